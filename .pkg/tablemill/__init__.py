@@ -1,0 +1,1 @@
+"""Turn a corpus of documents into tables that people can query and edit."""

@@ -1,0 +1,41 @@
+"""How text and cells look, packed into integers so that arrays and SQL carry it cheaply.
+
+A text style holds its colour (0xRRGGBB) in the low bits, then the flags below, then its size in
+half points.
+"""
+
+from typing import NamedTuple
+
+COLOR_MASK = 0xFFFFFF
+BOLD = 1 << 24
+ITALIC = 1 << 25
+RAISED = 1 << 26  # only for marks that have no Unicode superscript form
+LOWERED = 1 << 27
+SIZE_SHIFT = 28
+
+BLACK = 0x000000
+WHITE = 0xFFFFFF
+NO_COLOR = -1
+
+# The borders that are drawn around or across a cell.
+TOP = 1
+RIGHT = 2
+BOTTOM = 4
+LEFT = 8
+FALLING_DIAGONAL = 16
+RISING_DIAGONAL = 32
+ALL_SIDES = TOP | RIGHT | BOTTOM | LEFT
+
+
+class TextStyle(NamedTuple):
+    size: float  # points
+    color: int
+    bold: bool
+    italic: bool
+    raised: bool
+    lowered: bool
+
+
+def unpack_style(style: int) -> TextStyle:
+    flags = (bool(style & flag) for flag in (BOLD, ITALIC, RAISED, LOWERED))
+    return TextStyle((style >> SIZE_SHIFT) / 2, style & COLOR_MASK, *flags)

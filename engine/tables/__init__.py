@@ -1,0 +1,1 @@
+"""From a page record to table fragments."""

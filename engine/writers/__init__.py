@@ -1,0 +1,1 @@
+"""Writers: each turns table records into the bytes of a file."""

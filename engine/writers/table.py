@@ -1,0 +1,38 @@
+"""The table record that every writer takes."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+
+class Cell(NamedTuple):
+    """A cell, listed once however many rows and columns it covers."""
+
+    row: int
+    col: int
+    row_span: int
+    col_span: int
+    text: str  # a newline is the author's own break
+    style: int  # of the text's first character; see tablemill.engine.style
+    run_lengths: Sequence[int] | None  # characters in each run, where the style changes in the cell
+    run_styles: Sequence[int] | None
+    fill: int  # 0xRRGGBB or NO_COLOR
+    borders: int
+    align: Literal["left", "center", "right"]
+    valign: Literal["top", "center", "bottom"]
+    angle: int  # clockwise degrees: 90 reads downward, 270 upward
+
+
+class Table(NamedTuple):
+    """A whole table. Its cells tile the grid, and are sorted by row and then column."""
+
+    number: int
+    pages: Sequence[int]
+    n_rows: int
+    widths: Sequence[float]  # of each column in the source, in points
+    header_rows: int
+    caption: str | None
+    cells: Sequence[Cell]
+
+    @property
+    def n_cols(self) -> int:
+        return len(self.widths)

@@ -1,0 +1,1 @@
+"""The command line, the stages, the store and the worker processes."""

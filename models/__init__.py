@@ -1,0 +1,1 @@
+"""Small ONNX models and the runtime that scores them in batches."""
