@@ -1,0 +1,1 @@
+"""The invented sample documents, and the small typesetter that prints them."""
