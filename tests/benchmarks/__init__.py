@@ -1,0 +1,1 @@
+"""Benchmarks, run by hand as modules; pytest collects nothing here."""
