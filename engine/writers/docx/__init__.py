@@ -1,0 +1,10 @@
+"""Word files: a template's static parts, plus XML that is generated as text.
+
+python-docx builds the template. It does not build the tables, because its cell API takes time
+quadratic in the rows.
+"""
+
+from tablemill.engine.writers.docx.document import write_docx
+from tablemill.engine.writers.docx.template import load_template
+
+__all__ = ["load_template", "write_docx"]

@@ -1,0 +1,93 @@
+"""Fitting a table to the page: its columns' widths, and the heights that Word cannot find."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from tablemill.engine.style import unpack_style
+from tablemill.engine.writers.docx.pages import Page
+from tablemill.engine.writers.table import Cell, Table
+
+MAX_COLUMNS = 63  # Word opens no file with a wider table
+TWIPS_PER_POINT = 20
+CELL_PADDING = 40  # twips; less than most sources have, so that a line that fitted there fits here
+NARROWEST_COLUMN = 1.0  # points; a column of no width would vanish from the grid
+# Columns can lose this much to their smaller padding. Past it the page turns, then text shrinks.
+TIGHTEST_SQUEEZE = 0.85
+
+# Generous estimates, in ems, of the room that text takes in a font that is not known.
+NARROW_LETTER = 0.62
+LINE_HEIGHT = 1.5
+FIRST_WIDE_LETTER = "\u1100"
+USUAL_SIZE = 10.5  # points
+TALLEST_TURNED_CELL = 0.8  # of the page, leaving room for a caption and a header
+
+
+class Columns(NamedTuple):
+    edges: list[int]  # twips from the table's left side
+    text_scale: float
+
+
+def split_wide(table: Table) -> list[Table]:
+    """The table itself, or even slices of its columns that Word can open."""
+    if table.n_cols <= MAX_COLUMNS:
+        return [table]
+    n_slices = math.ceil(table.n_cols / MAX_COLUMNS)
+    cuts = [table.n_cols * index // n_slices for index in range(n_slices + 1)]
+    return [_slice(table, start, stop) for start, stop in pairwise(cuts)]
+
+
+def is_too_wide(table: Table, page: Page) -> bool:
+    return sum(table.widths) * TWIPS_PER_POINT * TIGHTEST_SQUEEZE > page.text_width
+
+
+def fit_columns(widths: Sequence[float], page: Page) -> Columns:
+    """The source's own widths, narrowed in proportion if they pass the margin."""
+    edges = list(accumulate([max(width, NARROWEST_COLUMN) for width in widths], initial=0.0))
+    scale = min(1.0, page.text_width / (edges[-1] * TWIPS_PER_POINT))
+    # Coarse steps keep the cached looks few.
+    text_scale = 1.0 if scale >= TIGHTEST_SQUEEZE else max(math.floor(scale * 20), 1) / 20
+    return Columns([round(edge * scale * TWIPS_PER_POINT) for edge in edges], text_scale)
+
+
+def least_heights(turned: Iterable[Cell], edges: Sequence[int], page: Page) -> dict[int, int]:
+    """Twips by row. Word grows a row to fit level text, but clips turned text."""
+    heights: dict[int, int] = {}
+    for cell in turned:
+        length = _turned_length(cell, edges[cell.col + cell.col_span] - edges[cell.col])
+        share = math.ceil(min(length, page.text_height * TALLEST_TURNED_CELL) / cell.row_span)
+        for row in range(cell.row, cell.row + cell.row_span):
+            heights[row] = max(heights.get(row, 0), share)
+    return heights
+
+
+def _turned_length(cell: Cell, width: int) -> float:
+    em = (unpack_style(cell.style).size or USUAL_SIZE) * TWIPS_PER_POINT
+    lines = cell.text.split("\n")
+    wraps = max(1, int((width - 2 * CELL_PADDING) / (em * LINE_HEIGHT)) // len(lines))
+    longest_word = max((_ems(word) for word in cell.text.split()), default=0)
+    wrapped = max(map(_ems, lines)) / wraps + longest_word
+    return (min(max(map(_ems, lines)), wrapped) + 1) * em
+
+
+def _ems(text: str) -> float:
+    return sum(1 if letter >= FIRST_WIDE_LETTER else NARROW_LETTER for letter in text)
+
+
+def _slice(table: Table, start: int, stop: int) -> Table:
+    cells = [
+        _clip(cell, start, stop)
+        for cell in table.cells
+        if cell.col < stop and cell.col + cell.col_span > start
+    ]
+    caption = None if start else table.caption
+    return table._replace(widths=table.widths[start:stop], caption=caption, cells=cells)
+
+
+def _clip(cell: Cell, start: int, stop: int) -> Cell:
+    """The part of a cell within some columns. Its text stays where the cell begins."""
+    if cell.col < start:
+        cell = cell._replace(text="", style=0, run_lengths=None, run_styles=None)
+    left, right = max(cell.col, start), min(cell.col + cell.col_span, stop)
+    return cell._replace(col=left - start, col_span=right - left)

@@ -1,0 +1,119 @@
+"""One table as a Word table.
+
+Word lists a merged cell in every row that it covers. Here A covers two rows and two columns:
+
+    | A       | B |      <tc gridSpan=2 vMerge=restart>A</tc>  <tc>B</tc>
+    |         | C |      <tc gridSpan=2 vMerge/>               <tc>C</tc>
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import pairwise
+
+from tablemill.engine.style import ALL_SIDES, SIZE_SHIFT
+from tablemill.engine.writers.docx.fitting import CELL_PADDING, fit_columns, least_heights
+from tablemill.engine.writers.docx.looks import (
+    CELL_END,
+    DIRECTIONS,
+    Look,
+    Setting,
+    cell_look,
+    mixed_cell,
+)
+from tablemill.engine.writers.docx.pages import Page
+from tablemill.engine.writers.docx.styles import RULED, UNRULED, StyleSheet
+from tablemill.engine.writers.docx.text import escape
+from tablemill.engine.writers.table import Cell, Table
+
+SAMPLE_SIZE = 16  # cells that decide a table's usual look; a wrong guess only makes longer XML
+
+
+class Grid:
+    """A table's XML, with a slot for each position so that merges can be filled in any order."""
+
+    def __init__(self, table: Table, page: Page, styles: StyleSheet) -> None:
+        self.style_definitions: set[str] = set()
+        self._table, self._page = table, page
+        self._edges, text_scale = fit_columns(table.widths, page)
+        self._widths = [right - left for left, right in pairwise(self._edges)]
+        self._starts = [_cell_start(width) for width in self._widths]
+        self._slots = [[""] * table.n_cols for _ in range(table.n_rows)]
+        self._turned: list[Cell] = []
+        is_ruled, usual_style = _usual_look(table.cells)
+        text_scale = 0.0 if styles.sets_text_size else text_scale
+        self._table_style = styles.id_of(RULED if is_ruled else UNRULED)
+        body = bisect_left(table.cells, (table.header_rows,))
+        self._place(table.cells[:body], Setting(styles, is_ruled, True, text_scale, usual_style))
+        self._place(table.cells[body:], Setting(styles, is_ruled, False, text_scale, usual_style))
+
+    def xml(self) -> str:
+        columns = "".join([f'<w:gridCol w:w="{width}"/>' for width in self._widths])
+        rows = [
+            f"{start}{''.join(slots)}</w:tr>"
+            for start, slots in zip(self._row_starts(), self._slots, strict=True)
+        ]
+        return f"<w:tbl>{self._properties()}<w:tblGrid>{columns}</w:tblGrid>{''.join(rows)}</w:tbl>"
+
+    def _place(self, cells: Sequence[Cell], setting: Setting) -> None:
+        """The hot loop: a plain cell costs one look-up and one string."""
+        slots, starts = self._slots, self._starts
+        for cell in cells:
+            row, col, rows, cols, text, style, runs, _, fill, borders, align, valign, angle = cell
+            look = cell_look(setting, style, fill, borders, align, valign, angle)
+            self.style_definitions.add(look.style_definition)
+            start = starts[col] if rows == 1 == cols else self._merge(cell, look)
+            if not text:
+                slots[row][col] = start + look.empty
+            elif runs:
+                slots[row][col] = start + mixed_cell(cell, look, setting.text_scale)
+            else:
+                lines = escape(text).replace("\n", look.line_break)
+                slots[row][col] = f"{start}{look.before_text}{lines}{CELL_END}"
+            if angle and text and angle in DIRECTIONS:
+                self._turned.append(cell)
+
+    def _merge(self, cell: Cell, look: Look) -> str:
+        """Fill the rows that the cell covers below its first, and return its start."""
+        start = _cell_start(self._edges[cell.col + cell.col_span] - self._edges[cell.col])
+        if cell.col_span > 1:
+            start += f'<w:gridSpan w:val="{cell.col_span}"/>'
+        if cell.row_span == 1:
+            return start
+        covered = f"{start}<w:vMerge/>{look.empty}"
+        for slots in self._slots[cell.row + 1 : cell.row + cell.row_span]:
+            slots[cell.col] = covered
+        return f'{start}<w:vMerge w:val="restart"/>'
+
+    def _row_starts(self) -> list[str]:
+        n_rows, header_rows = self._table.n_rows, min(self._table.header_rows, self._table.n_rows)
+        starts = [_row_start(True, 0)] * header_rows + ["<w:tr>"] * (n_rows - header_rows)
+        for row, height in least_heights(self._turned, self._edges, self._page).items():
+            starts[row] = _row_start(row < header_rows, height)
+        return starts
+
+    def _properties(self) -> str:
+        # Centred, because versions of Word disagree on where a left-aligned table begins.
+        padding = f'w:w="{CELL_PADDING}" w:type="dxa"'
+        return (
+            f'<w:tblPr><w:tblStyle w:val="{self._table_style}"/>'
+            f'<w:tblW w:w="{self._edges[-1]}" w:type="dxa"/><w:jc w:val="center"/>'
+            '<w:tblLayout w:type="fixed"/>'
+            f"<w:tblCellMar><w:left {padding}/><w:right {padding}/></w:tblCellMar></w:tblPr>"
+        )
+
+
+def _usual_look(cells: Sequence[Cell]) -> tuple[bool, int]:
+    """Whether most cells are boxed, and plain text of the median size."""
+    sample = cells[:: len(cells) // SAMPLE_SIZE | 1]  # an odd step seldom stays in one column
+    n_boxed = sum([cell.borders & ALL_SIDES == ALL_SIDES for cell in sample])
+    styles = sorted([cell.style for cell in sample if cell.style]) or [0]
+    return 2 * n_boxed >= len(sample), styles[len(styles) // 2] >> SIZE_SHIFT << SIZE_SHIFT
+
+
+def _cell_start(width: int) -> str:
+    return f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>'
+
+
+def _row_start(is_header: bool, least_height: int) -> str:
+    height = f'<w:trHeight w:val="{least_height}" w:hRule="atLeast"/>' if least_height else ""
+    return f"<w:tr><w:trPr><w:cantSplit/>{height}{'<w:tblHeader/>' if is_header else ''}</w:trPr>"

@@ -1,0 +1,122 @@
+"""The XML around a cell's text, built once for each distinct look."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from tablemill.engine.style import (
+    ALL_SIDES,
+    BOTTOM,
+    FALLING_DIAGONAL,
+    LEFT,
+    NO_COLOR,
+    RIGHT,
+    RISING_DIAGONAL,
+    TOP,
+)
+from tablemill.engine.writers.docx.styles import HEADING, LINE, TEXT, StyleSheet
+from tablemill.engine.writers.docx.text import (
+    RUN_END,
+    SHIFTED,
+    TEXT_START,
+    mixed_paragraphs,
+    printed_style,
+    run_properties,
+)
+from tablemill.engine.writers.table import Cell
+
+CELL_END = f"{RUN_END}</w:p></w:tc>"
+DIRECTIONS = {90: "tbRl", 270: "btLr"}  # Word cannot set text upside down
+BORDER_TAGS = {  # in the schema's order
+    TOP: "top",
+    LEFT: "left",
+    BOTTOM: "bottom",
+    RIGHT: "right",
+    FALLING_DIAGONAL: "tl2br",
+    RISING_DIAGONAL: "tr2bl",
+}
+
+
+class Setting(NamedTuple):
+    """What a cell's XML depends on besides the cell."""
+
+    styles: StyleSheet
+    is_ruled: bool  # the table's style draws every side
+    is_header: bool
+    text_scale: float
+    usual_style: int  # for empty cells, so that what is typed there matches the rest
+
+
+class Look(NamedTuple):
+    """Each form of a cell, from after its width and spans."""
+
+    before_text: str
+    line_break: str
+    empty: str
+    properties: str
+    paragraph_start: str
+    paragraph_style: int
+    style_definition: str
+
+
+@lru_cache(maxsize=8192)
+def cell_look(
+    setting: Setting, style: int, fill: int, borders: int, align: str, valign: str, angle: int
+) -> Look:
+    printed = printed_style(style or setting.usual_style, fill, setting.text_scale)
+    inherited = _paragraph_style(setting, printed)
+    named = setting.styles.paragraph_style(HEADING if setting.is_header else TEXT, inherited)
+    justify = "" if align == "left" else f'<w:jc w:val="{align}"/>'
+    paragraph = f'<w:p><w:pPr><w:pStyle w:val="{named.style_id}"/>{justify}</w:pPr>'
+    text_start = f"{paragraph}<w:r>{run_properties(printed, inherited)}{TEXT_START}"
+    properties = _borders(borders, setting.is_ruled) + _surface(fill, angle, valign) + "</w:tcPr>"
+    return Look(
+        before_text=properties + text_start,
+        line_break=f"{RUN_END}</w:p>{text_start}",
+        empty=f"{properties}{paragraph}</w:p></w:tc>",
+        properties=properties,
+        paragraph_start=paragraph,
+        paragraph_style=inherited,
+        style_definition=named.definition,
+    )
+
+
+def mixed_cell(cell: Cell, look: Look, text_scale: float) -> str:
+    """A cell whose style changes within its text."""
+    runs = ((text, printed_style(style, cell.fill, text_scale)) for text, style in _runs(cell))
+    paragraphs = mixed_paragraphs(runs, look.paragraph_start, look.paragraph_style)
+    return f"{look.properties}{paragraphs}</w:tc>"
+
+
+def _runs(cell: Cell) -> Iterator[tuple[str, int]]:
+    start, style = 0, cell.style
+    for length, style in zip(cell.run_lengths or (), cell.run_styles or (), strict=True):
+        yield cell.text[start : start + length], style
+        start += length
+    yield cell.text[start:], style  # text is kept even where the runs fall short of it
+
+
+def _paragraph_style(setting: Setting, printed: int) -> int:
+    """A small mark at the start of a cell says nothing about the text that follows it."""
+    if printed & SHIFTED:
+        return printed_style(setting.usual_style, NO_COLOR, setting.text_scale)
+    return printed
+
+
+def _borders(drawn: int, is_ruled: bool) -> str:
+    """Nothing, where the table's style draws the same."""
+    if drawn == (ALL_SIDES if is_ruled else 0):
+        return ""
+    sides = (
+        f"<w:{tag} {LINE}/>" if drawn & side else f'<w:{tag} w:val="nil"/>'
+        for side, tag in BORDER_TAGS.items()
+        if drawn & side or (is_ruled and side & ALL_SIDES)
+    )
+    return f"<w:tcBorders>{''.join(sides)}</w:tcBorders>"
+
+
+def _surface(fill: int, angle: int, valign: str) -> str:
+    xml = "" if fill == NO_COLOR else f'<w:shd w:val="clear" w:color="auto" w:fill="{fill:06X}"/>'
+    if angle in DIRECTIONS:
+        xml += f'<w:textDirection w:val="{DIRECTIONS[angle]}"/>'
+    return xml if valign == "top" else f'{xml}<w:vAlign w:val="{valign}"/>'

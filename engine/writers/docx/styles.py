@@ -1,0 +1,106 @@
+"""Named styles: a few base styles, and one paragraph style for each kind of text in a file."""
+
+from typing import NamedTuple
+
+from docx.document import Document
+from docx.oxml.ns import nsdecls
+from docx.oxml.parser import parse_xml
+
+from tablemill.engine.style import BLACK, unpack_style
+from tablemill.engine.writers.docx.text import run_properties
+
+TEXT = "Table Text"
+HEADING = "Table Heading"
+CAPTION = "caption"  # Word stores this built-in name in lower case
+RULED = "Table Grid"
+UNRULED = "Table Plain"
+
+LINE = 'w:val="single" w:sz="4" w:space="0" w:color="auto"'
+GRID_LINES = "".join(
+    f"<w:{side} {LINE}/>" for side in ("top", "left", "bottom", "right", "insideH", "insideV")
+)
+
+
+class BaseStyle(NamedTuple):
+    kind: str
+    parent: str
+    properties: str
+
+
+BASE_STYLES = {
+    TEXT: BaseStyle(
+        "paragraph",
+        "Normal",
+        '<w:qFormat/><w:pPr><w:snapToGrid w:val="0"/>'
+        '<w:spacing w:before="30" w:after="30" w:line="240" w:lineRule="auto"/>'
+        '<w:ind w:left="0" w:right="0" w:firstLine="0" w:firstLineChars="0"/>'
+        '<w:jc w:val="left"/></w:pPr>',
+    ),
+    HEADING: BaseStyle("paragraph", TEXT, "<w:qFormat/>"),
+    CAPTION: BaseStyle(
+        "paragraph",
+        "Normal",
+        '<w:qFormat/><w:pPr><w:keepNext/><w:spacing w:before="120" w:after="80"/>'
+        '<w:jc w:val="center"/></w:pPr><w:rPr><w:b/><w:bCs/></w:rPr>',
+    ),
+    RULED: BaseStyle(
+        "table", "Normal Table", f"<w:tblPr><w:tblBorders>{GRID_LINES}</w:tblBorders></w:tblPr>"
+    ),
+    UNRULED: BaseStyle("table", "Normal Table", ""),
+}
+
+
+class NamedStyle(NamedTuple):
+    style_id: str
+    definition: str  # empty where the template has it already
+
+
+class StyleSheet:
+    """A document's styles. They are found by name, since Word translates their ids."""
+
+    def __init__(self, document: Document) -> None:
+        """Add the base styles that the document lacks; those that it has are left as they are."""
+        styles = document.styles.element
+        self._ids = {(style.name_val or "").lower(): style.styleId for style in styles.style_lst}
+        for name, base in BASE_STYLES.items():
+            if name.lower() not in self._ids:
+                style = self._define(name, base)
+                styles.append(
+                    parse_xml(f"<w:styles {nsdecls('w')}>{style.definition}</w:styles>")[0]
+                )
+                self._ids[name.lower()] = style.style_id
+        self.sets_text_size = styles.get_by_id(self.id_of(TEXT)).find("{*}rPr/{*}sz") is not None
+
+    def id_of(self, name: str) -> str:
+        return str(self._ids[name.lower()])
+
+    def paragraph_style(self, base: str, text_style: int) -> NamedStyle:
+        """The child of a base style that gives its paragraphs this look."""
+        name = " ".join([base, *_describe(text_style)])
+        if name.lower() in self._ids:
+            return NamedStyle(self.id_of(name), "")
+        return self._define(name, BaseStyle("paragraph", base, run_properties(text_style, 0)))
+
+    def _define(self, name: str, base: BaseStyle) -> NamedStyle:
+        style_id = name.title().replace(" ", "")
+        while style_id in self._ids.values():
+            style_id += "_"
+        custom = "" if name in (CAPTION, RULED) else ' w:customStyle="1"'
+        parent_id = self._ids.get(base.parent.lower())
+        parent = f'<w:basedOn w:val="{parent_id}"/>' if parent_id else ""
+        return NamedStyle(
+            style_id,
+            f'<w:style w:type="{base.kind}"{custom} w:styleId="{style_id}">'
+            f'<w:name w:val="{name}"/>{parent}{base.properties}</w:style>',
+        )
+
+
+def _describe(text_style: int) -> list[str]:
+    look = unpack_style(text_style)
+    words = {
+        f"{look.size:g} pt": look.size > 0,
+        "Bold": look.bold,
+        "Italic": look.italic,
+        f"{look.color:06X}": look.color != BLACK,
+    }
+    return [word for word, applies in words.items() if applies]
