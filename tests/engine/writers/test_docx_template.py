@@ -1,0 +1,90 @@
+import io
+import os
+
+import docx
+import pytest
+from docx.enum.style import WD_STYLE_TYPE
+from docx.shared import Cm, Pt
+from PIL import Image
+
+from tablemill.engine.writers.docx import load_template
+from tablemill.engine.writers.layout import PageLayout
+from tests.engine.writers.reading import audit_errors, column_twips, written
+from tests.engine.writers.samples import plain_table, scoring_table
+
+
+@pytest.fixture
+def house():
+    document = docx.Document()
+    page = document.sections[0]
+    page.left_margin = page.right_margin = Cm(5)
+    page.header.paragraphs[0].text = "Harbour Works"
+    page.footer.paragraphs[0].text = "Draft"
+    document.add_paragraph("Dear reader")
+    return document
+
+
+def saved(document, folder):
+    document.save(folder / "house.docx")
+    return folder / "house.docx"
+
+
+def test_a_template_supplies_the_page_headers_and_footers(house, tmp_path):
+    template = saved(house, tmp_path)
+    tables = [plain_table(1, 2, column_width=175), plain_table(1, 8)]
+    document = written(*tables, template=template)
+    assert [each.header.paragraphs[0].text for each in document.sections] == ["Harbour Works"] * 2
+    assert [each.footer.paragraphs[0].text for each in document.sections] == ["Draft"] * 2
+    assert column_twips(document.tables[0]) == [3285, 3285]
+    assert audit_errors(tmp_path, *tables, template=template) == []
+
+
+def test_a_templates_text_pictures_and_comments_are_left_behind(house, tmp_path):
+    picture = io.BytesIO()
+    Image.new("RGB", (2, 2)).save(picture, "PNG")
+    house.add_picture(picture)
+    house.add_comment(house.paragraphs[0].runs, "Not for clients")
+    document = written(plain_table(1, 1), template=saved(house, tmp_path))
+    assert [each.text for each in document.paragraphs] == [""]
+    names = [part.partname for part in document.part.package.parts]
+    assert [name for name in names if "media" in name or "comments" in name] == []
+
+
+def test_only_the_first_section_has_the_title_page(house, tmp_path):
+    house.sections[0].different_first_page_header_footer = True
+    document = written(plain_table(1, 1), plain_table(1, 8), template=saved(house, tmp_path))
+    assert [each.different_first_page_header_footer for each in document.sections] == [True, False]
+
+
+def test_a_templates_text_size_replaces_the_sources(house, tmp_path):
+    house.styles.add_style("Table Text", WD_STYLE_TYPE.PARAGRAPH).font.size = Pt(8)
+    document = written(plain_table(1, 1), template=saved(house, tmp_path))
+    style = document.tables[0].cell(0, 0).paragraphs[0].style
+    assert (style.name, style.font.size.pt) == ("Table Text", 8)
+
+
+def test_styles_are_found_by_name_when_word_has_translated_their_ids(house, tmp_path):
+    house.styles["Table Grid"].style_id = "a3"
+    document = written(plain_table(1, 1), template=saved(house, tmp_path))
+    assert document.tables[0].style.style_id == "a3"
+
+
+def test_a_written_file_can_serve_as_the_template(tmp_path):
+    first = written(scoring_table())
+    second = written(scoring_table(), template=saved(first, tmp_path))
+    assert [each.name for each in second.styles] == [each.name for each in first.styles]
+
+
+def test_an_edited_template_is_read_again(house, tmp_path):
+    template = saved(house, tmp_path)
+    os.utime(template, (0, 0))
+    written(template=template)
+    house.sections[0].footer.paragraphs[0].text = "Final"
+    document = written(template=saved(house, tmp_path))
+    assert document.sections[0].footer.paragraphs[0].text == "Final"
+
+
+def test_a_template_that_is_no_word_file_is_named_with_the_remedy(tmp_path):
+    (tmp_path / "house.docx").write_text("plain text")
+    with pytest.raises(ValueError, match=r"house\.docx is not a readable.*save it as \.docx"):
+        load_template(PageLayout(template=tmp_path / "house.docx"))
