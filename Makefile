@@ -9,7 +9,7 @@ DEMO_STORE := build/demo
 DEMO_QUERY := select d.path, t.number, t.pages, t.n_rows, t.n_cols \
 	from tables t join documents d using (doc_id) order by d.path, t.number
 
-.PHONY: demo test lint
+.PHONY: demo test lint clean
 
 demo: $(VENV)/.installed-dev
 	$(BIN)/tablemill run data/sample -o $(DEMO_STORE)
@@ -35,3 +35,8 @@ $(BIN)/pip:
 $(VENV)/.installed-%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --editable '.[$*]'
 	@touch $@
+
+# Compiled kernels are cached beside their source; see engine/kernel.py for when to drop them.
+clean:
+	find engine -name '*.nb[ic]' -delete
+	rm -rf build

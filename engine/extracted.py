@@ -1,0 +1,59 @@
+"""What extraction hands to the later stages. This module stays free of numba."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+EXTRACTOR_VERSION = 1  # raise it when the same file would give other rows
+
+PAGE = np.dtype(
+    [("page", "i4"), ("width", "f4"), ("height", "f4"), ("turn", "i4"), ("n_lines", "i4")]
+)
+FRAGMENT = np.dtype(
+    [
+        ("page", "i4"),
+        ("place", "i4"),  # among the fragments of its page
+        ("turn", "i4"),
+        ("n_strays", "i4"),
+        ("x0", "f4"),
+        ("y0", "f4"),
+        ("x1", "f4"),
+        ("y1", "f4"),
+        ("n_rows", "i4"),
+        ("n_cols", "i4"),
+        ("n_cells", "i4"),
+        ("n_lines", "i4"),
+    ]
+)
+
+
+class Problem(NamedTuple):
+    page: int
+    status: str  # needs_ocr or failed
+    reason: str
+
+
+class Lines(NamedTuple):
+    """Printed lines. Each takes its `n_bytes` of `utf8` and its `n_runs` of `runs`, in turn."""
+
+    lines: NDArray[Any]
+    utf8: NDArray[np.uint8]
+    runs: NDArray[Any]
+
+
+class Extracted(NamedTuple):
+    """A range of pages. Each page or fragment takes its count of the arrays that follow it."""
+
+    pages: NDArray[Any]
+    margins: Lines
+    fragments: NDArray[Any]
+    col_edges: NDArray[np.float64]
+    cells: NDArray[Any]
+    cell_lines: Lines
+    problems: list[Problem]
+
+
+def concatenated(arrays: list[NDArray[Any]], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """Several times faster than np.concatenate, which compares every array's fields."""
+    return np.frombuffer(b"".join([array.tobytes() for array in arrays]), dtype)

@@ -1,0 +1,65 @@
+"""Extract a range of a document's pages."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from tablemill.engine.errors import DocumentError, LimitError
+from tablemill.engine.extracted import FRAGMENT, PAGE, Extracted, Lines, Problem, concatenated
+from tablemill.engine.readers import Pdf, open_pdf
+from tablemill.engine.tables.fragments import Fragment, find_fragments
+from tablemill.engine.tables.grid import CELL
+from tablemill.engine.text.spelling import RUN, SPELLED
+
+
+def extract_pages(pdf: Pdf, numbers: Iterable[int], tables: str) -> Extracted:
+    pages, margins, fragment_rows, problems = [], [], [], []
+    fragments: list[Fragment] = []
+    for number in numbers:
+        try:
+            found = find_fragments(pdf.read(number))
+        except (LimitError, MemoryError, OSError):
+            raise
+        except Exception as error:  # noqa: BLE001 - one bad page must not cost the others
+            reason = str(error) if isinstance(error, DocumentError) else repr(error)
+            problems.append(Problem(number, "failed", reason))
+            pages.append((number, 0.0, 0.0, 0, 0))
+            continue
+        if found.ocr_reason:
+            problems.append(Problem(number, "needs_ocr", found.ocr_reason))
+        size = (found.page.width, found.page.height)
+        pages.append((number, *size, found.turn, len(found.margins.lines)))
+        margins.append(found.margins)
+        fragment_rows += [(number, k, *summary(part)) for k, part in enumerate(found.fragments)]
+        fragments += found.fragments
+    return Extracted(
+        pages=np.array(pages, PAGE),
+        margins=joined_lines(margins),
+        fragments=np.array(fragment_rows, FRAGMENT),
+        col_edges=concatenated([part.grid.xs for part in fragments], np.dtype(np.float64)),
+        cells=concatenated([part.grid.cells for part in fragments], CELL),
+        cell_lines=joined_lines([part.text for part in fragments]),
+        problems=problems,
+    )
+
+
+def summary(fragment: Fragment) -> tuple[float, ...]:
+    xs, ys, cells = fragment.grid
+    box = (xs[0], ys[0], xs[-1], ys[-1])
+    counts = (len(ys) - 1, len(xs) - 1, len(cells), len(fragment.text.lines))
+    return fragment.turn, fragment.n_strays, *box, *counts
+
+
+def joined_lines(texts: list[Lines]) -> Lines:
+    return Lines(
+        concatenated([text.lines for text in texts], SPELLED),
+        concatenated([text.utf8 for text in texts], np.dtype(np.uint8)),
+        concatenated([text.runs for text in texts], RUN),
+    )
+
+
+def warm_up() -> None:
+    """Load every kernel, compiling those that are not cached, by reading a small table."""
+    with open_pdf(Path(__file__).with_name("warm_up.pdf"), "pdfium") as pdf:
+        find_fragments(pdf.read(1))

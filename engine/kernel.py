@@ -1,0 +1,55 @@
+"""Compiled kernels, and the array helpers that they share.
+
+numba refreshes a cached kernel only when the kernel's own file changes. After editing a kernel or
+a constant that another file's kernels use, run `make clean`.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core.types import unliteral
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Record = Any  # one element of a structured array; kernels read its fields as attributes
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, and cache on disk. Kernels release the GIL for the watchdog thread."""
+    compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    # Left alone, numba compiles a kernel again for each integer constant that it is called with.
+    resolve = compiled.get_call_template
+    compiled.get_call_template = lambda args, named: resolve(tuple(map(unliteral, args)), named)
+    return cast(Function, compiled)
+
+
+@kernel
+def with_room(array: Array, needed: int) -> Array:
+    """The array itself, or a longer copy that holds `needed` elements."""
+    if needed <= len(array):
+        return array
+    longer = np.empty(2 * needed, array.dtype)
+    for i in range(len(array)):
+        longer[i] = array[i]
+    return longer
+
+
+@kernel
+def ranking(keys: Array) -> Array:
+    """A stable argsort. Every kernel sorts float64 keys through here, so it is compiled once."""
+    return np.argsort(keys, kind="mergesort")
+
+
+@kernel
+def count_below(ascending: Array, value: float) -> int:
+    low, high = 0, len(ascending)
+    while low < high:
+        middle = (low + high) // 2
+        if ascending[middle] < value:
+            low = middle + 1
+        else:
+            high = middle
+    return low

@@ -1,0 +1,60 @@
+"""The page record that every reader returns.
+
+Coordinates are points from the top left corner of the page as it is displayed, with y growing
+downward. A `layer` is a place in the order of painting.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tablemill.engine.kernel import Array
+
+GLYPH = np.dtype(
+    [
+        ("x", "f4"),  # where the glyph starts on its baseline
+        ("y", "f4"),
+        ("advance", "f4"),
+        ("size", "f4"),
+        ("code", "i4"),
+        ("style", "i4"),  # colour and flags, as in tablemill.engine.style
+        ("layer", "i4"),
+        ("angle", "i2"),  # of the baseline, in clockwise degrees from 0 to 359
+        ("hidden", "?"),  # painted with no ink, like the text layer of a scan
+    ],
+    align=True,
+)
+ASCENT = 0.8  # ems above the baseline; fonts state theirs too unreliably to be asked
+DESCENT = 0.2
+MIDLINE = (ASCENT - DESCENT) / 2
+SPACE = 0x20
+UNREADABLE = 0xFFFD
+
+BOX = [("x0", "f4"), ("y0", "f4"), ("x1", "f4"), ("y1", "f4")]
+SHAPE = np.dtype([*BOX, ("color", "i4"), ("layer", "i4"), ("kind", "i4")])
+# Kinds of shape. A rule's box is its centre line; a quarter turn swaps each pair of line kinds.
+HORIZONTAL, VERTICAL, FALLING, RISING, FILL, TINT, FIGURE, IMAGE = range(8)
+# A FILL is an opaque rectangle, a TINT a see-through one, a FIGURE any other outline or area.
+
+
+class Page(NamedTuple):
+    """What a person looking at the page can see."""
+
+    number: int
+    width: float
+    height: float
+    glyphs: Array
+    shapes: Array
+
+
+def turned(page: Page, quarters: int) -> Page:
+    """The page turned anticlockwise, so that text at `90 * quarters` degrees is upright."""
+    for _ in range(quarters % 4):
+        glyphs, shapes = page.glyphs.copy(), page.shapes.copy()
+        glyphs["x"], glyphs["y"] = page.glyphs["y"], page.width - page.glyphs["x"]
+        glyphs["angle"] = (page.glyphs["angle"] + 270) % 360
+        shapes["x0"], shapes["y0"] = page.shapes["y0"], page.width - page.shapes["x1"]
+        shapes["x1"], shapes["y1"] = page.shapes["y1"], page.width - page.shapes["x0"]
+        shapes["kind"] ^= page.shapes["kind"] < FILL
+        page = Page(page.number, page.height, page.width, glyphs, shapes)
+    return page

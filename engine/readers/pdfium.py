@@ -1,0 +1,74 @@
+"""The default reader. PDFium is not thread-safe: use one thread in each process."""
+
+from contextlib import closing
+from pathlib import Path
+
+import pypdfium2
+from pypdfium2 import raw
+
+from tablemill.engine.errors import DamagedError, PasswordError
+from tablemill.engine.limits import MAX_OBJECTS_PER_PAGE, check_objects
+from tablemill.engine.page import Page
+from tablemill.engine.readers.geometry import display_frame
+from tablemill.engine.readers.pdfium_api import address
+from tablemill.engine.readers.pdfium_glyphs import read_glyphs
+from tablemill.engine.readers.pdfium_objects import list_objects, read_paints
+from tablemill.engine.readers.visible import visible_page
+
+PAGES_PER_OPENING = 500  # PDFium keeps every stream that it has parsed until the file is closed
+
+
+class Reader:
+    def __init__(self, path: Path, password: str) -> None:
+        self._path, self._password = path, password
+        self._open()
+        self.n_pages = len(self._document)
+
+    def read(self, number: int) -> Page:
+        if self._pages_read == PAGES_PER_OPENING:
+            self.close()
+            self._open()
+        self._pages_read += 1
+        if self._has_form:
+            self._flatten(number)
+        # Raw handles, since pypdfium2's wrappers would cost a tenth of the page's time.
+        page = raw.FPDF_LoadPage(self._document.raw, number - 1)
+        if not page:
+            raise DamagedError("the page cannot be loaded")
+        try:
+            return read_page(page, number)
+        finally:
+            raw.FPDF_ClosePage(page)
+
+    def close(self) -> None:
+        self._document.close()
+
+    def _open(self) -> None:
+        try:
+            self._document = pypdfium2.PdfDocument(self._path, self._password or None)
+        except pypdfium2.PdfiumError as error:
+            if error.err_code == raw.FPDF_ERR_PASSWORD:
+                raise PasswordError from None
+            raise DamagedError("its structure cannot be parsed") from error
+        self._has_form = self._document.get_formtype() != raw.FORMTYPE_NONE
+        self._pages_read = 0
+
+    def _flatten(self, number: int) -> None:
+        """Make the values typed into a form's fields part of the page, in memory only."""
+        with closing(self._document[number - 1]) as page:
+            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+
+
+def read_page(page: raw.FPDF_PAGE, number: int) -> Page:
+    crop = raw.FS_RECTF()
+    raw.FPDF_GetPageBoundingBox(page, crop)
+    corners = (crop.left, crop.bottom, crop.right, crop.top)
+    display, width, height = display_frame(corners, raw.FPDFPage_GetRotation(page))
+    objects = list_objects(address(page), display, (0.0, 0.0, width, height), MAX_OBJECTS_PER_PAGE)
+    check_objects(len(objects))
+    text_page = raw.FPDFText_LoadPage(page)
+    try:
+        glyphs = read_glyphs(address(text_page), objects, display)
+    finally:
+        raw.FPDFText_ClosePage(text_page)
+    return visible_page(number, width, height, glyphs, *read_paints(objects))

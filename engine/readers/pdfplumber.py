@@ -1,0 +1,153 @@
+"""The second reader: pdfplumber's parser, painting onto a device that records what it draws."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pdfplumber
+from pdfminer.pdfdevice import PDFTextDevice
+from pdfminer.pdfdocument import PDFPasswordIncorrect
+from pdfminer.pdffont import PDFFont, PDFUnicodeNotDefined
+from pdfminer.pdfinterp import PDFGraphicState, PDFPageInterpreter, PDFResourceManager
+from pdfminer.pdfpage import PDFPage
+from pdfplumber.utils.exceptions import PdfminerException
+
+from tablemill.engine.errors import DamagedError, PasswordError
+from tablemill.engine.limits import check_objects
+from tablemill.engine.page import GLYPH, UNREADABLE, Page
+from tablemill.engine.readers import geometry, ink
+from tablemill.engine.readers.geometry import Box, Matrix
+from tablemill.engine.readers.visible import visible_page
+from tablemill.engine.style import BOLD, ITALIC, NO_COLOR
+
+IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+UNIT_SQUARE = (0.0, 0.0, 1.0, 1.0)
+VERBS = {"m": geometry.MOVE_TO, "l": geometry.LINE_TO, "h": geometry.LINE_TO}
+
+
+class Reader:
+    def __init__(self, path: Path, password: str) -> None:
+        try:
+            self._pdf = pdfplumber.open(path, password=password)
+            self._pages = [page.page_obj for page in self._pdf.pages]
+        except PdfminerException as error:
+            if isinstance(error.args[0], PDFPasswordIncorrect):
+                raise PasswordError from None
+            raise DamagedError("its structure cannot be parsed") from error
+        self._pdf.doc.caching = False  # or every page's decoded content stays in memory
+        self.n_pages = len(self._pages)
+
+    def read(self, number: int) -> Page:
+        page = self._pages[number - 1]
+        display, width, height = geometry.display_frame(crop_box(page), page.rotate // 90)
+        recorder = Recorder(self._pdf.rsrcmgr, (0.0, 0.0, width, height))
+        interpreter = PDFPageInterpreter(self._pdf.rsrcmgr, recorder)
+        interpreter.render_contents(page.resources, page.contents, ctm=display)
+        glyphs = np.array(recorder.glyphs, GLYPH)
+        paints = np.array(recorder.paints, geometry.PAINT)
+        points = np.array(recorder.points, geometry.POINT)
+        return visible_page(number, width, height, glyphs, paints, points)
+
+    def close(self) -> None:
+        self._pdf.close()
+
+
+def crop_box(page: PDFPage) -> Box:
+    media, crop = (geometry.apply_to_box(IDENTITY, box) for box in (page.mediabox, page.cropbox))
+    return geometry.intersect(media, crop)
+
+
+def packed_color(color: Any) -> int:
+    """Grey, RGB or CMYK as 0xRRGGBB."""
+    match color:
+        case float() | int():
+            return packed_color((color, color, color))
+        case (float() | int(), _, _, black):
+            return packed_color([1 - min(1, part + black) for part in color[:3]])
+        case (float() | int(), _, _):
+            return int.from_bytes(bytes(round(255 * min(max(part, 0), 1)) for part in color))
+    return ink.UNKNOWN_COLOR
+
+
+class Recorder(PDFTextDevice):
+    """Collects rows for the raw arrays. pdfminer reports neither clipping nor opacity."""
+
+    ctm: Matrix
+
+    def __init__(self, resources: PDFResourceManager, page_box: Box) -> None:
+        super().__init__(resources)
+        self.page_box = page_box
+        self.glyphs: list[tuple[Any, ...]] = []
+        self.paints: list[tuple[Any, ...]] = []
+        self.points: list[tuple[float, float, int]] = []
+        self.outer_matrices: list[Matrix] = []
+        self.layer = self.render_mode = 0
+
+    def next_layer(self) -> int:
+        self.layer += 1
+        check_objects(self.layer)
+        return self.layer
+
+    def begin_figure(self, name: str, bbox: Box, matrix: Matrix) -> None:
+        self.outer_matrices.append(self.ctm)
+
+    def end_figure(self, name: str) -> None:
+        self.ctm = self.outer_matrices.pop()
+
+    def render_image(self, name: str, stream: Any) -> None:
+        box = geometry.intersect(self.page_box, geometry.apply_to_box(self.ctm, UNIT_SQUARE))
+        self.paints.append((*box, 0, 0, NO_COLOR, NO_COLOR, self.next_layer(), False))
+
+    def paint_path(
+        self, state: PDFGraphicState, stroke: bool, fill: bool, evenodd: bool, path: Sequence[Any]
+    ) -> None:
+        start, opening = len(self.points), [0.0, 0.0]
+        for operator, *operands in path:
+            opening = operands if operator == "m" else opening
+            x, y = map(float, (operands or opening)[-2:])
+            verb = VERBS.get(operator, geometry.CURVE_TO)
+            self.points.append((*geometry.apply(self.ctm, x, y), verb))
+        if path:
+            colors = (
+                packed_color(state.scolor) if stroke else NO_COLOR,
+                packed_color(state.ncolor) if fill else NO_COLOR,
+            )
+            span = (start, len(self.points))
+            self.paints.append((*self.page_box, *span, *colors, self.next_layer(), False))
+
+    def render_string(self, textstate: Any, *rest: Any) -> None:  # type: ignore[override]
+        self.render_mode = textstate.render
+        self.next_layer()
+        super().render_string(textstate, *rest)
+
+    def render_char(
+        self,
+        matrix: Matrix,
+        font: PDFFont,
+        fontsize: float,
+        scaling: float,
+        rise: float,
+        cid: int,
+        ncs: Any,
+        graphicstate: PDFGraphicState,
+    ) -> float:
+        width = font.char_width(cid) * fontsize * scaling
+        angle, size, leans = geometry.text_pose(matrix, float(fontsize))
+        x, y = geometry.apply(matrix, 0.0, float(rise))
+        advance = abs(width) * math.hypot(*matrix[:2])
+        style = packed_color(graphicstate.ncolor) | ITALIC * leans
+        style |= ink.font_flags(np.frombuffer(str(font.fontname).encode(), np.uint8))
+        style |= BOLD * (self.render_mode == ink.FILLED_AND_STROKED)
+        hidden = self.render_mode == ink.INKLESS
+        for code in characters(font, cid):
+            self.glyphs.append((x, y, advance, size, code, style, self.layer, angle, hidden))
+        return width
+
+
+def characters(font: PDFFont, cid: int) -> list[int]:
+    try:
+        return [ord(character) for character in font.to_unichr(cid)]
+    except PDFUnicodeNotDefined:
+        return [UNREADABLE]

@@ -1,0 +1,133 @@
+"""Join line segments into rules, and rules into the networks that may be tables."""
+
+import numpy as np
+
+from tablemill.engine.kernel import Array, Record, count_below, kernel, ranking
+from tablemill.engine.page import HORIZONTAL, VERTICAL
+from tablemill.engine.text.lines import KEY_RANGE
+
+# A rule lies `at` one coordinate, and runs from `low` to `high` along the other.
+RULE = np.dtype([("at", "f8"), ("low", "f8"), ("high", "f8"), ("network", "i8")])
+
+# In points.
+COLLINEAR = 0.8
+MAX_GAP = 2.6  # between segments of one rule, as where another rule crosses it
+MAX_DASH = 10.0
+MAX_DASH_GAP = 5.5
+MIN_LENGTH = 4.0
+REACH = 2.0  # by which a rule may stop short of one that it meets
+DOUBLE_GAP = 3.5  # between the two lines of a double rule; no row of text is this low
+
+
+@kernel
+def find_networks(shapes: Array) -> tuple[Array, Array]:
+    """The horizontal and the vertical rules, each sorted by network and then by position."""
+    across, down = find_rules(shapes, HORIZONTAL), find_rules(shapes, VERTICAL)
+    parents = np.arange(len(across) + len(down))
+    crossed = unite_crossing(across, down, parents)
+    unite_doubles(across, parents, 0)
+    unite_doubles(down, parents, len(across))
+    unite_bare_columns(down, crossed, parents, len(across))
+    return by_network(across, parents, 0), by_network(down, parents, len(across))
+
+
+@kernel
+def find_rules(shapes: Array, kind: int) -> Array:
+    segments, keys, n = np.empty(len(shapes), RULE), np.empty(len(shapes)), 0
+    for shape in shapes:
+        if shape.kind == kind:
+            segment = segments[n]
+            if kind == HORIZONTAL:
+                segment.at, segment.low, segment.high = shape.y0, shape.x0, shape.x1
+            else:
+                segment.at, segment.low, segment.high = shape.x0, shape.y0, shape.y1
+            keys[n] = segment.at
+            n += 1
+    track, track_at = 0, -np.inf
+    for i in ranking(keys[:n]):
+        if segments[i].at - track_at > COLLINEAR:
+            track, track_at = track + 1, segments[i].at
+        segments[i].at = track_at
+        keys[i] = track * KEY_RANGE + segments[i].low
+    return join(segments, ranking(keys[:n]))
+
+
+@kernel
+def join(segments: Array, order: Array) -> Array:
+    rules, n = np.empty(len(order), RULE), 0
+    after_dash = False
+    for i in order:
+        segment = segments[i]
+        is_dash = segment.high - segment.low <= MAX_DASH
+        gap = MAX_DASH_GAP if is_dash and after_dash else MAX_GAP
+        if n and rules[n - 1].at == segment.at and segment.low - rules[n - 1].high <= gap:
+            rules[n - 1].high = max(rules[n - 1].high, segment.high)
+        else:
+            n -= n and length(rules[n - 1]) < MIN_LENGTH
+            rules[n] = segment
+            n += 1
+        after_dash = is_dash
+    n -= n and length(rules[n - 1]) < MIN_LENGTH
+    return rules[:n]
+
+
+@kernel
+def length(rule: Record) -> float:
+    return float(rule.high - rule.low)
+
+
+@kernel
+def root(parents: Array, i: int) -> int:
+    while parents[i] != i:
+        parents[i] = parents[parents[i]]
+        i = parents[i]
+    return i
+
+
+@kernel
+def unite(parents: Array, a: int, b: int) -> None:
+    a, b = root(parents, a), root(parents, b)
+    parents[max(a, b)] = min(a, b)
+
+
+@kernel
+def unite_crossing(across: Array, down: Array, parents: Array) -> Array:
+    """Returns which vertical rules meet a horizontal one."""
+    crossed, xs = np.zeros(len(down), np.bool_), np.array([rule.at for rule in down])
+    for i, rule in enumerate(across):
+        for j in range(count_below(xs, rule.low - REACH), count_below(xs, rule.high + REACH)):
+            if down[j].low - REACH <= rule.at <= down[j].high + REACH:
+                unite(parents, i, len(across) + j)
+                crossed[j] = True
+    return crossed
+
+
+@kernel
+def unite_doubles(rules: Array, parents: Array, offset: int) -> None:
+    for i, rule in enumerate(rules):
+        for j in range(i + 1, len(rules)):
+            other = rules[j]
+            if other.at - rule.at > DOUBLE_GAP:
+                break
+            shared = min(rule.high, other.high) - max(rule.low, other.low)
+            if shared > 0.8 * max(length(rule), length(other)):
+                unite(parents, offset + i, offset + j)
+
+
+@kernel
+def unite_bare_columns(down: Array, crossed: Array, parents: Array, offset: int) -> None:
+    """A row that fills its page may show only its vertical rules, all of one height."""
+    order = ranking(np.array([round(rule.low) * KEY_RANGE + rule.high for rule in down]))
+    for k in range(1, len(order)):
+        i, j = order[k - 1], order[k]
+        is_level = abs(down[i].low - down[j].low) + abs(down[i].high - down[j].high) <= REACH
+        if is_level and not crossed[i] and not crossed[j]:
+            unite(parents, offset + i, offset + j)
+
+
+@kernel
+def by_network(rules: Array, parents: Array, offset: int) -> Array:
+    networks = np.empty(len(rules))
+    for i, rule in enumerate(rules):
+        networks[i] = rule.network = root(parents, offset + i)
+    return rules[ranking(networks)]

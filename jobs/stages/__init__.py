@@ -1,0 +1,52 @@
+"""The stages between extraction and writing. They read stored relations and never a source."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pyarrow as pa
+
+from tablemill.jobs.relations import DERIVED
+from tablemill.jobs.stages.records import table_records
+from tablemill.jobs.stages.score import score_breaks
+from tablemill.jobs.stages.workspace import Workspace
+
+__all__ = ["derive", "table_records"]
+
+# In order: each step makes the table that its file is named for, from those before it.
+PAIRING = (
+    "link/printed_cells",
+    "link/furniture",
+    "link/parts",
+    "link/body_lines",
+    "link/part_rows",
+    "link/candidates",
+    "link/repeated_headers",
+    "link/columns_matched",
+    "link/seams",
+    "score/line_breaks",
+)
+JOINING = (
+    "score/line_joins",
+    "link/link_evidence",
+    "link/links",
+    "link/chained_parts",
+    "link/table_edges",
+    "link/cut_rows",
+    "link/placed_cells",
+    "link/whole_cells",
+    "link/whole_tables",
+    "link/tiled_cells",
+    "link/page_links",
+)
+INTERPRETING = ("catalog/tables", "catalog/cells")
+
+
+def derive(
+    extracted: Mapping[str, pa.Table], language_model: Path | None = None
+) -> dict[str, pa.Table]:
+    """Score, link and interpret a shard of whole documents."""
+    with Workspace(extracted) as workspace:
+        workspace.build(PAIRING)
+        workspace.add("break_scores", score_breaks(workspace.read("line_breaks"), language_model))
+        workspace.build(JOINING + INTERPRETING)
+        return {name: workspace.read(name) for name in DERIVED}

@@ -1,0 +1,40 @@
+"""Turn the catalog's rows into the records that the writers take."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby, islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tablemill.engine.writers.table import Cell, Table
+
+BATCH_ROWS = 20_000  # cells that are Python objects at one time, beyond the current document's
+
+
+def table_records(derived: Mapping[str, pa.Table]) -> Iterator[tuple[str, list[Table]]]:
+    """Each document's id and tables. `tables` and `cells` must list tables in the same order."""
+    cells = cell_records(derived["cells"])
+    counts = {
+        found["values"]: found["counts"]
+        for found in pc.value_counts(derived["cells"]["table_id"]).to_pylist()
+    }
+    for doc_id, rows in groupby(derived["tables"].to_pylist(), lambda row: row["doc_id"]):
+        yield doc_id, [
+            Table(
+                **{name: row[name] for name in Table._fields if name != "cells"},
+                cells=list(islice(cells, counts[row["table_id"]])),
+            )
+            for row in rows
+        ]
+
+
+def cell_records(cells: pa.Table) -> Iterator[Cell]:
+    for batch in cells.to_batches(BATCH_ROWS):
+        runs = batch["runs"].to_pylist()
+        columns = {
+            "run_lengths": [found and [run["length"] for run in found] for found in runs],
+            "run_styles": [found and [run["style"] for run in found] for found in runs],
+        }
+        for name in set(Cell._fields) - set(columns):
+            columns[name] = batch[name].to_numpy(zero_copy_only=False).tolist()
+        yield from map(Cell._make, zip(*(columns[name] for name in Cell._fields), strict=True))

@@ -1,0 +1,41 @@
+"""An in-memory DuckDB in which a shard's SQL steps run, each leaving a table."""
+
+from collections.abc import Iterable, Mapping
+from typing import Self
+
+import duckdb
+import pyarrow as pa
+
+from tablemill import sql
+
+MACROS = ("link/macros", "score/macros")
+
+
+class Workspace:
+    def __init__(self, relations: Mapping[str, pa.Table]) -> None:
+        self.db = sql.connect()
+        self.db.execute("set threads = 1")  # the job's workers already fill the cores
+        for name in MACROS:
+            self.db.execute(sql.text(name))
+        for name, table in relations.items():
+            self.add(name, table)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.db.close()
+
+    def add(self, name: str, table: pa.Table) -> None:
+        self.db.from_arrow(table).create(name)
+
+    def build(self, steps: Iterable[str]) -> None:
+        for step in steps:
+            try:
+                self.db.execute(f"create table {step.partition('/')[2]} as {sql.text(step)}")
+            except duckdb.Error as error:
+                error.add_note(f"in sql/{step}.sql")
+                raise
+
+    def read(self, name: str) -> pa.Table:
+        return self.db.table(name).to_arrow_table()

@@ -1,0 +1,43 @@
+-- A candidate, decided. Each reason that holds adds its weight, and the sum must be positive.
+with weighed as (
+    select
+        *,
+        n_shared_edges = least(up.n_cols, down.n_cols) + 1 as edges_nest,
+        list_filter(
+            [
+                (same_widths and up.n_cols > 1, 4, 'same column widths'),
+                (same_widths and up.n_cols = 1, 2, 'same width'),
+                (not same_widths and same_span and edges_nest, 3, 'one part lacks some column edges'),
+                (not same_widths and same_span and not edges_nest, 1.5, 'same margins'),
+                (not same_widths and not same_span and n_shared_edges > 2 and edges_nest, 1.5, 'shared column edges'),
+                (not same_widths and by_number, 0.5, 'same number of columns'),
+                (abs(shift) > 60, -3, 'the parts stand in different places'),
+                (n_repeated > 0, 1.5, 'repeated header'),
+                (says_continued, 6, 'marked as continued'),
+                (next_serial.serial = last_serial.serial + 1, 3, 'serial numbers go on'),
+                (first_column_continues, 1, 'empty first column continues'),
+                (text_continues, 0.5, 'text continues'),
+                (true, -1, 'a page break'),
+                (
+                    next_serial.serial = 1 and next_serial.row = n_repeated and n_repeated > 0
+                    and last_serial.row >= up.n_rows - 2,
+                    -6, 'serial numbers restart'
+                ),
+                (has_caption and not says_continued, -9, 'new caption'),
+                (n_lines_between > 0 and not says_continued, -8, 'text between the parts'),
+                (has_own_header, -2.5, 'different header'),
+                (n_same > 4 and n_same >= least(up.n_rows, 8), -6, 'the same form again'),
+                (room_left > next_row_height + 40, -2.5, 'room left for the next row'),
+                (room_left > next_row_height + 150, -3.5, 'much of the page left empty')
+            ]::struct(holds boolean, weight double, reason varchar)[],
+            lambda fact: fact.holds
+        ) as facts
+    from link_evidence
+)
+
+select
+    doc_id, fragment_id, up, down, by_number, shift, n_repeated, room_left,
+    list_sum([fact.weight for fact in facts]) as weight,
+    weight > 0 as joined,
+    [fact.reason for fact in facts if fact.reason <> 'a page break'] as reasons
+from weighed

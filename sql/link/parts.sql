@@ -1,0 +1,66 @@
+-- A fragment that may be a table or part of one, in reading order. Furniture and charts are gone.
+with contents as (
+    select
+        doc_id,
+        fragment_id,
+        count(*) as n_cells,
+        count_if(n_lines > 0) as n_filled,
+        count_if(n_lines > 0 and row = 0) / count_if(row = 0) as top_filled,
+        count_if(n_lines > 0 and col = 0) / count_if(col = 0) as side_filled,
+        count_if(borders & 5 > 0) > 0 as has_floors,
+        max(font_size(style)) as text_size
+    from printed_cells
+    group by doc_id, fragment_id
+),
+
+kept as (
+    select
+        *,
+        n_strays > 0 and (n_filled < 0.4 * n_cells or n_strays > n_filled)
+        and not (top_filled = 1 and n_cols > 2 and n_strays < 3) as is_chart,
+        -- A lone box, an empty grid or bare verticals count only as the rest of a table.
+        n_filled >= 2 and has_floors
+        and (n_filled >= 0.3 * n_cells or greatest(top_filled, side_filled) >= 0.5) as stands_alone
+    from fragments
+    join contents using (doc_id, fragment_id)
+    anti join furniture using (doc_id, fragment_id)
+    where not is_chart
+),
+
+nested as (
+    select held.doc_id, held.fragment_id
+    from kept as held
+    semi join kept as holder
+        on held.doc_id = holder.doc_id and held.page = holder.page and held.turn = holder.turn
+        and holder.x0 < held.x0 and held.x1 < holder.x1
+        and holder.y0 < held.y0 and held.y1 < holder.y1
+),
+
+-- Parts that stand side by side share a band, and are read from left to right.
+banded as (
+    select
+        kept.*,
+        nested.doc_id is not null as is_nested,
+        coalesce(y0 + 2 >= max(y1) over above, true) as opens_band
+    from kept
+    left join nested using (doc_id, fragment_id)
+    window above as (
+        partition by doc_id, page, nested.doc_id is null order by y0, fragment_id
+        rows between unbounded preceding and 1 preceding
+    )
+),
+
+placed as (
+    select
+        *,
+        max(y0) filter (opens_band) over (
+            partition by doc_id, page, is_nested order by y0, fragment_id
+        ) as band
+    from banded
+)
+
+select
+    doc_id, fragment_id, page, turn, x0, y0, x1, y1, n_rows, n_cols, col_edges,
+    n_filled, text_size, stands_alone, is_nested,
+    row_number() over (partition by doc_id order by page, band, x0, fragment_id) as position
+from placed

@@ -1,0 +1,35 @@
+-- A cell at the top of a candidate's lower part, below any repeated header, and the cell directly
+-- above it at the foot of the upper part. Either is null where the other has no counterpart.
+with lower_cells as (
+    select
+        doc_id,
+        fragment_id,
+        cells as down_cell,
+        -- What is left of a header cell that reaches below the repeated rows has no new text.
+        cells.row < n_repeated as is_remnant,
+        if(by_number, up.col_edges[col + 1], cells.x0 - shift) as x0,
+        if(by_number, up.col_edges[col + col_span + 1], cells.x1 - shift) as x1
+    from columns_matched
+    join printed_cells as cells using (doc_id, fragment_id)
+    where cells.row <= n_repeated and n_repeated < cells.row + row_span
+),
+
+upper_cells as (
+    select links.doc_id, links.fragment_id, cells as up_cell
+    from columns_matched as links
+    join printed_cells as cells on cells.doc_id = links.doc_id and cells.fragment_id = up.fragment_id
+    where cells.row + row_span = up.n_rows
+)
+
+select
+    coalesce(lower_cells.doc_id, upper_cells.doc_id) as doc_id,
+    coalesce(lower_cells.fragment_id, upper_cells.fragment_id) as fragment_id,
+    up_cell,
+    down_cell,
+    up_cell.n_lines > 0 as up_has_text,
+    down_cell.n_lines > 0 and not is_remnant as down_has_text
+from lower_cells
+full join upper_cells
+    on lower_cells.doc_id = upper_cells.doc_id
+    and lower_cells.fragment_id = upper_cells.fragment_id
+    and abs(x0 - up_cell.x0) <= 3.5 and abs(x1 - up_cell.x1) <= 3.5

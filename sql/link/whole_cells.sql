@@ -1,0 +1,90 @@
+-- A cell of a table, with its lines mended and its parts on different pages joined.
+with composite as (
+    select doc_id, whole_id
+    from placed_cells
+    group by doc_id, whole_id
+    having count(*) > 1 or max(n_lines) > 1 or bool_or(is_mixed) or not bool_and(adds_text or n_lines = 0)
+),
+
+lines as (
+    select
+        cells.doc_id,
+        whole_id,
+        cells.cell_id,
+        lines.line,
+        lines.text,
+        runs,
+        lines.style,
+        is_mixed,
+        lead(true, 1, false) over (partition by cells.doc_id, whole_id order by cells.cell_id, lines.line)
+            as has_next,
+        if(has_next, coalesce(glue, chr(10)), '') as ending,
+        if(has_next and coalesce(drops_hyphen, false), lines.text[:-2], lines.text) || ending as mended
+    from placed_cells as cells
+    semi join composite using (doc_id, whole_id)
+    join cell_lines as lines using (doc_id, cell_id)
+    left join line_joins using (doc_id, cell_id, line)
+    where adds_text
+),
+
+texts as (
+    select
+        doc_id,
+        whole_id,
+        list({text: text, mended: mended, runs: runs} order by cell_id, line) as lines,
+        bool_or(is_mixed) or min(style) <> max(style) as is_mixed
+    from lines
+    group by doc_id, whole_id
+),
+
+wholes as (
+    select
+        doc_id,
+        whole_id,
+        max(row_end) as row_end,
+        -- The part that shows the text gives the cell its look and its place on a page.
+        coalesce(min(cell_id) filter (adds_text), whole_id) as cell_id,
+        min(row) as row,
+        bit_or(borders) as borders
+    from placed_cells
+    group by doc_id, whole_id
+)
+
+select
+    doc_id,
+    head_id,
+    wholes.row,
+    col,
+    wholes.row_end - wholes.row as row_span,
+    col_end - col as col_span,
+    coalesce(array_to_string([line.mended for line in lines], ''), if(adds_text, raw_text, '')) as text,
+    coalesce(array_to_string([line.text for line in lines], chr(10)), if(adds_text, raw_text, '')) as raw_text,
+    -- Whatever mending adds to a line or takes from it goes to the line's last run.
+    if(texts.is_mixed, flatten([
+        list_append(line.runs[:-2], {
+            length: (line.runs[-1].length + length(line.mended) - length(line.text))::integer,
+            style: line.runs[-1].style
+        })
+        for line in lines
+    ]), null) as runs,
+    style,
+    fill,
+    wholes.borders,
+    angle,
+    case
+        when n_lines = 0 then 'left'
+        when off_centre < 4 and (n_lines = 1 or ragged_left > 1 or room_left > 8) then 'center'
+        when room_right + 3 < room_left and room_right < 15 and ragged_right < 2 then 'right'
+        else 'left'
+    end as align,
+    case
+        when n_lines = 0 or abs(room_above - room_below) < 0.7 * font_size(style) then 'center'
+        when room_above < room_below then 'top'
+        else 'bottom'
+    end as valign,
+    page,
+    turn,
+    x0, y0, x1, y1
+from wholes
+left join texts using (doc_id, whole_id)
+join (select * exclude (whole_id) from placed_cells) using (doc_id, cell_id)

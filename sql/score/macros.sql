@@ -1,0 +1,27 @@
+-- The classes of text that the line break model is told about.
+
+create macro character_class(letter) as case
+    when unicode(letter) between 13312 and 40959 then 1 -- a CJK ideograph
+    when letter between '0' and '9' then 2
+    when letter <> upper(letter) then 3
+    when letter <> lower(letter) then 4
+    when letter in ('-', '‐', '–') then 5
+    when letter in ('/', '_', '\', '=', '&', '@') then 6
+    when letter in (',', '，', '、') then 7
+    when letter in ('(', '（', '《', '“', '«', '【', '[') then 8
+    when letter in (')', '）', '》', '”', '»', '】', ']') then 9
+    when letter in (':', '：') then 10
+    when letter in (';', '；') then 11
+    when letter in ('.', '!', '?') then 12
+    when letter in ('。', '！', '？') then 13
+    else 14
+end;
+
+-- Starts with a bullet or a list label.
+create macro opens_item(text) as regexp_matches(
+    text,
+    '^([•·▪■□●○◆◇★☆▲△☐☑☒√①-⒛\x{F000}-\x{F0FF}]|[-–—*o] |注\d?[:：]'
+    || '|[(（]?(\d{1,2}|[a-zA-Zа-я]|[一二三四五六七八九十]{1,2})[)）]'
+    || '|(\d{1,2}|[一二三四五六七八九十]{1,2})[、．]|\d{1,2}(\.\d{1,2})*\.(\D|$)|[a-zA-Z]\. '
+    || '|\d{1,2}(\.\d{1,2})+ ?[^\d\s%万亿元分米倍])'
+);
