@@ -31,9 +31,12 @@ SPACE = 0x20
 UNREADABLE = 0xFFFD
 
 BOX = [("x0", "f4"), ("y0", "f4"), ("x1", "f4"), ("y1", "f4")]
-SHAPE = np.dtype([*BOX, ("color", "i4"), ("layer", "i4"), ("kind", "i4")])
+SHAPE = np.dtype(
+    [*BOX, ("color", "i4"), ("layer", "i4"), ("kind", "i2"), ("is_bar", "?")], align=True
+)
 # Kinds of shape. A rule's box is its centre line; a quarter turn swaps each pair of line kinds.
 HORIZONTAL, VERTICAL, FALLING, RISING, FILL, TINT, FIGURE, IMAGE = range(8)
+# `is_bar` marks a rule that was filled, and is wide enough to be a strip of shading instead.
 # A FILL is an opaque rectangle, a TINT a see-through one, a FIGURE any other outline or area.
 
 

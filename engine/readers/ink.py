@@ -15,6 +15,8 @@ STYLE_WORDS = np.array(
     [(int.from_bytes(word), BOLD) for word in (b"bold", b"blac", b"heav", b"demi")]
     + [(int.from_bytes(word), ITALIC) for word in (b"ital", b"obli")]
 )
+# Word's list bullets, which symbol fonts keep at private code points.
+BULLETS = np.array([(0xF0B7, ord("•")), (0xF0A7, ord("▪")), (0xF0D8, ord("➢")), (0xF0FC, ord("✓"))])
 
 
 @kernel
@@ -31,6 +33,11 @@ def on_paper(red: int, green: int, blue: int, alpha: int) -> int:
 @kernel
 def darkest_channel(color: int) -> int:
     return min(color >> 16 & 255, color >> 8 & 255, color & 255)
+
+
+@kernel
+def brightest_channel(color: int) -> int:
+    return 255 - darkest_channel(~color)
 
 
 @kernel
@@ -51,6 +58,9 @@ def plain_code(code: int) -> int:
         return SPACE
     if code == 0xAD:  # a soft hyphen that was drawn is a hyphen
         return ord("-")
+    for i in range(len(BULLETS)):
+        if code == BULLETS[i, 0]:
+            return int(BULLETS[i, 1])
     if code in (0x2060, 0xFEFF) or 0x200B <= code <= 0x200F:
         return 0
     is_control = code < SPACE or 0x7F <= code < 0xA0

@@ -21,6 +21,7 @@ from tablemill.engine.readers.ink import UNKNOWN_COLOR
 from tablemill.engine.style import NO_COLOR
 
 MAX_RULE_WIDTH = 3.2  # points; a thicker bar is a filled area
+MIN_BAR_WIDTH = 1.6  # points
 MAX_TILT = 0.006  # rise over run of a rule that was drawn by hand
 STRAIGHT = 0.3  # points of rise that any rule may have
 CLIP_SLACK = 1.0  # points; a rule on the edge of its clip box still shows half its width
@@ -100,7 +101,7 @@ def add_area(shapes: Array, n: int, paint: Record, box: Box, color: int, kind: i
     x1, y1 = min(box[2], paint.x1), min(box[3], paint.y1)
     if x1 < x0 or y1 < y0:
         return n
-    width, height = x1 - x0, y1 - y0
+    first, width, height = n, x1 - x0, y1 - y0
     if min(width, height) > MAX_RULE_WIDTH:
         return add(shapes, n, paint, (x0, y0, x1, y1), color, kind)
     if height <= min(MAX_RULE_WIDTH, 1.5 * width):
@@ -109,6 +110,8 @@ def add_area(shapes: Array, n: int, paint: Record, box: Box, color: int, kind: i
     if width <= min(MAX_RULE_WIDTH, 1.5 * height):
         x = (x0 + x1) / 2
         n = add(shapes, n, paint, (x, y0, x, y1), color, VERTICAL)
+    for shape in shapes[first:n]:
+        shape.is_bar = min(width, height) >= MIN_BAR_WIDTH
     return n
 
 
@@ -138,5 +141,5 @@ def add(shapes: Array, n: int, paint: Record, box: Box, color: int, kind: int) -
     shape = shapes[n]
     shape.x0, shape.y0 = max(box[0], paint.x0 - CLIP_SLACK), max(box[1], paint.y0 - CLIP_SLACK)
     shape.x1, shape.y1 = min(box[2], paint.x1 + CLIP_SLACK), min(box[3], paint.y1 + CLIP_SLACK)
-    shape.color, shape.layer, shape.kind = color, paint.layer, kind
+    shape.color, shape.layer, shape.kind, shape.is_bar = color, paint.layer, kind, False
     return n + 1 if shape.x0 <= shape.x1 and shape.y0 <= shape.y1 else n

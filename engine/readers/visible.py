@@ -5,7 +5,7 @@ import numpy as np
 from tablemill.engine.areas import AreaIndex, index_areas, top_area
 from tablemill.engine.kernel import Array, Record, kernel
 from tablemill.engine.page import FILL, HORIZONTAL, IMAGE, SPACE, VERTICAL, Page
-from tablemill.engine.readers.ink import darkest_channel, plain_code
+from tablemill.engine.readers.ink import brightest_channel, darkest_channel, plain_code
 from tablemill.engine.readers.shapes import classify
 from tablemill.engine.style import COLOR_MASK, WHITE
 from tablemill.engine.text.glyphs import centre
@@ -14,6 +14,7 @@ NEARLY_WHITE = 250  # of 255, in every channel
 BESIDE = 2.0  # points from a white rule at which shading makes it show
 COVER_MARGIN = 0.5  # points by which a later fill must overlap a rule to hide it
 PALE = 120  # of 255, in every channel
+BRIGHT = 190  # of 255, in any channel
 WATERMARK_SIZE = 26.0  # points; no table is set this large
 
 
@@ -55,15 +56,19 @@ def tidy(glyphs: Array) -> Array:
             glyphs[i + 1].code = 0x10000 + ((glyph.code & 0x3FF) << 10 | glyphs[i + 1].code & 0x3FF)
             continue
         glyph.code = plain_code(glyph.code)
+        if n and is_tied(glyphs[n - 1], glyph):
+            is_second_name = glyphs[n - 1].code == ord("-")  # macOS gives a hyphen three codes
+            glyph.advance, glyph.code = 0.0, 0 if is_second_name else glyph.code
         if glyph.code and glyph.size > 0:
             glyphs[n] = glyph
             n += 1
-    for i in range(n - 1, 0, -1):
-        glyph, before = glyphs[i], glyphs[i - 1]
-        is_tied = glyph.x == before.x and glyph.y == before.y and glyph.layer == before.layer
-        if is_tied and glyph.code != SPACE and before.code != SPACE:
-            glyph.advance = 0.0
     return glyphs[:n]
+
+
+@kernel
+def is_tied(first: Record, second: Record) -> bool:
+    is_same_place = first.x == second.x and first.y == second.y and first.layer == second.layer
+    return bool(is_same_place and first.code != SPACE and second.code != SPACE)
 
 
 @kernel
@@ -95,16 +100,20 @@ def line_shows(line: Record, shapes: Array, areas: AreaIndex) -> bool:
     top = top_area(shapes, areas, (line.x0 + line.x1) / 2, (line.y0 + line.y1) / 2)
     if top >= 0 and covers(shapes[top], line):
         return False
-    if darkest_channel(line.color) < NEARLY_WHITE:
+    is_inked = darkest_channel(line.color) < NEARLY_WHITE
+    if is_inked and not line.is_bar:
         return True
     dx, dy = BESIDE * (line.kind == VERTICAL), BESIDE * (line.kind == HORIZONTAL)
     for along in (0.1, 0.3, 0.5, 0.7, 0.9):
         x, y = line.x0 + along * (line.x1 - line.x0), line.y0 + along * (line.y1 - line.y0)
         for side in (-1, 1):
             top = top_area(shapes, areas, x + side * dx, y + side * dy)
-            if top >= 0 and darkest_channel(shapes[top].color) < NEARLY_WHITE:
+            beside = shapes[top].color if top >= 0 else WHITE
+            if is_inked and beside == line.color and brightest_channel(beside) > BRIGHT:
+                return False  # a strip of the bright shading or highlight next to it
+            if not is_inked and darkest_channel(beside) < NEARLY_WHITE:
                 return True
-    return False
+    return is_inked
 
 
 @kernel

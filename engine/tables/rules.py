@@ -3,11 +3,13 @@
 import numpy as np
 
 from tablemill.engine.kernel import Array, Record, count_below, kernel, ranking
-from tablemill.engine.page import HORIZONTAL, VERTICAL
+from tablemill.engine.page import BOX, HORIZONTAL, VERTICAL
 from tablemill.engine.text.lines import KEY_RANGE
 
 # A rule lies `at` one coordinate, and runs from `low` to `high` along the other.
 RULE = np.dtype([("at", "f8"), ("low", "f8"), ("high", "f8"), ("network", "i8")])
+SPAN = np.dtype([*BOX, ("n_walls", "i4")])  # of a network's vertical rules
+MAX_PIECES = 64  # networks that are compared with each one
 
 # In points.
 COLLINEAR = 0.8
@@ -15,6 +17,8 @@ MAX_GAP = 2.6  # between segments of one rule, as where another rule crosses it
 MAX_DASH = 10.0
 MAX_DASH_GAP = 5.5
 MIN_LENGTH = 4.0
+MIN_PIECE_HEIGHT = 12.0
+MIN_LONE_COLUMN = 200.0  # taller than the boxes that stand in a row in a diagram
 REACH = 2.0  # by which a rule may stop short of one that it meets
 DOUBLE_GAP = 3.5  # between the two lines of a double rule; no row of text is this low
 
@@ -24,10 +28,10 @@ def find_networks(shapes: Array) -> tuple[Array, Array]:
     """The horizontal and the vertical rules, each sorted by network and then by position."""
     across, down = find_rules(shapes, HORIZONTAL), find_rules(shapes, VERTICAL)
     parents = np.arange(len(across) + len(down))
-    crossed = unite_crossing(across, down, parents)
+    unite_crossing(across, down, parents)
     unite_doubles(across, parents, 0)
     unite_doubles(down, parents, len(across))
-    unite_bare_columns(down, crossed, parents, len(across))
+    unite_level(down, parents, len(across))
     return by_network(across, parents, 0), by_network(down, parents, len(across))
 
 
@@ -91,15 +95,12 @@ def unite(parents: Array, a: int, b: int) -> None:
 
 
 @kernel
-def unite_crossing(across: Array, down: Array, parents: Array) -> Array:
-    """Returns which vertical rules meet a horizontal one."""
-    crossed, xs = np.zeros(len(down), np.bool_), np.array([rule.at for rule in down])
+def unite_crossing(across: Array, down: Array, parents: Array) -> None:
+    xs = np.array([rule.at for rule in down])
     for i, rule in enumerate(across):
         for j in range(count_below(xs, rule.low - REACH), count_below(xs, rule.high + REACH)):
             if down[j].low - REACH <= rule.at <= down[j].high + REACH:
                 unite(parents, i, len(across) + j)
-                crossed[j] = True
-    return crossed
 
 
 @kernel
@@ -110,19 +111,37 @@ def unite_doubles(rules: Array, parents: Array, offset: int) -> None:
             if other.at - rule.at > DOUBLE_GAP:
                 break
             shared = min(rule.high, other.high) - max(rule.low, other.low)
-            if shared > 0.8 * max(length(rule), length(other)):
+            if shared > 0.8 * min(length(rule), length(other)):
                 unite(parents, offset + i, offset + j)
 
 
 @kernel
-def unite_bare_columns(down: Array, crossed: Array, parents: Array, offset: int) -> None:
-    """A row that fills its page may show only its vertical rules, all of one height."""
-    order = ranking(np.array([round(rule.low) * KEY_RANGE + rule.high for rule in down]))
-    for k in range(1, len(order)):
-        i, j = order[k - 1], order[k]
-        is_level = abs(down[i].low - down[j].low) + abs(down[i].high - down[j].high) <= REACH
-        if is_level and not crossed[i] and not crossed[j]:
-            unite(parents, offset + i, offset + j)
+def unite_level(down: Array, parents: Array, offset: int) -> None:
+    """At a page break, merged cells and long rows leave out the rules that would tie a table's
+    columns together. Its pieces still end level with each other."""
+    spans = np.zeros(len(parents), SPAN)
+    for j, rule in enumerate(down):
+        span = spans[root(parents, offset + j)]
+        if not span.n_walls:
+            span.x0, span.y0, span.y1, span.n_walls = rule.at, rule.low, rule.high, 1
+        elif rule.at - span.x1 > DOUBLE_GAP:
+            span.n_walls += 1
+        span.x1, span.y0, span.y1 = rule.at, min(span.y0, rule.low), max(span.y1, rule.high)
+    tall = [i for i, span in enumerate(spans) if span.y1 - span.y0 >= MIN_PIECE_HEIGHT]
+    for k, i in enumerate(tall):
+        for j in tall[k + 1 : k + MAX_PIECES]:
+            if are_one_table(spans[i], spans[j]):
+                unite(parents, i, j)
+
+
+@kernel
+def are_one_table(a: Record, b: Record) -> bool:
+    same_top, same_bottom = abs(a.y0 - b.y0) <= REACH, abs(a.y1 - b.y1) <= REACH
+    if a.x0 < b.x1 and b.x0 < a.x1:
+        return bool(same_top or same_bottom)
+    is_bare = a.n_walls == b.n_walls == 1
+    is_lone_column = min(a.n_walls, b.n_walls) <= 2 and a.y1 - a.y0 >= MIN_LONE_COLUMN
+    return bool(same_top and same_bottom and (is_bare or is_lone_column))
 
 
 @kernel

@@ -9,6 +9,7 @@ from tablemill.jobs.relations import DERIVED
 from tablemill.jobs.stages.records import table_records
 from tablemill.jobs.stages.score import score_breaks
 from tablemill.jobs.stages.workspace import Workspace
+from tablemill.models.runtime import shipped
 
 __all__ = ["derive", "table_records"]
 
@@ -47,6 +48,7 @@ def derive(
     """Score, link and interpret a shard of whole documents."""
     with Workspace(extracted) as workspace:
         workspace.build(PAIRING)
-        workspace.add("break_scores", score_breaks(workspace.read("line_breaks"), language_model))
+        breaks = workspace.read("line_breaks")
+        workspace.add("break_scores", score_breaks(breaks, shipped("line_breaks"), language_model))
         workspace.build(JOINING + INTERPRETING)
         return {name: workspace.read(name) for name in DERIVED}

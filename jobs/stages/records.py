@@ -19,13 +19,16 @@ def table_records(derived: Mapping[str, pa.Table]) -> Iterator[tuple[str, list[T
         for found in pc.value_counts(derived["cells"]["table_id"]).to_pylist()
     }
     for doc_id, rows in groupby(derived["tables"].to_pylist(), lambda row: row["doc_id"]):
-        yield doc_id, [
-            Table(
-                **{name: row[name] for name in Table._fields if name != "cells"},
-                cells=list(islice(cells, counts[row["table_id"]])),
-            )
-            for row in rows
-        ]
+        yield (
+            doc_id,
+            [
+                Table(
+                    **{name: row[name] for name in Table._fields if name != "cells"},
+                    cells=list(islice(cells, counts[row["table_id"]])),
+                )
+                for row in rows
+            ],
+        )
 
 
 def cell_records(cells: pa.Table) -> Iterator[Cell]:

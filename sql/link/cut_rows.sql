@@ -2,14 +2,18 @@
 with pairs as (
     select
         seams.*,
-        coalesce(wrap, 0) as wrap,
+        font_size(up_cell.style) as em,
         up_cell.row_span > 1 or down_cell.row_span > 1 as is_merged,
         up_has_text and down_has_text and not is_merged as both_speak,
-        -- Text goes on overleaf only if it ran out of room, and a figure is not broken in two.
+        -- Only a full line wraps; the model alone assumes that the two lines share a cell.
+        both_speak and length(up_cell.raw_text) > 3
+        and (wrap >= 0.5 and is_full or up_cell.n_lines > 1 and regexp_matches(text_before, '[:：,，、]$')) as wraps,
+        both_speak and not wraps and up_cell.n_lines = 1 and not is_full as is_complete,
+        -- Text goes on overleaf only if it ran out of room, and two figures are never made one.
         both_speak and (
-            up_cell.room_below > 2.6 * font_size(up_cell.style) + 4
-            and up_cell.room_below > up_cell.room_above + 6
-            or is_figure(up_cell.raw_text) and is_figure(down_cell.raw_text) and wrap < 0.9
+            up_cell.room_below > 2.6 * em + 4 and up_cell.room_below > up_cell.room_above + 6
+            or regexp_full_match(up_cell.raw_text, '\PL*\d\PL*') and up_cell.n_lines = 1
+            and regexp_full_match(down_cell.raw_text, '\PL*\d\PL*')
             or squeezed(up_cell.raw_text) = squeezed(down_cell.raw_text)
         ) as starts_afresh
     from seams
@@ -24,15 +28,17 @@ counted as (
         fragment_id,
         count_if(up_cell is null or down_cell is null) as n_unpaired,
         count_if(starts_afresh) as n_afresh,
-        count_if(both_speak and wrap >= 0.5) as n_wrapping,
-        count_if(both_speak and wrap < 0.5) as n_breaking,
-        count_if(both_speak and wrap < 0.5 and up_cell.n_lines = 1) as n_short,
+        count_if(wraps) as n_wrapping,
+        count_if(both_speak and not wraps) as n_breaking,
+        count_if(is_complete) as n_complete,
         count_if(up_has_text and not down_has_text and not is_merged) as n_silent,
         count_if(not up_has_text and down_has_text and not is_merged) as n_late,
         count_if(down_has_text) as n_speaking,
+        bool_or(down_cell.col = 0 and not down_has_text and not is_merged) as lacks_anchor,
+        coalesce(max(up_cell.n_lines) filter (both_speak), 0) as n_lines,
         max(up_cell.y1 - up_cell.y0) filter (not is_merged) as upper_height,
         min(down_cell.y1 - down_cell.y0) as lower_height,
-        max(font_size(up_cell.style)) as em
+        max(em) as em
     from pairs
     group by doc_id, fragment_id
 )
@@ -41,7 +47,10 @@ select doc_id, fragment_id
 from counted
 join links using (doc_id, fragment_id)
 semi join (from chained_parts where continues and seam_holds) using (doc_id, fragment_id)
-where n_unpaired = 0 and n_afresh = 0 and room_left < 4 * em + 15 and (
-    n_speaking > 0 and 2 * n_silent + 1.5 * n_wrapping - n_breaking - 2 * n_short - n_late > 0
-    or n_speaking = 0 and n_silent > 0 and lower_height < 0.8 * upper_height
-)
+where n_unpaired = 0 and n_afresh = 0 and room_left < 4 * em + 15 and case
+    when n_speaking = 0 then n_silent > 0 and lower_height < 0.8 * upper_height
+    when n_speaking = 1 and lacks_anchor then true
+    else 2 * n_silent + 1.5 * n_wrapping - n_breaking - 2 * n_complete - n_late
+        -- A long row seldom ends just where its page does.
+        + if(n_lines >= 5 and room_left < em, 1.5, 0) > 0
+end

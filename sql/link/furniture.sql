@@ -50,7 +50,8 @@ judged as (
     select
         *,
         fragment_id is null and depth <= 2 and is_page_number(text)
-        or n_repeats >= greatest(2, least(3, n_pages / 2))
+        or fragment_id is null and depth = 1 and regexp_matches(text, '(?i)page \d+ of \d+|第\s*\d+\s*页')
+        or n_repeats >= if(n_pages <= 4 or n_repeats = n_in_place, 2, 3)
         -- Body text and the tails of tables also repeat by chance, among much that does not.
         and n_repeats >= n_in_place / if(fragment_id is null, 8, 2)
         and not is_caption(text) and not says_continued(text) as recurs

@@ -25,7 +25,7 @@ with weighed as (
                 ),
                 (has_caption and not says_continued, -9, 'new caption'),
                 (n_lines_between > 0 and not says_continued, -8, 'text between the parts'),
-                (has_own_header, -2.5, 'different header'),
+                (has_own_header, if(same_widths, -2.5, -1.5), 'different header'),
                 (n_same > 4 and n_same >= least(up.n_rows, 8), -6, 'the same form again'),
                 (room_left > next_row_height + 40, -2.5, 'room left for the next row'),
                 (room_left > next_row_height + 150, -3.5, 'much of the page left empty')

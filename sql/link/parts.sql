@@ -8,8 +8,14 @@ with contents as (
         count_if(n_lines > 0 and row = 0) / count_if(row = 0) as top_filled,
         count_if(n_lines > 0 and col = 0) / count_if(col = 0) as side_filled,
         count_if(borders & 5 > 0) > 0 as has_floors,
-        max(font_size(style)) as text_size
+        -- Boxes tied by arrows leave a grid's sides half drawn, and its cells half closed.
+        count_if(row > 0 and borders & 1 = 0 or col > 0 and borders & 8 = 0) as n_unclosed,
+        (count(distinct borders & 1) filter (row = 0) > 1)::integer
+        + (count(distinct borders & 2) filter (col + col_span = n_cols) > 1)::integer
+        + (count(distinct borders & 4) filter (row + row_span = n_rows) > 1)::integer
+        + (count(distinct borders & 8) filter (col = 0) > 1)::integer as n_broken_sides
     from printed_cells
+    join (select doc_id, fragment_id, n_rows, n_cols from fragments) using (doc_id, fragment_id)
     group by doc_id, fragment_id
 ),
 
@@ -18,8 +24,10 @@ kept as (
         *,
         n_strays > 0 and (n_filled < 0.4 * n_cells or n_strays > n_filled)
         and not (top_filled = 1 and n_cols > 2 and n_strays < 3) as is_chart,
+        n_cells <= 6 and (n_broken_sides >= 2 or n_strays >= n_filled)
+        or n_broken_sides + n_unclosed >= 4 and n_filled < 0.65 * n_cells and top_filled < 1 as is_diagram,
         -- A lone box, an empty grid or bare verticals count only as the rest of a table.
-        n_filled >= 2 and has_floors
+        n_filled >= if(n_cols = 1, 4, 2) and has_floors and not is_diagram
         and (n_filled >= 0.3 * n_cells or greatest(top_filled, side_filled) >= 0.5) as stands_alone
     from fragments
     join contents using (doc_id, fragment_id)
@@ -61,6 +69,6 @@ placed as (
 
 select
     doc_id, fragment_id, page, turn, x0, y0, x1, y1, n_rows, n_cols, col_edges,
-    n_filled, text_size, stands_alone, is_nested,
+    n_filled, stands_alone, is_nested,
     row_number() over (partition by doc_id order by page, band, x0, fragment_id) as position
 from placed

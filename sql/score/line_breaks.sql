@@ -96,6 +96,7 @@ select
     regexp_matches(text_before, '[(（《“«【][^)）》”»】]*$') as leaves_bracket_open,
     regexp_matches(text_after, '^[^(（《“«【]*[)）》”»】]') as closes_bracket,
     regexp_matches(text_after, '^[^，。,.；;]{1,12}[:：]') as label_after,
+    this.line + 2 = n_lines as ends_cell,
     is_figure(text_before) as figure_before,
     is_figure(text_after) as figure_after
 from measured

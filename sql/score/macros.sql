@@ -25,3 +25,8 @@ create macro opens_item(text) as regexp_matches(
     || '|(\d{1,2}|[一二三四五六七八九十]{1,2})[、．]|\d{1,2}(\.\d{1,2})*\.(\D|$)|[a-zA-Z]\. '
     || '|\d{1,2}(\.\d{1,2})+ ?[^\d\s%万亿元分米倍])'
 );
+
+-- One whole number as people write them, with any thousands in threes.
+create macro is_well_formed(text) as regexp_full_match(
+    text, '[-−+(（¥$€£]?(\d+([.,]\d+)?|\d{1,3}(,\d{3})+(\.\d+)?|\d{1,3}([. ]\d{3})+(,\d+)?)[%)）]?'
+);

@@ -1,0 +1,1 @@
+"""Seeded jobs that train the shipped models. They need the `train` extra."""
