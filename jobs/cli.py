@@ -1,0 +1,23 @@
+"""The command line. Each command imports its work when it runs, so that --help is quick."""
+
+import click
+
+from tablemill.jobs.commands.convert import convert
+from tablemill.jobs.commands.run import run
+from tablemill.jobs.commands.sql import sql
+from tablemill.jobs.commands.status import status
+
+__all__ = ["convert", "main"]
+
+
+@click.group(
+    commands=[convert, run, sql, status], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="tablemill")
+def main() -> None:
+    """Turn documents into tables that people can query and edit.
+
+    \b
+    Exit status: 0 all done; 1 the job could not run; 2 wrong usage;
+    3 done, but a document failed in this run.
+    """

@@ -1,0 +1,76 @@
+"""The flags that `convert` and `run` share."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from tablemill.engine.writers.layout import PageLayout
+from tablemill.jobs.options import READERS, TABLE_KINDS, Options
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+PATH = click.Path(readable=False, path_type=Path)
+SIZE = re.compile(r"(\d+(?:\.\d+)?) ?(?:([kmgt])(?:i?b)?)?", re.IGNORECASE)
+DEFAULTS = Options()
+
+
+def memory_size(text: str) -> int:
+    """Bytes, from such as 512M or 4G. A bare number is in MiB."""
+    if not (match := SIZE.fullmatch(text)):
+        raise click.BadParameter(f"{text!r} is not a size such as 512M or 4G.")
+    return int(float(match[1]) * 1024 ** "_kmgt".index((match[2] or "m").lower()))
+
+
+def _flag(name: str, help_text: str, **settings: Any) -> Callable[[Function], Function]:
+    return click.option(name, help=help_text, show_default=True, **settings)
+
+
+def _centimetres(name: str, what: str, default: float) -> Callable[[Function], Function]:
+    return _flag(name, f"The Word page's {what}.", type=float, default=default, metavar="CM")
+
+
+CONVERSION_FLAGS: list[Callable[[Any], Any]] = [
+    _flag("--reader", "The PDF parser.", type=click.Choice(READERS), default=DEFAULTS.reader),
+    _flag("--tables", "Which to find.", type=click.Choice(TABLE_KINDS), default=DEFAULTS.tables),
+    _flag("--language-model", "A model that settles doubtful joins.", type=FOLDER, metavar="DIR"),
+    _flag("--password-file", "Passwords to try, one a line.", type=FILE),
+    _flag(
+        "--timeout",
+        "Give up a document after this long without finishing a page.",
+        type=float,
+        default=DEFAULTS.timeout,
+        metavar="SECONDS",
+    ),
+    _flag(
+        "--max-memory",
+        "Give up a document whose parser grows past this.",
+        type=memory_size,
+        default=f"{DEFAULTS.max_memory >> 30}G",
+        metavar="SIZE",
+    ),
+    _centimetres("--page-width", "width", DEFAULTS.layout.width),
+    _centimetres("--page-height", "height", DEFAULTS.layout.height),
+    _centimetres("--margin", "margins", DEFAULTS.layout.margin),
+    _flag("--template", "A .docx whose styles, page set-up and headers to use.", type=FILE),
+    _flag("--force", "Overwrite outputs that were edited, or are not tablemill's.", is_flag=True),
+]
+
+
+def conversion_flags(command: Function) -> Function:
+    for flag in reversed(CONVERSION_FLAGS):
+        command = flag(command)
+    return command
+
+
+def options_from(
+    page_width: float, page_height: float, margin: float, template: Path | None, **flags: Any
+) -> Options:
+    try:
+        return Options(layout=PageLayout(page_width, page_height, margin, template), **flags)
+    except ValueError as error:
+        raise click.UsageError(str(error)) from error

@@ -1,0 +1,60 @@
+"""tablemill run"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tablemill.jobs.commands.flags import DEFAULTS, PATH, conversion_flags, options_from
+from tablemill.jobs.commands.progress import progress_bar
+from tablemill.jobs.commands.reporting import DOCUMENT_FAILED, Command, emit
+from tablemill.jobs.options import FORMATS
+
+
+def format_list(text: str) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys(name.strip() for name in text.lower().split(",")))
+    return () if names == ("none",) else names
+
+
+@click.command(cls=Command)
+@click.argument("sources", nargs=-1, required=True, type=PATH, metavar="SOURCE...")
+@click.option(
+    "-o",
+    "--output",
+    "store",
+    required=True,
+    type=PATH,
+    metavar="STORE",
+    help="A new or empty folder, or the store of an earlier run.",
+)
+@click.option("-j", "--jobs", type=int, metavar="N", help="Workers.  [default: one for each core]")
+@click.option(
+    "--format",
+    "formats",
+    type=format_list,
+    default=",".join(DEFAULTS.formats),
+    show_default=True,
+    metavar="|".join([*FORMATS, "none"]),
+    help="The files to write; none builds only the catalog.",
+)
+@click.option("--retry-failed", is_flag=True, help="Try every failed document and page again.")
+@click.option("--prune", is_flag=True, help="Delete the data of sources that are gone.")
+@click.option(
+    "--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, over shared storage."
+)
+@conversion_flags
+def run(sources: tuple[Path, ...], store: Path, **flags: Any) -> None:
+    """Convert the new and changed documents of folders into a store.
+
+    \b
+      tablemill run /mnt/share -o store
+      tablemill run a.pdf reports/ -o store --format none
+    """
+    options = options_from(**flags)
+
+    from tablemill.jobs import run as job
+
+    summary = job.run(sources, store, options, progress_bar)
+    emit(f"{line}\n" for line in summary.lines())
+    if summary.failed:
+        raise click.exceptions.Exit(DOCUMENT_FAILED)

@@ -1,0 +1,79 @@
+"""One document through the same stages as a run, without a store."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tablemill.engine.writers.docx import write_docx
+from tablemill.engine.writers.table import Table
+from tablemill.jobs.discovery import document_id
+from tablemill.jobs.errors import ConversionError, JobError
+from tablemill.jobs.names import MAX_NAME_BYTES, as_text, clipped
+from tablemill.jobs.options import Options
+from tablemill.jobs.outputs.folder import update_folder
+from tablemill.jobs.outputs.formats import check_template, folder_contents
+from tablemill.jobs.outputs.lone_file import write_lone_file
+from tablemill.jobs.parsing.messages import Failure, Parsed
+from tablemill.jobs.parsing.supervisor import parse
+from tablemill.jobs.passwords import read_passwords
+from tablemill.jobs.relations import to_arrow
+from tablemill.jobs.stages import derive, table_records
+from tablemill.jobs.work.outcome import describe_pages, reject_unread
+
+
+class Conversion(NamedTuple):
+    tables: Sequence[Table]
+    n_pages: int
+    warning: str | None  # about pages that failed or need OCR
+
+
+def read_tables(file: Path, options: Options) -> Conversion:
+    read_passwords(options.password_file)
+    reply = reject_unread(parse(file.absolute(), options.anchored()))
+    if isinstance(reply, Failure):
+        raise ConversionError(f"{as_text(file)}: {reply.error}")
+    assert isinstance(reply, Parsed)
+    doc_id = document_id(file.parent.resolve(), file.name)
+    derived = derive(to_arrow([(doc_id, part) for part in reply.parts]), options.language_model)
+    tables = dict(table_records(derived)).get(doc_id, [])
+    return Conversion(tables, reply.n_pages, describe_pages(reply))
+
+
+def convert(file: Path, output: Path, as_folder: bool, options: Options) -> Conversion:
+    """Write one Word file, or a folder with tables.json and a Word file for each table."""
+    _check_output(file, output, as_folder)
+    check_template(options.layout)
+    conversion = read_tables(file, options)
+    if as_folder:
+        _write_folder(output, as_text(file.name), conversion.tables, options)
+    else:
+        write_lone_file(output, [write_docx(conversion.tables, options.layout)], options.force)
+    return conversion
+
+
+def default_output(file: Path, as_folder: bool) -> Path:
+    """Never `<stem>.docx`, which is often the original that the PDF was printed from."""
+    ending = "_tables" if as_folder else "_tables.docx"
+    room = MAX_NAME_BYTES - len(ending)
+    stem = file.stem if len(os.fsencode(file.stem)) <= room else clipped(as_text(file.stem), room)
+    return file.with_name(stem + ending)
+
+
+def _check_output(file: Path, output: Path, as_folder: bool) -> None:
+    if not output.exists():
+        return
+    if output.samefile(file):
+        raise JobError(f"The output {output} is the source itself. Name another with -o.")
+    if output.is_dir() and not as_folder:
+        raise JobError(f"The output {output} is a folder. Name a .docx file, or add --dir.")
+    if as_folder and not output.is_dir():
+        raise JobError(f"The output {output} is a file, and --dir writes a folder. Name another.")
+
+
+def _write_folder(folder: Path, name: str, tables: Sequence[Table], options: Options) -> None:
+    if edited := update_folder(folder, folder_contents(name, tables, options), options.force):
+        raise JobError(
+            f"Kept {', '.join(edited)} in {folder}: edited, or not written by tablemill. "
+            "The other files are up to date; --force replaces these too."
+        )

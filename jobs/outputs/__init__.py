@@ -1,0 +1,1 @@
+"""The files that people open, and the care that their edits are never lost."""

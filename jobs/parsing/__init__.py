@@ -1,0 +1,1 @@
+"""Sources are opened only in a supervised child process, where a bad file can do no harm."""

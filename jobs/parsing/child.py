@@ -1,0 +1,65 @@
+"""The child process: answers requests on its standard input until that closes."""
+
+import logging
+import os
+import pickle
+import sys
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import BinaryIO
+
+from tablemill.jobs.lifeline import follow_parent
+from tablemill.jobs.parsing.messages import Heartbeat, Request, Signal
+
+HEARTBEAT_SECONDS = 0.1  # a message for every page would cost as much as a simple page
+
+
+class Channel:
+    def __init__(self) -> None:
+        # Whatever a library prints must not land among the messages.
+        self._out: BinaryIO = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)
+        self._last_sent = 0.0
+
+    def requests(self) -> Iterator[Request]:
+        with suppress(EOFError):
+            while True:
+                request = pickle.load(sys.stdin.buffer)
+                self._last_sent = time.monotonic()
+                yield request
+
+    def send(self, message: object) -> None:
+        try:
+            pickle.dump(message, self._out, pickle.HIGHEST_PROTOCOL)
+            self._out.flush()
+        except BrokenPipeError:
+            os._exit(1)
+        self._last_sent = time.monotonic()
+
+    def beat(self, page: int | None) -> None:
+        if time.monotonic() - self._last_sent > HEARTBEAT_SECONDS:
+            self.send(Heartbeat(page))
+
+
+def serve(parent_pid: int) -> None:
+    follow_parent(parent_pid)
+    channel = Channel()
+    # The readers remark on every oddity of a file. What matters comes back as a failure.
+    logging.disable()
+    warnings.simplefilter("ignore")
+
+    # Importing numba takes a second, in which the parent could die unnoticed.
+    from tablemill.jobs.parsing.document import answer
+    from tablemill.jobs.parsing.kernels import load_kernels
+
+    load_kernels()
+    channel.send(Signal.READY)
+    for request in channel.requests():
+        channel.send(answer(request, channel.beat))
+
+
+if __name__ == "__main__":
+    serve(int(sys.argv[1]))
+    os._exit(0)  # nothing is left to save, and unloading the kernels is slow

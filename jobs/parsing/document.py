@@ -1,0 +1,82 @@
+"""Parse one document, in the child. Every failure comes back as a value."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from tablemill.engine.errors import DamagedError, DocumentError, PasswordError
+from tablemill.engine.extraction import extract_pages
+from tablemill.engine.limits import MAX_FILE_BYTES, check_limit
+from tablemill.engine.readers import open_pdf
+from tablemill.jobs.parsing.fallback import PdfWithFallback
+from tablemill.jobs.parsing.messages import (
+    Cause,
+    Failure,
+    Parsed,
+    Reply,
+    Request,
+    TooLong,
+    Unchanged,
+)
+from tablemill.jobs.passwords import read_passwords
+
+HASH_BLOCK_BYTES = 1 << 18
+
+Beat = Callable[[int | None], None]
+
+
+def answer(request: Request, beat: Beat) -> Reply:
+    sha256 = None
+    try:
+        if request.pages is None:
+            sha256 = _hash(request.path, beat)
+            if sha256 == request.known_sha256:
+                return Unchanged(sha256)
+        return _parse(request, sha256, beat)
+    except Exception as error:  # noqa: BLE001 - one document must not cost the others
+        return Failure(*_explain(error), sha256)
+
+
+def _hash(path: Path, beat: Beat) -> str:
+    check_limit(path.stat().st_size, MAX_FILE_BYTES, "bytes", "split the file")
+    digest = hashlib.sha256()
+    with path.open("rb", buffering=0) as file:
+        while block := file.read(HASH_BLOCK_BYTES):
+            digest.update(block)
+            beat(None)
+    return digest.hexdigest()
+
+
+def _parse(request: Request, sha256: str | None, beat: Beat) -> Parsed | TooLong:
+    passwords = read_passwords(request.password_file)
+    fallback = PdfWithFallback(
+        request.reader, lambda reader: open_pdf(request.path, reader, passwords)
+    )
+    with closing(fallback) as pdf:
+        if not pdf.n_pages:
+            raise DamagedError("it has no pages")
+        if request.max_pages and pdf.n_pages > request.max_pages:
+            return TooLong(sha256, pdf.n_pages)
+        numbers = _beating(request.pages or range(1, pdf.n_pages + 1), beat)
+        return Parsed(sha256, pdf.n_pages, [extract_pages(pdf, numbers, request.tables)])
+
+
+def _beating(numbers: range, beat: Beat) -> Iterator[int]:
+    for number in numbers:
+        beat(number)
+        yield number
+
+
+def _explain(error: Exception) -> tuple[Cause, str]:
+    match error:
+        case PasswordError():
+            return Cause.PASSWORD, str(error)
+        case DocumentError():
+            return Cause.CONTENT, str(error)
+        case MemoryError():
+            return Cause.MEMORY, "the machine ran out of memory; use fewer --jobs"
+        case OSError():
+            reason = error.strerror or error
+            return Cause.IO, f"the file cannot be read ({reason}); check its disk and permissions"
+    return Cause.CONTENT, str(DamagedError(repr(error)))

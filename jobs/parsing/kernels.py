@@ -1,0 +1,53 @@
+"""Load the compiled kernels. Where they are not cached yet, one process compiles for all."""
+
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from filelock import FileLock
+from numba.core import event
+
+from tablemill.engine.extraction import warm_up
+
+NOTICE = "Compiling the extraction kernels. This takes about a minute, once after an install."
+
+
+class NotCached(BaseException):
+    """Not an Exception, so that no handler on the way up takes it for a bad page."""
+
+
+class RefuseToCompile(event.Listener):
+    def on_start(self, _: event.Event) -> None:
+        raise NotCached
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+def load_kernels() -> None:
+    if _load_from_cache():
+        return
+    with _compiler_lock():
+        if not _load_from_cache():  # the process that held the lock may have filled the cache
+            print(NOTICE, file=sys.stderr, flush=True)
+            warm_up()
+
+
+def _load_from_cache() -> bool:
+    numba_events: Any = event
+    try:
+        with numba_events.install_listener("numba:compile", RefuseToCompile()):
+            warm_up()
+    except NotCached:
+        return False
+    return True
+
+
+def _compiler_lock() -> AbstractContextManager[object]:
+    try:
+        folder: Path = platformdirs.user_cache_path("tablemill", ensure_exists=True)
+        return FileLock(folder / "compile.lock").acquire()
+    except OSError:  # a read-only home costs only the sharing
+        return nullcontext()

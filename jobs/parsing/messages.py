@@ -1,0 +1,61 @@
+"""What a supervisor and its child say to each other."""
+
+from enum import Enum, StrEnum, auto
+from pathlib import Path
+from typing import NamedTuple
+
+from tablemill.engine.extracted import Extracted
+
+
+class Request(NamedTuple):
+    path: Path
+    reader: str
+    tables: str
+    password_file: Path | None
+    pages: range | None = None  # all of them
+    known_sha256: str | None = None  # content that need not be parsed again
+    max_pages: int | None = None  # a longer document is only counted
+
+
+class Signal(Enum):
+    READY = auto()
+    ENDED = auto()
+
+
+class Heartbeat(NamedTuple):
+    page: int | None
+
+
+class Cause(StrEnum):
+    """Decides when a failure is tried again: see sql/store/plan.sql."""
+
+    IO = auto()
+    TIME = auto()
+    MEMORY = auto()
+    PASSWORD = auto()
+    CRASH = auto()
+    CONTENT = auto()
+
+
+class Failure(NamedTuple):
+    cause: Cause
+    error: str
+    sha256: str | None = None
+
+
+class Unchanged(NamedTuple):
+    sha256: str
+
+
+class TooLong(NamedTuple):
+    sha256: str | None
+    n_pages: int
+
+
+class Parsed(NamedTuple):
+    sha256: str | None  # a request for some of the pages does not hash the file
+    n_pages: int
+    parts: list[Extracted]
+
+
+Reply = Parsed | Unchanged | TooLong | Failure

@@ -1,0 +1,107 @@
+"""Keep one long-lived child for each thread, and hold it to the limits of time and memory."""
+
+import threading
+from pathlib import Path
+
+from tablemill.jobs.errors import JobError
+from tablemill.jobs.options import SPARE_READER, Options
+from tablemill.jobs.parsing.messages import Cause, Failure, Heartbeat, Reply, Request, Signal
+from tablemill.jobs.parsing.process import Child
+
+POLL_SECONDS = 0.05
+STOPPED_FROM_OUTSIDE = (-9, -15)  # SIGKILL, as from a system that is out of memory, and SIGTERM
+MIB = 1 << 20
+
+
+class Supervisor(threading.local):
+    """A Dask worker runs several tasks at once, each in a thread of its own."""
+
+    _child: Child | None = None
+
+    def ask(self, request: Request, options: Options) -> Reply:
+        try:
+            child = self.ready_child(options)
+            child.send(request)
+            reply = _watch(child, options)
+        except BaseException:
+            self.dismiss()  # its late reply would be taken for the next document's
+            raise
+        if _is_bloated(child, options):
+            self.dismiss()
+        return reply
+
+    def ready_child(self, options: Options) -> Child:
+        if self._child is None or not self._child.is_running():
+            self.dismiss()
+            self._child = Child()
+        if self._child.idle_memory >= options.max_memory:
+            needed = self._child.idle_memory // MIB
+            raise JobError(f"The parser needs {needed} MiB before any file. Raise --max-memory.")
+        return self._child
+
+    def dismiss(self) -> None:
+        if self._child:
+            self._child.stop()
+        self._child = None
+
+
+SUPERVISOR = Supervisor()
+
+
+def parse(
+    path: Path,
+    options: Options,
+    *,
+    pages: range | None = None,
+    known_sha256: str | None = None,
+    max_pages: int | None = None,
+) -> Reply:
+    request = Request(
+        path, options.reader, options.tables, options.password_file, pages, known_sha256, max_pages
+    )
+    reply = SUPERVISOR.ask(request, options)
+    if isinstance(reply, Failure) and reply.cause is Cause.CRASH and options.reader != SPARE_READER:
+        second = SUPERVISOR.ask(request._replace(reader=SPARE_READER), options)
+        return reply if isinstance(second, Failure) else second
+    return reply
+
+
+def _watch(child: Child, options: Options) -> Reply:
+    """Silence is counted in polls, so a machine that was asleep blames no document."""
+    place, silence = "", 0.0
+    while True:
+        match child.receive(POLL_SECONDS):
+            case None:
+                silence += POLL_SECONDS
+            case Heartbeat(page):
+                place, silence = f" at or after page {page}" if page else "", 0.0
+            case Signal():
+                return _explain_death(child.stop(), place)
+            case reply:
+                return reply
+        if failure := _broken_limit(child, silence, place, options):
+            child.stop()
+            return failure
+
+
+def _broken_limit(child: Child, silence: float, place: str, options: Options) -> Failure | None:
+    if child.memory() > options.max_memory:
+        limit = f"{options.max_memory // MIB:,} MiB"
+        return Failure(Cause.MEMORY, f"parsing took over {limit}{place}; raise --max-memory")
+    if silence > options.timeout:
+        limit = f"{options.timeout:g} s"
+        return Failure(Cause.TIME, f"parsing made no progress for {limit}{place}; raise --timeout")
+    return None
+
+
+def _explain_death(status: int | None, place: str) -> Failure:
+    if status in STOPPED_FROM_OUTSIDE:
+        error = f"the parser was killed{place}, perhaps for lack of memory; use fewer --jobs"
+        return Failure(Cause.MEMORY, error)
+    error = f"the parser crashed{place} (exit status {status}); print the file to a new PDF"
+    return Failure(Cause.CRASH, error)
+
+
+def _is_bloated(child: Child, options: Options) -> bool:
+    """Memory that one document left behind must not count against the next."""
+    return child.memory() > (child.idle_memory + options.max_memory) / 2

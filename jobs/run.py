@@ -1,0 +1,91 @@
+"""The nightly job: bring a store up to date with its sources.
+
+The workers' modules are imported only when there is work, so a night without any ends at once.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+from tablemill.jobs.discovery import Search, check_sources
+from tablemill.jobs.options import Options
+from tablemill.jobs.passwords import read_passwords
+from tablemill.jobs.stopwatch import Stopwatch
+from tablemill.jobs.store.catalog import next_catalog
+from tablemill.jobs.store.compaction import compact
+from tablemill.jobs.store.history import record_run, summarize
+from tablemill.jobs.store.layout import Store
+from tablemill.jobs.store.ledger import Ledger
+from tablemill.jobs.store.planning import enter_findings, make_plan
+from tablemill.jobs.store.pruning import Pruned, check_prunable, prune
+from tablemill.jobs.store.recipe import recipe_for
+from tablemill.jobs.store.workspace import Workspace, open_workspace
+from tablemill.jobs.summary import Summary
+from tablemill.jobs.work.job import Job
+
+# Takes the number of documents to read and a way to count those done; shows them while it is open.
+Progress = Callable[[int, Callable[[], int]], AbstractContextManager[object]]
+
+
+def run(
+    sources: Sequence[Path],
+    store: Path,
+    options: Options | None = None,
+    progress: Progress = lambda total, count_done: nullcontext(),
+) -> Summary:
+    """Convert what is new or changed under `sources`, and publish the store's catalog.
+
+    A document that fails is counted in the summary. After an exception nothing is published,
+    and the next run takes over the shards that were finished.
+    """
+    watch, options = Stopwatch(), (options or Options()).anchored()
+    search = Search(check_sources(sources))
+    _check_inputs(options)
+    with open_workspace(Store.create_or_open(store)) as workspace, next_catalog(workspace) as db:
+        job, ledger = Job(workspace, options, recipe_for(options)), Ledger(db, workspace.store)
+        with watch.timing("discover"):
+            n_due = _plan(ledger, search, job)
+        if n_due:
+            with progress(n_due, workspace.ticks):
+                _convert(ledger, job, watch)
+        with watch.timing("publish"):
+            pruned = prune(ledger, search.roots, options.force) if options.prune else Pruned()
+            _tidy_shards(ledger, workspace, has_changed=bool(n_due or pruned.n_documents))
+        summary = summarize(ledger, search, pruned, watch)
+        record_run(ledger, workspace.started, search.sources, summary)
+    return replace(summary, seconds=watch.elapsed)
+
+
+def _check_inputs(options: Options) -> None:
+    read_passwords(options.password_file)
+    if options.layout.template:
+        from tablemill.jobs.outputs.formats import check_template
+
+        check_template(options.layout)
+
+
+def _plan(ledger: Ledger, search: Search, job: Job) -> int:
+    ledger.adopt_shards()
+    enter_findings(ledger, search)
+    if job.options.prune:
+        check_prunable(ledger, search.roots)
+    return make_plan(ledger, job.recipe, job.options)
+
+
+def _convert(ledger: Ledger, job: Job, watch: Stopwatch) -> None:
+    from tablemill.jobs.work.dispatch import carry_out
+
+    carry_out(ledger, job, watch)
+    with watch.timing("publish"):
+        ledger.adopt_shards()
+
+
+def _tidy_shards(ledger: Ledger, workspace: Workspace, has_changed: bool) -> None:
+    if has_changed:
+        compact(ledger, workspace)
+    ledger.retire_shards()
+    if not ledger.value("select count(*) from ledger.shards where not retired"):
+        from tablemill.jobs.work.shard import write_empty_shard
+
+        ledger.enter_shard(write_empty_shard(workspace), n_documents=0)

@@ -1,0 +1,62 @@
+"""The work that the ledger hands out, and the record of it that comes back."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+
+
+class Source(NamedTuple):
+    """A file that is due, as sql/store/plan.sql lists it."""
+
+    doc_id: str
+    root: str
+    path: str
+    output: str
+    size: int
+    mtime_ns: int
+    location: bytes
+    known_sha256: str | None  # with this content, there is nothing to do
+
+    @property
+    def file(self) -> Path:
+        return Path(os.fsdecode(self.location))
+
+
+class Recipe(NamedTuple):
+    """Fingerprints of all that decides a result, besides the source."""
+
+    rows: str
+    files: str | None  # None where no files are asked for
+    allowance: str  # the limits and passwords, which decide only whether a document fails
+
+
+class Attempt(NamedTuple):
+    source: Source
+    status: str  # ok, partial, failed or unchanged
+    sha256: str | None
+    error: str | None = None
+    cause: str | None = None
+    n_pages: int | None = None
+    n_tables: int | None = None
+    edited: Sequence[str] = ()
+
+
+SCHEMA = pa.schema(
+    {
+        **dict.fromkeys(["doc_id", "root", "path", "output"], pa.string()),
+        **dict.fromkeys(["size", "mtime_ns"], pa.int64()),
+        **dict.fromkeys(["status", "sha256", "error", "cause"], pa.string()),
+        **dict.fromkeys(["n_pages", "n_tables"], pa.int32()),
+        "edited": pa.list_(pa.string()),
+        "recipe": pa.struct(dict.fromkeys(Recipe._fields, pa.string())),
+    }
+)
+
+
+def attempts_table(attempts: Sequence[Attempt], recipe: Recipe) -> pa.Table:
+    shared = {"recipe": recipe._asdict()}
+    rows = [attempt.source._asdict() | attempt._asdict() | shared for attempt in attempts]
+    return pa.Table.from_pylist(rows, SCHEMA)

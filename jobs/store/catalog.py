@@ -1,0 +1,95 @@
+"""catalog.duckdb is never changed in place: a new one is drafted aside, and swapped in."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from tablemill import sql
+from tablemill.jobs.errors import JobError
+from tablemill.jobs.store.layout import BusyError, Store
+from tablemill.jobs.store.paths import as_duckdb_sees, literal
+from tablemill.jobs.store.views import bind_views, is_bound
+from tablemill.jobs.store.workspace import Workspace, open_workspace
+
+OLDEST_CLIENT = "v1.2.0"
+LEDGER_MEMORY = "512MB"  # beyond this, planning spills to the workspace
+
+
+@contextmanager
+def next_catalog(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
+    """A copy of the catalog to change. It is published if the block ends without an error."""
+    store = workspace.store
+    draft = as_duckdb_sees(store).work / workspace.name / store.catalog.name
+    with _copy_of(store, draft) as db:
+        db.execute(f"set memory_limit = '{LEDGER_MEMORY}'")
+        db.execute(f"set temp_directory = {literal(draft.with_name('spill'))}")
+        db.execute(sql.text("store/ledger"))
+        yield db
+        bind_views(db, store)
+        db.execute("checkpoint catalog")  # closing would do it too, but would hide a full disk
+    # A client that wrote to the old catalog leaves a log, which does not fit the new one.
+    Path(f"{store.catalog}.wal").unlink(missing_ok=True)
+    draft.replace(store.catalog)
+
+
+@contextmanager
+def open_catalog(store: Store) -> Iterator[DuckDBPyConnection]:
+    """The last published state, read from where the store now lies."""
+    if not store.catalog.exists():
+        raise JobError(f"No run has finished in the store {store.folder} yet. Run it to its end.")
+    if db := _open_in_place(store):
+        with db:
+            yield db
+        return
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        _copy_of(store, Path(scratch, store.catalog.name)) as db,
+    ):
+        bind_views(db, store)
+        yield db
+
+
+def rebind_if_moved(store: Store) -> None:
+    """Make the catalog of a moved or copied store work in other clients too, if it is free."""
+    if not store.catalog.exists():
+        return
+    if db := _open_in_place(store):
+        db.close()
+        return
+    with suppress(BusyError, OSError), open_workspace(store) as workspace, next_catalog(workspace):
+        pass
+
+
+def _open_in_place(store: Store) -> DuckDBPyConnection | None:
+    """None if the store has moved, or a client that opened the catalog for writing locks it."""
+    with suppress(duckdb.IOException, duckdb.BinderException):
+        db = _attach(as_duckdb_sees(store).catalog, "read_only")
+        if is_bound(db, store):
+            return db
+        db.close()
+    return None
+
+
+def _copy_of(store: Store, copy: Path) -> DuckDBPyConnection:
+    with suppress(FileNotFoundError):
+        shutil.copyfile(store.catalog, copy)
+    try:
+        return _attach(copy, f"storage_version '{OLDEST_CLIENT}'")
+    except duckdb.IOException as error:
+        if not store.catalog.exists():
+            raise
+        remedy = "If it is damaged, delete it and run again."
+        raise JobError(f"{store.catalog} cannot be opened ({error}). {remedy}") from error
+
+
+def _attach(path: Path, how: str) -> DuckDBPyConnection:
+    """Connecting to the path itself would return this process's connection to an older file."""
+    db = sql.connect()
+    db.execute("set enable_progress_bar = false")
+    db.execute(f"attach {literal(path)} as catalog ({how}); use catalog")
+    return db

@@ -1,0 +1,94 @@
+"""Where things lie in a store, and who may use it."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from tablemill.jobs.errors import JobError
+from tablemill.jobs.outputs.drafts import draft_of, write_whole
+
+FORMAT_VERSION = 1
+MARKER = "tablemill-store.json"
+LOCK = ".lock"
+# What an empty folder may hold: a file system's own, or what a first run that was killed left.
+HARMLESS = {"lost+found", ".DS_Store", "Thumbs.db", LOCK, draft_of(Path(MARKER)).name}
+
+
+class BusyError(JobError):
+    pass
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    @classmethod
+    def existing(cls, folder: Path) -> Self:
+        store = cls(folder.resolve())
+        if not (folder / MARKER).is_file():
+            raise JobError(f"{folder} is not a store. Make one with: tablemill run SOURCE -o STORE")
+        store._check_version()
+        return store
+
+    @classmethod
+    def create_or_open(cls, folder: Path) -> Self:
+        if not (folder / MARKER).exists():
+            _check_vacant(folder)
+            folder.mkdir(parents=True, exist_ok=True)
+            with cls(folder).locked():
+                write_whole(folder / MARKER, json.dumps({"format": FORMAT_VERSION}).encode())
+        return cls.existing(folder)
+
+    @property
+    def catalog(self) -> Path:
+        return self.folder / "catalog.duckdb"
+
+    @property
+    def shards(self) -> Path:
+        return self.folder / "parquet"
+
+    @property
+    def output(self) -> Path:
+        return self.folder / "output"
+
+    @property
+    def work(self) -> Path:
+        """Exists only while a run is under way, or after one was cut short."""
+        return self.folder / "work"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system drops the lock with its holder, so a crash leaves nothing to clean up."""
+        try:
+            held = FileLock(self.folder / LOCK).acquire(blocking=False)
+        except Timeout:
+            message = f"Another run is using the store {self.folder}. Wait until it ends."
+            raise BusyError(message) from None
+        with held:
+            yield
+
+    def _check_version(self) -> None:
+        marker = self.folder / MARKER
+        try:
+            version = int(json.loads(marker.read_bytes())["format"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise JobError(f"{marker} is damaged. Restore it, or use a new store.") from error
+        if version > FORMAT_VERSION:
+            raise JobError(
+                f"The store {self.folder} has format {version}, and this tablemill knows only "
+                f"format {FORMAT_VERSION}. Upgrade tablemill."
+            )
+
+
+def _check_vacant(folder: Path) -> None:
+    if folder.is_file():
+        raise JobError(f"{folder} is a file. Name a new or empty folder for the store.")
+    if folder.is_dir() and any(entry.name not in HARMLESS for entry in folder.iterdir()):
+        raise JobError(
+            f"{folder} holds other files and is not a store. Name a new or empty folder."
+        )

@@ -1,0 +1,70 @@
+"""The ledger says what is known of each source, and which shard holds its rows."""
+
+import shutil
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from tablemill import sql
+from tablemill.jobs.store.layout import Store
+from tablemill.jobs.store.paths import as_duckdb_sees, patterns
+from tablemill.jobs.store.shards import ATTEMPTS, relation_file, size_in_bytes
+
+FETCH_ROWS = 1000
+
+
+class Ledger:
+    """The `ledger` schema of the catalog that one run is drafting."""
+
+    def __init__(self, db: DuckDBPyConnection, store: Store) -> None:
+        self.db, self.store = db, store
+        self.run: int = self.value("select coalesce(max(run), 0) + 1 from runs")
+
+    def execute(self, name: str, **parameters: object) -> DuckDBPyConnection:
+        """Run a file of sql/store."""
+        return self.db.execute(sql.text(f"store/{name}"), parameters)
+
+    def rows(self, name: str, **parameters: object) -> Iterator[tuple[Any, ...]]:
+        """Fetched as they are needed, so no other statement may run until the last one."""
+        result = self.execute(name, **parameters)
+        while rows := result.fetchmany(FETCH_ROWS):
+            yield from rows
+
+    def value(self, query: str) -> Any:
+        return self.db.execute(query).fetchall()[0][0]
+
+    def adopt_shards(self) -> None:
+        """Enter every finished shard that is not entered yet, whichever run wrote it."""
+        known = {name for (name,) in self.db.sql("select shard from ledger.shards").fetchall()}
+        present = {shard.name for shard in self.store.shards.glob("[0-9]*-*")}
+        if lost := known - present:
+            self.execute("forget_lost_rows", shards=list(lost))
+        # A run tries a document once, so a whole run's shards are entered in one step.
+        for _, names in groupby(sorted(present - known), key=lambda name: name.partition("-")[0]):
+            self._adopt([as_duckdb_sees(self.store).shards / name for name in names])
+
+    def enter_shard(self, shard: Path, n_documents: int) -> None:
+        row = [shard.name, n_documents, size_in_bytes(shard)]
+        self.db.execute("insert into ledger.shards values (?, ?, ?, false)", row)
+
+    def retire_shards(self) -> None:
+        """A retired shard is deleted a run later, since clients of the old catalog read it."""
+        retired = self.db.execute("delete from ledger.shards where retired returning shard")
+        for (name,) in retired.fetchall():
+            shutil.rmtree(self.store.shards / name, ignore_errors=True)
+        self.execute("retire_shards")
+
+    def _adopt(self, shards: list[Path]) -> None:
+        names, sizes = [shard.name for shard in shards], [*map(size_in_bytes, shards)]
+        # A merged shard has no attempts. If its run died, nothing refers to it and it is retired.
+        files = [file for shard in shards if (file := relation_file(shard, ATTEMPTS)).exists()]
+        if not files:
+            for shard in shards:
+                self.enter_shard(shard, 0)
+            return
+        self.execute("attempts", files=patterns(files))
+        self.execute("enter_shards", shards=names, sizes=sizes)
+        self.execute("enter_attempts", run=self.run)

@@ -1,0 +1,61 @@
+"""Compare what was found with the ledger, and list the work. DuckDB holds the lists."""
+
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import PurePosixPath
+
+import pyarrow as pa
+
+from tablemill.jobs.discovery import Found, Search
+from tablemill.jobs.names import as_text, clipped
+from tablemill.jobs.options import Options
+from tablemill.jobs.store.attempts import Recipe, Source
+from tablemill.jobs.store.ledger import Ledger
+
+MAX_TRIES = 4  # the first, and three more nights for a failure that may pass
+MAX_OUTPUT_BYTES = 2000  # leaves room for the store's own path under the system's limit
+CHUNK_ROWS = 2000
+FOUND = pa.schema(
+    zip(Found._fields, [*[pa.string()] * 3, pa.binary(), *[pa.int64()] * 2], strict=True)
+)
+
+
+def enter_findings(ledger: Ledger, search: Search) -> None:
+    ledger.execute("found")
+    found = iter(search)
+    while chunk := list(islice(found, CHUNK_ROWS)):
+        rows = pa.table([*zip(*chunk, strict=True)], schema=FOUND)
+        wishes = pa.array([_output_name(file.path) for file in chunk], pa.string())
+        ledger.db.from_arrow(rows.append_column("wish", wishes)).insert_into("found")
+    ledger.execute(
+        "mark_missing",
+        roots=[as_text(root) for root in search.roots],
+        blind=[f"{blind.root}/{blind.path}".rstrip("/") + "/" for blind in search.blind],
+    )
+
+
+def make_plan(ledger: Ledger, recipe: Recipe, options: Options) -> int:
+    """Returns the number of documents that are due."""
+    ledger.execute(
+        "plan",
+        run=ledger.run,
+        max_tries=MAX_TRIES,
+        retry_failed=options.retry_failed,
+        force=options.force,
+        **recipe._asdict(),
+    )
+    for choice in count():
+        if not ledger.value("select count(*) from plan where output is null"):
+            break
+        ledger.execute("name_outputs", choice=choice)
+    return int(ledger.value("select count(*) from plan"))
+
+
+def planned_sources(ledger: Ledger) -> Iterator[Source]:
+    return map(Source._make, ledger.rows("planned_sources"))
+
+
+def _output_name(path: str) -> str:
+    """The source's own path, unless that is too long for the file system."""
+    name = path if len(path.encode()) <= MAX_OUTPUT_BYTES else PurePosixPath(path).name
+    return "/".join(map(clipped, name.split("/")))

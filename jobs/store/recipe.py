@@ -1,0 +1,34 @@
+"""Fingerprint the options, so that a document is redone just when its result would differ."""
+
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+
+from tablemill.engine.extracted import EXTRACTOR_VERSION
+from tablemill.jobs.options import Options
+from tablemill.jobs.outputs.receipts import file_hash
+from tablemill.jobs.store.attempts import Recipe
+
+
+def recipe_for(options: Options) -> Recipe:
+    template, model = options.layout.template, options.language_model
+    page = file_hash(template) if template else None, replace(options.layout, template=None)
+    return Recipe(
+        rows=_fingerprint(EXTRACTOR_VERSION, options.reader, options.tables, _stamps(model)),
+        files=_fingerprint(options.formats, page) if options.formats else None,
+        allowance=_fingerprint(
+            float(options.timeout), options.max_memory, _stamps(options.password_file)
+        ),
+    )
+
+
+def _stamps(path: Path | None) -> list[int]:
+    """Times stand in for content: a model is slow to hash, and a password's hash is a secret."""
+    if path is None:
+        return []
+    files = sorted(path.rglob("*")) if path.is_dir() else [path]
+    return [file.stat().st_mtime_ns for file in files if file.is_file()]
+
+
+def _fingerprint(*facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]

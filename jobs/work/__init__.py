@@ -1,0 +1,1 @@
+"""Share the planned documents among workers, and turn them into shards and outputs."""

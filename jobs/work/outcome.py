@@ -1,0 +1,62 @@
+"""From a parser's reply to a document's status."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tablemill.engine.extracted import Extracted
+from tablemill.jobs.names import printable
+from tablemill.jobs.parsing.messages import Cause, Failure, Parsed, Reply
+from tablemill.jobs.store.attempts import Attempt, Source
+
+LISTED_PAGES = 5
+PAGE_STATES = {"failed": "unreadable", "needs_ocr": "needs OCR"}
+
+
+class Document(NamedTuple):
+    attempt: Attempt
+    parts: Sequence[Extracted] = ()  # none, unless it was converted
+
+
+def judge(source: Source, reply: Reply) -> Document:
+    match reject_unread(reply):
+        case Failure(cause, error, sha256):
+            return Document(Attempt(source, "failed", sha256, printable(error), cause))
+        case Parsed(sha256, n_pages, parts) as parsed:
+            note = describe_pages(parsed)
+            status = "partial" if note else "ok"
+            page_cause = Cause.CONTENT if _pages(parsed)["failed"] else None
+            return Document(Attempt(source, status, sha256, note, page_cause, n_pages), parts)
+    return Document(Attempt(source, "unchanged", reply.sha256))
+
+
+def reject_unread(reply: Reply) -> Reply:
+    """A document whose every page failed has failed itself."""
+    if isinstance(reply, Parsed) and len(_pages(reply)["failed"]) == reply.n_pages:
+        return Failure(
+            Cause.CONTENT, f"no page could be read; {describe_pages(reply)}", reply.sha256
+        )
+    return reply
+
+
+def describe_pages(parsed: Parsed) -> str | None:
+    """Such as `needs OCR: pages 2, 3 (the page is a scan)`. None if every page was read."""
+    notes = [
+        f"{PAGE_STATES[status]}: {_listed(list(reasons))} ({next(iter(reasons.values()))})"
+        for status, reasons in sorted(_pages(parsed).items())
+    ]
+    return printable("; ".join(notes)) or None
+
+
+def _pages(parsed: Parsed) -> dict[str, dict[int, str]]:
+    """For each status but ok, its pages and their reasons."""
+    pages: dict[str, dict[int, str]] = defaultdict(dict)
+    for part in parsed.parts:
+        for page, status, reason in part.problems:
+            pages[status][page] = reason
+    return pages
+
+
+def _listed(pages: list[int]) -> str:
+    more = f" and {len(pages) - LISTED_PAGES:,} more" if len(pages) > LISTED_PAGES else ""
+    return f"page{'s' * (len(pages) > 1)} {', '.join(map(str, pages[:LISTED_PAGES]))}{more}"

@@ -1,0 +1,37 @@
+-- One row is a file to read in this run.
+create temporary table plan as
+with compared as (
+    select
+        found.*,
+        known.output,
+        known.sha256,
+        (found.size, found.mtime_ns) is distinct from (known.size, known.mtime_ns) as was_touched,
+        coalesce(
+            known.recipe.rows <> $rows
+            or ($files::varchar is not null and known.recipe.files is distinct from $files)
+            or ($force and len(known.edited) > 0),
+            false
+        ) as is_outdated,
+        coalesce(
+            ($retry_failed and known.cause is not null)
+            -- What an interrupted run has just tried counts as tried by this one.
+            or (known.cause in ('io', 'time', 'memory') and known.tries < $max_tries and known.run < $run)
+            or (known.cause in ('time', 'memory', 'password') and known.recipe.allowance <> $allowance),
+            false
+        ) as deserves_retry
+    from found
+    left join ledger.documents as known using (doc_id)
+)
+
+select
+    doc_id,
+    root,
+    path,
+    output,
+    size,
+    mtime_ns,
+    location,
+    case when not (is_outdated or deserves_retry) then sha256 end as known_sha256,
+    wish
+from compared
+where was_touched or is_outdated or deserves_retry

@@ -1,0 +1,28 @@
+-- One row is something that a person should look at, from this run onward; failures first.
+with recent as (
+    select root, path, output, status, error, shard, edited, is_missing
+    from ledger.documents
+    where run >= $since_run
+),
+
+problems as (
+    select
+        status as kind,
+        root,
+        path,
+        error || if(status = 'failed' and shard is not null, ' (its earlier results are kept)', '')
+            as detail
+    from recent
+    where status <> 'ok' and not is_missing
+
+    union all
+
+    select 'edited', root, path, 'kept the edited output/' || output || '/' || unnest(edited)
+        || '; --force replaces it'
+    from recent
+)
+
+select kind, root, path, detail
+from problems
+order by kind <> 'failed', kind, root, path, detail
+limit $at_most
