@@ -8,18 +8,21 @@ with own as (
     anti join furniture using (doc_id, page, y0)
 ),
 
+-- Low on the page, a footnote opens with a raised digit, or with any mark if all below is small.
 marked as (
     select
         own.*,
-        max(size) over beneath < 0.95 * usual_size and y0 > 0.6 * height
-        and regexp_matches(text, '^([⁰¹²³⁴-⁹*†①-⑳]|\d{1,3} ?[\pL«"“])')
-        or y0 > 0.6 * height and regexp_matches(text, '^[⁰¹²³⁴-⁹]') as opens_footnote
+        y0 > 0.6 * height and (
+            regexp_matches(text, '^[⁰¹²³⁴-⁹]')
+            or max(size) over beneath < 0.95 * usual_size
+            and regexp_matches(text, '^([*†①-⑳]|\d{1,3} ?[\pL«"“])')
+        ) as opens_footnote
     from own
     join pages using (doc_id, page)
     window beneath as (partition by doc_id, page order by y0 desc)
 )
 
 select
-    doc_id, page, text, x0, y0, x1, y1, widest_gap, style,
+    doc_id, page, text, x0, y0, x1, y1, style,
     bool_or(opens_footnote) over (partition by doc_id, page order by y0) as is_footnote
 from marked

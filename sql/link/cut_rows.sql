@@ -6,20 +6,18 @@ with pairs as (
         up_cell.row_span > 1 or down_cell.row_span > 1 as is_merged,
         up_has_text and down_has_text and not is_merged as both_speak,
         -- Only a full line wraps; the model alone assumes that the two lines share a cell.
-        both_speak and length(up_cell.raw_text) > 3
-        and (wrap >= 0.5 and is_full or up_cell.n_lines > 1 and regexp_matches(text_before, '[:：,，、]$')) as wraps,
+        both_speak and length(up_cell.raw_text) > 3 and (
+            wrap >= 0.5 and is_full
+            or up_cell.n_lines > 1 and regexp_matches(text_before, '[:：,，、]$')
+        ) as wraps,
         both_speak and not wraps and up_cell.n_lines = 1 and not is_full as is_complete,
-        -- Text goes on overleaf only if it ran out of room, and two figures are never made one.
-        both_speak and (
-            up_cell.room_below > 2.6 * em + 4 and up_cell.room_below > up_cell.room_above + 6
-            or regexp_full_match(up_cell.raw_text, '\PL*\d\PL*') and up_cell.n_lines = 1
-            and regexp_full_match(down_cell.raw_text, '\PL*\d\PL*')
-            or squeezed(up_cell.raw_text) = squeezed(down_cell.raw_text)
-        ) as starts_afresh
+        -- Text set at the top of its cell, with two lines' room to spare, did not run out of room.
+        up_cell.room_below > greatest(2.6 * em + 4, up_cell.room_above + 6) as ends_early,
+        up_cell.n_lines = 1 and is_numeric(up_cell.raw_text) and is_numeric(down_cell.raw_text)
+            as are_figures,
+        both_speak and (ends_early or are_figures or is_restated) as starts_afresh
     from seams
-    left join line_joins as joins
-        on joins.doc_id = seams.doc_id and joins.cell_id = up_cell.cell_id
-        and joins.line = up_cell.n_lines - 1
+    left join line_joins using (doc_id, cell_id, line)
 ),
 
 counted as (
@@ -47,10 +45,11 @@ select doc_id, fragment_id
 from counted
 join links using (doc_id, fragment_id)
 semi join (from chained_parts where continues and seam_holds) using (doc_id, fragment_id)
+-- A row is cut only where its page is full, but for the few lines that widow control moves.
 where n_unpaired = 0 and n_afresh = 0 and room_left < 4 * em + 15 and case
     when n_speaking = 0 then n_silent > 0 and lower_height < 0.8 * upper_height
     when n_speaking = 1 and lacks_anchor then true
-    else 2 * n_silent + 1.5 * n_wrapping - n_breaking - 2 * n_complete - n_late
-        -- A long row seldom ends just where its page does.
-        + if(n_lines >= 5 and room_left < em, 1.5, 0) > 0
+    -- Otherwise the cells vote. A long row seldom ends just where its page does.
+    else 2 * n_silent + 1.5 * n_wrapping + if(n_lines >= 5 and room_left < em, 1.5, 0)
+        > n_breaking + 2 * n_complete + n_late
 end

@@ -1,28 +1,43 @@
 -- A line or a fragment that belongs to the page, not to its contents: a running header or footer,
 -- or a page number. It repeats in one place, with the same numbers or ones that count the pages.
-with fragment_texts as (
-    select doc_id, fragment_id, string_agg(raw_text, ' ' order by cell_id) as text
-    from printed_cells
-    semi join (
-        select doc_id, fragment_id
-        from fragments join pages using (doc_id, page)
-        where y1 < 0.17 * height or y0 > 0.85 * height
-    ) using (doc_id, fragment_id)
-    group by doc_id, fragment_id
+with sized_pages as (
+    select
+        doc_id,
+        page,
+        height,
+        -- Furniture lies within these margins; a footer's text may start higher than its table.
+        0.17 * height as header_end,
+        0.8 * height as footer_start,
+        0.85 * height as footer_table_start,
+        count(*) over (partition by doc_id) as n_pages
+    from pages
+),
+
+marginal_fragments as (
+    select doc_id, page, fragment_id, y0, y1
+    from fragments
+    join sized_pages using (doc_id, page)
+    where y1 < header_end or y0 > footer_table_start
 ),
 
 items as (
-    select doc_id, page, null as fragment_id, y0, y1, text from lines
+    select doc_id, page, null as fragment_id, y0, y1, text
+    from lines
+    join sized_pages using (doc_id, page)
+    where y1 < header_end or y0 > footer_start
     union all
-    select doc_id, page, fragment_id, y0, y1, text
-    from fragments join fragment_texts using (doc_id, fragment_id)
+    select marginal_fragments.*, string_agg(raw_text, ' ' order by cell_id)
+    from printed_cells
+    join marginal_fragments using (doc_id, fragment_id)
+    group by all
 ),
 
 marginal as (
     select
         items.*,
+        fragment_id is null as is_line,
         y0 < height / 2 as is_top,
-        round(if(is_top, y0, height - y1) / 3) as place,
+        round(if(is_top, y0, height - y1) / 3) as place, -- from the paper's edge, in 3-point steps
         regexp_replace(squeezed(text), '\d+', '#', 'g') as wording,
         coalesce(list_sum(regexp_extract_all(text, '\d{1,9}')::bigint[]), 0) as numbers,
         n_pages,
@@ -30,8 +45,7 @@ marginal as (
             partition by doc_id, page, is_top order by if(is_top, y0, -y0), fragment_id
         ) as depth
     from items
-    join (from pages select *, count(*) over (partition by doc_id) as n_pages) using (doc_id, page)
-    where y1 < 0.17 * height or y0 > 0.8 * height
+    join sized_pages using (doc_id, page)
 ),
 
 repeats as (
@@ -49,11 +63,10 @@ repeats as (
 judged as (
     select
         *,
-        fragment_id is null and depth <= 2 and is_page_number(text)
-        or fragment_id is null and depth = 1 and regexp_matches(text, '(?i)page \d+ of \d+|第\s*\d+\s*页')
+        is_line and (depth <= 2 and is_page_number(text) or depth = 1 and holds_page_number(text))
         or n_repeats >= if(n_pages <= 4 or n_repeats = n_in_place, 2, 3)
         -- Body text and the tails of tables also repeat by chance, among much that does not.
-        and n_repeats >= n_in_place / if(fragment_id is null, 8, 2)
+        and n_repeats >= n_in_place / if(is_line, 8, 2)
         and not is_caption(text) and not says_continued(text) as recurs
     from repeats
 ),
@@ -62,13 +75,13 @@ judged as (
 placed as (
     select
         *,
-        recurs or fragment_id is null and n_in_place >= 4
+        recurs or is_line and n_in_place >= 4
         and avg(recurs::integer) over (partition by doc_id, is_top, place) > 0.6 as is_furniture
     from judged
 )
 
-select doc_id, page, fragment_id, is_top, y0, y1
+select doc_id, page, fragment_id, y0
 from placed
 where is_furniture
--- Furniture has no contents between it and the paper's edge.
+-- At most one other line stands between furniture and the paper's edge.
 qualify depth <= 1 + row_number() over (partition by doc_id, page, is_top order by depth)

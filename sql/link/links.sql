@@ -1,15 +1,27 @@
--- A candidate, decided. Each reason that holds adds its weight, and the sum must be positive.
-with weighed as (
+-- A candidate, decided. Each reason that holds adds its weight, and the sum must pass 1.
+-- Lengths are in points.
+with compared as (
     select
         *,
         n_shared_edges = least(up.n_cols, down.n_cols) + 1 as edges_nest,
+        not same_widths and same_span as same_span_only,
+        not same_widths and not same_span and n_shared_edges > 2 as same_inner_edges_only,
+        next_serial.serial = 1 and next_serial.row = n_repeated and n_repeated > 0
+        and last_serial.row >= up.n_rows - 2 as serials_restart,
+        room_left - next_row_height as room_to_spare
+    from link_evidence
+),
+
+weighed as (
+    select
+        *,
         list_filter(
             [
                 (same_widths and up.n_cols > 1, 4, 'same column widths'),
                 (same_widths and up.n_cols = 1, 2, 'same width'),
-                (not same_widths and same_span and edges_nest, 3, 'one part lacks some column edges'),
-                (not same_widths and same_span and not edges_nest, 1.5, 'same margins'),
-                (not same_widths and not same_span and n_shared_edges > 2 and edges_nest, 1.5, 'shared column edges'),
+                (same_span_only and edges_nest, 3, 'one part lacks some column edges'),
+                (same_span_only and not edges_nest, 1.5, 'same margins'),
+                (same_inner_edges_only and edges_nest, 1.5, 'shared column edges'),
                 (not same_widths and by_number, 0.5, 'same number of columns'),
                 (abs(shift) > 60, -3, 'the parts stand in different places'),
                 (n_repeated > 0, 1.5, 'repeated header'),
@@ -17,27 +29,22 @@ with weighed as (
                 (next_serial.serial = last_serial.serial + 1, 3, 'serial numbers go on'),
                 (first_column_continues, 1, 'empty first column continues'),
                 (text_continues, 0.5, 'text continues'),
-                (true, -1, 'a page break'),
-                (
-                    next_serial.serial = 1 and next_serial.row = n_repeated and n_repeated > 0
-                    and last_serial.row >= up.n_rows - 2,
-                    -6, 'serial numbers restart'
-                ),
+                (serials_restart, -6, 'serial numbers restart'),
                 (has_caption and not says_continued, -9, 'new caption'),
-                (n_lines_between > 0 and not says_continued, -8, 'text between the parts'),
+                (has_text_between and not says_continued, -8, 'text between the parts'),
                 (has_own_header, if(same_widths, -2.5, -1.5), 'different header'),
                 (n_same > 4 and n_same >= least(up.n_rows, 8), -6, 'the same form again'),
-                (room_left > next_row_height + 40, -2.5, 'room left for the next row'),
-                (room_left > next_row_height + 150, -3.5, 'much of the page left empty')
+                (room_to_spare > 40, -2.5, 'room left for the next row'),
+                (room_to_spare > 150, -3.5, 'much of the page left empty')
             ]::struct(holds boolean, weight double, reason varchar)[],
             lambda fact: fact.holds
         ) as facts
-    from link_evidence
+    from compared
 )
 
 select
     doc_id, fragment_id, up, down, by_number, shift, n_repeated, room_left,
-    list_sum([fact.weight for fact in facts]) as weight,
+    coalesce(list_sum([fact.weight for fact in facts]), 0) - 1 as weight,
     weight > 0 as joined,
-    [fact.reason for fact in facts if fact.reason <> 'a page break'] as reasons
+    [fact.reason for fact in facts] as reasons
 from weighed

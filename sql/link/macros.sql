@@ -1,13 +1,27 @@
--- Words and small functions that the score and link stages share.
+-- The tolerances, words and small functions that the score and link stages share.
+
+-- Points by which two edges may differ and still be one; the gap of a double rule.
+create macro edge_slack() as 3.5;
+create macro is_near(a, b) as abs(a - b) <= edge_slack();
+-- Points by which something may overlap a part and still lie above or below it.
+create macro overlap_slack() as 2;
+
+-- The packed integers of engine/style.py, and the ids of jobs/relations.py.
+create macro font_size(style) as (style >> 28) / 2;
+create macro is_bold(style) as style >> 24 & 1 = 1;
+create macro has_top(borders) as borders & 1 > 0;
+create macro has_right(borders) as borders & 2 > 0;
+create macro has_bottom(borders) as borders & 4 > 0;
+create macro has_left(borders) as borders & 8 > 0;
+create macro fragment_of(cell_id) as cell_id >> 20;
 
 -- Text without its spacing, for comparing cells that wrap differently.
 create macro squeezed(text) as replace(replace(text, ' ', ''), chr(10), '');
 
-create macro font_size(style) as (style >> 28) / 2;
-create macro is_bold(style) as style >> 24 & 1 = 1;
-create macro fragment_of(cell_id) as cell_id >> 20;
-
 create macro is_figure(text) as regexp_full_match(text, '[-−+(（¥$€£]?\d[\d,. ]*[%)）]?');
+create macro is_year(text) as regexp_full_match(text, '(19|20)\d\d');
+-- Digits and no letters: a figure, a date, a range or a code.
+create macro is_numeric(text) as regexp_full_match(text, '\PL*\d\PL*');
 create macro serial_of(text) as
     try_cast(regexp_extract(text, '^[(（]?(\d{1,6})[.)）、]?$', 1) as integer);
 
@@ -16,6 +30,7 @@ create macro is_page_number(text) as regexp_full_match(
     '[-—–·(\[]*(第|page|p\.|стр\.?|страница|лист)?(\d{1,5}|[ivx]{1,6})页?[,，]?'
     || '((/|of|из|/?共)\d{1,5}页?)?[-—–·)\]]*'
 );
+create macro holds_page_number(text) as regexp_matches(text, '(?i)page \d+ of \d+|第\s*\d+\s*页');
 
 create macro says_continued(text) as regexp_matches(
     lower(text),
@@ -24,7 +39,8 @@ create macro says_continued(text) as regexp_matches(
 );
 
 create macro is_caption(text) as regexp_matches(
-    lower(text), '^(附?表\s*[\d一二三四五六七八九十a-z]|table\s+[\divxa-z]+\b|таблица\s|табл\.|exhibit\s)'
+    lower(text),
+    '^(附?表\s*[\d一二三四五六七八九十a-z]|table\s+[\divxa-z]+\b|таблица\s|табл\.|exhibit\s)'
 );
 
 create macro states_unit(text) as regexp_matches(

@@ -1,4 +1,4 @@
--- One of the first rows of a part, which may be a header or a repeat of one.
+-- One of the first eight rows of a fragment, which may be a header or a repeat of one.
 select
     doc_id,
     fragment_id,
@@ -6,13 +6,12 @@ select
     string_agg(squeezed(raw_text), '|' order by col) filter (n_lines > 0) as wording,
     count_if(n_lines > 0) as n_filled,
     -- Russian tables number their columns, and may repeat that row alone.
-    n_filled > 2 and wording = array_to_string(range(1, n_filled::bigint + 1), '|') as numbers_columns,
-    not numbers_columns
-    and bool_or(is_figure(raw_text) and not regexp_full_match(raw_text, '(19|20)\d\d')) as has_figures,
+    n_filled > 2 and wording = array_to_string(range(1, n_filled::bigint + 1), '|')
+        as numbers_columns,
+    not numbers_columns and bool_or(is_figure(raw_text) and not is_year(raw_text)) as has_figures,
     bool_and(is_bold(style)) filter (n_lines > 0) as is_bold,
     bool_and(fill >= 0) as is_shaded,
-    max(y1) - min(y0) as block_height,
-    min(y1 - y0) as height
+    max(y1) - min(y0) as height -- of its tallest cell
 from printed_cells
 where row < 8
 group by doc_id, fragment_id, row

@@ -3,46 +3,45 @@ with shifted_parts as (
     select
         chained_parts.*,
         cut_rows.doc_id is not null as is_cut,
-        sum(n_rows - n_dropped - is_cut::integer) over (partition by doc_id, head_id order by position)
-        - n_rows as row_shift
+        sum(n_rows - n_dropped - is_cut::integer) over earlier - n_rows as row_shift
     from chained_parts
     left join cut_rows using (doc_id, fragment_id)
+    window earlier as (partition by doc_id, head_id order by position)
 ),
 
--- A column has merges if the rules show one, or if a cell's label came with the next page.
-merging_columns as (
-    select distinct doc_id, head_id, col
+-- Tables whose first column has merged cells below the header.
+grouped_tables as (
+    select distinct doc_id, head_id, true as has_groups
     from printed_cells
     join chained_parts using (doc_id, fragment_id)
-    where row_span > 1 and (row > 0 or continues) and row >= n_dropped
+    where col = 0 and row_span > 1 and (row > 0 or continues) and row >= n_dropped
 ),
 
+-- A cell at the top of a part that is the rest of the cell above it.
 continuations as (
-    select seams.doc_id, down_cell.cell_id, up_cell.cell_id as up_id, down_has_text
-        and (is_cut or squeezed(down_cell.raw_text) <> squeezed(up_cell.raw_text)) as adds_text
+    select
+        doc_id,
+        down_cell.cell_id,
+        up_cell.cell_id as up_id,
+        down_has_text and (is_cut or not is_restated) as adds_text
     from seams
-    join shifted_parts as parts using (doc_id, fragment_id)
-    left join merging_columns as merging
-        on merging.doc_id = parts.doc_id and merging.head_id = parts.head_id
-        and merging.col = down_cell.col
-    left join line_joins as joins
-        on joins.doc_id = seams.doc_id and joins.cell_id = up_cell.cell_id
-        and joins.line = up_cell.n_lines - 1
-    where continues and seam_holds and up_cell is not null and down_cell is not null and (
-        is_cut
-        or down_cell.row < n_dropped
-        or not down_has_text and (
-            down_cell.row_span > 1 and (up_has_text or up_cell.row_span > 1 or up_cell.row <= 1)
-            or up_cell.row_span > 1
-            or up_has_text and down_cell.col = 0 and merging.col is not null
-        )
-        or down_has_text and not up_has_text and (up_cell.row_span > 1 or down_cell.row_span > 1)
-        or down_has_text and up_has_text and up_cell.row_span + down_cell.row_span > 2 and (
-            squeezed(down_cell.raw_text) = squeezed(up_cell.raw_text) and not is_figure(up_cell.raw_text)
-            or wrap > 0.5 and up_cell.room_below < font_size(up_cell.style)
-            and up_cell.room_above < font_size(up_cell.style)
-        )
-    )
+    join shifted_parts using (doc_id, fragment_id)
+    left join grouped_tables using (doc_id, head_id)
+    left join line_joins using (doc_id, cell_id, line)
+    where continues and seam_holds and up_cell is not null and down_cell is not null and case
+        when is_cut or down_cell.row < n_dropped then true
+        -- A merge goes on into a blank.
+        when not down_has_text then
+            up_cell.row_span > 1
+            or down_cell.row_span > 1 and (up_has_text or up_cell.row <= 1)
+            or up_has_text and down_cell.col = 0 and has_groups
+        when up_cell.row_span = 1 and down_cell.row_span = 1 then false
+        -- A merge's label is printed on the later page, or on both, or fills its cell and runs on.
+        when not up_has_text then true
+        else is_restated and not is_figure(up_cell.raw_text)
+            or wrap > 0.5
+            and greatest(up_cell.room_above, up_cell.room_below) < font_size(up_cell.style)
+    end
 ),
 
 placed as (
@@ -59,26 +58,24 @@ placed as (
         n_lines > 0 and coalesce(adds_text, row >= n_dropped) as adds_text
     from printed_cells as cells
     join shifted_parts as parts using (doc_id, fragment_id)
+    left join continuations using (doc_id, cell_id)
     join table_edges as left_edge
-        on left_edge.doc_id = cells.doc_id and left_edge.model = parts.model and left_edge.edge = cells.col
+        on left_edge.doc_id = cells.doc_id and left_edge.model = parts.model
+        and left_edge.edge = cells.col
     join table_edges as right_edge
         on right_edge.doc_id = cells.doc_id and right_edge.model = parts.model
         and right_edge.edge = cells.col + col_span
-    left join continuations on continuations.doc_id = cells.doc_id and continuations.cell_id = cells.cell_id
     where cells.row + row_span > n_dropped
 ),
 
 -- Each cut cell continues the nearest whole one above it.
 cut as (
-    select
-        doc_id,
-        cell_id,
-        max(cell_id) filter (up_id is null) over (partition by doc_id, head_id, col order by cell_id)
-            as whole_id
+    select doc_id, cell_id, max(cell_id) filter (up_id is null) over above as whole_id
     from placed
     semi join (
         select doc_id, unnest([cell_id, up_id]) as cell_id from continuations
     ) using (doc_id, cell_id)
+    window above as (partition by doc_id, head_id, col order by cell_id)
 )
 
 select placed.* exclude (up_id), coalesce(whole_id, cell_id) as whole_id

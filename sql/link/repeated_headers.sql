@@ -1,17 +1,17 @@
--- How many rows at the top of a candidate's lower part repeat those at the top of its upper part.
+-- A candidate, with how many rows at the top of its two parts are the same, and how many of the
+-- lower part's are a repeated header.
 with compared as (
     select
         candidates.doc_id,
         candidates.fragment_id,
         lower_row.row,
-        lower_row.wording,
         coalesce(lower_row.wording = upper_row.wording, false) as is_same,
         -- A row with figures in it is data, however familiar, unless it is set like a header.
         is_same and (
             not lower_row.has_figures
             or lower_row.is_bold and lower_row.row < 3
-            or lower_row.row = 0 and lower_row.n_filled > 2 and regexp_matches(lower_row.wording, '^\pL')
-            and lower_row.n_filled < candidates.down.n_filled
+            or lower_row.row = 0 and regexp_matches(lower_row.wording, '^\pL')
+            and lower_row.n_filled between 3 and candidates.down.n_filled - 1
         )
         or lower_row.numbers_columns as repeats
     from candidates

@@ -17,7 +17,8 @@ with lower_cells as (
 upper_cells as (
     select links.doc_id, links.fragment_id, cells as up_cell
     from columns_matched as links
-    join printed_cells as cells on cells.doc_id = links.doc_id and cells.fragment_id = up.fragment_id
+    join printed_cells as cells
+        on cells.doc_id = links.doc_id and cells.fragment_id = up.fragment_id
     where cells.row + row_span = up.n_rows
 )
 
@@ -26,10 +27,14 @@ select
     coalesce(lower_cells.fragment_id, upper_cells.fragment_id) as fragment_id,
     up_cell,
     down_cell,
+    -- The upper cell's last line, by which line_joins knows the break.
+    up_cell.cell_id,
+    up_cell.n_lines - 1 as line,
     up_cell.n_lines > 0 as up_has_text,
-    down_cell.n_lines > 0 and not is_remnant as down_has_text
+    down_cell.n_lines > 0 and not is_remnant as down_has_text,
+    squeezed(up_cell.raw_text) = squeezed(down_cell.raw_text) as is_restated
 from lower_cells
 full join upper_cells
     on lower_cells.doc_id = upper_cells.doc_id
     and lower_cells.fragment_id = upper_cells.fragment_id
-    and abs(x0 - up_cell.x0) <= 3.5 and abs(x1 - up_cell.x1) <= 3.5
+    and is_near(x0, up_cell.x0) and is_near(x1, up_cell.x1)

@@ -1,4 +1,4 @@
--- A column edge of a part, and which of its table's edges that is.
+-- A column edge of a model part, and which of its table's edges that is.
 with edges as (
     select
         doc_id,
@@ -11,16 +11,15 @@ with edges as (
     where position = model
 ),
 
--- An outer edge that nearly reaches the table's side is that side, not a sliver of a column.
+-- An outer edge within 12 points of the table's side is that side, not a sliver of a column.
 squared as (
     select
         *,
-        case
-            when edge = 0 and printed_x - min(printed_x) over whole < 12 then min(printed_x) over whole
-            when edge = last_edge and max(printed_x) over whole - printed_x < 12
-                then max(printed_x) over whole
-            else printed_x
-        end as x
+        case edge
+            when 0 then min(printed_x) over whole
+            when last_edge then max(printed_x) over whole
+        end as side,
+        if(abs(printed_x - side) < 12, side, printed_x) as x
     from edges
     window whole as (partition by doc_id, head_id)
 ),
@@ -28,7 +27,7 @@ squared as (
 bunched as (
     select *, sum(is_apart::integer) over across as bunch
     from (
-        select *, coalesce(x - lag(x) over across > 3.6, false) as is_apart
+        select *, coalesce(not is_near(x, lag(x) over across), false) as is_apart
         from squared
         window across as (partition by doc_id, head_id order by x, model, edge)
     )
@@ -39,8 +38,9 @@ bunched as (
 parted as (
     select
         *,
-        is_apart or bunch = lag(bunch, 1, -1) over (partition by doc_id, model order by edge) as is_new
+        is_apart or bunch = lag(bunch, 1, -1) over in_part as is_new
     from bunched
+    window in_part as (partition by doc_id, model order by edge)
 )
 
 select
@@ -49,5 +49,6 @@ select
     model,
     edge,
     x,
-    sum(is_new::integer) over (partition by doc_id, head_id order by x, model, edge)::integer as col
+    sum(is_new::integer) over across::integer as col
 from parted
+window across as (partition by doc_id, head_id order by x, model, edge)

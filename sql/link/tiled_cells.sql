@@ -1,4 +1,4 @@
--- The whole cells, and blank ones where a part is narrower than its table.
+-- A cell of a table: a whole cell, or a blank where a part is narrower than its table.
 with reach as (
     select
         doc_id, head_id, fragment_id, page, turn,
@@ -18,10 +18,12 @@ gaps as (
 
 from whole_cells
 union all by name
--- A cut row lies in two parts, and gets its blank once.
-select distinct on (doc_id, head_id, row, col)
-    doc_id, head_id, page, turn, row::integer as row, gap.col as col, 1 as row_span, gap.span as col_span,
+select
+    doc_id, head_id, page, turn,
+    row::integer as row, gap.col as col, 1 as row_span, gap.span as col_span,
     '' as text, '' as raw_text, 0::bigint as style, -1 as fill, 0 as borders, 0 as angle,
     'left' as align, 'top' as valign
 from gaps, range(top, bottom) as rows (row)
 where gap.span > 0
+-- A cut row lies in two parts, and gets its blank once.
+qualify page = min(page) over (partition by doc_id, head_id, row, col)

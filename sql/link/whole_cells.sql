@@ -1,30 +1,31 @@
 -- A cell of a table, with its lines mended and its parts on different pages joined.
+-- Most cells are one line in one style, and need no assembling.
 with composite as (
     select doc_id, whole_id
     from placed_cells
     group by doc_id, whole_id
-    having count(*) > 1 or max(n_lines) > 1 or bool_or(is_mixed) or not bool_and(adds_text or n_lines = 0)
+    having count(*) > 1 or max(n_lines) > 1 or bool_or(is_mixed)
 ),
 
 lines as (
     select
-        cells.doc_id,
+        doc_id,
         whole_id,
-        cells.cell_id,
-        lines.line,
+        cell_id,
+        line,
         lines.text,
         runs,
         lines.style,
         is_mixed,
-        lead(true, 1, false) over (partition by cells.doc_id, whole_id order by cells.cell_id, lines.line)
-            as has_next,
+        lead(true, 1, false) over in_cell as has_next,
         if(has_next, coalesce(glue, chr(10)), '') as ending,
-        if(has_next and coalesce(drops_hyphen, false), lines.text[:-2], lines.text) || ending as mended
+        if(has_next and drops_hyphen, lines.text[:-2], lines.text) || ending as mended
     from placed_cells as cells
     semi join composite using (doc_id, whole_id)
     join cell_lines as lines using (doc_id, cell_id)
     left join line_joins using (doc_id, cell_id, line)
     where adds_text
+    window in_cell as (partition by doc_id, whole_id order by cell_id, line)
 ),
 
 texts as (
@@ -57,8 +58,8 @@ select
     col,
     wholes.row_end - wholes.row as row_span,
     col_end - col as col_span,
-    coalesce(array_to_string([line.mended for line in lines], ''), if(adds_text, raw_text, '')) as text,
-    coalesce(array_to_string([line.text for line in lines], chr(10)), if(adds_text, raw_text, '')) as raw_text,
+    coalesce(array_to_string([line.mended for line in lines], ''), own_text) as text,
+    coalesce(array_to_string([line.text for line in lines], chr(10)), own_text) as raw_text,
     -- Whatever mending adds to a line or takes from it goes to the line's last run.
     if(texts.is_mixed, flatten([
         list_append(line.runs[:-2], {
@@ -71,6 +72,7 @@ select
     fill,
     wholes.borders,
     angle,
+    -- Alignment shows in the room, in points, around the lines. Full lines are centred by chance.
     case
         when n_lines = 0 then 'left'
         when off_centre < 4 and (n_lines = 1 or ragged_left > 1 or room_left > 8) then 'center'
@@ -87,4 +89,6 @@ select
     x0, y0, x1, y1
 from wholes
 left join texts using (doc_id, whole_id)
-join (select * exclude (whole_id) from placed_cells) using (doc_id, cell_id)
+join (
+    select * exclude (whole_id), if(adds_text, raw_text, '') as own_text from placed_cells
+) using (doc_id, cell_id)

@@ -9,14 +9,15 @@ with habits as (
     group by doc_id
 ),
 
--- Padding is the least room that any text leaves in the fragment, or in the column.
+-- Padding is the least room that any text leaves in the fragment, and at most 8 points.
 cells as (
     select
-        doc_id, cell_id, n_lines, row, room_left, room_right, widest_line, off_centre, ragged_right,
-        least(min(least(room_left, room_right + 1)) over (partition by doc_id, fragment_id), 8) as padding,
+        doc_id, cell_id, n_lines, room_left, room_right, off_centre,
+        least(min(least(room_left, room_right + 1)) over fragment, 8) as padding,
         max(widest_line) over (partition by doc_id, fragment_id, col, col_span) as column_width
     from printed_cells
     where n_lines > 0
+    window fragment as (partition by doc_id, fragment_id)
 ),
 
 pairs as (
@@ -27,9 +28,7 @@ pairs as (
     union all
     select this, next, true
     from seams
-    join cell_lines as this
-        on this.doc_id = seams.doc_id and this.cell_id = up_cell.cell_id
-        and this.line = up_cell.n_lines - 1
+    join cell_lines as this using (doc_id, cell_id, line)
     join cell_lines as next
         on next.doc_id = seams.doc_id and next.cell_id = down_cell.cell_id and next.line = 0
 ),
@@ -42,7 +41,9 @@ measured as (
         greatest(font_size(this.style), 1) as em,
         character_class(right(text_before, 1)) as last_class,
         character_class(left(text_after, 1)) as first_class,
-        next.first_word + if(last_class = 1 or first_class = 1, 0, 0.27 * em) as needed,
+        -- The next word, and a space before it except in Chinese.
+        next.first_word + if(ideograph() in (last_class, first_class), 0, 0.27 * em) as needed,
+        next.first_word / greatest(length(split_part(text_after, ' ', 1)), 1) as first_letter,
         this.x1 - this.x0 as width,
         this.frame_width - 2 * greatest(padding, 0) as full_width,
         if(crosses_page, null, next.y0 - this.y1) as gap
@@ -64,8 +65,7 @@ select
     (column_width - width - needed) / em as spare_in_column,
     (this.frame_width - this.x1 - padding) / em as room_on_right,
     (full_width - width) / em as room_in_cell,
-    (full_width - width - next.first_word / greatest(length(split_part(text_after, ' ', 1)), 1)) / em
-        as spare_for_letter,
+    (full_width - width - first_letter) / em as spare_for_letter,
     (full_width - width - next.x1 + next.x0) / em as spare_for_line,
     full_width / em as cell_width,
     next.first_word / em as first_word,
@@ -77,8 +77,7 @@ select
     abs(this.x1 - next.x1) / em as right_step,
     this.widest_gap / em as widest_gap,
     (gap - min(gap) over (partition by this.doc_id, this.cell_id)) / em as extra_gap,
-    (gap - quantile_disc(gap, 0.3) over (partition by this.doc_id, fragment_of(this.cell_id), em)) / em
-        as unusual_gap,
+    (gap - quantile_disc(gap, 0.3) over same_size) / em as unusual_gap,
     gap / em as gap,
     this.runs[-1].style <> next.style as style_changes,
     this.side <> next.side or this.angle <> next.angle as is_parted,
@@ -100,3 +99,4 @@ select
     is_figure(text_before) as figure_before,
     is_figure(text_after) as figure_after
 from measured
+window same_size as (partition by this.doc_id, fragment_of(this.cell_id), em)

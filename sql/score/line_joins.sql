@@ -1,20 +1,23 @@
--- What takes the place of a line break: nothing, a space, or the author's own newline.
+-- A line break, and what takes its place: nothing, a space, or the author's own newline.
 -- The model decides, except where a wrong guess would change a number or the answer is certain.
 with judged as (
     select
         *,
         spare_in_cell < 1 as is_full,
         -- A figure is broken only where not even its next digit would have fitted.
-        last_class = 2 and first_class = 2 and (spare_for_letter > 0.3 or space_after) as parts_figures,
+        last_class = digit() and first_class = digit() and (spare_for_letter > 0.3 or space_after)
+            as parts_figures,
         case
             when is_parted then 0
-            when figure_after and ends_cell and last_class = 1 then 0 -- a score under its label
+            -- A score under its label.
+            when figure_after and ends_cell and last_class = ideograph() then 0
             when figure_before and figure_after and (
                 parts_figures or regexp_matches(text_after, '^[-−+(]')
                 or not is_well_formed(text_before || text_after)
             ) then 0
             when is_full and leaves_bracket_open and closes_bracket then 1
-            when is_full and last_class = 1 and first_class = 1 and least(length_before, length_after) = 1 then 1
+            when is_full and last_class = ideograph() and first_class = ideograph()
+                and least(length_before, length_after) = 1 then 1
             else 1 - kept
         end as wrap,
         regexp_extract(text_before, '(\pL+)-$', 1) as stem,
@@ -23,7 +26,7 @@ with judged as (
     positional join break_scores
 ),
 
--- How the document spells its hyphenated words where no break falls in them.
+-- How the document spells its words where no break falls in them.
 hyphenated as (
     select distinct doc_id, lower(unnest(regexp_extract_all(text, '\pL+-\pL+'))) as word
     from cell_lines
@@ -46,7 +49,7 @@ select
     wrap,
     case
         when wrap < 0.5 then chr(10)
-        when last_class = 1 or first_class = 1 or stem <> '' then ''
+        when ideograph() in (last_class, first_class) or stem <> '' then ''
         when parts_figures then ' '
         when figure_before and figure_after or tight > spaced then ''
         else ' '
@@ -59,5 +62,6 @@ select
         and ending not in ('то', 'либо', 'нибудь', 'таки')
     ) as drops_hyphen
 from judged
-left join hyphenated on hyphenated.doc_id = judged.doc_id and hyphenated.word = lower(stem || '-' || ending)
+left join hyphenated
+    on hyphenated.doc_id = judged.doc_id and hyphenated.word = lower(stem || '-' || ending)
 left join solid on solid.doc_id = judged.doc_id and solid.word = lower(stem || ending)

@@ -1,10 +1,12 @@
 -- The classes of text that the line break model is told about.
 
+create macro ideograph() as 1;
+create macro digit() as 2;
 create macro character_class(letter) as case
-    when unicode(letter) between 13312 and 40959 then 1 -- a CJK ideograph
-    when letter between '0' and '9' then 2
-    when letter <> upper(letter) then 3
-    when letter <> lower(letter) then 4
+    when unicode(letter) between 13312 and 40959 then ideograph()
+    when letter between '0' and '9' then digit()
+    when letter <> upper(letter) then 3 -- lower case
+    when letter <> lower(letter) then 4 -- upper case
     when letter in ('-', '‐', '–') then 5
     when letter in ('/', '_', '\', '=', '&', '@') then 6
     when letter in (',', '，', '、') then 7
