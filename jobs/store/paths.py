@@ -3,18 +3,21 @@
 import glob
 import hashlib
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 import platformdirs
 
-from tablemill.jobs.names import as_text
 from tablemill.jobs.store.layout import Store
+
+# To DuckDB, a backslash parts folders, a question mark starts a URL's query, and all is UTF-8.
+MISREAD = re.compile("[\\\\?\ud800-\udfff]")
 
 
 def as_duckdb_sees(store: Store) -> Store:
-    """DuckDB cannot name a folder that is not UTF-8 or has a backslash, so it is given a link."""
-    if os.sep == "\\" or "\\" not in as_text(store.folder):
+    """DuckDB is given a link to a folder whose name it would misread."""
+    if os.sep == "\\" or not MISREAD.search(str(store.folder)):
         return store
     name = hashlib.sha256(os.fsencode(store.folder)).hexdigest()[:16]
     link = platformdirs.user_cache_path("tablemill", ensure_exists=True) / f"store-{name}"

@@ -42,9 +42,8 @@ def connect(address: str) -> Iterator[Backend]:
             ) from error
 
 
-def _client(address: str) -> Any:
-    untyped_client: Any = Client
+def _client(address: str) -> Client:
     try:
-        return untyped_client(address, set_as_default=False)
+        return Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise JobError(f"No Dask scheduler answers at {address}. Check the address.") from error

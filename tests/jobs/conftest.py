@@ -1,8 +1,11 @@
+from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 
+from tablemill.jobs.parsing.supervisor import SUPERVISOR
 from tests.jobs.pdfs import SAMPLE
+from tests.jobs.processes import faulty_path
 from tests.jobs.sites import Site
 
 
@@ -18,3 +21,12 @@ def sample(tmp_path_factory: pytest.TempPathFactory) -> Site:
     converted = Site(SAMPLE, tmp_path_factory.mktemp("sample") / "store")
     converted.run()
     return converted
+
+
+@pytest.fixture
+def faulty_parser(monkeypatch: pytest.MonkeyPatch) -> Iterator[None]:
+    """This process's parser misbehaves on request: see faults/sitecustomize.py."""
+    monkeypatch.setenv("PYTHONPATH", faulty_path())
+    SUPERVISOR.dismiss()
+    yield
+    SUPERVISOR.dismiss()

@@ -1,0 +1,44 @@
+"""With this folder on PYTHONPATH, a parser misbehaves on files whose names ask for it.
+
+Python imports the module at start-up, so the product needs no hook for it.
+"""
+
+import ctypes
+import errno
+import os
+import resource
+import sys
+import time
+from pathlib import Path
+
+
+def misbehave(name: str) -> None:
+    if name.startswith("crash") or (name.startswith("pdfium_crash") and is_in("pdfium.py")):
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        ctypes.string_at(0)
+    if name.startswith("hang"):
+        time.sleep(3600)
+    if name.startswith("balloon"):
+        hoard = []
+        for _ in range(100):
+            hoard.append(b"x" * (20 << 20))
+            time.sleep(0.005)
+    if name.startswith("offline"):
+        raise OSError(errno.EIO, os.strerror(errno.EIO))
+
+
+def is_in(module_file: str) -> bool:
+    frame = sys._getframe()
+    while frame := frame.f_back:
+        if Path(frame.f_code.co_filename).name == module_file:
+            return True
+    return False
+
+
+def on_event(event: str, arguments: tuple[object, ...]) -> None:
+    if event == "open" and str(arguments[0]).endswith(".pdf"):
+        misbehave(Path(str(arguments[0])).name)
+
+
+if "tablemill.jobs.parsing.child" in sys.orig_argv:
+    sys.addaudithook(on_event)

@@ -1,0 +1,101 @@
+"""However a run ends, readers see a complete state and the next run finishes the work."""
+
+import errno
+import os
+import random
+import signal
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from tablemill.jobs.work import tasks
+from tests.jobs.kills import Night
+from tests.jobs.pdfs import make_corpus
+from tests.jobs.processes import finish, readers_of, start, survivors, wait_until
+from tests.jobs.sites import Site
+
+
+def fill_disk_at(monkeypatch, nth_rename: int) -> None:
+    """Every file and shard takes effect by a rename, so these are all the points that matter."""
+    renames = count(1)
+
+    def until_full(rename):
+        def wrapper(path, target):
+            if next(renames) >= nth_rename:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(target))
+            return rename(path, target)
+
+        return wrapper
+
+    monkeypatch.setattr(Path, "rename", until_full(Path.rename))
+    monkeypatch.setattr(Path, "replace", until_full(Path.replace))
+
+
+@pytest.mark.parametrize("nth_rename", [2, 4, 5], ids=["an output", "the shard", "the catalog"])
+def test_a_full_disk_changes_no_row_and_the_next_run_finishes(site, monkeypatch, nth_rename):
+    site.add("a.pdf", "apple")
+    site.run()
+    site.add("a.pdf", "avocado", n_pages=2)
+    with monkeypatch.context() as patch:
+        fill_disk_at(patch, nth_rename)
+        assert "No space left on device" in site.run(status=1)
+    assert site.words() == [("a.pdf", "apple")]
+    assert site.run().startswith("1 document, 2 pages, 2 tables")
+    assert (site.words(), len(site.outputs())) == ([("a.pdf", "avocado")], 3)
+
+
+def test_finished_shards_are_taken_over_and_not_redone(site, monkeypatch):
+    make_corpus(site.share, 3)
+    monkeypatch.setattr(tasks, "SHARD_PAGES", 2)
+    with monkeypatch.context() as patch:
+        fill_disk_at(patch, 7)  # after the marker, two documents' files and their shard
+        site.run(status=1)
+    (finished,) = site.shards()
+    assert site.run().startswith("3 documents")
+    assert site.query("select shard, n_documents from ledger.shards order by shard") == [
+        (finished, 2),
+        (max(site.shards()), 1),
+    ]
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("how", ["ctrl-c", "kill -9"])
+def test_no_process_outlives_a_run_that_is_stopped_in_a_hanging_parse(site, how, jobs):
+    make_corpus(site.share, 4)
+    site.add("hang.pdf", "apple")
+    process = start(site, "--jobs", jobs)
+    wait_until(lambda: any("child" in str(other.cmdline()) for other in survivors(site)))
+    with pytest.raises(AssertionError):
+        wait_until(lambda: process.poll() is not None, seconds=4)
+    if how == "ctrl-c":
+        os.killpg(process.pid, signal.SIGINT)
+        assert finish(process, status=1).strip() == "Aborted!"
+    else:
+        process.kill()
+        finish(process, status=-signal.SIGKILL)
+    wait_until(lambda: not survivors(site), seconds=5)
+    site.run()
+    assert set(site.statuses().values()) == {"ok"}
+
+
+@pytest.mark.system
+def test_a_rerun_after_kill_9_ends_as_an_undisturbed_run_does(tmp_path):
+    night, moments = Night.rehearse(tmp_path), random.Random(4)
+    for _ in range(5):
+        night.kill_and_rerun(moments.uniform(0.3, 1))
+
+
+@pytest.mark.system
+def test_two_workers_share_a_long_document_and_give_the_rows_of_one(site, tmp_path):
+    site.add("long.pdf", "apple", n_pages=1100)
+    make_corpus(site.share, 6)
+    site.run()
+    shared = Site(site.share, tmp_path / "shared")
+    process, readers = start(shared, "--jobs", 2), set()
+    while process.poll() is None:
+        readers |= readers_of(site.share / "long.pdf", shared)
+    finish(process)
+    assert len(readers) == 2
+    assert shared.contents() == site.contents()
