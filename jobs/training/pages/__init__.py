@@ -1,0 +1,6 @@
+"""Invented pages with known answers, from which the borderless-table models learn."""
+
+from tablemill.jobs.training.pages.composition import generate_page
+from tablemill.jobs.training.pages.labelled import LabelledPage
+
+__all__ = ["LabelledPage", "generate_page"]

@@ -1,0 +1,171 @@
+"""Paint a table, and record which cell each run of its text belongs to."""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Iterator
+
+from tablemill.jobs.training.pages import decoration, numeric, textual
+from tablemill.jobs.training.pages.canvas import Canvas, Run, Shape
+from tablemill.jobs.training.pages.draft import Cell, Draft
+from tablemill.jobs.training.pages.flow import END, MIDDLE, START, Flow
+from tablemill.jobs.training.pages.grid import Grid, fit, height_of, lead
+from tablemill.jobs.training.pages.look import Look
+
+DRAFTERS = {
+    "statistics": numeric.statistics,
+    "accounts": numeric.accounts,
+    "statement": textual.statement,
+    "register": textual.register,
+    "glossary": textual.glossary,
+}
+KINDS = {"statistics": 44, "accounts": 12, "statement": 10, "register": 28, "glossary": 6}
+MOST_COLUMNS = 14
+ATTEMPTS = 6
+
+
+def table(
+    flow: Flow, kind: str, look: Look, rows: int, is_continued: bool, has_header: bool
+) -> Grid | None:
+    """Draws nothing if no table of this kind fits."""
+    dice = flow.dice
+    columns = min(MOST_COLUMNS, int(flow.width / (3 * look.font.size + look.gap)))
+    rows = min(rows, int((flow.bottom - flow.y) / (look.leading + look.padding)))
+    for _ in range(ATTEMPTS):
+        draft = DRAFTERS[kind](flow.writer, max(columns, 2), rows)
+        if rows > 3 and not has_header:
+            behead(draft)
+        grid = fit(flow, draft, look, starts_mid_row=is_continued and dice.chance(0.5))
+        if grid and len({cell.col for cell in grid.lines}) > 1:
+            paint(flow, draft, look, grid)
+            flow.y = grid.ys[-1] + look.leading * bool(look.dash)
+            return grid
+        columns = min(columns, len(draft.columns) + 1) - 1
+    return None
+
+
+def behead(draft: Draft) -> None:
+    head = draft.roles.count("header")
+    draft.cells = [cell._replace(row=cell.row - head) for cell in draft.cells if cell.row >= head]
+    del draft.roles[:head]
+
+
+def paint(flow: Flow, draft: Draft, look: Look, grid: Grid) -> None:
+    canvas, dice = flow.canvas, flow.dice
+    order = canvas.order
+    cells = sorted(
+        grid.lines, key=lambda c: (c.col, c.row) if order == "column" else (c.row, c.col)
+    )
+    first = record(canvas, draft, cells)
+    runs = [
+        run for i, cell in enumerate(cells) for run in set_cell(cell, first + i, draft, look, grid)
+    ]
+    if canvas.marks_ends and order == "cell":
+        runs = with_empty_cells(runs, cells, first, look, grid)
+    fills, rules = (
+        list(decoration.fills(dice, draft, look, grid)),
+        decoration.rules(dice, draft, look, grid),
+    )
+    if look.dash:
+        runs, rules = runs + [typed(rule, look) for rule in rules], []
+    if order == "line":
+        runs.sort(key=lambda run: (round(run.y), run.x))
+    timing = dice.pick("before", "after", "by row", "by row")
+    canvas.draw(*{"before": fills + rules, "after": fills}.get(timing, []))
+    waiting = deque(sorted(fills + rules, key=lambda shape: shape.y0) if timing == "by row" else [])
+    for run in runs:
+        while waiting and waiting[0].y0 < run.y:
+            canvas.draw(waiting.popleft())
+        canvas.write(run)
+    canvas.draw(*(rules if timing == "after" else waiting))
+
+
+def record(canvas: Canvas, draft: Draft, cells: list[Cell]) -> int:
+    """Note the answers, leaving out rows and columns in which nothing starts."""
+    first, number = len(canvas.cells), canvas.cells[-1][0] + 1 if canvas.cells else 0
+    rows, cols = sorted({c.row for c in cells}), sorted({c.col for c in cells})
+    for cell in cells:
+        row, col = bisect_left(rows, cell.row), bisect_left(cols, cell.col)
+        row_span = bisect_left(rows, cell.row + cell.row_span) - row
+        col_span = bisect_left(cols, cell.col + cell.col_span) - col
+        canvas.cells.append(
+            (number, row, col, row_span, col_span, draft.roles[cell.row] == "header")
+        )
+    return first
+
+
+def set_cell(cell: Cell, index: int, draft: Draft, look: Look, grid: Grid) -> Iterator[Run]:
+    role, column, lines = draft.roles[cell.row], draft.columns[cell.col], grid.lines[cell]
+    font, extent = look.font_of(draft, cell.row, cell.col), grid.extents[cell.col]
+    align, valign = alignment(cell, draft, look)
+    left = grid.xs[cell.col] + look.gap / 2 + cell.depth * look.indent * (align == START)
+    right = grid.xs[cell.col + cell.col_span] - look.gap / 2
+    padding = look.header_padding if role == "header" else look.padding
+    top = grid.ys[cell.row] + grid.spacers[cell.row] + padding / 2
+    room = grid.ys[cell.row + cell.row_span] - padding / 2 - top
+    y = top + valign * (room - height_of(lines, look)) + look.leading / 2 + 0.3 * look.font.size
+    is_figure = column.kind == "figure" and role != "header" and cell.col_span == 1
+    for i, line in enumerate(lines, 1):
+        width = font.width(line.text.rstrip())
+        spare = right - left - line.indent - width
+        x = left + line.indent + align * spare
+        if is_figure and align == END:
+            start = left + look.figure_inset * (right - left - sum(extent))
+            x = start + extent.before - font.width(lead(line.text, look))
+            if column.currency and (role == "total" or draft.roles[cell.row - 1] != "data"):
+                yield Run(column.currency, max(left, start - 2 * font.size), y, font, index, False)
+        slack = spare if look.is_justified and align == START and not line.is_last else 0
+        yield Run(line.text, x, y, font, index, line.is_last, slack)
+        has_leaders = look.has_leaders and cell.col == 0 and role in ("data", "total")
+        if (
+            has_leaders
+            and i == len(lines)
+            and align == START
+            and not is_figure
+            and (valign == END or i == 1)
+        ):
+            dot = ". " if look.aligns_points else "."
+            if (dots := int((spare - font.width(" ")) / font.width(dot))) > 1:
+                yield Run(dot * dots, right - dots * font.width(dot), y, font)
+        y += look.leading + look.paragraph_gap * line.is_last
+
+
+def alignment(cell: Cell, draft: Draft, look: Look) -> tuple[float, float]:
+    """Across and down."""
+    column = draft.columns[cell.col]
+    if draft.roles[cell.row] == "header":
+        if cell.col_span > 1:
+            return START if look.header_align == START else MIDDLE, look.header_valign
+        follows = look.header_align is None or (cell.col == 0 and look.aligns_points)
+        return column.align if follows else look.header_align or START, look.header_valign
+    if cell.col_span > 1:
+        return look.section_align, START
+    if look.figures_sink:
+        return column.align, END if column.kind == "figure" else START
+    return column.align, look.valign
+
+
+def with_empty_cells(
+    runs: list[Run], cells: list[Cell], first: int, look: Look, grid: Grid
+) -> list[Run]:
+    """Word processors draw the end of a paragraph as a space, even in an empty cell."""
+    places = {
+        (c.row + i, c.col + j) for c in cells for i in range(c.row_span) for j in range(c.col_span)
+    }
+    keyed, place = [], (0, 0)
+    for run in runs:
+        if run.cell >= first:
+            place = cells[run.cell - first].row, cells[run.cell - first].col
+        keyed.append((place, run))
+    for row, top in enumerate(grid.ys[:-1]):
+        y = top + grid.spacers[row] + (look.padding + look.leading) / 2 + 0.3 * look.font.size
+        for col, x in enumerate(grid.xs[:-1]):
+            if (row, col) not in places:
+                keyed.append(((row, col), Run(" ", x + look.gap / 2, y, look.font)))
+    return [run for _, run in sorted(keyed, key=lambda pair: pair[0])]
+
+
+def typed(rule: Shape, look: Look) -> Run:
+    count = int((rule.x1 - rule.x0) / look.font.width(look.dash))
+    return Run(
+        look.dash * count, rule.x0, rule.y0 + 0.25 * look.font.size, look.font, is_last=False
+    )

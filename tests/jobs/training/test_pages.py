@@ -1,0 +1,53 @@
+"""The generated training pages, and the answers that come with them."""
+
+import numpy as np
+import pytest
+
+from tablemill.engine.page import GLYPH, SHAPE, SPACE
+from tablemill.jobs.training.pages import LabelledPage, generate_page
+
+
+@pytest.fixture(scope="module")
+def pages() -> list[LabelledPage]:
+    return [generate_page(seed) for seed in range(120)]
+
+
+def test_a_seed_always_gives_the_same_page(pages: list[LabelledPage]) -> None:
+    for seed in range(10):
+        again = generate_page(seed)
+        assert np.array_equal(again.page.glyphs, pages[seed].page.glyphs)
+        assert np.array_equal(again.page.shapes, pages[seed].page.shapes)
+        assert np.array_equal(again.cell_of, pages[seed].cell_of)
+
+
+def test_about_half_of_the_pages_have_no_table(pages: list[LabelledPage]) -> None:
+    assert 0.3 < np.mean([len(page.cells) == 0 for page in pages]) < 0.6
+
+
+def test_pages_look_like_those_that_readers_return(pages: list[LabelledPage]) -> None:
+    for page, cell_of, _ in pages:
+        glyphs, shapes = page.glyphs, page.shapes
+        assert (glyphs.dtype, shapes.dtype, len(cell_of)) == (GLYPH, SHAPE, len(glyphs))
+        assert ((glyphs["y"] > 0) & (glyphs["y"] < page.height)).all()
+        assert ((shapes["x0"] <= shapes["x1"]) & (shapes["y0"] <= shapes["y1"])).all()
+        assert (np.diff(glyphs["layer"]) >= 0).all()
+        assert not np.isin(shapes["layer"], glyphs["layer"]).any()
+
+
+def test_cells_hold_ink_and_lie_in_the_order_of_their_rows_and_columns(
+    pages: list[LabelledPage],
+) -> None:
+    for page, cell_of, cells in pages:
+        is_ink = (cell_of >= 0) & (page.glyphs["code"] != SPACE)
+        ink, owners = page.glyphs[is_ink], cell_of[is_ink]
+        assert set(owners) == set(range(len(cells)))
+        same_table = cells["table"][:, None] == cells["table"]
+        for axis, start, stop in [
+            ("col", ink["x"], ink["x"] + ink["advance"]),
+            ("row", ink["y"], ink["y"]),
+        ]:
+            low, high = np.full(len(cells), np.inf), np.zeros(len(cells))
+            np.minimum.at(low, owners, start)
+            np.maximum.at(high, owners, stop)
+            precedes = (cells[axis] + cells[f"{axis}_span"])[:, None] <= cells[axis]
+            assert (high[:, None] < low)[same_table & precedes].all()
