@@ -3,6 +3,7 @@
 import click
 
 from tablemill.jobs.commands.convert import convert
+from tablemill.jobs.commands.model import model
 from tablemill.jobs.commands.run import run
 from tablemill.jobs.commands.sql import sql
 from tablemill.jobs.commands.status import status
@@ -11,7 +12,8 @@ __all__ = ["convert", "main"]
 
 
 @click.group(
-    commands=[convert, run, sql, status], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[convert, model, run, sql, status],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tablemill")
 def main() -> None:

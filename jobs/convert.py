@@ -19,6 +19,7 @@ from tablemill.jobs.parsing.supervisor import parse
 from tablemill.jobs.passwords import read_passwords
 from tablemill.jobs.relations import to_arrow
 from tablemill.jobs.stages import derive, table_records
+from tablemill.jobs.stages.score import open_language_model
 from tablemill.jobs.work.outcome import describe_pages, reject_unread
 
 
@@ -30,6 +31,8 @@ class Conversion(NamedTuple):
 
 def read_tables(file: Path, options: Options) -> Conversion:
     read_passwords(options.password_file)
+    if options.language_model:
+        open_language_model(options.language_model)  # a wrong folder fails before the parsing
     reply = reject_unread(parse(file.absolute(), options.anchored()))
     if isinstance(reply, Failure):
         raise ConversionError(f"{as_text(file)}: {reply.error}")

@@ -63,6 +63,10 @@ def _check_inputs(options: Options) -> None:
         from tablemill.jobs.outputs.formats import check_template
 
         check_template(options.layout)
+    if options.language_model:
+        from tablemill.jobs.stages.score import open_language_model
+
+        open_language_model(options.language_model)
 
 
 def _plan(ledger: Ledger, search: Search, job: Job) -> int:
