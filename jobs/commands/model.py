@@ -34,6 +34,8 @@ def export(source: str, output: Path, force: bool) -> None:
       tablemill model export uer/gpt2-chinese-cluecorpussmall -o gpt2-zh
       tablemill model export distilbert/distilgpt2 -o gpt2-en
     """
+    if (source.startswith(".") or Path(source).is_absolute()) and not Path(source).is_dir():
+        raise click.BadParameter(f"{source!r} is not a folder.", param_hint="NAME_OR_FOLDER")
     if not force:
         _check_vacant(output)
     exporter = _exporter()

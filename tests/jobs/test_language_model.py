@@ -98,3 +98,9 @@ def test_export_keeps_a_model_that_is_already_there(tmp_path: Path) -> None:
     result = tablemill("model", "export", tmp_path, "-o", english_model(tmp_path))
     assert result.exit_code == 1
     assert "model.onnx exists. Name another folder, or add --force." in result.output
+
+
+def test_export_does_not_take_a_missing_folder_for_a_name(tmp_path: Path) -> None:
+    result = tablemill("model", "export", tmp_path / "none", "-o", tmp_path / "out")
+    assert result.exit_code == 2
+    assert "is not a folder" in result.output
