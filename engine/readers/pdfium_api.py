@@ -17,7 +17,7 @@ def link(name: str) -> Any:
     function = getattr(pypdfium2.raw, name)
     llvmlite.binding.add_symbol(name, address(function))
     signature = native_type(function.restype)(*map(native_type, function.argtypes))
-    return types.ExternalFunction(name, signature)  # type: ignore[no-untyped-call]
+    return types.ExternalFunction(name, signature)
 
 
 def native_type(c_type: Any) -> Any:

@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 import pdfplumber
-from pdfminer.pdfdevice import PDFTextDevice
 from pdfminer.pdfdocument import PDFPasswordIncorrect
 from pdfminer.pdffont import PDFFont, PDFUnicodeNotDefined
-from pdfminer.pdfinterp import PDFGraphicState, PDFPageInterpreter, PDFResourceManager
+from pdfminer.pdfinterp import PDFGraphicState, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 from pdfplumber.utils.exceptions import PdfminerException
 
@@ -19,6 +18,7 @@ from tablemill.engine.limits import check_objects
 from tablemill.engine.page import GLYPH, UNREADABLE, Page
 from tablemill.engine.readers import geometry, ink
 from tablemill.engine.readers.geometry import Box, Matrix
+from tablemill.engine.readers.pdfminer_state import Interpreter, Veil, VeiledDevice
 from tablemill.engine.readers.visible import visible_page
 from tablemill.engine.style import BOLD, ITALIC, NO_COLOR
 
@@ -43,7 +43,7 @@ class Reader:
         page = self._pages[number - 1]
         display, width, height = geometry.display_frame(crop_box(page), page.rotate // 90)
         recorder = Recorder(self._pdf.rsrcmgr, (0.0, 0.0, width, height))
-        interpreter = PDFPageInterpreter(self._pdf.rsrcmgr, recorder)
+        interpreter = Interpreter(self._pdf.rsrcmgr, recorder)
         interpreter.render_contents(page.resources, page.contents, ctm=display)
         glyphs = np.array(recorder.glyphs, GLYPH)
         paints = np.array(recorder.paints, geometry.PAINT)
@@ -71,18 +71,27 @@ def packed_color(color: Any) -> int:
     return ink.UNKNOWN_COLOR
 
 
-class Recorder(PDFTextDevice):
-    """Collects rows for the raw arrays. pdfminer reports neither clipping nor opacity."""
+def seen_color(color: Any, alpha: float) -> int:
+    red, green, blue = packed_color(color).to_bytes(3)
+    return ink.on_paper(red, green, blue, round(255 * min(max(alpha, 0), 1)))
+
+
+def touches(glyph: tuple[Any, ...], clip: Box) -> bool:
+    x, y, _, size, *_ = glyph
+    return bool(clip[0] - size <= x <= clip[2] + size and clip[1] - size <= y <= clip[3] + size)
+
+
+class Recorder(VeiledDevice):
+    """Collects rows for the raw arrays."""
 
     ctm: Matrix
 
     def __init__(self, resources: PDFResourceManager, page_box: Box) -> None:
-        super().__init__(resources)
-        self.page_box = page_box
+        super().__init__(resources, page_box)
         self.glyphs: list[tuple[Any, ...]] = []
         self.paints: list[tuple[Any, ...]] = []
         self.points: list[tuple[float, float, int]] = []
-        self.outer_matrices: list[Matrix] = []
+        self.outer_states: list[tuple[Matrix, Veil]] = []
         self.layer = self.render_mode = 0
 
     def next_layer(self) -> int:
@@ -91,13 +100,13 @@ class Recorder(PDFTextDevice):
         return self.layer
 
     def begin_figure(self, name: str, bbox: Box, matrix: Matrix) -> None:
-        self.outer_matrices.append(self.ctm)
+        self.outer_states.append((self.ctm, self.veil))
 
     def end_figure(self, name: str) -> None:
-        self.ctm = self.outer_matrices.pop()
+        self.ctm, self.veil = self.outer_states.pop()
 
     def render_image(self, name: str, stream: Any) -> None:
-        box = geometry.intersect(self.page_box, geometry.apply_to_box(self.ctm, UNIT_SQUARE))
+        box = geometry.intersect(self.veil.clip, geometry.apply_to_box(self.ctm, UNIT_SQUARE))
         self.paints.append((*box, 0, 0, NO_COLOR, NO_COLOR, self.next_layer(), False))
 
     def paint_path(
@@ -110,17 +119,21 @@ class Recorder(PDFTextDevice):
             verb = VERBS.get(operator, geometry.CURVE_TO)
             self.points.append((*geometry.apply(self.ctm, x, y), verb))
         if path:
+            clip, stroke_alpha, fill_alpha, blends = self.veil
             colors = (
-                packed_color(state.scolor) if stroke else NO_COLOR,
-                packed_color(state.ncolor) if fill else NO_COLOR,
+                seen_color(state.scolor, stroke_alpha) if stroke else NO_COLOR,
+                seen_color(state.ncolor, fill_alpha) if fill else NO_COLOR,
             )
-            span = (start, len(self.points))
-            self.paints.append((*self.page_box, *span, *colors, self.next_layer(), False))
+            span, opaque = (start, len(self.points)), fill_alpha >= 1 and not blends
+            self.paints.append((*clip, *span, *colors, self.next_layer(), opaque))
 
-    def render_string(self, textstate: Any, *rest: Any) -> None:  # type: ignore[override]
+    def render_string(self, textstate: Any, *rest: Any) -> None:
         self.render_mode = textstate.render
         self.next_layer()
+        start = len(self.glyphs)
         super().render_string(textstate, *rest)
+        if not any(touches(glyph, self.veil.clip) for glyph in self.glyphs[start:]):
+            del self.glyphs[start:]
 
     def render_char(
         self,
@@ -137,10 +150,11 @@ class Recorder(PDFTextDevice):
         angle, size, leans = geometry.text_pose(matrix, float(fontsize))
         x, y = geometry.apply(matrix, 0.0, float(rise))
         advance = abs(width) * math.hypot(*matrix[:2])
-        style = packed_color(graphicstate.ncolor) | ITALIC * leans
+        color = seen_color(graphicstate.ncolor, self.veil.fill_alpha)
+        style = max(color, 0) | ITALIC * leans
         style |= ink.font_flags(np.frombuffer(str(font.fontname).encode(), np.uint8))
         style |= BOLD * (self.render_mode == ink.FILLED_AND_STROKED)
-        hidden = self.render_mode == ink.INKLESS
+        hidden = self.render_mode == ink.INKLESS or color == NO_COLOR
         for code in characters(font, cid):
             self.glyphs.append((x, y, advance, size, code, style, self.layer, angle, hidden))
         return width

@@ -23,10 +23,8 @@ def ruled_grids(shapes: Array, pieces: Array) -> list[Grid]:
     while start < len(down):
         network = down_networks[start]
         stop = count_below(down_networks, network + 1)
-        first, last = (
-            count_below(across_networks, network),
-            count_below(across_networks, network + 1),
-        )
+        first = count_below(across_networks, network)
+        last = count_below(across_networks, network + 1)
         xs, ys = grid_edges(across[first:last], down[start:stop], pieces)
         if min(len(xs), len(ys)) >= 2 and xs[-1] - xs[0] >= MIN_WIDTH:
             if len(xs) * len(ys) > MAX_GRID_SLOTS:

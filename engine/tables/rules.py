@@ -8,7 +8,8 @@ from tablemill.engine.text.lines import KEY_RANGE
 
 # A rule lies `at` one coordinate, and runs from `low` to `high` along the other.
 RULE = np.dtype([("at", "f8"), ("low", "f8"), ("high", "f8"), ("network", "i8")])
-SPAN = np.dtype([*BOX, ("n_walls", "i4")])  # of a network's vertical rules
+# The box of a network's vertical rules, and whether any horizontal one lies inside it.
+SPAN = np.dtype([*BOX, ("n_walls", "i4"), ("has_rows", "?")], align=True)
 MAX_PIECES = 64  # networks that are compared with each one
 
 # In points.
@@ -31,7 +32,7 @@ def find_networks(shapes: Array) -> tuple[Array, Array]:
     unite_crossing(across, down, parents)
     unite_doubles(across, parents, 0)
     unite_doubles(down, parents, len(across))
-    unite_level(down, parents, len(across))
+    unite_level(across, down, parents)
     return by_network(across, parents, 0), by_network(down, parents, len(across))
 
 
@@ -116,18 +117,21 @@ def unite_doubles(rules: Array, parents: Array, offset: int) -> None:
 
 
 @kernel
-def unite_level(down: Array, parents: Array, offset: int) -> None:
+def unite_level(across: Array, down: Array, parents: Array) -> None:
     """At a page break, merged cells and long rows leave out the rules that would tie a table's
     columns together. Its pieces still end level with each other."""
     spans = np.zeros(len(parents), SPAN)
     for j, rule in enumerate(down):
-        span = spans[root(parents, offset + j)]
+        span = spans[root(parents, len(across) + j)]
         if not span.n_walls:
             span.x0, span.y0, span.y1, span.n_walls = rule.at, rule.low, rule.high, 1
         elif rule.at - span.x1 > DOUBLE_GAP:
             span.n_walls += 1
         span.x1, span.y0, span.y1 = rule.at, min(span.y0, rule.low), max(span.y1, rule.high)
-    tall = [i for i, span in enumerate(spans) if span.y1 - span.y0 >= MIN_PIECE_HEIGHT]
+    for i, rule in enumerate(across):
+        span = spans[root(parents, i)]
+        span.has_rows |= span.y0 + DOUBLE_GAP < rule.at < span.y1 - DOUBLE_GAP
+    tall = [i for i in range(len(spans)) if spans[i].y1 - spans[i].y0 >= MIN_PIECE_HEIGHT]
     for k, i in enumerate(tall):
         for j in tall[k + 1 : k + MAX_PIECES]:
             if are_one_table(spans[i], spans[j]):
@@ -141,7 +145,8 @@ def are_one_table(a: Record, b: Record) -> bool:
         return bool(same_top or same_bottom)
     is_bare = a.n_walls == b.n_walls == 1
     is_lone_column = min(a.n_walls, b.n_walls) <= 2 and a.y1 - a.y0 >= MIN_LONE_COLUMN
-    return bool(same_top and same_bottom and (is_bare or is_lone_column))
+    is_lone_row = min(a.n_walls, b.n_walls) > 2 and not (a.has_rows or b.has_rows)
+    return bool(same_top and same_bottom and (is_bare or is_lone_column or is_lone_row))
 
 
 @kernel

@@ -34,13 +34,11 @@ def find_lines(glyphs: Array, pieces: Array, owners: Array) -> tuple[Array, Arra
             n += 1
     order, keys = order[:n][ranking(keys[:n])], keys[:n]
     lines, n_lines = np.empty(n, LINE), 0
-    for k, i in enumerate(order):
-        piece = pieces[i]
-        if not (
-            n_lines and lines[n_lines - 1].owner == owners[i] and is_on(lines[n_lines - 1], piece)
-        ):
+    for k in range(n):
+        piece, owner = pieces[order[k]], owners[order[k]]
+        if not (n_lines and lines[n_lines - 1].owner == owner and is_on(lines[n_lines - 1], piece)):
             line = lines[n_lines]
-            line.start, line.owner, line.angle, line.size = k, owners[i], piece.angle, 0
+            line.start, line.owner, line.angle, line.size = k, owner, piece.angle, 0
             line.left, line.right = piece.left, piece.right
             n_lines += 1
         extend(lines[n_lines - 1], piece, k)
