@@ -32,6 +32,7 @@ JOINING = (
     "link/links",
     "link/chained_parts",
     "link/table_edges",
+    "link/joined_seams",
     "link/cut_rows",
     "link/placed_cells",
     "link/whole_cells",

@@ -15,6 +15,8 @@ class Workspace:
     def __init__(self, relations: Mapping[str, pa.Table]) -> None:
         self.db = sql.connect()
         self.db.execute("set threads = 1")  # the job's workers already fill the cores
+        # Joins run as written. Left to guess, DuckDB may pair up all the rows of a document.
+        self.db.execute("set disabled_optimizers = 'join_order'")
         for name in MACROS:
             self.db.execute(sql.text(name))
         for name, table in relations.items():

@@ -1,55 +1,86 @@
 -- A part whose first row is the rest of the row that ended the page before.
 with pairs as (
     select
-        seams.*,
+        *,
+        up_cell.raw_text as upper_text,
+        down_cell.raw_text as lower_text,
         font_size(up_cell.style) as em,
         up_cell.row_span > 1 or down_cell.row_span > 1 as is_merged,
         up_has_text and down_has_text and not is_merged as both_speak,
         -- Only a full line wraps; the model alone assumes that the two lines share a cell.
-        both_speak and length(up_cell.raw_text) > 3 and (
-            wrap >= 0.5 and is_full
-            or up_cell.n_lines > 1 and regexp_matches(text_before, '[:：,，、]$')
+        both_speak and length(upper_text) > 3 and (
+            splits_brackets
+            or wrap >= 0.5 and is_full and not opens_item(lower_text)
+            or regexp_matches(text_before, '[:：,，、]$')
+            and (up_cell.n_lines > 1 or opens_item(lower_text))
         ) as wraps,
         both_speak and not wraps and up_cell.n_lines = 1 and not is_full as is_complete,
         -- Text set at the top of its cell, with two lines' room to spare, did not run out of room.
         up_cell.room_below > greatest(2.6 * em + 4, up_cell.room_above + 6) as ends_early,
-        up_cell.n_lines = 1 and is_numeric(up_cell.raw_text) and is_numeric(down_cell.raw_text)
-            as are_figures,
-        both_speak and (ends_early or are_figures or is_restated) as starts_afresh
-    from seams
-    left join line_joins using (doc_id, cell_id, line)
+        -- No figure is joined to another, or to a heading, unless it ends a range.
+        is_figure(lower_text) and not regexp_matches(upper_text, '\d%?[-~～]$') as is_figure_below,
+        up_cell.n_lines = 1 and is_numeric(upper_text) and is_numeric(lower_text)
+        or up_cell.n_lines <= 3 and is_figure_below as is_new_figure,
+        both_speak and (
+            ends_early or is_new_figure
+            or shape_of(squeezed(upper_text)) = shape_of(squeezed(lower_text))
+        ) as starts_afresh
+    from joined_seams
 ),
 
 counted as (
     select
         doc_id,
         fragment_id,
-        count_if(up_cell is null or down_cell is null) as n_unpaired,
-        count_if(starts_afresh) as n_afresh,
+        count_if(starts_afresh or down_has_text and not is_aligned) as n_afresh,
         count_if(wraps) as n_wrapping,
         count_if(both_speak and not wraps) as n_breaking,
         count_if(is_complete) as n_complete,
         count_if(up_has_text and not down_has_text and not is_merged) as n_silent,
         count_if(not up_has_text and down_has_text and not is_merged) as n_late,
         count_if(down_has_text) as n_speaking,
-        bool_or(down_cell.col = 0 and not down_has_text and not is_merged) as lacks_anchor,
+        count(down_cell) as n_cells,
+        bool_or(down_cell.col = 0 and not down_has_text and down_cell.row_span = 1
+            and coalesce(up_cell.row_span, 1) = 1) as lacks_anchor,
+        -- A short label in the first column that does not wrap is followed by another.
+        bool_or(down_cell.col = 0 and both_speak and not wraps and length(upper_text) > 1)
+        and max(up_cell.n_lines) filter (down_cell.col = 0) <= if(n_wrapping = 0, 3, 1)
+            as has_new_label,
+        bool_or(down_has_text and is_figure_below) as has_figure,
+        max(up_cell.row) as upper_row,
         coalesce(max(up_cell.n_lines) filter (both_speak), 0) as n_lines,
         max(up_cell.y1 - up_cell.y0) filter (not is_merged) as upper_height,
         min(down_cell.y1 - down_cell.y0) as lower_height,
         max(em) as em
     from pairs
     group by doc_id, fragment_id
+),
+
+placed as (
+    select
+        counted.*,
+        room_left,
+        -- A row is cut where its page is full, but for the few lines that widow control moves.
+        room_left < 4 * em + 15 as is_page_full,
+        upper_part.continues and upper_row = upper_part.n_dropped as may_be_tail
+    from counted
+    join links using (doc_id, fragment_id)
+    join chained_parts as upper_part
+        on upper_part.doc_id = links.doc_id and upper_part.fragment_id = up.fragment_id
+    where n_afresh = 0 and has_new_label is not true
 )
 
 select doc_id, fragment_id
-from counted
-join links using (doc_id, fragment_id)
-semi join (from chained_parts where continues and seam_holds) using (doc_id, fragment_id)
--- A row is cut only where its page is full, but for the few lines that widow control moves.
-where n_unpaired = 0 and n_afresh = 0 and room_left < 4 * em + 15 and case
-    when n_speaking = 0 then n_silent > 0 and lower_height < 0.8 * upper_height
-    when n_speaking = 1 and lacks_anchor then true
-    -- Otherwise the cells vote. A long row seldom ends just where its page does.
-    else 2 * n_silent + 1.5 * n_wrapping + if(n_lines >= 5 and room_left < em, 1.5, 0)
-        > n_breaking + 2 * n_complete + n_late
+from placed
+where case
+    when n_speaking = 0 then is_page_full and n_silent > 0 and lower_height < 0.8 * upper_height
+    -- One cell of a wide row goes on with a long text, whatever moved it overleaf.
+    when n_speaking = 1 and lacks_anchor then
+        has_figure is not true
+        and (is_page_full or n_cells >= 3 and n_lines >= 3)
+    -- Otherwise the cells vote. A long row seldom ends just where its page does, and the short
+    -- cells of a row that wraps may be printed in its later half.
+    else is_page_full
+        and 2 * n_silent + 1.5 * n_wrapping + if(n_lines >= 5 and room_left < em, 1.5, 0)
+        > n_breaking + 2 * n_complete + if(n_wrapping > 0 and not may_be_tail, 0, n_late)
 end

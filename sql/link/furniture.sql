@@ -9,24 +9,28 @@ with sized_pages as (
         0.17 * height as header_end,
         0.8 * height as footer_start,
         0.85 * height as footer_table_start,
+        0.075 * height as rim, -- narrower than the margins of a text area
         count(*) over (partition by doc_id) as n_pages
     from pages
 ),
 
 marginal_fragments as (
-    select doc_id, page, fragment_id, y0, y1
+    select doc_id, page, fragment_id, y0, y1, least(y0, height - y1) < rim as is_on_rim
     from fragments
     join sized_pages using (doc_id, page)
     where y1 < header_end or y0 > footer_table_start
 ),
 
 items as (
-    select doc_id, page, null as fragment_id, y0, y1, text
+    select doc_id, page, null as fragment_id, y0, y1, false as is_on_rim, text, false as is_data
     from lines
     join sized_pages using (doc_id, page)
     where y1 < header_end or y0 > footer_start
     union all
-    select marginal_fragments.*, string_agg(raw_text, ' ' order by cell_id)
+    select
+        marginal_fragments.*,
+        string_agg(raw_text, ' ' order by cell_id),
+        bool_or(is_figure(raw_text) and not is_year_or_date(raw_text)) or max(n_lines) = 0
     from printed_cells
     join marginal_fragments using (doc_id, fragment_id)
     group by all
@@ -52,7 +56,7 @@ repeats as (
     select
         *,
         greatest(
-            count(*) over (partition by doc_id, is_top, place, wording, numbers),
+            count(*) over (partition by doc_id, is_top, place, squeezed(text)),
             count(*) over (partition by doc_id, is_top, place, wording, numbers - page)
         ) as n_repeats,
         count(*) over (partition by doc_id, is_top, place) as n_in_place
@@ -67,6 +71,8 @@ judged as (
         or n_repeats >= if(n_pages <= 4 or n_repeats = n_in_place, 2, 3)
         -- Body text and the tails of tables also repeat by chance, among much that does not.
         and n_repeats >= n_in_place / if(is_line, 8, 2)
+        -- A table that may lie in the text area must be all words, and on most pages.
+        and (is_line or is_on_rim or not is_data and n_repeats >= greatest(3, 0.6 * n_pages))
         and not is_caption(text) and not says_continued(text) as recurs
     from repeats
 ),

@@ -6,8 +6,10 @@ with compared as (
         n_shared_edges = least(up.n_cols, down.n_cols) + 1 as edges_nest,
         not same_widths and same_span as same_span_only,
         not same_widths and not same_span and n_shared_edges > 2 as same_inner_edges_only,
-        next_serial.serial = 1 and next_serial.row = n_repeated and n_repeated > 0
-        and last_serial.row >= up.n_rows - 2 as serials_restart,
+        -- Under a heading row, one table may start a new count.
+        next_serial.serial = 1 and next_serial.row = n_repeated
+        and last_serial.row >= up.n_rows - if(n_repeated > 0, 2, 1) as serials_restart,
+        up.has_merges or down.has_merges as is_form,
         room_left - next_row_height as room_to_spare
     from link_evidence
 ),
@@ -20,9 +22,10 @@ weighed as (
                 (same_widths and up.n_cols > 1, 4, 'same column widths'),
                 (same_widths and up.n_cols = 1, 2, 'same width'),
                 (same_span_only and edges_nest, 3, 'one part lacks some column edges'),
-                (same_span_only and not edges_nest, 1.5, 'same margins'),
+                (same_span_only and not edges_nest, 1, 'same margins'),
+                (same_span_only and not edges_nest and is_form, 0.5, 'merged cells hide edges'),
                 (same_inner_edges_only and edges_nest, 1.5, 'shared column edges'),
-                (not same_widths and by_number, 0.5, 'same number of columns'),
+                (not same_widths and by_number, 0, 'same number of columns'),
                 (abs(shift) > 60, -3, 'the parts stand in different places'),
                 (n_repeated > 0, 1.5, 'repeated header'),
                 (says_continued, 6, 'marked as continued'),
@@ -32,7 +35,7 @@ weighed as (
                 (serials_restart, -6, 'serial numbers restart'),
                 (has_caption and not says_continued, -9, 'new caption'),
                 (has_text_between and not says_continued, -8, 'text between the parts'),
-                (has_own_header, if(same_widths, -2.5, -1.5), 'different header'),
+                (has_own_header, if(same_widths and up.n_rows > 2, -3.5, -1.5), 'different header'),
                 (n_same > 4 and n_same >= least(up.n_rows, 8), -6, 'the same form again'),
                 (room_to_spare > 40, -2.5, 'room left for the next row'),
                 (room_to_spare > 150, -3.5, 'much of the page left empty')

@@ -19,11 +19,17 @@ create macro fragment_of(cell_id) as cell_id >> 20;
 create macro squeezed(text) as replace(replace(text, ' ', ''), chr(10), '');
 
 create macro is_figure(text) as regexp_full_match(text, '[-−+(（¥$€£]?\d[\d,. ]*[%)）]?');
-create macro is_year(text) as regexp_full_match(text, '(19|20)\d\d');
+create macro is_year_or_date(text) as regexp_full_match(text, '(\d\d?\.\d\d\.)?(19|20)\d\d');
 -- Digits and no letters: a figure, a date, a range or a code.
 create macro is_numeric(text) as regexp_full_match(text, '\PL*\d\PL*');
+-- Text with its digits masked, for telling two codes or figures of one pattern.
+create macro shape_of(text) as translate(text, '123456789', '000000000');
 create macro serial_of(text) as
     try_cast(regexp_extract(text, '^[(（]?(\d{1,6})[.)）、]?$', 1) as integer);
+
+-- Text that opens with a capital, and goes on overleaf without one.
+create macro runs_on(before, after) as
+    regexp_matches(before, '^\PL*\p{Lu}') and regexp_matches(after, '^\p{Ll}');
 
 create macro is_page_number(text) as regexp_full_match(
     lower(squeezed(text)),
@@ -32,9 +38,12 @@ create macro is_page_number(text) as regexp_full_match(
 );
 create macro holds_page_number(text) as regexp_matches(text, '(?i)page \d+ of \d+|第\s*\d+\s*页');
 
+-- As a mark, not as a word in a sentence.
 create macro says_continued(text) as regexp_matches(
     lower(text),
-    '续\s*上?\s*表|[接续承]上页|[(（]续|[转接]下页|\bcontinued\b|\bcont''?d\b|\(cont\.?\)'
+    '(^|[^持继连手后陆延])续\s*上?\s*表|[接续承]上页|[(（]\s*续\s*(前|完|\d*|[一二三四五])\s*[)）]'
+    || '|[转接]下页|\bcontinued\s*($|[)\]…:]|(from|on)\b.*\bpage|overleaf)|^\W*continued\W*$'
+    || '|\bcont''?d\b|\(cont\.?\)|^table\b.*\bcontinued\b'
     || '|(продолжение|окончание)\s*(табл|прил|$|\))'
 );
 

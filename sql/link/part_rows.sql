@@ -3,12 +3,17 @@ select
     doc_id,
     fragment_id,
     row,
-    string_agg(squeezed(raw_text), '|' order by col) filter (n_lines > 0) as wording,
+    -- A repeated header may leave out its footnote marks.
+    string_agg(translate(raw_text, e' \n*⁰¹²³⁴⁵⁶⁷⁸⁹', ''), '|' order by col) filter (n_lines > 0)
+        as wording,
     count_if(n_lines > 0) as n_filled,
     -- Russian tables number their columns, and may repeat that row alone.
     n_filled > 2 and wording = array_to_string(range(1, n_filled::bigint + 1), '|')
         as numbers_columns,
-    not numbers_columns and bool_or(is_figure(raw_text) and not is_year(raw_text)) as has_figures,
+    not numbers_columns and bool_or(is_figure(raw_text) and not is_year_or_date(raw_text))
+        as has_figures,
+    bool_or(col = 0 and n_lines > 0) as has_anchor,
+    max(col_span) > 1 and count(*) > 1 or max(row_span) > 1 as has_merges,
     bool_and(is_bold(style)) filter (n_lines > 0) as is_bold,
     bool_and(fill >= 0) as is_shaded,
     max(y1) - min(y0) as height -- of its tallest cell

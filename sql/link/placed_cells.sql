@@ -17,6 +17,17 @@ grouped_tables as (
     where col = 0 and row_span > 1 and (row > 0 or continues) and row >= n_dropped
 ),
 
+-- Parts that open with sub-headings, which divide a heading at the foot of the page before.
+cut_headers as (
+    select doc_id, fragment_id, true as cuts_header
+    from joined_seams
+    group by doc_id, fragment_id
+    having max(up_cell.row) < 3 and min(down_cell.row) = 0
+        and count_if(up_cell is null and down_has_text) > count_if(down_cell is null)
+        and bool_or(down_cell is null and up_has_text)
+        and not bool_or(is_figure(up_cell.raw_text))
+),
+
 -- A cell at the top of a part that is the rest of the cell above it.
 continuations as (
     select
@@ -24,23 +35,24 @@ continuations as (
         down_cell.cell_id,
         up_cell.cell_id as up_id,
         down_has_text and (is_cut or not is_restated) as adds_text
-    from seams
+    from joined_seams
     join shifted_parts using (doc_id, fragment_id)
     left join grouped_tables using (doc_id, head_id)
-    left join line_joins using (doc_id, cell_id, line)
-    where continues and seam_holds and up_cell is not null and down_cell is not null and case
+    left join cut_headers using (doc_id, fragment_id)
+    where is_aligned and case
         when is_cut or down_cell.row < n_dropped then true
+        when cuts_header and up_has_text and (not down_has_text or wrap > 0.5 and is_full) then true
         -- A merge goes on into a blank.
         when not down_has_text then
             up_cell.row_span > 1
             or down_cell.row_span > 1 and (up_has_text or up_cell.row <= 1)
             or up_has_text and down_cell.col = 0 and has_groups
         when up_cell.row_span = 1 and down_cell.row_span = 1 then false
-        -- A merge's label is printed on the later page, or on both, or fills its cell and runs on.
+        -- A merge's label is printed on the later page, or on both, or runs on in mid-sentence.
         when not up_has_text then true
         else is_restated and not is_figure(up_cell.raw_text)
-            or wrap > 0.5
-            and greatest(up_cell.room_above, up_cell.room_below) < font_size(up_cell.style)
+            or wrap > 0.8 and up_cell.room_below < font_size(up_cell.style)
+            or runs_on(up_cell.raw_text, down_cell.raw_text)
     end
 ),
 
@@ -50,7 +62,9 @@ placed as (
         parts.head_id,
         page,
         turn,
-        (greatest(row, n_dropped) + row_shift)::integer as row,
+        -- A cut row keeps the cells that it began with; a blank that continues none starts below.
+        greatest(cells.row, n_dropped + (is_cut and up_id is null)::integer) as first_row,
+        (first_row + row_shift)::integer as row,
         (row + row_span + row_shift)::integer as row_end,
         left_edge.col,
         right_edge.col as col_end,
@@ -65,7 +79,7 @@ placed as (
     join table_edges as right_edge
         on right_edge.doc_id = cells.doc_id and right_edge.model = parts.model
         and right_edge.edge = cells.col + col_span
-    where cells.row + row_span > n_dropped
+    where cells.row + row_span > first_row
 ),
 
 -- Each cut cell continues the nearest whole one above it.
@@ -78,6 +92,6 @@ cut as (
     window above as (partition by doc_id, head_id, col order by cell_id)
 )
 
-select placed.* exclude (up_id), coalesce(whole_id, cell_id) as whole_id
+select placed.* exclude (up_id, first_row), coalesce(whole_id, cell_id) as whole_id
 from placed
 left join cut using (doc_id, cell_id)

@@ -1,31 +1,37 @@
 -- A candidate, with how many rows at the top of its two parts are the same, and how many of the
--- lower part's are a repeated header.
-with compared as (
+-- lower part's are a repeated header. In doubt a row is data, since a header is dropped.
+with styled as (
     select
-        candidates.doc_id,
-        candidates.fragment_id,
-        lower_row.row,
-        coalesce(lower_row.wording = upper_row.wording, false) as is_same,
-        -- A row with figures in it is data, however familiar, unless it is set like a header.
-        is_same and (
-            not lower_row.has_figures
-            or lower_row.is_bold and lower_row.row < 3
-            or lower_row.row = 0 and regexp_matches(lower_row.wording, '^\pL')
-            and lower_row.n_filled between 3 and candidates.down.n_filled - 1
-        )
-        or lower_row.numbers_columns as repeats
+        *,
+        is_bold and not bool_and(is_bold) over part
+        or is_shaded and not bool_and(is_shaded) over part as stands_out,
+        lag(has_merges, 1, false) over (part order by row) as is_under_merges
+    from part_rows
+    window part as (partition by doc_id, fragment_id)
+),
+
+compared as (
+    select
+        own.doc_id,
+        own.fragment_id,
+        own.row,
+        coalesce(own.wording = upper_row.wording, false) as is_same,
+        own.numbers_columns or is_same and (
+            own.stands_out or upper_row.stands_out
+            or own.is_under_merges and not own.has_anchor
+            or not own.has_figures and (own.row = 0 or own.is_under_merges or not own.has_anchor)
+        ) as repeats
     from candidates
-    join part_rows as lower_row using (doc_id, fragment_id)
-    left join part_rows as upper_row
-        on upper_row.doc_id = candidates.doc_id
-        and upper_row.fragment_id = candidates.up.fragment_id
-        and upper_row.row = lower_row.row
+    join styled as own using (doc_id, fragment_id)
+    left join styled as upper_row
+        on upper_row.doc_id = own.doc_id and upper_row.fragment_id = up.fragment_id
+        and upper_row.row = own.row
 )
 
 select
     doc_id,
     fragment_id,
-    coalesce(min(row) filter (not repeats), max(row) + 1) as n_repeated,
+    coalesce(min(row) filter (repeats is not true), max(row) + 1) as n_repeated,
     coalesce(min(row) filter (not is_same), max(row) + 1) as n_same
 from compared
 group by doc_id, fragment_id

@@ -7,14 +7,22 @@ with judged as (
         -- A figure is broken only where not even its next digit would have fitted.
         last_class = digit() and first_class = digit() and (spare_for_letter > 0.3 or space_after)
             as parts_figures,
+        -- Lines of one pattern, such as years or dates, are a list however narrow their cell.
+        bool_and(
+            length_before > 1 and is_numeric(text_before)
+            and shape_of(text_before) = shape_of(text_after)
+        ) over (partition by doc_id, cell_id) as lists_figures,
         case
-            when is_parted then 0
+            when is_parted or lists_figures or item_before and item_after then 0
             -- A score under its label.
             when figure_after and ends_cell and last_class = ideograph() then 0
             when figure_before and figure_after and (
                 parts_figures or regexp_matches(text_after, '^[-−+(]')
                 or not is_well_formed(text_before || text_after)
             ) then 0
+            -- A column too narrow for two digits.
+            when figure_before and figure_after and length_before = 1
+                and spare_for_letter < 0 then 1
             when is_full and leaves_bracket_open and closes_bracket then 1
             when is_full and last_class = ideograph() and first_class = ideograph()
                 and least(length_before, length_after) = 1 then 1
@@ -46,6 +54,7 @@ select
     line,
     text_before,
     is_full,
+    leaves_bracket_open and closes_bracket as splits_brackets,
     wrap,
     case
         when wrap < 0.5 then chr(10)
@@ -58,7 +67,8 @@ select
     wrap >= 0.5 and ending <> '' and hyphenated.word is null and (
         solid.word is not null
         or regexp_full_match(ending, '[а-яё]+') and length(stem) > 1
-        and not regexp_matches(stem, '(н|к|ов|ев)о$|^(из|по|кое|веб|интернет|бизнес|вице)$')
+        and not regexp_matches(lower(stem), '^(из|по|кое|веб|интернет|бизнес|вице)$')
+        and not (regexp_matches(stem, '(н|к|ов|ев)о$') and is_russian_adjective(ending))
         and ending not in ('то', 'либо', 'нибудь', 'таки')
     ) as drops_hyphen
 from judged

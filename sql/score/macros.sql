@@ -24,7 +24,7 @@ create macro opens_item(text) as regexp_matches(
     text,
     '^([•·▪■□●○◆◇★☆▲△☐☑☒√①-⒛\x{F000}-\x{F0FF}]|[-–—*o] |注\d?[:：]'
     || '|[(（]?(\d{1,2}|[a-zA-Zа-я]|[一二三四五六七八九十]{1,2})[)）]'
-    || '|(\d{1,2}|[一二三四五六七八九十]{1,2})[、．]|\d{1,2}(\.\d{1,2})*\.(\D|$)|[a-zA-Z]\. '
+    || '|(\d{1,2}|[一二三四五六七八九十]{1,2})[、．]|\d{1,2}(\.\d{1,2})*\.(\D|$)|[a-zA-Z]\.[ \p{Han}]'
     || '|\d{1,2}(\.\d{1,2})+ ?[^\d\s%万亿元分米倍])'
 );
 
@@ -32,3 +32,6 @@ create macro opens_item(text) as regexp_matches(
 create macro is_well_formed(text) as regexp_full_match(
     text, '[-−+(（¥$€£]?(\d+([.,]\d+)?|\d{1,3}(,\d{3})+(\.\d+)?|\d{1,3}([. ]\d{3})+(,\d+)?)[%)）]?'
 );
+
+create macro is_russian_adjective(word) as
+    regexp_matches(word, '.{4}([ыи][йехм]|[оа][йяем]|[ыи]ми|[ое]го|[ое]му|ую)$');

@@ -1,0 +1,24 @@
+-- A seam between two parts of one table, with the line break that crosses it. Its two cells are
+-- aligned if they cover the same columns of the table; only then can they become one.
+with part_columns as (
+    select doc_id, fragment_id, list(col order by edge) as cols
+    from chained_parts
+    join table_edges using (doc_id, model)
+    group by doc_id, fragment_id
+)
+
+select
+    seams.*,
+    line_joins.* exclude (doc_id, cell_id, line),
+    coalesce(
+        upper_part.cols[up_cell.col + 1] = lower_part.cols[down_cell.col + 1]
+        and upper_part.cols[up_cell.col + up_cell.col_span + 1]
+        = lower_part.cols[down_cell.col + down_cell.col_span + 1],
+        false
+    ) as is_aligned
+from seams
+semi join (from chained_parts where continues and seam_holds) using (doc_id, fragment_id)
+left join line_joins using (doc_id, cell_id, line)
+join part_columns as lower_part using (doc_id, fragment_id)
+left join part_columns as upper_part
+    on upper_part.doc_id = seams.doc_id and upper_part.fragment_id = up_cell.fragment_id
