@@ -5,7 +5,6 @@ import hashlib
 import os
 import stat
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -105,11 +104,11 @@ class Search:
             self._note_blind(root, folder, error)
 
     def _examine(self, root: Path, path: str) -> Iterator[Found]:
-        location = os.fsencode(f"{root}/{path}")
         name = path.rpartition("/")[2].lower()
         wanted = name.endswith(EXTENSIONS) and not name.startswith(SIDECARS)
         if wanted and (status := self._status(root, path)) and stat.S_ISREG(status.st_mode):
             identity = document_id(root, path), as_text(root), as_text(path)
+            location = os.fsencode(f"{root}/{path}")
             yield Found(*identity, location, status.st_size, status.st_mtime_ns)
         else:
             self.n_skipped += 1
@@ -128,9 +127,10 @@ class Search:
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
-    with suppress(OSError):  # a link that leads to itself
+    try:
         return entry.is_dir()
-    return False
+    except OSError:  # a link that leads to itself
+        return False
 
 
 def _overlap(one: Path, other: Path) -> bool:

@@ -92,4 +92,4 @@ def _tidy_shards(ledger: Ledger, workspace: Workspace, has_changed: bool) -> Non
     if not ledger.value("select count(*) from ledger.shards where not retired"):
         from tablemill.jobs.work.shard import write_empty_shard
 
-        ledger.enter_shard(write_empty_shard(workspace), n_documents=0)
+        ledger.enter_shard(write_empty_shard(workspace))

@@ -17,7 +17,6 @@ from tablemill.jobs.store.views import bind_views, is_bound
 from tablemill.jobs.store.workspace import Workspace, open_workspace
 
 OLDEST_CLIENT = "v1.2.0"
-LEDGER_MEMORY = "512MB"  # beyond this, planning spills to the workspace
 
 
 @contextmanager
@@ -26,7 +25,7 @@ def next_catalog(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
     store = workspace.store
     draft = as_duckdb_sees(store).work / workspace.name / store.catalog.name
     with _copy_of(store, draft) as db:
-        db.execute(f"set memory_limit = '{LEDGER_MEMORY}'")
+        db.execute(sql.text("store/settings"))
         db.execute(f"set temp_directory = {literal(draft.with_name('spill'))}")
         db.execute(sql.text("store/ledger"))
         yield db

@@ -64,8 +64,8 @@ def _merge(names: list[str], ledger: Ledger, workspace: Workspace) -> None:
         # The sort is stable, so each document's rows keep their order.
         draft.write({name: pa.concat_tables(parts, promote_options="permissive").sort_by("doc_id")})
     merged = draft.commit()
-    ledger.enter_shard(merged, sum(map(len, live.values())))
     ledger.execute("move_documents", shards=names, merged=merged.name)
+    ledger.enter_shard(merged)
 
 
 def _live_rows(shard: Path, name: str, doc_ids: list[str]) -> pa.Table:

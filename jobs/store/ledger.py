@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterator
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -42,13 +41,12 @@ class Ledger:
         present = {shard.name for shard in self.store.shards.glob("[0-9]*-*")}
         if lost := known - present:
             self.execute("forget_lost_rows", shards=list(lost))
-        # A run tries a document once, so a whole run's shards are entered in one step.
-        for _, names in groupby(sorted(present - known), key=lambda name: name.partition("-")[0]):
-            self._adopt([as_duckdb_sees(self.store).shards / name for name in names])
+        for name in sorted(present - known):  # earlier runs first
+            self._adopt(as_duckdb_sees(self.store).shards / name)
 
-    def enter_shard(self, shard: Path, n_documents: int) -> None:
-        row = [shard.name, n_documents, size_in_bytes(shard)]
-        self.db.execute("insert into ledger.shards values (?, ?, ?, false)", row)
+    def enter_shard(self, shard: Path) -> None:
+        """Call this once the shard's documents point to it."""
+        self.execute("enter_shard", shard=shard.name, n_bytes=size_in_bytes(shard))
 
     def retire_shards(self) -> None:
         """A retired shard is deleted a run later, since clients of the old catalog read it."""
@@ -57,14 +55,11 @@ class Ledger:
             shutil.rmtree(self.store.shards / name, ignore_errors=True)
         self.execute("retire_shards")
 
-    def _adopt(self, shards: list[Path]) -> None:
-        names, sizes = [shard.name for shard in shards], [*map(size_in_bytes, shards)]
-        # A merged shard has no attempts. If its run died, nothing refers to it and it is retired.
-        files = [file for shard in shards if (file := relation_file(shard, ATTEMPTS)).exists()]
-        if not files:
-            for shard in shards:
-                self.enter_shard(shard, 0)
-            return
-        self.execute("attempts", files=patterns(files))
-        self.execute("enter_shards", shards=names, sizes=sizes)
-        self.execute("enter_attempts", run=self.run)
+    def _adopt(self, shard: Path) -> None:
+        """A merged shard has no attempts. Its run died, so nothing refers to it and it retires."""
+        attempts = relation_file(shard, ATTEMPTS)
+        if attempts.exists():
+            files = patterns([attempts])
+            self.execute("revised_documents", files=files, shard=shard.name, run=self.run)
+            self.execute("enter_revised")
+        self.enter_shard(shard)

@@ -1,13 +1,13 @@
 """Compare what was found with the ledger, and list the work. DuckDB holds the lists."""
 
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import islice
 from pathlib import PurePosixPath
 
 import pyarrow as pa
 
 from tablemill.jobs.discovery import Found, Search
-from tablemill.jobs.names import as_text, clipped
+from tablemill.jobs.names import MAX_NAME_BYTES, as_text, clipped
 from tablemill.jobs.options import Options
 from tablemill.jobs.store.attempts import Recipe, Source
 from tablemill.jobs.store.ledger import Ledger
@@ -44,10 +44,7 @@ def make_plan(ledger: Ledger, recipe: Recipe, options: Options) -> int:
         force=options.force,
         **recipe._asdict(),
     )
-    for choice in count():
-        if not ledger.value("select count(*) from plan where output is null"):
-            break
-        ledger.execute("name_outputs", choice=choice)
+    _name_outputs(ledger)
     return int(ledger.value("select count(*) from plan"))
 
 
@@ -55,7 +52,17 @@ def planned_sources(ledger: Ledger) -> Iterator[Source]:
     return map(Source._make, ledger.rows("planned_sources"))
 
 
+def _name_outputs(ledger: Ledger) -> None:
+    ledger.execute("named")
+    n_unnamed, choice = ledger.value("select count(*) from plan where output is null"), 0
+    while n_unnamed:
+        [(n_named,)] = ledger.rows("name_outputs", choice=choice)
+        n_unnamed, choice = n_unnamed - n_named, choice + 1
+
+
 def _output_name(path: str) -> str:
     """The source's own path, unless that is too long for the file system."""
+    if len(path.encode()) <= MAX_NAME_BYTES:
+        return path
     name = path if len(path.encode()) <= MAX_OUTPUT_BYTES else PurePosixPath(path).name
     return "/".join(map(clipped, name.split("/")))
