@@ -7,3 +7,8 @@ class JobError(Exception):
 
 class ConversionError(JobError):
     """The one document of a `convert` failed."""
+
+
+def is_ctrl_c(error: Exception) -> bool:
+    """DuckDB turns a KeyboardInterrupt during a query into this, with no type of its own."""
+    return type(error) is RuntimeError and error.args == ("Query interrupted",)

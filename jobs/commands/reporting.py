@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from tablemill.jobs.errors import ConversionError, JobError
+from tablemill.jobs.errors import ConversionError, JobError, is_ctrl_c
 from tablemill.jobs.names import printable
 
 DOCUMENT_FAILED = 3
@@ -32,11 +32,10 @@ class Command(click.Command):
             raise click.ClickException(_harmless(error)) from error
         except OSError as error:
             # Without an errno, it is Arrow passing on the error of a query.
-            raise click.ClickException(
-                _harmless(error) + DISK_REMEDY * bool(error.errno)
-            ) from error
+            remedy = DISK_REMEDY if error.errno else ""
+            raise click.ClickException(_harmless(error) + remedy) from error
         except RuntimeError as error:
-            if isinstance(error.__cause__, KeyboardInterrupt):  # as DuckDB reports Ctrl-C
+            if is_ctrl_c(error):
                 raise click.Abort from error
             raise
 

@@ -20,11 +20,14 @@ def faulty_path() -> str:
     return os.pathsep.join(filter(None, [str(FAULTS), os.environ.get("PYTHONPATH")]))
 
 
-def start(site: Site, *flags: object, **settings: object) -> subprocess.Popen[str]:
+def start(
+    site: Site, *flags: object, faulty: bool = False, **settings: object
+) -> subprocess.Popen[str]:
+    faults = {"PYTHONPATH": faulty_path()} if faulty else {}
     command = [sys.executable, "-m", "tablemill", "run", site.share, "-o", site.store, *flags]
     return subprocess.Popen(
         list(map(str, command)),
-        env=os.environ | {TAG: str(site.store), "PYTHONPATH": faulty_path()},
+        env=os.environ | {TAG: str(site.store)} | faults,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

@@ -7,7 +7,7 @@ import pytest
 from tablemill.jobs.options import Options
 from tablemill.jobs.parsing.supervisor import parse
 from tablemill.jobs.passwords import read_passwords
-from tablemill.jobs.work import shard
+from tablemill.jobs.work import writing
 from tests.jobs.processes import finish, start, survivors, wait_until
 from tests.jobs.sites import Site
 
@@ -29,7 +29,7 @@ def check_troublemakers(site: Site, summary: str) -> None:
 @pytest.mark.system
 def test_a_crash_a_hang_and_a_blow_up_each_cost_one_document_on_loky(site):
     add_troublemakers(site)
-    check_troublemakers(site, finish(start(site, "--jobs", 2, *LIMITS), status=3))
+    check_troublemakers(site, finish(start(site, "--jobs", 2, *LIMITS, faulty=True), status=3))
     wait_until(lambda: not survivors(site), seconds=5)
 
 
@@ -75,14 +75,14 @@ def test_a_memory_limit_below_the_parsers_own_size_stops_the_run(site):
 
 
 def test_a_document_that_breaks_a_later_stage_costs_its_shard_nothing(site, monkeypatch):
-    folder_contents = shard.folder_contents
+    folder_contents = writing.folder_contents
 
     def choke_on_b(name, tables, options):
         if name == "b.pdf":
             raise ValueError("choked")
         return folder_contents(name, tables, options)
 
-    monkeypatch.setattr(shard, "folder_contents", choke_on_b)
+    monkeypatch.setattr(writing, "folder_contents", choke_on_b)
     for name in "abc":
         site.add(f"{name}.pdf", name)
     assert "b.pdf: its tables could not be assembled (ValueError('choked'))" in site.run(status=3)

@@ -3,13 +3,18 @@
 import errno
 import os
 import random
+import resource
 import signal
+import subprocess
+import threading
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 import pytest
 
-from tablemill.jobs.work import tasks
+from tablemill import sql
+from tablemill.jobs.work import shard, tasks
 from tests.jobs.kills import Night
 from tests.jobs.pdfs import make_corpus
 from tests.jobs.processes import finish, readers_of, start, survivors, wait_until
@@ -65,10 +70,10 @@ def test_finished_shards_are_taken_over_and_not_redone(site, monkeypatch):
 def test_no_process_outlives_a_run_that_is_stopped_in_a_hanging_parse(site, how, jobs):
     make_corpus(site.share, 4)
     site.add("hang.pdf", "apple")
-    process = start(site, "--jobs", jobs)
+    process = start(site, "--jobs", jobs, faulty=True)
     wait_until(lambda: any("child" in str(other.cmdline()) for other in survivors(site)))
-    with pytest.raises(AssertionError):
-        wait_until(lambda: process.poll() is not None, seconds=4)
+    with pytest.raises(subprocess.TimeoutExpired):
+        process.wait(timeout=4)
     if how == "ctrl-c":
         os.killpg(process.pid, signal.SIGINT)
         assert finish(process, status=1).strip() == "Aborted!"
@@ -99,3 +104,25 @@ def test_two_workers_share_a_long_document_and_give_the_rows_of_one(site, tmp_pa
     finish(process)
     assert len(readers) == 2
     assert shared.contents() == site.contents()
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("room", [1000, 100_000], ids=["for no shard", "for no catalog"])
+def test_writes_that_the_system_really_refuses_end_the_run_cleanly(site, room, jobs):
+    make_corpus(site.share, 4)
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
+    output = finish(start(site, "--jobs", jobs, preexec_fn=limit), status=1)
+    assert output.startswith("Error: ") and "File too large" in output
+    assert site.run().startswith("4 documents, 4 pages, 4 tables")
+
+
+def test_ctrl_c_in_a_query_stops_the_run_and_blames_no_document(site, monkeypatch):
+    def endless_query(*_):
+        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+        sql.connect().sql("select sum(hash(range)) from range(1000000000000)").fetchall()
+
+    site.add("a.pdf", "apple")
+    monkeypatch.setattr(shard, "derive", endless_query)
+    assert site.run(status=1).strip() == "Aborted!"
+    assert site.shards() == set()

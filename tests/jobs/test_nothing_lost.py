@@ -131,3 +131,14 @@ def test_a_moved_store_works_at_once_and_in_other_clients_after_status(stocked, 
     tablemill("status", moved.store)
     with duckdb.connect(moved.store / "catalog.duckdb", read_only=True) as db:
         assert db.sql("select count(*) from tables").fetchall() == [(2,)]
+
+
+def test_an_output_that_is_blocked_is_named_and_written_once_it_is_free(stocked):
+    obstacle = stocked.store / "output/c.pdf"
+    obstacle.write_text("someone's file")
+    stocked.add("c.pdf", "carrot")
+    assert "c.pdf: its outputs cannot be written (Not a directory)" in stocked.run()
+    obstacle.unlink()
+    stocked.run()
+    assert stocked.statuses()["c.pdf"] == "ok"
+    assert "c.pdf/tables.json" in stocked.outputs()
