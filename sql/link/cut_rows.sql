@@ -9,8 +9,7 @@ with pairs as (
         up_has_text and down_has_text and not is_merged as both_speak,
         -- Only a full line wraps; the model alone assumes that the two lines share a cell.
         both_speak and length(upper_text) > 3 and (
-            splits_brackets
-            or wrap >= 0.5 and is_full and not opens_item(lower_text)
+            wrap >= 0.5 and (is_full or closes_bracket) and not opens_item(lower_text)
             or regexp_matches(text_before, '[:：,，、]$')
             and (up_cell.n_lines > 1 or opens_item(lower_text))
         ) as wraps,
@@ -22,8 +21,7 @@ with pairs as (
         up_cell.n_lines = 1 and is_numeric(upper_text) and is_numeric(lower_text)
         or up_cell.n_lines <= 3 and is_figure_below as is_new_figure,
         both_speak and (
-            ends_early or is_new_figure
-            or shape_of(squeezed(upper_text)) = shape_of(squeezed(lower_text))
+            ends_early or is_new_figure or same_shape(squeezed(upper_text), squeezed(lower_text))
         ) as starts_afresh
     from joined_seams
 ),

@@ -43,7 +43,7 @@ marginal as (
         y0 < height / 2 as is_top,
         round(if(is_top, y0, height - y1) / 3) as place, -- from the paper's edge, in 3-point steps
         regexp_replace(squeezed(text), '\d+', '#', 'g') as wording,
-        coalesce(list_sum(regexp_extract_all(text, '\d{1,9}')::bigint[]), 0) as numbers,
+        list_sum(regexp_extract_all(text, '\d{1,9}')::bigint[])::bigint as numbers,
         n_pages,
         row_number() over (
             partition by doc_id, page, is_top order by if(is_top, y0, -y0), fragment_id
@@ -67,13 +67,16 @@ repeats as (
 judged as (
     select
         *,
-        is_line and (depth <= 2 and is_page_number(text) or depth = 1 and holds_page_number(text))
-        or n_repeats >= if(n_pages <= 4 or n_repeats = n_in_place, 2, 3)
-        -- Body text and the tails of tables also repeat by chance, among much that does not.
-        and n_repeats >= n_in_place / if(is_line, 8, 2)
-        -- A table that may lie in the text area must be all words, and on most pages.
-        and (is_line or is_on_rim or not is_data and n_repeats >= greatest(3, 0.6 * n_pages))
-        and not is_caption(text) and not says_continued(text) as recurs
+        case
+            when is_line and depth <= 2 and is_page_number(text) then true
+            when is_line and depth = 1 and holds_page_number(text) then true
+            when n_repeats < if(n_pages <= 4 or n_repeats = n_in_place, 2, 3) then false
+            -- Body text and the tails of tables also repeat by chance, among much that does not.
+            when n_repeats < n_in_place / if(is_line, 8, 2) then false
+            when is_line or is_on_rim then not is_caption(text) and not says_continued(text)
+            -- A table that may lie in the text area must be all words, and on most pages.
+            else not is_data and n_repeats >= greatest(3, 0.6 * n_pages)
+        end as recurs
     from repeats
 ),
 

@@ -22,8 +22,12 @@ create macro is_figure(text) as regexp_full_match(text, '[-−+(（¥$€£]?\d[
 create macro is_year_or_date(text) as regexp_full_match(text, '(\d\d?\.\d\d\.)?(19|20)\d\d');
 -- Digits and no letters: a figure, a date, a range or a code.
 create macro is_numeric(text) as regexp_full_match(text, '\PL*\d\PL*');
--- Text with its digits masked, for telling two codes or figures of one pattern.
-create macro shape_of(text) as translate(text, '123456789', '000000000');
+-- Alike but for their digits, as codes or figures of one pattern are.
+create macro same_shape(a, b) as if(
+    strlen(a) = strlen(b),
+    regexp_replace(a, '\d', '0', 'g') = regexp_replace(b, '\d', '0', 'g'),
+    false
+);
 create macro serial_of(text) as
     try_cast(regexp_extract(text, '^[(（]?(\d{1,6})[.)）、]?$', 1) as integer);
 

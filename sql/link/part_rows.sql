@@ -4,7 +4,7 @@ select
     fragment_id,
     row,
     -- A repeated header may leave out its footnote marks.
-    string_agg(translate(raw_text, e' \n*⁰¹²³⁴⁵⁶⁷⁸⁹', ''), '|' order by col) filter (n_lines > 0)
+    string_agg(rtrim(squeezed(raw_text), '*⁰¹²³⁴⁵⁶⁷⁸⁹'), '|' order by col) filter (n_lines > 0)
         as wording,
     count_if(n_lines > 0) as n_filled,
     -- Russian tables number their columns, and may repeat that row alone.

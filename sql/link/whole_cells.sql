@@ -1,7 +1,7 @@
 -- A cell of a table, with its lines mended and its parts on different pages joined.
 -- Most cells are one line in one style, and need no assembling.
 with composite as (
-    select doc_id, whole_id
+    select doc_id, whole_id, max(cell_id) filter (adds_text) as last_cell_id
     from placed_cells
     group by doc_id, whole_id
     having count(*) > 1 or max(n_lines) > 1 or bool_or(is_mixed)
@@ -17,22 +17,22 @@ lines as (
         runs,
         lines.style,
         is_mixed,
-        lead(true, 1, false) over in_cell as has_next,
+        cell_id < last_cell_id or line < n_lines - 1 as has_next,
         if(has_next, coalesce(glue, chr(10)), '') as ending,
         if(has_next and drops_hyphen, lines.text[:-2], lines.text) || ending as mended
     from placed_cells as cells
-    semi join composite using (doc_id, whole_id)
+    join composite using (doc_id, whole_id)
     join cell_lines as lines using (doc_id, cell_id)
     left join line_joins using (doc_id, cell_id, line)
     where adds_text
-    window in_cell as (partition by doc_id, whole_id order by cell_id, line)
 ),
 
 texts as (
     select
         doc_id,
         whole_id,
-        list({text: text, mended: mended, runs: runs} order by cell_id, line) as lines,
+        list_sort(list({cell_id: cell_id, line: line, text: text, mended: mended, runs: runs}))
+            as lines,
         bool_or(is_mixed) or min(style) <> max(style) as is_mixed
     from lines
     group by doc_id, whole_id

@@ -1,19 +1,32 @@
 -- A line break, and what takes its place: nothing, a space, or the author's own newline.
 -- The model decides, except where a wrong guess would change a number or the answer is certain.
-with judged as (
+with figure_lists as (
+    -- Lines of one pattern, such as years or dates, are a list however narrow their cell.
+    select doc_id, cell_id, true as lists_figures
+    from line_breaks
+    group by doc_id, cell_id
+    having bool_and(same_shape(text_before, text_after) and length_before > 1)
+        and is_numeric(min(text_before))
+),
+
+judged as (
     select
         *,
         spare_in_cell < 1 as is_full,
-        -- A figure is broken only where not even its next digit would have fitted.
-        last_class = digit() and first_class = digit() and (spare_for_letter > 0.3 or space_after)
-            as parts_figures,
-        -- Lines of one pattern, such as years or dates, are a list however narrow their cell.
-        bool_and(
-            length_before > 1 and is_numeric(text_before)
-            and shape_of(text_before) = shape_of(text_after)
-        ) over (partition by doc_id, cell_id) as lists_figures,
+        -- Halves of which one is no number alone, and which make a number together.
+        if(
+            figure_before and is_full,
+            is_well_formed(text_before || text_after)
+            and not (is_well_formed(text_before) and is_well_formed(text_after))
+            and not regexp_matches(text_before, '^\d+[,.]$'),
+            false
+        ) as splits_figure,
+        -- Otherwise a figure is broken only where not even its next digit would have fitted.
+        last_class = digit() and first_class = digit() and not splits_figure
+        and (spare_for_letter > 0.3 or space_after) as parts_figures,
         case
             when is_parted or lists_figures or item_before and item_after then 0
+            when splits_figure then 1
             -- A score under its label.
             when figure_after and ends_cell and last_class = ideograph() then 0
             when figure_before and figure_after and (
@@ -32,6 +45,7 @@ with judged as (
         if(stem = '', '', regexp_extract(text_after, '^\p{Ll}+')) as ending
     from line_breaks
     positional join break_scores
+    left join figure_lists using (doc_id, cell_id)
 ),
 
 -- How the document spells its words where no break falls in them.
@@ -54,14 +68,17 @@ select
     line,
     text_before,
     is_full,
-    leaves_bracket_open and closes_bracket as splits_brackets,
+    closes_bracket,
     wrap,
     case
         when wrap < 0.5 then chr(10)
         when ideograph() in (last_class, first_class) or stem <> '' then ''
         when parts_figures then ' '
-        when figure_before and figure_after or tight > spaced then ''
-        else ' '
+        when splits_figure or figure_before and figure_after then ''
+        when spaced >= tight then ' '
+        -- A word may fill its line exactly, and hardly any word is this long.
+        when regexp_matches(text_before || text_after, '^[A-ZА-ЯЁ]?[a-zа-яё]{19}') then ' '
+        else ''
     end as glue,
     -- Russian is often hyphenated by the typesetter, and its compounds show by their form.
     wrap >= 0.5 and ending <> '' and hyphenated.word is null and (

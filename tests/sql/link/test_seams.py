@@ -153,3 +153,17 @@ def test_merges_with_labels_of_their_own_stay_apart() -> None:
 def test_a_label_that_runs_on_in_mid_sentence_is_one_merge() -> None:
     label, *covered = [row[0] for row in running_on.grids[0][1:5]]
     assert (label.split(), covered) == (["Bolts", "for", "steel", "frames"], ["^"] * 3)
+
+
+@shard.add
+def sliver_column(pen: Pen) -> None:
+    pen.table_at_foot([TERMS, ["1", "Oak", START]], (40, 160, WIDTHS[1]))
+    pen.turn_page()
+    rows = [["", "", "<", "days."], ["2", "Ash", "At once.", "<"]]
+    pen.table(rows, widths=(40, 156.7, 3.9, WIDTHS[1] - 0.6))
+
+
+def test_cells_whose_edges_nearly_agree_still_tile_the_grid() -> None:
+    [rows] = sliver_column.grids
+    assert rows[-1] == ["2", "Ash", "At once.", "<"]
+    assert " ".join(text for row in rows for text in row).count("days.") == 1

@@ -36,6 +36,7 @@ WRAPS = {
     "maintenance": printed("mainte-\nnance", elsewhere="Cost of maintenance"),
     "1,234,567.89": printed("1,234,567.\n89"),
     "12,345,678.90": printed("12,345,6\n78.90"),
+    "153,772,359.45": printed("153,772,3\n59.45", fitting("153,772,35")),
     "13": printed("1\n3"),
     "ZB2025-00417": printed("ZB2025-004\n17"),
     "2025-03-31": printed("2025-03-\n31"),
