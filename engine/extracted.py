@@ -16,6 +16,9 @@ FRAGMENT = np.dtype(
         ("place", "i4"),  # among the fragments of its page
         ("turn", "i4"),
         ("n_strays", "i4"),
+        ("is_ruled", "?"),
+        ("is_table", "f4"),
+        ("is_right", "f4"),
         ("x0", "f4"),
         ("y0", "f4"),
         ("x1", "f4"),

@@ -5,20 +5,23 @@ from pathlib import Path
 
 import numpy as np
 
+from tablemill.engine.borderless.finder import shipped_judge
 from tablemill.engine.errors import DocumentError, LimitError
 from tablemill.engine.extracted import FRAGMENT, PAGE, Extracted, Lines, Problem, concatenated
 from tablemill.engine.readers import Pdf, open_pdf
-from tablemill.engine.tables.fragments import Fragment, find_fragments
+from tablemill.engine.tables.fragment import Fragment
 from tablemill.engine.tables.grid import CELL
+from tablemill.engine.tables.page_tables import find_page_tables
 from tablemill.engine.text.spelling import RUN, SPELLED
 
 
 def extract_pages(pdf: Pdf, numbers: Iterable[int], tables: str) -> Extracted:
     pages, margins, fragment_rows, problems = [], [], [], []
     fragments: list[Fragment] = []
+    judge = shipped_judge if tables == "all" else None
     for number in numbers:
         try:
-            found = find_fragments(pdf.read(number))
+            found = find_page_tables(pdf.read(number), judge)
         except (LimitError, MemoryError, OSError):
             raise
         except Exception as error:  # noqa: BLE001 - one bad page must not cost the others
@@ -31,7 +34,10 @@ def extract_pages(pdf: Pdf, numbers: Iterable[int], tables: str) -> Extracted:
         size = (found.page.width, found.page.height)
         pages.append((number, *size, found.turn, len(found.margins.lines)))
         margins.append(found.margins)
-        fragment_rows += [(number, k, *summary(part)) for k, part in enumerate(found.fragments)]
+        fragment_rows += [
+            (number, place, (found.turn + part.turn) % 4, *summary(part))
+            for place, part in enumerate(found.fragments)
+        ]
         fragments += found.fragments
     return Extracted(
         pages=np.array(pages, PAGE),
@@ -46,9 +52,9 @@ def extract_pages(pdf: Pdf, numbers: Iterable[int], tables: str) -> Extracted:
 
 def summary(fragment: Fragment) -> tuple[float, ...]:
     xs, ys, cells = fragment.grid
-    box = (xs[0], ys[0], xs[-1], ys[-1])
+    judgement = (fragment.is_ruled, fragment.is_table, fragment.is_right)
     counts = (len(ys) - 1, len(xs) - 1, len(cells), len(fragment.text.lines))
-    return fragment.turn, fragment.n_strays, *box, *counts
+    return fragment.n_strays, *judgement, *fragment.box, *counts
 
 
 def joined_lines(texts: list[Lines]) -> Lines:
@@ -62,4 +68,4 @@ def joined_lines(texts: list[Lines]) -> Lines:
 def warm_up() -> None:
     """Load every kernel, compiling those that are not cached, by reading a small table."""
     with open_pdf(Path(__file__).with_name("warm_up.pdf"), "pdfium") as pdf:
-        find_fragments(pdf.read(1))
+        find_page_tables(pdf.read(1), shipped_judge)

@@ -42,6 +42,8 @@ SCHEMAS = {
         DOC_ID
         + fields(pa.int64(), "fragment_id")
         + fields(pa.int32(), "page turn n_rows n_cols n_strays")
+        + fields(pa.bool_(), "is_ruled")
+        + fields(pa.float32(), "is_table is_right")
         + BOX
         + fields(pa.list_(pa.float32()), "col_edges")
     ),

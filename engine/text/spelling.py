@@ -21,6 +21,8 @@ SPELLED = np.dtype(
         ("angle", "i2"),
         ("space_before", "?"),
         ("space_after", "?"),
+        ("has_digits", "?"),
+        ("is_figures", "?"),  # at least half of its characters are digits
     ],
     align=True,
 )
@@ -57,6 +59,7 @@ def spell(
         out.space_before = pieces[members[0]].space_before
         out.space_after = pieces[members[-1]].space_after
         out.first_word = first_word_end(glyphs, pieces, members) - line.left
+        out.has_digits, out.is_figures = count_digits(glyphs, pieces, members)
         first_byte, first_run = n_bytes, n_runs
         for k, i in enumerate(members):
             piece = pieces[i]
@@ -93,6 +96,15 @@ def place(out: Record, line: Record, frame: Record) -> None:
     out.x0, out.y0 = line.left - left, line.baseline - ASCENT * line.size - top
     out.x1, out.y1 = line.right - left, line.baseline + DESCENT * line.size - top
     out.owner, out.angle = line.owner, line.angle
+
+
+@kernel
+def count_digits(glyphs: Array, pieces: Array, members: Array) -> tuple[bool, bool]:
+    n_digits = n_glyphs = 0
+    for i in members:
+        for k in range(pieces[i].start, pieces[i].stop):
+            n_digits, n_glyphs = n_digits + (ord("0") <= glyphs[k].code <= ord("9")), n_glyphs + 1
+    return n_digits > 0, 2 * n_digits >= n_glyphs
 
 
 @kernel

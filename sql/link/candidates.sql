@@ -25,6 +25,12 @@ compared as (
         up.n_cols = down.n_cols and list_bool_and([
             abs(down.widths[i] - width) <= greatest(edge_slack(), 0.1 * width)
             for width, i in up.widths
+        ])
+        -- Without rules, edges move with the text: each must stay between the same columns' middles.
+        or up.n_cols = down.n_cols and not (up.is_ruled and down.is_ruled) and list_bool_and([
+            down.col_edges[i] between up.col_edges[i] - 0.8 * up.widths[i - 1]
+            and up.col_edges[i] + 0.8 * up.widths[i]
+            for i in range(2, up.n_cols + 1)
         ]) as same_widths
     from neighbours
     where up.page = down.page - 1 and up.turn = down.turn

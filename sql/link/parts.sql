@@ -29,14 +29,18 @@ kept as (
     select
         *,
         -- Shapes cross a chart's mostly empty grid. A blank form, struck through, has a header.
-        n_strays > 0 and (share_filled < 0.4 or n_strays > n_filled)
+        is_ruled and n_strays > 0 and (share_filled < 0.4 or n_strays > n_filled)
         and not (top_filled = 1 and n_cols > 2 and n_strays < 3) as is_chart,
         n_cells <= 6 and (n_broken_sides >= 2 or n_strays >= n_filled)
         or n_broken_sides + n_unclosed >= 4 and share_filled < 0.65 and top_filled < 1
             as is_diagram,
         -- A lone box, an empty grid or bare verticals count only as the rest of a table.
-        n_filled >= if(n_cols = 1, 4, 2) and has_floors and not is_diagram
-        and (share_filled >= 0.3 or greatest(top_filled, side_filled) >= 0.5) as stands_alone
+        if(
+            is_ruled,
+            n_filled >= if(n_cols = 1, 4, 2) and has_floors and not is_diagram
+            and (share_filled >= 0.3 or greatest(top_filled, side_filled) >= 0.5),
+            is_table >= 0.5 and n_rows > 1
+        ) as stands_alone
     from fragments
     join contents using (doc_id, fragment_id)
     anti join furniture using (doc_id, fragment_id)
@@ -79,6 +83,6 @@ select
     doc_id, fragment_id, page, turn, x0, y0, x1, y1, n_rows, n_cols, col_edges,
     [col_edges[i + 1] - col_edges[i] for i in range(1, n_cols + 1)] as widths,
     n_cells < n_rows * n_cols as has_merges,
-    stands_alone, is_nested,
+    is_ruled, is_right, stands_alone, is_nested,
     row_number() over (partition by doc_id order by page, band, x0, fragment_id) as position
 from placed

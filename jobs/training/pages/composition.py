@@ -150,21 +150,29 @@ def add_tables(flow: Flow, count: int, rows: int, is_continued: bool = False) ->
     above = dice.weighted(
         {
             prose.caption: 11,
-            prose.heading: 4,
+            prose.heading: 6,
             lookalikes.form if kind == "statement" else lead_in: 2,
             None: 3,
         }
     )
+    # Reports often repeat one table, header and all, for each of several subjects.
+    twin = dice.getstate() if dice.chance(0.45) else None
     for i in range(count):
         is_continued &= i == 0
         if above and not is_continued:
-            above(near)
+            for _ in range(dice.pick(1, 1, 2, 3) if above is prose.heading else 1):
+                above(near)
             if kind in ("statistics", "accounts") and dice.chance(0.25):
                 prose.units(near)
         near.skip(dice.skewed(0.1, 1.2) + bool(look.dash) + (i > 0 and not above))
         headless = 0.6 if is_continued else 0.25 if kind == "glossary" else 0.04
         has_header = (i > 0 and not above) or not dice.chance(headless)
-        if not (grid := table(near, kind, look, rows, is_continued, has_header)):
+        resumed = dice.getrandbits(32)
+        if twin:
+            dice.setstate(twin)
+        grid = table(near, kind, look, rows, is_continued, has_header)
+        dice.seed(resumed + i)
+        if not grid:
             break
         near.skip(dice.skewed(0.1, 0.8))
         left = grid.xs[0] if grid.xs[0] < near.at(0.3) else near.left

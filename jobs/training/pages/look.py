@@ -74,8 +74,8 @@ class Look:
         self.spacer = dice.pick(0, 0, self.leading, self.leading * dice.uniform(0.3, 1))
         self.rows_per_block = dice.pick(5, 5, 3) if is_numeric and dice.chance(0.1) else 0
         self.unevenness = em * dice.weighted({0: 17, 0.25: 2, 1.5: 1})  # of row heights
-        self.is_tight = dice.chance(0.17)
-        self.gap = em * (dice.uniform(0.15, 0.6) if self.is_tight else dice.skewed(0.6, 3))
+        self.is_tight = dice.chance(0.25)
+        self.gap = em * (dice.skewed(0.08, 0.6) if self.is_tight else dice.skewed(0.6, 3))
         self.gap = max(self.gap, font.width(" ") * is_typed)
         self.is_stretched = dice.chance(0.15 if self.is_tight else 0.7)
         self.indent = em * dice.uniform(0.5, 1.5)

@@ -1,0 +1,1 @@
+"""Tables without a full grid. Geometry proposes, and small models decide."""

@@ -1,0 +1,99 @@
+"""Find a page's borderless tables: words, phrases, regions, columns, rows, and a verdict."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from tablemill.engine.borderless.columns import find_columns, split_at_edges
+from tablemill.engine.borderless.evidence import Sheet, page_rules
+from tablemill.engine.borderless.gaps import gap_features, may_hold_table
+from tablemill.engine.borderless.members import (
+    N_OWN_FEATURES,
+    add_context,
+    member_features,
+    vertical_neighbours,
+)
+from tablemill.engine.borderless.partitions import build_grid
+from tablemill.engine.borderless.regions import find_regions
+from tablemill.engine.borderless.rows import NEW_TABLE, SAME_ROW, lay_out, row_features
+from tablemill.engine.borderless.verdict import NO_TABLE, RIGHT, verdict_features
+from tablemill.engine.borderless.words import find_words, join_words, line_starts
+from tablemill.engine.kernel import Array
+from tablemill.engine.page import Page
+from tablemill.engine.tables.grid import Grid
+from tablemill.engine.text.lines import find_lines
+from tablemill.models.runtime import shipped
+
+MAX_WORDS = 20_000  # on a page; more is a map or a drawing, where rivers are costly to follow
+
+
+class Judge(Protocol):
+    def __call__(self, model: str, features: Array, about: object) -> Array:
+        """Class probabilities for each row. Training uses `about` to look up the right answers."""
+
+
+class Candidate(NamedTuple):
+    grid: Grid
+    is_table: float  # probabilities
+    is_right: float
+
+
+def shipped_judge(model: str, features: Array, about: object) -> Array:
+    return shipped(f"borderless/{model}")(features)
+
+
+def find_borderless(
+    page: Page, pieces: Array, free: Array, sure: Array, judge: Judge = shipped_judge
+) -> list[Candidate]:
+    """Candidates among the `free` pieces. `sure` marks the glyphs known to be in some table."""
+    lines, order = find_lines(page.glyphs, pieces, free)
+    if len(order) > MAX_WORDS or not (sure.any() or may_hold_table(pieces, lines, order)):
+        return []
+    sheet = Sheet(float(page.width), float(page.height), page.shapes, *page_rules(page.shapes))
+    words = find_words(page.glyphs, page.shapes, pieces, lines, order)
+    phrases = find_phrases(words, sheet, judge)
+    starts = line_starts(phrases)
+    chances = np.maximum(member_chances(phrases, starts, sheet, judge), sure[phrases["first"]])
+    word_chances = chances.repeat(phrases["n_words"])
+    return [
+        candidate
+        for region in find_regions(phrases, starts, chances)
+        for candidate in candidates_in(phrases[region], words, word_chances, sheet, judge)
+    ]
+
+
+def find_phrases(words: Array, sheet: Sheet, judge: Judge) -> Array:
+    features, asked = gap_features(words, line_starts(words), sheet)
+    parts_cells = np.zeros(len(words), np.bool_)
+    parts_cells[asked] = judge("gaps", features, (words, asked))[:, 1] >= 0.5
+    return join_words(words, parts_cells)
+
+
+def member_chances(phrases: Array, starts: Array, sheet: Sheet, judge: Judge) -> Array:
+    neighbours = vertical_neighbours(phrases, starts)
+    features = member_features(phrases, starts, neighbours, sheet)
+    alone = judge("phrases", features[:, :N_OWN_FEATURES].copy(), phrases)[:, 1].astype(np.float64)
+    if alone.max() < 0.2:
+        return alone
+    add_context(features, phrases, starts, neighbours, alone)
+    return judge("members", features, phrases)[:, 1].astype(np.float64)
+
+
+def candidates_in(phrases: Array, words: Array, chances: Array, sheet: Sheet, judge: Judge) -> Iterator[Candidate]:
+    xs = find_columns(phrases, line_starts(phrases), sheet)
+    if len(xs) < 3:
+        return
+    phrases = split_at_edges(phrases, words, xs)
+    starts = line_starts(phrases)
+    layout = lay_out(phrases, starts, xs, sheet)
+    rows = judge("rows", row_features(layout), layout)
+    if len(rows) and rows[:, NEW_TABLE].max() >= 0.5:
+        split = starts[rows[:, NEW_TABLE].argmax() + 1]
+        yield from candidates_in(phrases[:split], words, chances, sheet, judge)
+        yield from candidates_in(phrases[split:], words, chances, sheet, judge)
+        return
+    grid = build_grid(layout, np.concatenate(([True], rows[:, SAME_ROW] < 0.5, [True])), sheet)
+    features = verdict_features(layout, grid, chances[phrases["word"]], rows, sheet)
+    verdict = judge("verdict", features, grid)[0]
+    yield Candidate(grid, 1 - float(verdict[NO_TABLE]), float(verdict[RIGHT]))

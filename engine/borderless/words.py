@@ -1,0 +1,187 @@
+"""Words and phrases: stretches of a line, described well enough to judge without their text."""
+
+import numpy as np
+
+from tablemill.engine.areas import index_areas, top_area
+from tablemill.engine.borderless.leaders import LEADER
+from tablemill.engine.kernel import Array, Record, kernel
+from tablemill.engine.page import FILL, MIDLINE, SPACE, TINT
+from tablemill.engine.style import BOLD, WHITE
+from tablemill.engine.text.glyphs import is_cjk
+
+WORD = np.dtype(
+    [
+        ("x0", "f8"),
+        ("x1", "f8"),
+        ("y", "f8"),  # the middle of its line
+        ("size", "f8"),
+        ("first_width", "f8"),  # of its first word
+        ("line", "i8"),
+        ("first", "i8"),  # its first and last glyph, which also give the order of drawing
+        ("last", "i8"),
+        ("n_chars", "i8"),
+        ("n_digits", "i8"),
+        ("n_letters", "i8"),
+        ("word", "i8"),  # its first word among the page's
+        ("n_words", "i8"),
+        ("opening", "i8"),  # the classes of its first and last character
+        ("closing", "i8"),
+        ("keyword", "i8"),
+        ("area", "i8"),  # the filled shape under it, or -1
+        ("shade", "i8"),
+        ("is_bold", "i8"),
+        ("has_leader", "i8"),
+        ("is_spaced", "i8"),  # a space character follows it
+    ]
+)
+MIN_GAP = 0.1  # ems
+MIN_GAP_BETWEEN_STRINGS = 0.03  # two cells may all but touch; single glyphs are only kerned
+
+DIGIT, LOWER, UPPER, IDEOGRAPH, CURRENCY, DASH, BULLET, OPENER, CLOSER, COMMA, COLON, STOP, OTHER = (
+    range(13)
+)
+MARKS = {
+    CURRENCY: "$€£¥₽￥",
+    DASH: "-–—−‐",
+    BULLET: "•▪➢✓●○■□◆◇★☆·*†‡",
+    OPENER: "(（[【《“«<",
+    CLOSER: ")）]】》”»>%",
+    COMMA: ",，、;；/&",
+    COLON: ":：=",
+    STOP: ".。!?",
+}
+N_TABULATED = 0x500  # Latin, Greek and Cyrillic
+CLASSES = np.array(
+    [
+        DIGIT if letter.isdecimal() else LOWER if letter.islower() else UPPER if letter.isupper() else OTHER
+        for letter in map(chr, range(N_TABULATED))
+    ]
+)
+MARK_CLASSES = np.array([(ord(mark), kind) for kind, marks in MARKS.items() for mark in marks])
+
+# How captions, notes and totals begin.
+CAPTION, NOTE, TOTAL = 1, 2, 3
+OPENINGS = {
+    CAPTION: "table exhibit figure fig. chart таблица рис 表 续表 附表 图",
+    NOTE: "note source abbrev примеч источник 注 资料来源 数据来源 单位： 说明：",
+    TOTAL: "total итого всего 合计 总计 小计",
+}
+KEYWORDS = np.array(
+    [
+        (kind, *(ord(letter) | 0x20 for letter in word), *[0] * (8 - len(word)))
+        for kind, words in OPENINGS.items()
+        for word in words.split()
+    ]
+)
+
+
+@kernel
+def class_of(code: int) -> int:
+    if code < N_TABULATED and CLASSES[code] != OTHER:
+        return int(CLASSES[code])
+    if 0x3400 <= code < 0xA000:
+        return IDEOGRAPH
+    for i in range(len(MARK_CLASSES)):
+        if MARK_CLASSES[i, 0] == code:
+            return int(MARK_CLASSES[i, 1])
+    return OTHER
+
+
+@kernel
+def keyword_at(glyphs: Array, start: int) -> int:
+    for k in range(len(KEYWORDS)):
+        length = 0
+        while length < 8 and start + length < len(glyphs):
+            if glyphs[start + length].code | 0x20 != KEYWORDS[k, 1 + length]:
+                break
+            length += 1
+        if length == 8 or not KEYWORDS[k, 1 + length]:
+            return int(KEYWORDS[k, 0])
+    return 0
+
+
+@kernel
+def find_words(glyphs: Array, shapes: Array, pieces: Array, lines: Array, order: Array) -> Array:
+    areas, words, n = index_areas(shapes), np.zeros(len(order), WORD), 0
+    for number, line in enumerate(lines):
+        for k in range(line.start, line.stop):
+            piece, word = pieces[order[k]], words[n]
+            describe(word, piece, glyphs)
+            word.line, word.y = number, line.baseline - MIDLINE * line.size
+            if k > line.start and touches(words[n - 1], word, line.size):
+                absorb(words[n - 1], word)
+                words[n - 1].n_words, words[n - 1].size = 1, max(words[n - 1].size, word.size)
+                if not is_cjk(glyphs[word.last].code):
+                    words[n - 1].first_width = word.x1 - words[n - 1].x0
+                continue
+            top = top_area(shapes, areas, np.float64(piece.x), np.float64(piece.y))
+            is_shaded = top >= 0 and shapes[top].kind in (FILL, TINT)
+            word.area, word.shade = (top, shapes[top].color + 0) if is_shaded else (-1, WHITE)
+            word.keyword, word.word = keyword_at(glyphs, word.first), n
+            n += 1
+    return words[:n]
+
+
+@kernel
+def touches(before: Record, after: Record, em: float) -> bool:
+    are_strings = min(before.n_chars, after.n_chars) > 1 and after.opening != IDEOGRAPH
+    return bool(after.x0 - before.x1 < em * (MIN_GAP_BETWEEN_STRINGS if are_strings else MIN_GAP))
+
+
+@kernel
+def describe(word: Record, piece: Record, glyphs: Array) -> None:
+    word.x0, word.x1, word.size = piece.left, piece.right, piece.size
+    word.first, word.last, word.n_chars = piece.start, piece.stop - 1, piece.stop - piece.start
+    word.n_words, word.n_digits, word.n_letters = 1, 0, 0
+    for glyph in glyphs[piece.start : piece.stop]:
+        word.closing = class_of(glyph.code)
+        word.n_digits += word.closing == DIGIT
+        word.n_letters += LOWER <= word.closing <= IDEOGRAPH
+    word.opening = class_of(glyphs[piece.start].code)
+    word.first_width = piece.size if word.opening == IDEOGRAPH else piece.right - piece.left
+    word.is_bold, word.is_spaced = glyphs[piece.start].style & BOLD > 0, piece.space_after
+    word.has_leader = 0
+    for glyph in glyphs[piece.stop : piece.stop + 3]:
+        word.has_leader |= glyph.code == SPACE and glyph.style == LEADER
+
+
+@kernel
+def absorb(phrase: Record, word: Record) -> None:
+    phrase.x1, phrase.last, phrase.closing = max(phrase.x1, word.x1), word.last, word.closing
+    phrase.has_leader, phrase.is_spaced = word.has_leader, word.is_spaced
+    phrase.n_chars += word.n_chars
+    phrase.n_digits += word.n_digits
+    phrase.n_letters += word.n_letters
+    phrase.n_words += word.n_words
+
+
+@kernel
+def join_words(words: Array, parts_cells: Array) -> Array:
+    """Phrases: the words of a line joined, except where `parts_cells` is true before a word."""
+    phrases, n = np.empty(len(words), WORD), 0
+    for i, word in enumerate(words):
+        if i and word.line == words[i - 1].line and not parts_cells[i]:
+            absorb(phrases[n - 1], word)
+        else:
+            phrases[n] = word
+            n += 1
+    return phrases[:n]
+
+
+@kernel
+def line_starts(words: Array) -> Array:
+    """Where each line's words begin, and the end. Renumbers the lines to leave out empty ones."""
+    starts, n, last = np.empty(len(words) + 1, np.int64), 0, -1
+    for i, word in enumerate(words):
+        if word.line != last:
+            starts[n], last = i, word.line
+            n += 1
+        word.line = n - 1
+    starts[n] = len(words)
+    return starts[: n + 1]
+
+
+@kernel
+def is_figure(word: Record) -> bool:
+    """A number, a date or a code, or the dash that stands for a missing one."""
+    return bool(word.n_digits > word.n_letters or word.n_chars <= 2 and not word.n_letters)

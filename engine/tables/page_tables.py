@@ -1,0 +1,92 @@
+"""From a page to its fragments, and the text around them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tablemill.engine.borderless.completion import add_borderless
+from tablemill.engine.borderless.finder import Judge
+from tablemill.engine.extracted import Lines
+from tablemill.engine.kernel import Array, count_below, kernel
+from tablemill.engine.page import Page, turned
+from tablemill.engine.tables.fragment import Fragment, outside, prevailing_turn, read_fragment
+from tablemill.engine.tables.grid import CELL, Grid
+from tablemill.engine.tables.ruled import ruled_grids
+from tablemill.engine.text.legibility import reason_for_ocr
+from tablemill.engine.text.lines import find_lines
+from tablemill.engine.text.pieces import find_pieces
+from tablemill.engine.text.spelling import spell
+
+FRAME_HEIGHT = 0.92  # of the page's: taller than any text area
+FRAME_WIDTH = 0.7
+LINES_KEPT = 4  # at each end of the page and on each side of a fragment
+
+
+class PageTables(NamedTuple):
+    page: Page  # turned so that its text is upright
+    turn: int
+    ocr_reason: str | None
+    fragments: list[Fragment]  # each measured on the page turned further by its own `turn`
+    margins: Lines  # lines outside the fragments: captions, running headers, body text beside them
+
+
+def find_page_tables(page: Page, judge: Judge | None) -> PageTables:
+    """With no judge, only ruled tables are found."""
+    turn = main_turn(page.glyphs)
+    page = turned(page, turn)
+    pieces = find_pieces(page.glyphs)
+    found = ruled_fragments(page, pieces)
+    if judge:
+        found = add_borderless(page, pieces, found, judge)
+    # A lone box may be only a frame, so its text also counts as the page's.
+    free = outside(pieces, [part for part in found if len(part.grid.cells) > 1])
+    edges = np.array([part.grid.ys[end] for part in found for end in (0, -1)])
+    margins = Lines(*read_margins(page.glyphs, pieces, free, edges, page.width, page.height))
+    fragments = [part for part in found if not part.turn]
+    for quarters in sorted({part.turn for part in found} - {0}):
+        fragments += sideways_fragments(page, quarters)
+    return PageTables(page, turn, reason_for_ocr(page, bool(fragments)), fragments, margins)
+
+
+def ruled_fragments(page: Page, pieces: Array) -> list[Fragment]:
+    grids = ruled_grids(page.shapes, pieces)
+    return [read_fragment(grid, page, pieces) for grid in grids if not is_page_frame(grid, page)]
+
+
+def sideways_fragments(page: Page, quarters: int) -> list[Fragment]:
+    view = turned(page, quarters)
+    found = ruled_fragments(view, find_pieces(view.glyphs))
+    return [part._replace(turn=quarters) for part in found if not part.turn and len(part.text.lines)]
+
+
+def is_page_frame(grid: Grid, page: Page) -> bool:
+    """A border around the whole page, perhaps with a title block at its foot."""
+    if grid.ys[-1] - grid.ys[0] < FRAME_HEIGHT * page.height:
+        return False
+    widths, heights = grid.cells["x1"] - grid.cells["x0"], grid.cells["y1"] - grid.cells["y0"]
+    return bool(np.any((widths > FRAME_WIDTH * page.width) & (heights > page.height / 2)))
+
+
+@kernel
+def main_turn(glyphs: Array) -> int:
+    counts = np.zeros(360, np.int64)
+    for glyph in glyphs:
+        counts[glyph.angle] += 1
+    return prevailing_turn(counts, len(glyphs))
+
+
+@kernel
+def read_margins(
+    glyphs: Array, pieces: Array, free: Array, edges: Array, width: float, height: float
+) -> tuple[Array, Array, Array]:
+    """The lines near the top and bottom of the page, or near any of `edges`."""
+    lines, order = find_lines(glyphs, pieces, free)
+    baselines = np.array([np.float64(line.baseline) for line in lines])
+    places = [0, len(lines)] + [count_below(baselines, edge) for edge in edges]
+    is_kept = np.zeros(len(lines), np.bool_)
+    for place in places:
+        for i in range(max(place - LINES_KEPT, 0), min(place + LINES_KEPT, len(lines))):
+            is_kept[i] = True
+    frame = np.zeros(1, CELL)
+    frame[0].x1, frame[0].y1 = width, height
+    return spell(glyphs, pieces, lines[is_kept], order, frame)
