@@ -119,6 +119,8 @@ def parts_columns(phrases: Array, own: Array, k: int, xs: Array) -> bool:
     col = count_below(xs, (after.x0 + after.x1) / 2) - 1
     if (before.x0 + before.x1) / 2 > xs[col] or not before.x1 - em < xs[col] < after.x0 + em:
         return False
+    if min(before.n_digits, after.n_digits) > 3 and not (before.n_letters or after.n_letters):
+        return True  # no number goes on after a space with more than three digits
     end = max([word.x1 for word in own[k:] if word.x1 < xs[col + 1] + em] + [after.x1])
     n_aligned = 0
     for other in phrases:

@@ -24,10 +24,10 @@ HEADER_REACH = 4.0  # ems under a ruled header in which its body must begin
 def add_borderless(page: Page, pieces: Array, ruled: list[Fragment], judge: Judge) -> list[Fragment]:
     plain = without_leaders(page)
     pieces = pieces if plain is page else find_pieces(plain.glyphs)
-    frames = [part for part in ruled if len(part.grid.xs) == 2]
-    grids = [part for part in ruled if len(part.grid.xs) > 2]
+    grids = [part for part in ruled if len(part.grid.xs) > 2 or hides_columns(part.grid, part.text.lines)]
+    frames = without(ruled, grids)
     partial = [part for part in grids if is_partial(part, plain, pieces, grids)]
-    whole = [part for part in grids if not any(part is other for other in partial)]
+    whole = without(grids, partial)
     sure = glyphs_inside(plain.glyphs, pieces, outside(pieces, partial))
     found = [
         read_fragment(grid, plain, pieces)._replace(is_ruled=False, is_table=is_table, is_right=is_right)
@@ -38,16 +38,20 @@ def add_borderless(page: Page, pieces: Array, ruled: list[Fragment], judge: Judg
     for part in partial + frames if found else ():
         rivals = [other for other in found if overlaps(part, other)]
         if rivals and improves(rivals, part, pieces):
-            ruled = [other for other in ruled if other is not part]
+            ruled = without(ruled, [part])
         elif len(part.grid.xs) > 2 or len(part.grid.ys) > 2:
             found = [other for other in found if not overlaps(part, other)]
     return ruled + found
 
 
+def without(parts: list[Fragment], others: list[Fragment]) -> list[Fragment]:
+    return [part for part in parts if not any(part is other for other in others)]
+
+
 def is_partial(part: Fragment, page: Page, pieces: Array, grids: list[Fragment]) -> bool:
     if part.turn or part.n_strays:
         return False
-    if hides_cells(part.grid, part.text.lines):
+    if len(part.grid.xs) == 2 or hides_cells(part.grid, part.text.lines):
         return True
     is_short = len(part.grid.ys) <= MAX_HEADER_ROWS + 1
     return is_short and heads_figures(part.grid, page.glyphs, pieces, outside(pieces, grids))
@@ -62,7 +66,8 @@ def improves(rivals: list[Fragment], part: Fragment, pieces: Array) -> bool:
     """Whether borderless tables find more cells in a grid. Only a frame's text may be left out."""
     is_inside = outside(pieces, [part]) < outside(pieces, [])
     n_lost = np.count_nonzero(is_inside & (outside(pieces, rivals) != NO_OWNER))
-    may_lose = np.count_nonzero(is_inside) / 2 if len(part.grid.xs) == 2 else 0
+    is_frame = len(part.grid.xs) == 2 and not hides_columns(part.grid, part.text.lines)
+    may_lose = np.count_nonzero(is_inside) / 2 if is_frame else 0
     is_sure = min(rival.is_table for rival in rivals) >= MIN_SURE_CHANCE
     if len(part.grid.xs) > 2:
         is_sure &= min(rival.is_right for rival in rivals) >= MIN_RIGHT_CHANCE
@@ -88,6 +93,15 @@ def glyphs_inside(glyphs: Array, pieces: Array, owners: Array) -> Array:
         inside[piece.start] = owners[i] == NO_OWNER
         inside[piece.start] &= piece.angle == 0
     return inside
+
+
+@kernel
+def hides_columns(grid: Grid, lines: Array) -> bool:
+    """Whether most rows of a grid with one column have a wide gap in them."""
+    has_gap = np.zeros(len(grid.cells), np.bool_)
+    for line in lines:
+        has_gap[line.owner // PARTS_PER_FRAME] |= line.widest_gap > COLUMN_GAP * (line.y1 - line.y0)
+    return bool(has_gap.sum() >= max(2, 0.7 * len(has_gap)))
 
 
 @kernel

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from tablemill.engine.borderless.columns import find_columns, split_at_edges
+from tablemill.engine.borderless.endings import SURE, find_ending
 from tablemill.engine.borderless.evidence import Sheet, page_rules
 from tablemill.engine.borderless.gaps import gap_features, may_hold_table
 from tablemill.engine.borderless.members import (
@@ -16,7 +17,7 @@ from tablemill.engine.borderless.members import (
 )
 from tablemill.engine.borderless.partitions import build_grid
 from tablemill.engine.borderless.regions import find_regions
-from tablemill.engine.borderless.rows import NEW_TABLE, SAME_ROW, lay_out, row_features
+from tablemill.engine.borderless.rows import SAME_ROW, lay_out, row_features
 from tablemill.engine.borderless.verdict import NO_TABLE, RIGHT, verdict_features
 from tablemill.engine.borderless.words import find_words, join_words, line_starts
 from tablemill.engine.kernel import Array
@@ -54,11 +55,11 @@ def find_borderless(
     words = find_words(page.glyphs, page.shapes, pieces, lines, order)
     phrases = find_phrases(words, sheet, judge)
     starts = line_starts(phrases)
-    chances = np.maximum(member_chances(phrases, starts, sheet, judge), sure[phrases["first"]])
+    chances = np.where(sure[phrases["first"]], SURE, member_chances(phrases, starts, sheet, judge))
     word_chances = chances.repeat(phrases["n_words"])
     return [
         candidate
-        for region in find_regions(phrases, starts, chances)
+        for region in find_regions(phrases, starts, chances, sheet)
         for candidate in candidates_in(phrases[region], words, word_chances, sheet, judge)
     ]
 
@@ -88,12 +89,12 @@ def candidates_in(phrases: Array, words: Array, chances: Array, sheet: Sheet, ju
     starts = line_starts(phrases)
     layout = lay_out(phrases, starts, xs, sheet)
     rows = judge("rows", row_features(layout), layout)
-    if len(rows) and rows[:, NEW_TABLE].max() >= 0.5:
-        split = starts[rows[:, NEW_TABLE].argmax() + 1]
+    members = chances[phrases["word"]]
+    if split := starts[find_ending(layout, members, rows, sheet.height)]:
         yield from candidates_in(phrases[:split], words, chances, sheet, judge)
         yield from candidates_in(phrases[split:], words, chances, sheet, judge)
         return
     grid = build_grid(layout, np.concatenate(([True], rows[:, SAME_ROW] < 0.5, [True])), sheet)
-    features = verdict_features(layout, grid, chances[phrases["word"]], rows, sheet)
+    features = verdict_features(layout, grid, members, rows, sheet)
     verdict = judge("verdict", features, grid)[0]
     yield Candidate(grid, 1 - float(verdict[NO_TABLE]), float(verdict[RIGHT]))

@@ -2,35 +2,73 @@
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.borderless.evidence import Sheet, rule_between
+from tablemill.engine.borderless.members import misalignment
+from tablemill.engine.borderless.words import CAPTION
+from tablemill.engine.kernel import Array, Record, kernel
 
 # In ems.
 MAX_HOLE = 9.0  # of empty height inside a table
+INTERLEAVED = 0.85  # lines closer than this are cells of one row, centred on each other
+FLUSH = 0.05
+
 MAX_DOUBTFUL_LINES = 3
 DOUBTFUL = 0.08  # a line less likely than this ends a table even if more rows follow it
 
 
 @kernel
-def find_regions(phrases: Array, starts: Array, chances: Array) -> list[Array]:
+def find_regions(phrases: Array, starts: Array, chances: Array, sheet: Sheet) -> list[Array]:
     """Each region's phrases, as indices. A region takes all that lies inside its box."""
-    regions, n_lines, line = [], len(starts) - 1, 0
+    regions, n_lines, line, free = [], len(starts) - 1, 0, 0
     while line < n_lines:
         left, right = member_extent(phrases, starts, chances, line)
         last = line
         for below in range(line + 1, n_lines if left < right else 0):
-            first = phrases[starts[below]]
-            if first.y - phrases[starts[below - 1]].y > MAX_HOLE * first.size:
+            opening = phrases[starts[below]]
+            if opening.y - phrases[starts[below - 1]].y > MAX_HOLE * opening.size:
                 break
             low, high = member_extent(phrases, starts, chances, below)
             if low < high:
                 if is_interrupted(phrases, starts, chances, last, below, min(left, low), max(right, high)):
                     break
                 last, left, right = below, min(left, low), max(right, high)
-        inside = [i for i in range(starts[line], starts[last + 1]) if overlaps(phrases, i, left, right)]
-        if len(inside) > 1:
+        if left < right:
+            first = grown(phrases, starts, sheet, line, last, free, left, right)
+            last = grown(phrases, starts, sheet, last, first, n_lines - 1, left, right)
+            inside = [i for i in range(starts[first], starts[last + 1]) if overlaps(phrases, i, left, right)]
             regions.append(np.array(inside))
+            free = last + 1
         line = last + 1
     return regions
+
+
+@kernel
+def grown(phrases: Array, starts: Array, sheet: Sheet, edge: int, other_edge: int, limit: int, left: float, right: float) -> int:
+    """Move an edge out over lines that plainly go on in the same columns, so no row is left behind."""
+    step = 1 if limit > edge else -1
+    while edge != limit and edge != other_edge:
+        low, high = min(edge, edge - 6 * step), max(edge, edge - 6 * step)
+        known = phrases[starts[max(low, min(edge, other_edge))] : starts[min(high, max(edge, other_edge)) + 1]]
+        own = phrases[starts[edge + step] : starts[edge + step + 1]]
+        if not goes_on(own, phrases[starts[edge]], known, sheet, left, right):
+            break
+        edge += step
+    return edge
+
+
+@kernel
+def goes_on(line: Array, edge: Record, known: Array, sheet: Sheet, left: float, right: float) -> bool:
+    distance, first = abs(line[0].y - edge.y), line[0]
+    if first.x0 < left - edge.size or line[-1].x1 > right + 3 * edge.size or first.keyword == CAPTION:
+        return False
+    if rule_between(sheet.across, min(first.y, edge.y), max(first.y, edge.y), (left + right) / 2) >= 0:
+        return False
+    if distance < INTERLEAVED * edge.size:
+        return True
+    pitch = max([known[i].y - known[i - 1].y for i in range(1, len(known))])
+    n_aligned = sum([min([misalignment(phrase, other) for other in known]) < FLUSH for phrase in line])
+    is_inner = len(line) > 1 or first.x0 > left + 2 * edge.size
+    return bool(distance < 1.1 * pitch and n_aligned == len(line) and is_inner and first.size == edge.size)
 
 
 @kernel

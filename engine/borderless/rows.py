@@ -111,7 +111,7 @@ def row_features(layout: Layout) -> Array:
             below.gap - above.gap, below.gap - lines[k + 1].gap if k + 1 < n_lines else -FAR,
             below.ruled, above.ruled, lines[k + 1].ruled if k + 1 < n_lines else -1.0,
             below.shade != above.shade, below.interleaved, above.interleaved, below.size / above.size,
-            min(k, 8), min(n_lines - k, 4), n_cols, repeats_head(layout, k),
+            min(k, 8), min(n_lines - k, 4), n_cols, max(likeness(layout, k, 0), likeness(layout, k, min(k - 1, 1))),
             layout.phrases[layout.starts[k]].keyword,
         ])  # fmt: skip
         at = put(row, at, habits)
@@ -166,18 +166,14 @@ def put_anchors(row: Array, at: int, lines: Array, k: int, step: int) -> int:
 
 
 @kernel
-def repeats_head(layout: Layout, k: int) -> float:
-    """The share of the line's phrases that look like those in one of the region's first lines."""
-    best = 0.0
-    for head in range(min(k, 2)):
-        same = 0
-        for i in range(layout.starts[k], layout.starts[k + 1]):
-            j = layout.slots[head, layout.ranges[i, 0]]
-            width = layout.phrases[i].x1 - layout.phrases[i].x0
-            is_same = j != EMPTY and abs(layout.phrases[j].x1 - layout.phrases[j].x0 - width) < 0.05
-            same += is_same and layout.phrases[i].n_letters > 1
-        best = max(best, same / (layout.starts[k + 1] - layout.starts[k]))
-    return best
+def likeness(layout: Layout, k: int, head: int) -> float:
+    """The share of a line's phrases that are the same words as in one of the first lines."""
+    same = 0
+    for i in range(layout.starts[k], layout.starts[k + 1]):
+        phrase, j = layout.phrases[i], layout.slots[head, layout.ranges[i, 0]]
+        off = abs(layout.phrases[j].x1 - layout.phrases[j].x0 - phrase.x1 + phrase.x0)
+        same += j != EMPTY and off < 0.05 and phrase.n_letters > 1
+    return same / (layout.starts[k + 1] - layout.starts[k])
 
 
 @kernel

@@ -9,6 +9,7 @@ from tablemill.engine.borderless.finder import Judge
 from tablemill.engine.extracted import Lines
 from tablemill.engine.kernel import Array, count_below, kernel
 from tablemill.engine.page import Page, turned
+from tablemill.engine.tables.exhibits import table_in_exhibit
 from tablemill.engine.tables.fragment import Fragment, outside, prevailing_turn, read_fragment
 from tablemill.engine.tables.grid import CELL, Grid
 from tablemill.engine.tables.ruled import ruled_grids
@@ -18,7 +19,7 @@ from tablemill.engine.text.pieces import find_pieces
 from tablemill.engine.text.spelling import spell
 
 FRAME_HEIGHT = 0.92  # of the page's: taller than any text area
-FRAME_WIDTH = 0.7
+FRAME_AREA = 0.55  # of the page's, in one cell
 LINES_KEPT = 4  # at each end of the page and on each side of a fragment
 
 
@@ -50,7 +51,11 @@ def find_page_tables(page: Page, judge: Judge | None) -> PageTables:
 
 def ruled_fragments(page: Page, pieces: Array) -> list[Fragment]:
     grids = ruled_grids(page.shapes, pieces)
-    return [read_fragment(grid, page, pieces) for grid in grids if not is_page_frame(grid, page)]
+    found = [read_fragment(grid, page, pieces) for grid in grids if not is_page_frame(grid, page)]
+    return [
+        read_fragment(inner, page, pieces) if (inner := table_in_exhibit(part)) else part
+        for part in found
+    ]
 
 
 def sideways_fragments(page: Page, quarters: int) -> list[Fragment]:
@@ -64,7 +69,7 @@ def is_page_frame(grid: Grid, page: Page) -> bool:
     if grid.ys[-1] - grid.ys[0] < FRAME_HEIGHT * page.height:
         return False
     widths, heights = grid.cells["x1"] - grid.cells["x0"], grid.cells["y1"] - grid.cells["y0"]
-    return bool(np.any((widths > FRAME_WIDTH * page.width) & (heights > page.height / 2)))
+    return bool(np.any(widths * heights > FRAME_AREA * page.width * page.height))
 
 
 @kernel

@@ -20,6 +20,7 @@ MAX_DASH_GAP = 5.5
 MIN_LENGTH = 4.0
 MIN_PIECE_HEIGHT = 12.0
 MIN_LONE_COLUMN = 200.0  # taller than the boxes that stand in a row in a diagram
+MAX_LONE_WIDTH = 120.0  # narrower than a chart's frame
 REACH = 2.0  # by which a rule may stop short of one that it meets
 DOUBLE_GAP = 3.5  # between the two lines of a double rule; no row of text is this low
 
@@ -144,7 +145,8 @@ def are_one_table(a: Record, b: Record) -> bool:
     if a.x0 < b.x1 and b.x0 < a.x1:
         return bool(same_top or same_bottom)
     is_bare = a.n_walls == b.n_walls == 1
-    is_lone_column = min(a.n_walls, b.n_walls) <= 2 and a.y1 - a.y0 >= MIN_LONE_COLUMN
+    is_narrow = min(a.x1 - a.x0, b.x1 - b.x0) <= MAX_LONE_WIDTH and min(a.n_walls, b.n_walls) <= 2
+    is_lone_column = is_narrow and a.y1 - a.y0 >= MIN_LONE_COLUMN
     is_lone_row = min(a.n_walls, b.n_walls) > 2 and not (a.has_rows or b.has_rows)
     return bool(same_top and same_bottom and (is_bare or is_lone_column or is_lone_row))
 

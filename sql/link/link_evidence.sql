@@ -74,7 +74,10 @@ select
     n_repeated = 0 and top_row.n_filled > 1 and not top_row.has_figures and (
         top_row.is_bold and not ends_bold or top_row.is_shaded and not ends_shaded
         or regexp_matches(top_row.wording, '^(序号|№|No\.)')
-    ) as has_own_header
+    ) as has_own_header,
+    -- A wide table goes on overleaf with the same stub heading, but other columns.
+    n_repeated = 0 and top_row.n_filled > 1 and not top_row.has_figures
+    and top_row.first_heading = upper_top_row.first_heading and not up.is_ruled as has_other_columns
 from columns_matched as links
 left join text_between using (doc_id, fragment_id)
 left join seam_facts using (doc_id, fragment_id)
@@ -83,6 +86,9 @@ join (from part_rows where row = 0) as top_row using (doc_id, fragment_id)
 left join serials as upper_serials
     on upper_serials.doc_id = links.doc_id and upper_serials.fragment_id = up.fragment_id
 join floors on floors.doc_id = links.doc_id and floors.page = up.page
+join part_rows as upper_top_row
+    on upper_top_row.doc_id = links.doc_id and upper_top_row.fragment_id = up.fragment_id
+    and upper_top_row.row = 0
 left join part_rows as next_row
     on next_row.doc_id = links.doc_id and next_row.fragment_id = links.fragment_id
     and next_row.row = n_repeated

@@ -36,6 +36,7 @@ weighed as (
                 (has_caption and not says_continued, -9, 'new caption'),
                 (has_text_between and not says_continued, -8, 'text between the parts'),
                 (has_own_header, if(same_widths and up.n_rows > 2, -3.5, -1.5), 'different header'),
+                (has_other_columns and not same_widths, -12, 'the same rows under other columns'),
                 (n_same > 4 and n_same >= least(up.n_rows, 8), -6, 'the same form again'),
                 (room_to_spare > 40, -2.5, 'room left for the next row'),
                 (room_to_spare > 150, -3.5, 'much of the page left empty')

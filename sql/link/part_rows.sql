@@ -6,6 +6,7 @@ select
     -- A repeated header may leave out its footnote marks.
     string_agg(rtrim(squeezed(raw_text), '*⁰¹²³⁴⁵⁶⁷⁸⁹'), '|' order by col) filter (n_lines > 0)
         as wording,
+    arg_min(squeezed(raw_text), col) filter (n_lines > 0) as first_heading,
     count_if(n_lines > 0) as n_filled,
     -- Russian tables number their columns, and may repeat that row alone.
     n_filled > 2 and wording = array_to_string(range(1, n_filled::bigint + 1), '|')

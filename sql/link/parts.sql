@@ -32,7 +32,9 @@ kept as (
         is_ruled and n_strays > 0 and (share_filled < 0.4 or n_strays > n_filled)
         and not (top_filled = 1 and n_cols > 2 and n_strays < 3) as is_chart,
         n_cells <= 6 and (n_broken_sides >= 2 or n_strays >= n_filled)
-        or n_broken_sides + n_unclosed >= 4 and share_filled < 0.65 and top_filled < 1
+        -- Framed panels side by side, or a page's border with a tab.
+        or n_rows = 1 and n_cols = 2 and y1 - y0 > 100
+        or n_broken_sides + n_unclosed >= 4 and share_filled < if(top_filled < 1, 0.65, 0.25)
             as is_diagram,
         -- A lone box, an empty grid or bare verticals count only as the rest of a table.
         if(
