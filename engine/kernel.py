@@ -19,7 +19,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile on first use, and cache on disk. Kernels release the GIL for the watchdog thread."""
-    compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(
+        function
+    )
     # Left alone, numba compiles a kernel again for each integer constant that it is called with.
     resolve = compiled.get_call_template
     compiled.get_call_template = lambda args, named: resolve(tuple(map(unliteral, args)), named)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from tablemill.engine.borderless.evidence import Sheet, first_from
-from tablemill.engine.borderless.words import WORD, absorb, is_figure
-from tablemill.engine.kernel import Array, count_below, kernel, ranking
+from tablemill.engine.borderless.words import IDEOGRAPH, WORD, absorb, is_figure, line_starts
+from tablemill.engine.kernel import Array, Record, count_below, kernel, ranking
 
 # What it costs an edge to cut through a phrase, where each gap that it explains gains 1.
 CUT_COST = 0.4
@@ -18,7 +18,11 @@ MIN_OVERHANG = 0.3  # ems by which a phrase must pass an edge to span it
 def find_columns(phrases: Array, starts: Array, sheet: Sheet) -> Array:
     """The column edges, the table's two sides included."""
     stops, cuts = coverage(phrases, starts)
-    gaps = [(phrases[i - 1].x1, phrases[i].x0) for i in range(1, len(phrases)) if phrases[i - 1].line == phrases[i].line]
+    gaps = [
+        (phrases[i - 1].x1, phrases[i].x0)
+        for i in range(1, len(phrases))
+        if asks_for_edge(phrases[i - 1], phrases[i])
+    ]
     edges = [stops[0] - PADDING * phrases[0].size, stops[-1] + PADDING * phrases[0].size]
     while gaps:
         low, high, gain = best_channel(stops, cuts, gaps)
@@ -28,6 +32,15 @@ def find_columns(phrases: Array, starts: Array, sheet: Sheet) -> Array:
         gaps = [gap for gap in gaps if not (gap[0] <= low and high <= gap[1])]
     edges += exclusive_edges(phrases, stops, cuts, np.array(edges)[ranking(np.array(edges))])
     return np.array(edges)[ranking(np.array(edges))]
+
+
+@kernel
+def asks_for_edge(before: Record, after: Record) -> bool:
+    """True of any gap in a line, except in a heading whose characters are spaced out."""
+    is_spaced_out = (
+        before.n_chars == before.n_words == 1 and before.opening == after.opening == IDEOGRAPH
+    )
+    return bool(before.line == after.line and not (is_spaced_out and before.line < 2))
 
 
 @kernel
@@ -44,7 +57,9 @@ def coverage(phrases: Array, starts: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def best_channel(stops: Array, cuts: Array, gaps: list[tuple[float, float]]) -> tuple[float, float, float]:
+def best_channel(
+    stops: Array, cuts: Array, gaps: list[tuple[float, float]]
+) -> tuple[float, float, float]:
     """The stretch that lies in the most gaps and cuts the least; of equals, the widest."""
     change = np.zeros(len(stops) + 1)
     for left, right in gaps:
@@ -89,7 +104,9 @@ def exclusive_edges(phrases: Array, stops: Array, cuts: Array, edges: Array) -> 
         left, right = max(edges[col - 1], found[-1] if found else -np.inf), edges[col]
         on_left = on_right = 0
         for phrase in phrases:
-            if phrase.n_digits > phrase.n_letters and (phrase.line or phrase.n_digits != phrase.n_chars):
+            if phrase.n_digits > phrase.n_letters and (
+                phrase.line or phrase.n_digits != phrase.n_chars
+            ):
                 on_left += left < phrase.x0 and phrase.x1 < x
                 on_right += x < phrase.x0 and phrase.x1 < right
         if on_left and on_right:
@@ -101,10 +118,12 @@ def exclusive_edges(phrases: Array, stops: Array, cuts: Array, edges: Array) -> 
 def split_at_edges(phrases: Array, words: Array, xs: Array) -> Array:
     """Part a phrase where it crosses an edge between two words, in line with the cells there."""
     parts, n = np.empty(len(phrases) * 2 + len(words), WORD), 0
+    starts = line_starts(phrases)
     for phrase in phrases:
         own = words[phrase.word : phrase.word + phrase.n_words]
+        is_heading = starts[phrase.line + 1] - starts[phrase.line] == 1
         for k, word in enumerate(own):
-            if k and not parts_columns(phrases, own, k, xs):
+            if k and (is_heading or not parts_columns(phrases, own, k, xs)):
                 absorb(parts[n - 1], word)
             else:
                 parts[n] = word
@@ -119,8 +138,6 @@ def parts_columns(phrases: Array, own: Array, k: int, xs: Array) -> bool:
     col = count_below(xs, (after.x0 + after.x1) / 2) - 1
     if (before.x0 + before.x1) / 2 > xs[col] or not before.x1 - em < xs[col] < after.x0 + em:
         return False
-    if min(before.n_digits, after.n_digits) > 3 and not (before.n_letters or after.n_letters):
-        return True  # no number goes on after a space with more than three digits
     end = max([word.x1 for word in own[k:] if word.x1 < xs[col + 1] + em] + [after.x1])
     n_aligned = 0
     for other in phrases:

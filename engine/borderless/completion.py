@@ -15,46 +15,60 @@ from tablemill.engine.text.spelling import PARTS_PER_FRAME
 
 MIN_CHANCE = 0.1  # that a candidate is a table; the link stage asks more of one that joins nothing
 MIN_SURE_CHANCE = 0.5
-MIN_RIGHT_CHANCE = 0.1
 COLUMN_GAP = 1.2  # ems
-MAX_HEADER_ROWS = 4
-HEADER_REACH = 4.0  # ems under a ruled header in which its body must begin
+MAX_FRAME_TEXT = 0.5  # share of a frame's text that may be the title and notes of a table in it
 
 
-def add_borderless(page: Page, pieces: Array, ruled: list[Fragment], judge: Judge) -> list[Fragment]:
+def add_borderless(
+    page: Page, pieces: Array, ruled: list[Fragment], judge: Judge
+) -> list[Fragment]:
     plain = without_leaders(page)
     pieces = pieces if plain is page else find_pieces(plain.glyphs)
-    grids = [part for part in ruled if len(part.grid.xs) > 2 or hides_columns(part.grid, part.text.lines)]
-    frames = without(ruled, grids)
-    partial = [part for part in grids if is_partial(part, plain, pieces, grids)]
-    whole = without(grids, partial)
-    sure = glyphs_inside(plain.glyphs, pieces, outside(pieces, partial))
-    found = [
-        read_fragment(grid, plain, pieces)._replace(is_ruled=False, is_table=is_table, is_right=is_right)
-        for grid, is_table, is_right in find_borderless(plain, pieces, outside(pieces, whole), sure, judge)
+    frames = [part for part in ruled if is_frame(part)]
+    partial = [part for part in without(ruled, frames) if is_partial(part)]
+    while True:
+        whole = without(ruled, frames + partial)
+        found = read_borderless(plain, pieces, whole, partial, judge)
+        kept = [part for part in partial if not is_outdone(part, found, pieces)]
+        if not any(overlaps(part, other) for part in kept for other in found):
+            break
+        partial = without(partial, kept)  # so look again, around the grids that stand
+    # An unruled table may take a short grid as its header, but shares text with no other.
+    for part in whole + [part for part in frames if len(part.grid.cells) > 1] if found else ():
+        if not is_outdone(part, found, pieces):
+            found = [other for other in found if not overlaps(part, other)]
+    return [part for part in ruled if not is_outdone(part, found, pieces)] + found
+
+
+def read_borderless(
+    page: Page, pieces: Array, whole: list[Fragment], partial: list[Fragment], judge: Judge
+) -> list[Fragment]:
+    sure = glyphs_inside(page.glyphs, pieces, outside(pieces, partial)) if partial else None
+    headers = [part.grid for part in whole if not part.turn and is_wordy(part.text.lines)]
+    return [
+        read_fragment(grid, page, pieces)._replace(
+            is_ruled=False, is_table=is_table, is_right=is_right
+        )
+        for grid, is_table, is_right in find_borderless(
+            page, pieces, outside(pieces, whole), sure, headers, judge
+        )
         if is_table >= MIN_CHANCE
     ]
-    found = [part for part in found if not any(overlaps(part, other) for other in whole)]
-    for part in partial + frames if found else ():
-        rivals = [other for other in found if overlaps(part, other)]
-        if rivals and improves(rivals, part, pieces):
-            ruled = without(ruled, [part])
-        elif len(part.grid.xs) > 2 or len(part.grid.ys) > 2:
-            found = [other for other in found if not overlaps(part, other)]
-    return ruled + found
 
 
 def without(parts: list[Fragment], others: list[Fragment]) -> list[Fragment]:
     return [part for part in parts if not any(part is other for other in others)]
 
 
-def is_partial(part: Fragment, page: Page, pieces: Array, grids: list[Fragment]) -> bool:
+def is_frame(part: Fragment) -> bool:
+    """A box, or a stack of them, around text that need not be a table."""
+    return len(part.grid.xs) == 2 and not hides_columns(part.grid, part.text.lines)
+
+
+def is_partial(part: Fragment) -> bool:
     if part.turn or part.n_strays:
         return False
-    if len(part.grid.xs) == 2 or hides_cells(part.grid, part.text.lines):
-        return True
-    is_short = len(part.grid.ys) <= MAX_HEADER_ROWS + 1
-    return is_short and heads_figures(part.grid, page.glyphs, pieces, outside(pieces, grids))
+    return len(part.grid.xs) == 2 or hides_cells(part.grid, part.text.lines)
 
 
 def overlaps(a: Fragment, b: Fragment) -> bool:
@@ -62,17 +76,19 @@ def overlaps(a: Fragment, b: Fragment) -> bool:
     return min(ax1, bx1) - max(ax0, bx0) > 4 and min(ay1, by1) - max(ay0, by0) > 4
 
 
-def improves(rivals: list[Fragment], part: Fragment, pieces: Array) -> bool:
-    """Whether borderless tables find more cells in a grid. Only a frame's text may be left out."""
+def is_outdone(part: Fragment, found: list[Fragment], pieces: Array) -> bool:
+    """Whether borderless tables hold a grid's text in more cells, and honour its rules."""
+    rivals = [other for other in found if overlaps(part, other)]
+    if not rivals or min(rival.is_table for rival in rivals) < MIN_SURE_CHANCE:
+        return False
+    if len(part.grid.xs) > 2 and not all(
+        keeps_apart(rival.grid, part.grid, pieces) for rival in rivals
+    ):
+        return False
     is_inside = outside(pieces, [part]) < outside(pieces, [])
     n_lost = np.count_nonzero(is_inside & (outside(pieces, rivals) != NO_OWNER))
-    is_frame = len(part.grid.xs) == 2 and not hides_columns(part.grid, part.text.lines)
-    may_lose = np.count_nonzero(is_inside) / 2 if is_frame else 0
-    is_sure = min(rival.is_table for rival in rivals) >= MIN_SURE_CHANCE
-    if len(part.grid.xs) > 2:
-        is_sure &= min(rival.is_right for rival in rivals) >= MIN_RIGHT_CHANCE
-        is_sure &= all(keeps_apart(rival.grid, part.grid, pieces) for rival in rivals)
-    return is_sure and n_lost <= may_lose and sum(map(count_filled, rivals)) > count_filled(part)
+    may_lose = MAX_FRAME_TEXT * np.count_nonzero(is_inside) * is_frame(part)
+    return bool(n_lost <= may_lose) and sum(map(count_filled, rivals)) > count_filled(part)
 
 
 def keeps_apart(new: Grid, ruled: Grid, pieces: Array) -> bool:
@@ -111,8 +127,14 @@ def hides_cells(grid: Grid, lines: Array) -> bool:
     for i, line in enumerate(lines):
         em, before = line.y1 - line.y0, lines[i - 1]
         is_merged = grid.cells[line.owner // PARTS_PER_FRAME].col_span > 1
-        is_labelled = line.first_word < 2 * em and not line.is_figures  # a list's number, then a tab
-        n_gapped += not is_labelled and line.widest_gap > COLUMN_GAP * em and (line.is_figures or is_merged and line.has_digits)
+        is_labelled = (
+            line.first_word < 2 * em and not line.is_figures
+        )  # a list's number, then a tab
+        n_gapped += (
+            not is_labelled
+            and line.widest_gap > COLUMN_GAP * em
+            and (line.is_figures or (is_merged and line.has_digits))
+        )
         n_figures += line.is_figures
         if i and before.owner == line.owner and line.is_figures and before.is_figures:
             n_stacked += before.frame_width - (before.x1 - before.x0) > 1.8 * em
@@ -120,12 +142,9 @@ def hides_cells(grid: Grid, lines: Array) -> bool:
 
 
 @kernel
-def heads_figures(grid: Grid, glyphs: Array, pieces: Array, owners: Array) -> bool:
-    """Whether loose figures stand right under most of a grid's columns, as under a ruled header."""
-    has_figure = np.zeros(len(grid.xs), np.bool_)
-    for i, piece in enumerate(pieces):
-        is_under = 0 < piece.y - grid.ys[-1] < HEADER_REACH * piece.size and owners[i] != NO_OWNER
-        if is_under and ord("0") <= glyphs[piece.stop - 1].code <= ord("9"):
-            for col in range(len(grid.xs) - 1):
-                has_figure[col] |= grid.xs[col] < piece.x < grid.xs[col + 1]
-    return bool(has_figure.sum() >= max(2, 0.6 * (len(grid.xs) - 1)))
+def is_wordy(lines: Array) -> bool:
+    """Has text, and few enough figures to be a header."""
+    n_figures = 0
+    for line in lines:
+        n_figures += line.is_figures
+    return 2 * n_figures < len(lines)

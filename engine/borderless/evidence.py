@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-
 from tablemill.engine.kernel import Array, kernel, ranking
 from tablemill.engine.page import HORIZONTAL, VERTICAL
 from tablemill.engine.tables.rules import find_rules

@@ -17,7 +17,8 @@ from tablemill.engine.borderless.members import (
 )
 from tablemill.engine.borderless.partitions import build_grid
 from tablemill.engine.borderless.regions import find_regions
-from tablemill.engine.borderless.rows import SAME_ROW, lay_out, row_features
+from tablemill.engine.borderless.rows import lay_out, row_features
+from tablemill.engine.borderless.stacking import header_over, stacked
 from tablemill.engine.borderless.verdict import NO_TABLE, RIGHT, verdict_features
 from tablemill.engine.borderless.words import find_words, join_words, line_starts
 from tablemill.engine.kernel import Array
@@ -27,6 +28,7 @@ from tablemill.engine.text.lines import find_lines
 from tablemill.models.runtime import shipped
 
 MAX_WORDS = 20_000  # on a page; more is a map or a drawing, where rivers are costly to follow
+WORTH_A_SECOND_LOOK = 0.2  # the first judgement of a page's likeliest phrase
 
 
 class Judge(Protocol):
@@ -40,28 +42,40 @@ class Candidate(NamedTuple):
     is_right: float
 
 
+class Scene(NamedTuple):
+    """What all the regions of a page share."""
+
+    sheet: Sheet
+    words: Array
+    chances: Array  # that each word is in a table
+    headers: list[Grid]
+    judge: Judge
+
+
 def shipped_judge(model: str, features: Array, about: object) -> Array:
     return shipped(f"borderless/{model}")(features)
 
 
 def find_borderless(
-    page: Page, pieces: Array, free: Array, sure: Array, judge: Judge = shipped_judge
+    page: Page, pieces: Array, free: Array, sure: Array | None, headers: list[Grid], judge: Judge
 ) -> list[Candidate]:
-    """Candidates among the `free` pieces. `sure` marks the glyphs known to be in some table."""
+    """Candidates among the `free` pieces.
+
+    `sure` marks the glyphs known to be in some table, and `headers` are grids that may head one.
+    """
     lines, order = find_lines(page.glyphs, pieces, free)
-    if len(order) > MAX_WORDS or not (sure.any() or may_hold_table(pieces, lines, order)):
+    if len(order) > MAX_WORDS or (sure is None and not may_hold_table(pieces, lines, order)):
         return []
     sheet = Sheet(float(page.width), float(page.height), page.shapes, *page_rules(page.shapes))
     words = find_words(page.glyphs, page.shapes, pieces, lines, order)
     phrases = find_phrases(words, sheet, judge)
     starts = line_starts(phrases)
-    chances = np.where(sure[phrases["first"]], SURE, member_chances(phrases, starts, sheet, judge))
-    word_chances = chances.repeat(phrases["n_words"])
-    return [
-        candidate
-        for region in find_regions(phrases, starts, chances, sheet)
-        for candidate in candidates_in(phrases[region], words, word_chances, sheet, judge)
-    ]
+    chances = member_chances(phrases, starts, sheet, judge)
+    if sure is not None:
+        chances[sure[phrases["first"]]] = SURE
+    scene = Scene(sheet, words, chances.repeat(phrases["n_words"]), headers, judge)
+    regions = find_regions(phrases, starts, chances, sheet)
+    return [found for region in regions for found in candidates_in(phrases[region], scene)]
 
 
 def find_phrases(words: Array, sheet: Sheet, judge: Judge) -> Array:
@@ -75,26 +89,27 @@ def member_chances(phrases: Array, starts: Array, sheet: Sheet, judge: Judge) ->
     neighbours = vertical_neighbours(phrases, starts)
     features = member_features(phrases, starts, neighbours, sheet)
     alone = judge("phrases", features[:, :N_OWN_FEATURES].copy(), phrases)[:, 1].astype(np.float64)
-    if alone.max() < 0.2:
+    if alone.max() < WORTH_A_SECOND_LOOK:
         return alone
     add_context(features, phrases, starts, neighbours, alone)
     return judge("members", features, phrases)[:, 1].astype(np.float64)
 
 
-def candidates_in(phrases: Array, words: Array, chances: Array, sheet: Sheet, judge: Judge) -> Iterator[Candidate]:
+def candidates_in(phrases: Array, scene: Scene) -> Iterator[Candidate]:
+    sheet, judge = scene.sheet, scene.judge
     xs = find_columns(phrases, line_starts(phrases), sheet)
     if len(xs) < 3:
         return
-    phrases = split_at_edges(phrases, words, xs)
-    starts = line_starts(phrases)
-    layout = lay_out(phrases, starts, xs, sheet)
-    rows = judge("rows", row_features(layout), layout)
-    members = chances[phrases["word"]]
-    if split := starts[find_ending(layout, members, rows, sheet.height)]:
-        yield from candidates_in(phrases[:split], words, chances, sheet, judge)
-        yield from candidates_in(phrases[split:], words, chances, sheet, judge)
+    header = header_over(phrases, xs, scene.headers)
+    xs = header.xs if header else xs
+    phrases = split_at_edges(phrases, scene.words, xs)
+    layout = lay_out(phrases, line_starts(phrases), xs, sheet)
+    members, rows = scene.chances[phrases["word"]], judge("rows", row_features(layout), layout)
+    if split := layout.starts[find_ending(layout, members, rows, sheet.height)]:
+        yield from candidates_in(phrases[:split], scene)
+        yield from candidates_in(phrases[split:], scene)
         return
-    grid = build_grid(layout, np.concatenate(([True], rows[:, SAME_ROW] < 0.5, [True])), sheet)
-    features = verdict_features(layout, grid, members, rows, sheet)
-    verdict = judge("verdict", features, grid)[0]
+    grid = build_grid(layout, rows, sheet, header is None)
+    verdict = judge("verdict", verdict_features(layout, grid, members, rows, sheet), grid)[0]
+    grid = stacked(header, grid) if header else grid
     yield Candidate(grid, 1 - float(verdict[NO_TABLE]), float(verdict[RIGHT]))

@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from tablemill.engine.borderless.evidence import ALIGNED, FAR, Sheet, ems, put, quantile, rule_between
+from tablemill.engine.borderless.evidence import (
+    ALIGNED,
+    FAR,
+    Sheet,
+    ems,
+    put,
+    quantile,
+    rule_between,
+)
 from tablemill.engine.borderless.words import is_figure
 from tablemill.engine.kernel import Array, Record, kernel
 
@@ -26,7 +34,9 @@ def may_hold_table(pieces: Array, lines: Array, order: Array) -> bool:
         for k in range(line.start + 1, line.stop):
             gap = pieces[order[k]].left - pieces[order[k - 1]].right
             narrowest = min(narrowest, gap) if gap > 0.1 * line.size else narrowest
-        least = max(LOOKS_LIKE_COLUMNS * line.size, min(1.5 * narrowest, SURELY_COLUMNS * line.size))
+        least = max(
+            LOOKS_LIKE_COLUMNS * line.size, min(1.5 * narrowest, SURELY_COLUMNS * line.size)
+        )
         for k in range(line.start + 1, line.stop):
             left, right = np.float64(pieces[order[k - 1]].right), np.float64(pieces[order[k]].left)
             if right - left < least or left - line.left < MAX_LABEL * line.size:
@@ -58,7 +68,11 @@ def gap_features(words: Array, starts: Array, sheet: Sheet) -> tuple[Array, Arra
             a, b, row = own[k - 1], own[k], features[n]
             em, gap = max(a.size, b.size), b.x0 - a.x1
             is_plain = gap < WIDE * em and a.area == b.area and not (is_figure(a) or is_figure(b))
-            if is_plain and (a.is_spaced or spaced_share < 0.5) and not starts_column(words, starts, b):
+            if (
+                is_plain
+                and (a.is_spaced or spaced_share < 0.5)
+                and not starts_column(words, starts, b)
+            ):
                 continue
             at = put(row, 0, [
                 ems(gap, em), gap / narrowest, gap * (len(own) - 1) / total, len(own), k,
@@ -101,7 +115,10 @@ def starts_column(words: Array, starts: Array, word: Record) -> bool:
 @kernel
 def under_two_rules(across: Array, a: Record, b: Record) -> bool:
     low, high = a.y, a.y + 1.5 * a.size
-    left, right = rule_between(across, low, high, a.x1 - 1), rule_between(across, low, high, b.x0 + 1)
+    left, right = (
+        rule_between(across, low, high, a.x1 - 1),
+        rule_between(across, low, high, b.x0 + 1),
+    )
     return left != right
 
 
@@ -112,7 +129,9 @@ def put_word(row: Array, at: int, word: Record) -> int:
 
 
 @kernel
-def put_river(row: Array, at: int, words: Array, starts: Array, a: Record, b: Record, step: int) -> int:
+def put_river(
+    row: Array, at: int, words: Array, starts: Array, a: Record, b: Record, step: int
+) -> int:
     """Follow the white space under or over a gap, and count the words that line up with its banks."""
     left, right, em = a.x1, b.x0, max(a.size, b.size)
     n_clear = n_banked = n_blocked = n_left = n_right = n_ends = n_starts = 0

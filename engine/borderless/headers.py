@@ -19,8 +19,10 @@ def count_header_lines(layout: Layout) -> int:
     for line in range(min(n_lines, MAX_HEADER_LINES)):
         is_ruled = sum([rule >= 0 for rule in layout.ruled[line]]) == n_cols
         n_covered = sum([covered[col] for col in range(1, n_cols)])
-        is_stub_only = layout.starts[line + 1] - layout.starts[line] == 1 and layout.slots[line, 0] != EMPTY
-        if n_covered == n_cols - 1 and (is_ruled or is_stub_only and covered[0]):
+        is_stub_only = (
+            layout.starts[line + 1] - layout.starts[line] == 1 and layout.slots[line, 0] != EMPTY
+        )
+        if n_covered == n_cols - 1 and (is_ruled or (is_stub_only and covered[0])):
             return line
         if holds_data(layout, line) and not has_rule_under(layout, line):
             return n_found
@@ -79,7 +81,11 @@ def heads_others(layout: Layout, line: int, n_header: int, i: int) -> bool:
     for below in range(line + 1, n_header):
         if layout.slots[below, col] != EMPTY:
             other = layout.phrases[layout.slots[below, col]]
-            off = min(abs(other.x0 - phrase.x0), abs(other.x1 - phrase.x1), abs(other.x0 + other.x1 - phrase.x0 - phrase.x1) / 2)
+            off = min(
+                abs(other.x0 - phrase.x0),
+                abs(other.x1 - phrase.x1),
+                abs(other.x0 + other.x1 - phrase.x0 - phrase.x1) / 2,
+            )
             return bool(off > 0.3 * phrase.size or layout.ruled[below, col] >= 0)
     return False
 
@@ -90,16 +96,31 @@ def span_within(layout: Layout, i: int, low: int, high: int, sheet: Sheet) -> tu
     middle, own_first, own_last = (phrase.x0 + phrase.x1) / 2, ranges[i, 0], ranges[i, 1]
     left, right = bounds_drawn(layout, i, sheet)
     if left < right:
-        inside = [col for col in range(low, high + 1) if left < column_centre(phrases, ranges, xs, col) < right]
-        return min(own_first, min(inside + [own_first])), max(inside + [own_last])
+        inside = [
+            col
+            for col in range(low, high + 1)
+            if left < column_centre(phrases, ranges, xs, col) < right
+        ]
+        return (
+            (min(own_first, inside[0]), max(own_last, inside[-1]))
+            if inside
+            else (own_first, own_last)
+        )
     # A neighbour keeps the columns that are nearer to it.
     if i + 1 < layout.starts[phrase.line + 1]:
-        while high > own_last and column_centre(phrases, ranges, xs, high) > (middle + (phrases[i + 1].x0 + phrases[i + 1].x1) / 2) / 2 + phrase.size:
+        while (
+            high > own_last
+            and column_centre(phrases, ranges, xs, high)
+            > (middle + (phrases[i + 1].x0 + phrases[i + 1].x1) / 2) / 2 + phrase.size
+        ):
             high -= 1
     best, best_cost = (own_first, own_last), np.inf
     for first in range(max(low, min(own_first, 1)), own_first + 1):
         for last in range(own_last, high + 1):
-            reach = column_extent(phrases, ranges, xs, first)[0] + column_extent(phrases, ranges, xs, last)[1]
+            reach = (
+                column_extent(phrases, ranges, xs, first)[0]
+                + column_extent(phrases, ranges, xs, last)[1]
+            )
             off = abs(reach / 2 - middle) / phrase.size
             cost = off - 0.6 * (last - first)
             if off <= MAX_OFF_CENTRE + 0.15 * (last - first) and cost < best_cost:
@@ -112,14 +133,22 @@ def bounds_drawn(layout: Layout, i: int, sheet: Sheet) -> tuple[float, float]:
     """The sides of a heading's own underline or box; inside out if it has neither."""
     phrase, line = layout.phrases[i], layout.phrases[i].line
     x = (phrase.x0 + phrase.x1) / 2
-    wall_left, wall_right = nearest_rule(sheet.down, x, phrase.y, -1), nearest_rule(sheet.down, x, phrase.y, 1)
+    wall_left, wall_right = (
+        nearest_rule(sheet.down, x, phrase.y, -1),
+        nearest_rule(sheet.down, x, phrase.y, 1),
+    )
     left = sheet.down[wall_left].at if wall_left >= 0 else -np.inf
     right = sheet.down[wall_right].at if wall_right >= 0 else np.inf
     under = nearest_rule(sheet.across, phrase.y, x, 1)
     if under >= 0 and sheet.across[under].at < layout.phrases[layout.starts[line + 1]].y:
         left, right = max(left, sheet.across[under].low), min(right, sheet.across[under].high)
-    n_inside = sum([left < other.x0 < right for other in layout.phrases[layout.starts[line] : layout.starts[line + 1]]])
-    is_own = n_inside <= 1 and (left > layout.xs[1] - phrase.size or right < layout.xs[-2]) 
+    n_inside = sum(
+        [
+            left < other.x0 < right
+            for other in layout.phrases[layout.starts[line] : layout.starts[line + 1]]
+        ]
+    )
+    is_own = n_inside <= 1 and (left > layout.xs[1] - phrase.size or right < layout.xs[-2])
     return (left, right) if is_own else (1.0, 0.0)
 
 
@@ -132,9 +161,11 @@ def header_breaks(layout: Layout, n_header: int, opens_row: Array) -> bool:
         while first < last and below < n_header:
             under = [j for j in layout.slots[below, first : last + 1] if j != EMPTY]
             if under:
-                goes_on = min(under) == max(under) and layout.ranges[under[0], 1] > layout.ranges[under[0], 0]
+                goes_on = (
+                    min(under) == max(under)
+                    and layout.ranges[under[0], 1] > layout.ranges[under[0], 0]
+                )
                 if not goes_on or layout.ruled[below, first] >= 0:
-
                     breaks[layout.phrases[i].line + 1] = True
                 break
             below += 1

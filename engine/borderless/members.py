@@ -50,7 +50,9 @@ def member_features(phrases: Array, starts: Array, neighbours: Array, sheet: She
         for shape in artwork[:: len(artwork) // MAX_ARTWORK + 1]:
             apart = max(shape.x0 - phrase.x1, phrase.x0 - shape.x1, shape.y0 - phrase.y)
             to_artwork = min(to_artwork, max(apart, phrase.y - shape.y1))
-        area = sheet.shapes[phrase.area].x1 - sheet.shapes[phrase.area].x0 if phrase.area >= 0 else 0.0
+        area = (
+            sheet.shapes[phrase.area].x1 - sheet.shapes[phrase.area].x0 if phrase.area >= 0 else 0.0
+        )
         at = put(row, 0, [
             ems(phrase.x1 - phrase.x0, em), (phrase.x1 - phrase.x0) / sheet.width, phrase.n_words,
             phrase.n_digits / phrase.n_chars, phrase.n_letters / phrase.n_chars, phrase.opening,
@@ -134,7 +136,11 @@ def put_lines(row: Array, at: int, phrases: Array, starts: Array, phrase: Record
         if not n_tabular:
             distance, lines_away = ems(abs(own[0].y - phrase.y), phrase.size), away
             inside, first_crossed = ems(phrase.x0 - own[0].x0, phrase.size), overlapped
-        n_tabular, n_phrases, n_crossed = n_tabular + 1, n_phrases + len(own), n_crossed + (overlapped > 1)
+        n_tabular, n_phrases, n_crossed = (
+            n_tabular + 1,
+            n_phrases + len(own),
+            n_crossed + (overlapped > 1),
+        )
     return put(row, at, [
         distance, lines_away, inside, first_crossed, n_tabular, n_crossed, n_aligned,
         n_phrases / max(n_tabular, 1), n_figures / max(n_phrases, 1),
@@ -142,7 +148,9 @@ def put_lines(row: Array, at: int, phrases: Array, starts: Array, phrase: Record
 
 
 @kernel
-def put_rules(row: Array, at: int, phrase: Record, sheet: Sheet, starts: Array, line_ys: Array) -> int:
+def put_rules(
+    row: Array, at: int, phrase: Record, sheet: Sheet, starts: Array, line_ys: Array
+) -> int:
     x, em, across, down = (phrase.x0 + phrase.x1) / 2, phrase.size, sheet.across, sheet.down
     over, under = nearest_rule(across, phrase.y, x, -1), nearest_rule(across, phrase.y, x, 1)
     for i in (over, under):
@@ -154,7 +162,16 @@ def put_rules(row: Array, at: int, phrase: Record, sheet: Sheet, starts: Array, 
             is_beyond = (other.at - rule.at) * (rule.at - phrase.y) > 0
             n_twins += is_beyond and abs(other.low - rule.low) + abs(other.high - rule.high) < em
         reach = (rule.high - rule.low) / (phrase.x1 - phrase.x0 + 1)
-        at = put(row, at, [ems(abs(rule.at - phrase.y), em), (rule.high - rule.low) / sheet.width, reach, n_twins])
+        at = put(
+            row,
+            at,
+            [
+                ems(abs(rule.at - phrase.y), em),
+                (rule.high - rule.low) / sheet.width,
+                reach,
+                n_twins,
+            ],
+        )
     for i in (nearest_rule(down, x, phrase.y, -1), nearest_rule(down, x, phrase.y, 1)):
         at = put(row, at, [ems(abs(down[i].at - x), em) if i >= 0 else FAR])
     if over < 0 or under < 0:
@@ -162,14 +179,25 @@ def put_rules(row: Array, at: int, phrase: Record, sheet: Sheet, starts: Array, 
     first, stop = count_below(line_ys, across[over].at), count_below(line_ys, across[under].at)
     n_tabular = sum([starts[line + 1] - starts[line] > 1 for line in range(first, stop)])
     unlike = abs(across[over].low - across[under].low) + abs(across[over].high - across[under].high)
-    return put(row, at, [ems(unlike, em), stop - first, n_tabular / max(stop - first, 1), phrase.line - first])
+    return put(
+        row,
+        at,
+        [ems(unlike, em), stop - first, n_tabular / max(stop - first, 1), phrase.line - first],
+    )
 
 
 @kernel
-def add_context(features: Array, phrases: Array, starts: Array, neighbours: Array, chances: Array) -> None:
+def add_context(
+    features: Array, phrases: Array, starts: Array, neighbours: Array, chances: Array
+) -> None:
     """Add the first judgement of each phrase, and of those around it, to its features."""
     n_lines = len(starts) - 1
-    lines = np.array([chances[starts[k] : starts[k + 1]].sum() / (starts[k + 1] - starts[k]) for k in range(n_lines)])
+    lines = np.array(
+        [
+            chances[starts[k] : starts[k + 1]].sum() / (starts[k + 1] - starts[k])
+            for k in range(n_lines)
+        ]
+    )
     for i, phrase in enumerate(phrases):
         row, line = features[i], phrase.line
         left = chances[i - 1] if i > starts[line] else -1.0
@@ -181,5 +209,21 @@ def add_context(features: Array, phrases: Array, starts: Array, neighbours: Arra
             while j != NONE and length < LINES_AROUND:
                 length, total = length + 1, total + chances[j]
                 most, least, j = max(most, chances[j]), min(least, chances[j]), neighbours[j, side]
-            near = [lines[k] if 0 <= k < n_lines else -1.0 for k in range(line + step, line + 13 * step, step)]
-            at = put(row, at, [total / max(length, 1), most, least, near[0], near[1], near[2], max(near[:6]), sum(near) / 12])
+            near = [
+                lines[k] if 0 <= k < n_lines else -1.0
+                for k in range(line + step, line + 13 * step, step)
+            ]
+            at = put(
+                row,
+                at,
+                [
+                    total / max(length, 1),
+                    most,
+                    least,
+                    near[0],
+                    near[1],
+                    near[2],
+                    max(near[:6]),
+                    sum(near) / 12,
+                ],
+            )

@@ -4,6 +4,7 @@ import numpy as np
 
 from tablemill.engine.borderless.evidence import Sheet, rule_between
 from tablemill.engine.borderless.headers import count_header_lines, header_breaks, spread_headings
+from tablemill.engine.borderless.records import row_openings
 from tablemill.engine.borderless.rows import EMPTY, Layout
 from tablemill.engine.kernel import Array, kernel
 from tablemill.engine.tables.grid import DRAWN, OPEN, UNDRAWN, Grid, tile
@@ -13,9 +14,10 @@ MAX_MARGIN = 6.0  # ems from the text to a rule that is still the table's side
 
 
 @kernel
-def build_grid(layout: Layout, opens_row: Array, sheet: Sheet) -> Grid:
-    """`opens_row` says of each line, and of the end, whether a row begins there."""
-    n_header = count_header_lines(layout)
+def build_grid(layout: Layout, chances: Array, sheet: Sheet, may_have_header: bool) -> Grid:
+    """`chances` are the row model's, for each boundary between two lines."""
+    n_header = count_header_lines(layout) if may_have_header else 0
+    opens_row = row_openings(layout, chances, n_header)
     spread_headings(layout, n_header, sheet)
     is_grouped = header_breaks(layout, n_header, opens_row)
     tops = np.array([line for line, opens in enumerate(opens_row) if opens])
@@ -33,7 +35,10 @@ def outer_edges(layout: Layout, sheet: Sheet) -> Array:
     for boundary in layout.ruled:
         if boundary[0] >= 0 and xs[0] - reach < sheet.across[boundary[0]].low < xs[0]:
             xs[0] = sheet.across[boundary[0]].low
-        if boundary[-1] >= 0 and xs[-1] < sheet.across[boundary[-1]].high < layout.xs[-1] + 3 * reach:
+        if (
+            boundary[-1] >= 0
+            and xs[-1] < sheet.across[boundary[-1]].high < layout.xs[-1] + 3 * reach
+        ):
             xs[-1] = sheet.across[boundary[-1]].high
     return xs
 
@@ -42,7 +47,10 @@ def outer_edges(layout: Layout, sheet: Sheet) -> Array:
 def row_edge(layout: Layout, line: int, sheet: Sheet) -> float:
     if max(layout.ruled[line]) >= 0:
         return float(sheet.across[max(layout.ruled[line])].at)
-    above, below = layout.phrases[layout.starts[line] - 1], layout.phrases[layout.starts[line] % len(layout.phrases)]
+    above, below = (
+        layout.phrases[layout.starts[line] - 1],
+        layout.phrases[layout.starts[line] % len(layout.phrases)],
+    )
     if line == 0:
         return float(below.y - HALF_LINE * below.size)
     if line == len(layout.starts) - 1:

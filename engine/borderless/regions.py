@@ -19,7 +19,8 @@ DOUBTFUL = 0.08  # a line less likely than this ends a table even if more rows f
 @kernel
 def find_regions(phrases: Array, starts: Array, chances: Array, sheet: Sheet) -> list[Array]:
     """Each region's phrases, as indices. A region takes all that lies inside its box."""
-    regions, n_lines, line, free = [], len(starts) - 1, 0, 0
+    regions, n_lines = [], len(starts) - 1
+    line = free = 0
     while line < n_lines:
         left, right = member_extent(phrases, starts, chances, line)
         last = line
@@ -29,26 +30,41 @@ def find_regions(phrases: Array, starts: Array, chances: Array, sheet: Sheet) ->
                 break
             low, high = member_extent(phrases, starts, chances, below)
             if low < high:
-                if is_interrupted(phrases, starts, chances, last, below, min(left, low), max(right, high)):
+                is_header = (
+                    last == line and starts[line + 1] - starts[line] > 2 and below < line + 4
+                )
+                if not is_header and is_interrupted(
+                    phrases, starts, chances, last, below, min(left, low), max(right, high)
+                ):
                     break
                 last, left, right = below, min(left, low), max(right, high)
         if left < right:
             first = grown(phrases, starts, sheet, line, last, free, left, right)
             last = grown(phrases, starts, sheet, last, first, n_lines - 1, left, right)
-            inside = [i for i in range(starts[first], starts[last + 1]) if overlaps(phrases, i, left, right)]
-            regions.append(np.array(inside))
+            regions.append(lying_between(phrases, starts[first], starts[last + 1], left, right))
             free = last + 1
         line = last + 1
     return regions
 
 
 @kernel
-def grown(phrases: Array, starts: Array, sheet: Sheet, edge: int, other_edge: int, limit: int, left: float, right: float) -> int:
+def grown(
+    phrases: Array,
+    starts: Array,
+    sheet: Sheet,
+    edge: int,
+    other_edge: int,
+    limit: int,
+    left: float,
+    right: float,
+) -> int:
     """Move an edge out over lines that plainly go on in the same columns, so no row is left behind."""
     step = 1 if limit > edge else -1
     while edge != limit and edge != other_edge:
         low, high = min(edge, edge - 6 * step), max(edge, edge - 6 * step)
-        known = phrases[starts[max(low, min(edge, other_edge))] : starts[min(high, max(edge, other_edge)) + 1]]
+        known = phrases[
+            starts[max(low, min(edge, other_edge))] : starts[min(high, max(edge, other_edge)) + 1]
+        ]
         own = phrases[starts[edge + step] : starts[edge + step + 1]]
         if not goes_on(own, phrases[starts[edge]], known, sheet, left, right):
             break
@@ -57,18 +73,31 @@ def grown(phrases: Array, starts: Array, sheet: Sheet, edge: int, other_edge: in
 
 
 @kernel
-def goes_on(line: Array, edge: Record, known: Array, sheet: Sheet, left: float, right: float) -> bool:
+def goes_on(
+    line: Array, edge: Record, known: Array, sheet: Sheet, left: float, right: float
+) -> bool:
     distance, first = abs(line[0].y - edge.y), line[0]
-    if first.x0 < left - edge.size or line[-1].x1 > right + 3 * edge.size or first.keyword == CAPTION:
+    if (
+        first.x0 < left - edge.size
+        or line[-1].x1 > right + 3 * edge.size
+        or first.keyword == CAPTION
+    ):
         return False
-    if rule_between(sheet.across, min(first.y, edge.y), max(first.y, edge.y), (left + right) / 2) >= 0:
+    if (
+        rule_between(sheet.across, min(first.y, edge.y), max(first.y, edge.y), (left + right) / 2)
+        >= 0
+    ):
         return False
     if distance < INTERLEAVED * edge.size:
         return True
     pitch = max([known[i].y - known[i - 1].y for i in range(1, len(known))])
-    n_aligned = sum([min([misalignment(phrase, other) for other in known]) < FLUSH for phrase in line])
+    n_aligned = 0
+    for phrase in line:
+        n_aligned += min([misalignment(phrase, other) for other in known]) < FLUSH
     is_inner = len(line) > 1 or first.x0 > left + 2 * edge.size
-    return bool(distance < 1.1 * pitch and n_aligned == len(line) and is_inner and first.size == edge.size)
+    return bool(
+        distance < 1.1 * pitch and n_aligned == len(line) and is_inner and first.size == edge.size
+    )
 
 
 @kernel
@@ -82,13 +111,20 @@ def member_extent(phrases: Array, starts: Array, chances: Array, line: int) -> t
 
 
 @kernel
-def overlaps(phrases: Array, i: int, left: float, right: float) -> bool:
-    return bool(left < (phrases[i].x0 + phrases[i].x1) / 2 < right)
+def lying_between(phrases: Array, start: int, stop: int, left: float, right: float) -> Array:
+    found, n = np.empty(stop - start, np.int64), 0
+    for i in range(start, stop):
+        found[n] = i
+        n += left < (phrases[i].x0 + phrases[i].x1) / 2 < right
+    return found[:n]
 
 
 @kernel
 def is_interrupted(
     phrases: Array, starts: Array, chances: Array, above: int, below: int, left: float, right: float
 ) -> bool:
-    between = [i for i in range(starts[above + 1], starts[below]) if overlaps(phrases, i, left, right)]
-    return len(between) > MAX_DOUBTFUL_LINES or sum([chances[i] < DOUBTFUL for i in between]) > 0
+    between = lying_between(phrases, starts[above + 1], starts[below], left, right)
+    for i in between:
+        if chances[i] < DOUBTFUL:
+            return True
+    return len(between) > MAX_DOUBTFUL_LINES

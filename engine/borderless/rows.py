@@ -78,7 +78,9 @@ def describe_lines(layout: Layout) -> Array:
         first = phrases[starts[k]]
         line.y, line.size, line.shade, line.drawn_from = first.y, first.size, first.shade, np.inf
         line.first_col, line.has_stub = layout.ranges[starts[k], 0], slots[k, 0] != EMPTY
-        line.anchored = figures[anchor] and slots[k, anchor] != EMPTY and is_figure(phrases[slots[k, anchor]])
+        line.anchored = (
+            figures[anchor] and slots[k, anchor] != EMPTY and is_figure(phrases[slots[k, anchor]])
+        )
         for i in range(starts[k], starts[k + 1]):
             line.filled += 1 / n_cols
             line.n_figures += is_figure(phrases[i])
@@ -103,7 +105,9 @@ def row_features(layout: Layout) -> Array:
     gaps = np.array([line.gap for line in lines[1:]])
     low, usual, high = quantile(gaps, 0.15), quantile(gaps, 0.5), quantile(gaps, 0.85)
     habits = table_habits(lines)
-    extents = [column_extent(layout.phrases, layout.ranges, layout.xs, col) for col in range(n_cols)]
+    extents = [
+        column_extent(layout.phrases, layout.ranges, layout.xs, col) for col in range(n_cols)
+    ]
     for k in range(1, n_lines):
         row, above, below = features[k - 1], lines[k - 1], lines[k]
         at = put(row, 0, [
@@ -130,14 +134,28 @@ def table_habits(lines: Array) -> list[float]:
     for k in range(1, len(lines)):
         line, before = lines[k], lines[k - 1]
         ruled, shaded = ruled + (line.ruled > 0.8), shaded + (line.shade != before.shade)
-        interleaved, anchored, stubs = interleaved + line.interleaved, anchored + line.anchored, stubs + line.has_stub
+        interleaved, anchored, stubs = (
+            interleaved + line.interleaved,
+            anchored + line.anchored,
+            stubs + line.has_stub,
+        )
         if line.anchored and not before.anchored:
             over_anchor, n_after = over_anchor + line.gap, n_after + 1
         elif before.anchored and not line.anchored:
             under_anchor += line.gap
     n = max(len(lines) - 1, 1)
     lean = (over_anchor - under_anchor) / max(n_after, 1)
-    return [ruled / n, min(ruled, 6), shaded / n, min(shaded, 6), interleaved / n, anchored / n, stubs / n, lean, lines[-1].anchored]
+    return [
+        ruled / n,
+        min(ruled, 6),
+        shaded / n,
+        min(shaded, 6),
+        interleaved / n,
+        anchored / n,
+        stubs / n,
+        lean,
+        lines[-1].anchored,
+    ]
 
 
 @kernel
@@ -145,7 +163,19 @@ def put_line(row: Array, at: int, lines: Array, k: int) -> int:
     if not 0 <= k < len(lines):
         return put(row, at, [-1.0] * 7)
     line = lines[k]
-    return put(row, at, [line.filled, line.n_figures, line.anchored, line.has_stub, line.first_col, line.n_spanning, line.bold])
+    return put(
+        row,
+        at,
+        [
+            line.filled,
+            line.n_figures,
+            line.anchored,
+            line.has_stub,
+            line.first_col,
+            line.n_spanning,
+            line.bold,
+        ],
+    )
 
 
 @kernel
@@ -160,7 +190,7 @@ def put_anchors(row: Array, at: int, lines: Array, k: int, step: int) -> int:
         anchor = min(anchor, distance) if line.anchored else anchor
         stub = min(stub, distance) if line.has_stub else stub
         full = min(full, distance) if line.filled > 0.6 else full
-        if j != k and (line.ruled > 0.8 or j and line.shade != lines[j - 1].shade):
+        if j != k and (line.ruled > 0.8 or (j and line.shade != lines[j - 1].shade)):
             marked = min(marked, distance)
     return put(row, at, [anchor, stub, full, marked])
 
@@ -177,7 +207,9 @@ def likeness(layout: Layout, k: int, head: int) -> float:
 
 
 @kernel
-def put_stacks(row: Array, at: int, layout: Layout, extents: list[tuple[float, float]], k: int) -> int:
+def put_stacks(
+    row: Array, at: int, layout: Layout, extents: list[tuple[float, float]], k: int
+) -> int:
     """Each phrase under the boundary against the text that its column last held."""
     n_stacked = n_figures = n_lower = n_hanging = n_ended = n_fitting = n_new = n_unlike = 0
     least_spare, most_spare, nearest = FAR, -FAR, FAR
@@ -186,7 +218,10 @@ def put_stacks(row: Array, at: int, layout: Layout, extents: list[tuple[float, f
         below, col, line = layout.phrases[i], layout.ranges[i, 0], k - 1
         while line > max(k - 3, 0) and layout.slots[line, col] == EMPTY:
             line -= 1
-        if layout.slots[line, col] == EMPTY or below.y - layout.phrases[layout.slots[line, col]].y > 2.6 * below.size:
+        if (
+            layout.slots[line, col] == EMPTY
+            or below.y - layout.phrases[layout.slots[line, col]].y > 2.6 * below.size
+        ):
             n_new += 1
             continue
         above = layout.phrases[layout.slots[line, col]]
@@ -201,7 +236,14 @@ def put_stacks(row: Array, at: int, layout: Layout, extents: list[tuple[float, f
         nearest = min(nearest, ems(below.y - above.y, below.size))
         if stub[0] == FAR:
             indent = ems(below.x0 - above.x0, below.size)
-            stub = [spare, indent, below.opening, above.closing, above.has_leader, ems(above.x1 - above.x0, above.size)]
+            stub = [
+                spare,
+                indent,
+                below.opening,
+                above.closing,
+                above.has_leader,
+                ems(above.x1 - above.x0, above.size),
+            ]
     n = max(n_stacked, 1)
     at = put(row, at, stub)
     return put(row, at, [

@@ -16,7 +16,9 @@ N_FEATURES = 42
 
 
 @kernel
-def verdict_features(layout: Layout, grid: Grid, members: Array, rows: Array, sheet: Sheet) -> Array:
+def verdict_features(
+    layout: Layout, grid: Grid, members: Array, rows: Array, sheet: Sheet
+) -> Array:
     """`members` and `rows` are the earlier models' chances for each phrase and each boundary."""
     features = np.zeros((1, N_FEATURES), np.float32)
     phrases, (n_lines, n_cols), em = layout.phrases, layout.slots.shape, layout.phrases[0].size
@@ -24,7 +26,12 @@ def verdict_features(layout: Layout, grid: Grid, members: Array, rows: Array, sh
     shares = [sum([rule >= 0 for rule in boundary]) / n_cols for boundary in layout.ruled]
     n_artwork = 0
     for shape in sheet.shapes:
-        is_inside = shape.x0 < grid.xs[-1] and grid.xs[0] < shape.x1 and shape.y0 < grid.ys[-1] and grid.ys[0] < shape.y1
+        is_inside = (
+            shape.x0 < grid.xs[-1]
+            and grid.xs[0] < shape.x1
+            and shape.y0 < grid.ys[-1]
+            and grid.ys[0] < shape.y1
+        )
         n_artwork += is_inside and shape.kind in (FALLING, RISING, FIGURE, IMAGE)
     at = put(features[0], 0, [
         len(grid.ys) - 1, n_cols, n_lines, len(phrases) / (n_lines * n_cols),
@@ -40,7 +47,9 @@ def verdict_features(layout: Layout, grid: Grid, members: Array, rows: Array, sh
         max([column_facts(layout, col)[1] for col in range(n_cols)]),
         sum([column_facts(layout, col)[1] for col in range(n_cols)]) / n_cols,
     ])  # fmt: skip
-    put(features[0], put(features[0], at, column_facts(layout, 0)), column_facts(layout, n_cols - 1))
+    put(
+        features[0], put(features[0], at, column_facts(layout, 0)), column_facts(layout, n_cols - 1)
+    )
     return features
 
 

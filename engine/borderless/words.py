@@ -37,9 +37,21 @@ WORD = np.dtype(
 MIN_GAP = 0.1  # ems
 MIN_GAP_BETWEEN_STRINGS = 0.03  # two cells may all but touch; single glyphs are only kerned
 
-DIGIT, LOWER, UPPER, IDEOGRAPH, CURRENCY, DASH, BULLET, OPENER, CLOSER, COMMA, COLON, STOP, OTHER = (
-    range(13)
-)
+(
+    DIGIT,
+    LOWER,
+    UPPER,
+    IDEOGRAPH,
+    CURRENCY,
+    DASH,
+    BULLET,
+    OPENER,
+    CLOSER,
+    COMMA,
+    COLON,
+    STOP,
+    OTHER,
+) = range(13)
 MARKS = {
     CURRENCY: "$€£¥₽￥",
     DASH: "-–—−‐",
@@ -53,7 +65,13 @@ MARKS = {
 N_TABULATED = 0x500  # Latin, Greek and Cyrillic
 CLASSES = np.array(
     [
-        DIGIT if letter.isdecimal() else LOWER if letter.islower() else UPPER if letter.isupper() else OTHER
+        DIGIT
+        if letter.isdecimal()
+        else LOWER
+        if letter.islower()
+        else UPPER
+        if letter.isupper()
+        else OTHER
         for letter in map(chr, range(N_TABULATED))
     ]
 )
@@ -160,12 +178,24 @@ def join_words(words: Array, parts_cells: Array) -> Array:
     """Phrases: the words of a line joined, except where `parts_cells` is true before a word."""
     phrases, n = np.empty(len(words), WORD), 0
     for i, word in enumerate(words):
-        if i and word.line == words[i - 1].line and not parts_cells[i]:
+        is_apart = parts_cells[i] or (is_long_amount(word) and is_long_amount(words[i - 1]))
+        if i and word.line == words[i - 1].line and not is_apart:
             absorb(phrases[n - 1], word)
         else:
             phrases[n] = word
             n += 1
     return phrases[:n]
+
+
+@kernel
+def is_long_amount(word: Record) -> bool:
+    """Such as 1,200. Two of them side by side are never one number."""
+    is_digits = word.opening == word.closing == DIGIT and not word.n_letters
+    return bool(
+        is_digits
+        and word.n_chars > word.n_digits > 3
+        and word.n_chars - word.n_digits < word.n_digits / 3
+    )
 
 
 @kernel
@@ -184,4 +214,4 @@ def line_starts(words: Array) -> Array:
 @kernel
 def is_figure(word: Record) -> bool:
     """A number, a date or a code, or the dash that stands for a missing one."""
-    return bool(word.n_digits > word.n_letters or word.n_chars <= 2 and not word.n_letters)
+    return bool(word.n_digits > word.n_letters or (word.n_chars <= 2 and not word.n_letters))

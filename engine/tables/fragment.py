@@ -71,6 +71,8 @@ def outside_boxes(pieces: Array, boxes: Array) -> Array:
     for i, piece in enumerate(pieces):
         is_taken = piece.angle != 0
         for k in range(len(boxes)):
-            is_taken |= boxes[k, 0] < piece.x <= boxes[k, 2] and boxes[k, 1] < piece.y <= boxes[k, 3]
+            is_taken |= (
+                boxes[k, 0] < piece.x <= boxes[k, 2] and boxes[k, 1] < piece.y <= boxes[k, 3]
+            )
         owners[i] = NO_OWNER if is_taken else 0
     return owners

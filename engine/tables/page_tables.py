@@ -61,7 +61,9 @@ def ruled_fragments(page: Page, pieces: Array) -> list[Fragment]:
 def sideways_fragments(page: Page, quarters: int) -> list[Fragment]:
     view = turned(page, quarters)
     found = ruled_fragments(view, find_pieces(view.glyphs))
-    return [part._replace(turn=quarters) for part in found if not part.turn and len(part.text.lines)]
+    return [
+        part._replace(turn=quarters) for part in found if not part.turn and len(part.text.lines)
+    ]
 
 
 def is_page_frame(grid: Grid, page: Page) -> bool:

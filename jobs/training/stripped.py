@@ -45,7 +45,9 @@ def is_known(part: Fragment, truth: list[dict[str, Any]]) -> bool:
     texts = "\0".join("".join(cell["text"].split()) for table in truth for cell in table["cells"])
     lines, utf8 = part.text.lines, part.text.utf8.tobytes()
     cells: dict[int, str] = {}
-    for owner, (start, stop) in zip(lines["owner"], pairwise([0, *np.cumsum(lines["n_bytes"])]), strict=True):
+    for owner, (start, stop) in zip(
+        lines["owner"], pairwise([0, *np.cumsum(lines["n_bytes"])]), strict=True
+    ):
         cells[owner] = cells.get(owner, "") + utf8[start:stop].decode().replace(" ", "")
     n_known = sum(text in texts for text in cells.values())
     return len(part.grid.xs) > 2 and len(cells) > 3 and n_known >= MIN_KNOWN * len(cells)

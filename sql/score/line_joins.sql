@@ -27,6 +27,9 @@ judged as (
         case
             when is_parted or lists_figures or item_before and item_after then 0
             when splits_figure then 1
+            -- A dash for a missing amount is no minus sign, unless the two could not share a line.
+            when text_before in ('-', '−', '–', '—')
+                then (spare_for_line < 0 and regexp_matches(text_after, '^\d'))::integer
             -- A score under its label.
             when figure_after and ends_cell and last_class = ideograph() then 0
             when figure_before and figure_after and (

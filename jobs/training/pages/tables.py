@@ -55,6 +55,8 @@ def paint(flow: Flow, draft: Draft, look: Look, grid: Grid) -> None:
     cells = sorted(
         grid.lines, key=lambda c: (c.col, c.row) if order == "column" else (c.row, c.col)
     )
+    if order == "cell" and dice.chance(0.15):  # a report writer's boxes, drawn in no useful order
+        cells.sort(key=lambda cell: cell.row + dice.gauss(0, 1.5))
     first = record(canvas, draft, cells)
     runs = [
         run for i, cell in enumerate(cells) for run in set_cell(cell, first + i, draft, look, grid)

@@ -14,9 +14,8 @@ from tests.drawing import Shard
 from tests.drawing.shard import extract
 
 ROOT = Path(__file__).parents[3]
-BORDERLESS = ("borderless", "three_line", "zebra")
 SAMPLES = sorted(ROOT.glob("data/sample/*.pdf"))
-CASES = sorted(pdf for pdf in ROOT.glob("tests/cases/*.pdf") if not pdf.name.startswith(BORDERLESS))
+CASES = sorted(ROOT.glob("tests/cases/*.pdf"))
 CELL_KEYS = ("row", "col", "row_span", "col_span", "text")
 
 shard, second_reader = Shard(), Shard("pdfplumber")
