@@ -24,7 +24,7 @@ def next_catalog(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
     """A copy of the catalog to change. It is published if the block ends without an error."""
     store = workspace.store
     draft = as_duckdb_sees(store).work / workspace.name / store.catalog.name
-    with _copy_of(store, draft) as db:
+    with _writable(draft) as path, _copy_of(store, path) as db:
         db.execute(sql.text("store/settings"))
         db.execute(f"set temp_directory = {literal(draft.with_name('spill'))}")
         db.execute(sql.text("store/ledger"))
@@ -62,6 +62,17 @@ def rebind_if_moved(store: Store) -> None:
         return
     with suppress(BusyError, OSError), open_workspace(store) as workspace, next_catalog(workspace):
         pass
+
+
+@contextmanager
+def _writable(draft: Path) -> Iterator[Path]:
+    """DuckDB takes a path with a question mark for a URL, and cannot write its log there."""
+    if "?" not in str(draft.resolve()):
+        yield draft
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        yield Path(scratch, draft.name)
+        shutil.move(Path(scratch, draft.name), draft)
 
 
 def _open_in_place(store: Store) -> DuckDBPyConnection | None:

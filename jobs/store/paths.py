@@ -11,8 +11,8 @@ import platformdirs
 
 from tablemill.jobs.store.layout import Store
 
-# To DuckDB, a backslash parts folders, a question mark starts a URL's query, and all is UTF-8.
-MISREAD = re.compile("[\\\\?\ud800-\udfff]")
+# To DuckDB, a backslash parts folders, and every name is UTF-8.
+MISREAD = re.compile("[\\\\\ud800-\udfff]")
 
 
 def as_duckdb_sees(store: Store) -> Store:
