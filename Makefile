@@ -9,14 +9,14 @@ DEMO_STORE := build/demo
 DEMO_QUERY := select d.path, t.number, t.pages, t.n_rows, t.n_cols \
 	from tables t join documents d using (doc_id) order by d.path, t.number
 
-.PHONY: demo test lint clean
+.PHONY: demo test lint
 
-demo: $(VENV)/.installed-dev
+demo: $(VENV)/.installed-dev $(VENV)/.kernels
 	$(BIN)/tablemill run data/sample -o $(DEMO_STORE)
 	$(BIN)/tablemill sql $(DEMO_STORE) "$(DEMO_QUERY)"
 	@echo "Word files and tables.json are in $(DEMO_STORE)/output."
 
-test: $(VENV)/.installed-dev
+test: $(VENV)/.installed-dev $(VENV)/.kernels
 	$(BIN)/python -m pytest
 
 lint: $(VENV)/.installed-lint
@@ -36,7 +36,7 @@ $(VENV)/.installed-%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --editable '.[$*]'
 	@touch $@
 
-# Compiled kernels are cached beside their source; see engine/kernel.py for when to drop them.
-clean:
+# numba would keep a cached kernel after a change to another file that the kernel calls into.
+$(VENV)/.kernels: $(shell find engine -name '*.py') | $(BIN)/pip
 	find engine -name '*.nb[ic]' -delete
-	rm -rf build
+	@touch $@

@@ -66,6 +66,8 @@ def joined_lines(texts: list[Lines]) -> Lines:
 
 
 def warm_up() -> None:
-    """Load every kernel, compiling those that are not cached, by reading a small table."""
+    """Load or compile every kernel, by reading a page that needs them all."""
     with open_pdf(Path(__file__).with_name("warm_up.pdf"), "pdfium") as pdf:
-        find_page_tables(pdf.read(1), shipped_judge)
+        page = pdf.read(1)
+    find_page_tables(page, shipped_judge)
+    find_page_tables(page._replace(shapes=page.shapes[:0]), shipped_judge)

@@ -1,7 +1,7 @@
 """Compiled kernels, and the array helpers that they share.
 
-numba refreshes a cached kernel only when the kernel's own file changes. After editing a kernel or
-a constant that another file's kernels use, run `make clean`.
+numba refreshes a cached kernel only when the kernel's own file changes. `make test` and `make demo`
+drop the whole cache after any edit under engine/.
 """
 
 from collections.abc import Callable
@@ -19,9 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile on first use, and cache on disk. Kernels release the GIL for the watchdog thread."""
-    compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(
-        function
-    )
+    compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
     # Left alone, numba compiles a kernel again for each integer constant that it is called with.
     resolve = compiled.get_call_template
     compiled.get_call_template = lambda args, named: resolve(tuple(map(unliteral, args)), named)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from tablemill.engine.borderless.characters import IDEOGRAPH
 from tablemill.engine.borderless.evidence import Sheet, first_from
-from tablemill.engine.borderless.words import IDEOGRAPH, WORD, absorb, is_figure, line_starts
+from tablemill.engine.borderless.words import WORD, absorb, is_figure, line_starts
 from tablemill.engine.kernel import Array, Record, count_below, kernel, ranking
 
 # What it costs an edge to cut through a phrase, where each gap that it explains gains 1.

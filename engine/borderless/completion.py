@@ -4,6 +4,7 @@ import numpy as np
 
 from tablemill.engine.borderless.finder import Judge, find_borderless
 from tablemill.engine.borderless.leaders import without_leaders
+from tablemill.engine.borderless.partial import is_frame, is_partial, is_wordy
 from tablemill.engine.kernel import Array, kernel
 from tablemill.engine.page import Page
 from tablemill.engine.tables.contents import own_pieces
@@ -11,11 +12,9 @@ from tablemill.engine.tables.fragment import Fragment, outside, read_fragment
 from tablemill.engine.tables.grid import Grid
 from tablemill.engine.text.lines import NO_OWNER
 from tablemill.engine.text.pieces import find_pieces
-from tablemill.engine.text.spelling import PARTS_PER_FRAME
 
 MIN_CHANCE = 0.1  # that a candidate is a table; the link stage asks more of one that joins nothing
 MIN_SURE_CHANCE = 0.5
-COLUMN_GAP = 1.2  # ems
 MAX_FRAME_TEXT = 0.5  # share of a frame's text that may be the title and notes of a table in it
 
 
@@ -33,8 +32,10 @@ def add_borderless(
         if not any(overlaps(part, other) for part in kept for other in found):
             break
         partial = without(partial, kept)  # so look again, around the grids that stand
+    if not found:
+        return ruled
     # An unruled table may take a short grid as its header, but shares text with no other.
-    for part in whole + [part for part in frames if len(part.grid.cells) > 1] if found else ():
+    for part in whole + [part for part in frames if len(part.grid.cells) > 1]:
         if not is_outdone(part, found, pieces):
             found = [other for other in found if not overlaps(part, other)]
     return [part for part in ruled if not is_outdone(part, found, pieces)] + found
@@ -58,17 +59,6 @@ def read_borderless(
 
 def without(parts: list[Fragment], others: list[Fragment]) -> list[Fragment]:
     return [part for part in parts if not any(part is other for other in others)]
-
-
-def is_frame(part: Fragment) -> bool:
-    """A box, or a stack of them, around text that need not be a table."""
-    return len(part.grid.xs) == 2 and not hides_columns(part.grid, part.text.lines)
-
-
-def is_partial(part: Fragment) -> bool:
-    if part.turn or part.n_strays:
-        return False
-    return len(part.grid.xs) == 2 or hides_cells(part.grid, part.text.lines)
 
 
 def overlaps(a: Fragment, b: Fragment) -> bool:
@@ -109,42 +99,3 @@ def glyphs_inside(glyphs: Array, pieces: Array, owners: Array) -> Array:
         inside[piece.start] = owners[i] == NO_OWNER
         inside[piece.start] &= piece.angle == 0
     return inside
-
-
-@kernel
-def hides_columns(grid: Grid, lines: Array) -> bool:
-    """Whether most rows of a grid with one column have a wide gap in them."""
-    has_gap = np.zeros(len(grid.cells), np.bool_)
-    for line in lines:
-        has_gap[line.owner // PARTS_PER_FRAME] |= line.widest_gap > COLUMN_GAP * (line.y1 - line.y0)
-    return bool(has_gap.sum() >= max(2, 0.7 * len(has_gap)))
-
-
-@kernel
-def hides_cells(grid: Grid, lines: Array) -> bool:
-    """Whether many cells hold figures side by side, or one above another with room to spare."""
-    n_figures = n_gapped = n_stacked = 0
-    for i, line in enumerate(lines):
-        em, before = line.y1 - line.y0, lines[i - 1]
-        is_merged = grid.cells[line.owner // PARTS_PER_FRAME].col_span > 1
-        is_labelled = (
-            line.first_word < 2 * em and not line.is_figures
-        )  # a list's number, then a tab
-        n_gapped += (
-            not is_labelled
-            and line.widest_gap > COLUMN_GAP * em
-            and (line.is_figures or (is_merged and line.has_digits))
-        )
-        n_figures += line.is_figures
-        if i and before.owner == line.owner and line.is_figures and before.is_figures:
-            n_stacked += before.frame_width - (before.x1 - before.x0) > 1.8 * em
-    return n_gapped >= max(3, len(grid.ys) / 2) or n_stacked >= max(3, 0.3 * n_figures)
-
-
-@kernel
-def is_wordy(lines: Array) -> bool:
-    """Has text, and few enough figures to be a header."""
-    n_figures = 0
-    for line in lines:
-        n_figures += line.is_figures
-    return 2 * n_figures < len(lines)

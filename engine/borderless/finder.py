@@ -9,6 +9,7 @@ from tablemill.engine.borderless.columns import find_columns, split_at_edges
 from tablemill.engine.borderless.endings import SURE, find_ending
 from tablemill.engine.borderless.evidence import Sheet, page_rules
 from tablemill.engine.borderless.gaps import gap_features, may_hold_table
+from tablemill.engine.borderless.layout import lay_out
 from tablemill.engine.borderless.members import (
     N_OWN_FEATURES,
     add_context,
@@ -17,7 +18,7 @@ from tablemill.engine.borderless.members import (
 )
 from tablemill.engine.borderless.partitions import build_grid
 from tablemill.engine.borderless.regions import find_regions
-from tablemill.engine.borderless.rows import lay_out, row_features
+from tablemill.engine.borderless.rows import row_features
 from tablemill.engine.borderless.stacking import header_over, stacked
 from tablemill.engine.borderless.verdict import NO_TABLE, RIGHT, verdict_features
 from tablemill.engine.borderless.words import find_words, join_words, line_starts

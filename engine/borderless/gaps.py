@@ -132,7 +132,7 @@ def put_word(row: Array, at: int, word: Record) -> int:
 def put_river(
     row: Array, at: int, words: Array, starts: Array, a: Record, b: Record, step: int
 ) -> int:
-    """Follow the white space under or over a gap, and count the words that line up with its banks."""
+    """Follow the white space under or over a gap, and count the words along its banks."""
     left, right, em = a.x1, b.x0, max(a.size, b.size)
     n_clear = n_banked = n_blocked = n_left = n_right = n_ends = n_starts = 0
     beside, first_width = 0.0, -1.0

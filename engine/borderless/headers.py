@@ -3,7 +3,7 @@
 import numpy as np
 
 from tablemill.engine.borderless.evidence import Sheet, nearest_rule
-from tablemill.engine.borderless.rows import EMPTY, Layout, column_centre, column_extent
+from tablemill.engine.borderless.layout import EMPTY, Layout, column_centre, column_extent
 from tablemill.engine.kernel import Array, kernel
 
 MAX_HEADER_LINES = 10

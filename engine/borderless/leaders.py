@@ -13,7 +13,7 @@ DOTS, DASHES = 1, 2
 
 
 def without_leaders(page: Page) -> Page:
-    """The page with leaders turned into spaces and typed lines into rules; itself if it has none."""
+    """The page with leaders as spaces and typed lines as rules; itself if it has none."""
     runs = find_runs(page.glyphs)
     if not len(runs):
         return page

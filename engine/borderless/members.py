@@ -77,8 +77,8 @@ def put_beside(row: Array, at: int, phrase: Record, other: Record) -> int:
         return put(row, at, [FAR, 0, -1, -1, -1, 0])
     gap = max(other.x0 - phrase.x1, phrase.x0 - other.x1)
     return put(row, at, [
-        ems(gap, phrase.size), ems(other.x1 - other.x0, phrase.size), is_figure(other), other.closing,
-        other.opening, other.has_leader,
+        ems(gap, phrase.size), ems(other.x1 - other.x0, phrase.size), is_figure(other),
+        other.closing, other.opening, other.has_leader,
     ])  # fmt: skip
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from tablemill.engine.borderless.evidence import Sheet, rule_between
 from tablemill.engine.borderless.headers import count_header_lines, header_breaks, spread_headings
+from tablemill.engine.borderless.layout import EMPTY, Layout
 from tablemill.engine.borderless.records import row_openings
-from tablemill.engine.borderless.rows import EMPTY, Layout
 from tablemill.engine.kernel import Array, kernel
 from tablemill.engine.tables.grid import DRAWN, OPEN, UNDRAWN, Grid, tile
 

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from tablemill.engine.borderless.rows import EMPTY, SAME_ROW, Layout
-from tablemill.engine.borderless.words import DASH, is_figure
+from tablemill.engine.borderless.characters import DASH
+from tablemill.engine.borderless.layout import EMPTY, Layout
+from tablemill.engine.borderless.rows import SAME_ROW
+from tablemill.engine.borderless.words import is_figure
 from tablemill.engine.kernel import Array, kernel
 
 MIN_FIGURE_SHARE = 0.7  # of a column's lines, for it to be a column of amounts

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from tablemill.engine.borderless.characters import CAPTION
 from tablemill.engine.borderless.evidence import Sheet, rule_between
 from tablemill.engine.borderless.members import misalignment
-from tablemill.engine.borderless.words import CAPTION
 from tablemill.engine.kernel import Array, Record, kernel
 
 # In ems.
@@ -58,7 +58,7 @@ def grown(
     left: float,
     right: float,
 ) -> int:
-    """Move an edge out over lines that plainly go on in the same columns, so no row is left behind."""
+    """Move an edge out over lines that plainly go on in the same columns, to lose no row."""
     step = 1 if limit > edge else -1
     while edge != limit and edge != other_edge:
         low, high = min(edge, edge - 6 * step), max(edge, edge - 6 * step)

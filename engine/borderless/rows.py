@@ -1,67 +1,18 @@
 """What each boundary between two lines of a region is: inside a row, a new row or a new table."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from tablemill.engine.borderless.columns import column_ranges
-from tablemill.engine.borderless.evidence import FAR, Sheet, ems, put, quantile, rule_between
-from tablemill.engine.borderless.words import COLON, COMMA, LOWER, OPENER, STOP, is_figure
+from tablemill.engine.borderless.characters import COLON, COMMA, LOWER, OPENER, STOP
+from tablemill.engine.borderless.evidence import FAR, ems, put, quantile
+from tablemill.engine.borderless.layout import EMPTY, Layout, column_extent
+from tablemill.engine.borderless.words import is_figure
 from tablemill.engine.kernel import Array, Record, kernel
 
 SAME_ROW, NEW_ROW, NEW_TABLE = range(3)
 N_FEATURES = 82
-EMPTY = -1
-
-
-class Layout(NamedTuple):
-    """A region's phrases, set out in lines and columns."""
-
-    phrases: Array
-    starts: Array
-    xs: Array
-    ranges: Array  # each phrase's first and last column
-    slots: Array  # the phrase in each line and column, or EMPTY
-    ruled: Array  # for each boundary and column, the rule that runs there, or -1
-
-
-@kernel
-def lay_out(phrases: Array, starts: Array, xs: Array, sheet: Sheet) -> Layout:
-    ranges, n_lines, n_cols = column_ranges(phrases, xs), len(starts) - 1, len(xs) - 1
-    slots = np.full((n_lines, n_cols), EMPTY, np.int64)
-    for i, phrase in enumerate(phrases):
-        for col in range(ranges[i, 0], ranges[i, 1] + 1):
-            slots[phrase.line, col] = i
-    centres = [column_centre(phrases, ranges, xs, col) for col in range(n_cols)]
-    ruled = np.empty((n_lines + 1, n_cols), np.int64)
-    for line in range(n_lines + 1):
-        above, below = phrases[starts[max(line - 1, 0)]], phrases[starts[min(line, n_lines - 1)]]
-        low = above.y if line else below.y - 2 * below.size
-        high = below.y if line < n_lines else above.y + 2 * above.size
-        for col in range(n_cols):
-            ruled[line, col] = rule_between(sheet.across, low, high, centres[col])
-    return Layout(phrases, starts, xs, ranges, slots, ruled)
-
-
-@kernel
-def column_extent(phrases: Array, ranges: Array, xs: Array, col: int) -> tuple[float, float]:
-    """The reach of the text that lies in this column alone."""
-    left, right = np.inf, -np.inf
-    for i, phrase in enumerate(phrases):
-        if ranges[i, 0] == ranges[i, 1] == col:
-            left, right = min(left, phrase.x0), max(right, phrase.x1)
-    return (left, right) if left < right else (xs[col], xs[col + 1])
-
-
-@kernel
-def column_centre(phrases: Array, ranges: Array, xs: Array, col: int) -> float:
-    left, right = column_extent(phrases, ranges, xs, col)
-    return (left + right) / 2
-
-
 LINE = np.dtype([(name, "f8") for name in (
-    "y", "size", "filled", "n_figures", "anchored", "has_stub", "first_col", "n_spanning", "bold", "drawn_from",
-    "drawn_to", "shade", "ruled", "gap", "interleaved",
+    "y", "size", "filled", "n_figures", "anchored", "has_stub", "first_col", "n_spanning",
+    "bold", "drawn_from", "drawn_to", "shade", "ruled", "gap", "interleaved",
 )])  # fmt: skip
 
 
@@ -73,7 +24,8 @@ def describe_lines(layout: Layout) -> Array:
     figures = np.zeros(n_cols)
     for i, phrase in enumerate(phrases):
         figures[layout.ranges[i, 0]] += is_figure(phrase)
-    anchor, lines = figures.argmax(), np.zeros(n_lines, LINE)
+    anchor = figures.argmax()
+    lines: Array = np.zeros(n_lines, LINE)
     for k, line in enumerate(lines):
         first = phrases[starts[k]]
         line.y, line.size, line.shade, line.drawn_from = first.y, first.size, first.shade, np.inf
@@ -114,8 +66,9 @@ def row_features(layout: Layout) -> Array:
             below.gap, below.gap - low, below.gap - usual, below.gap - high, high - low,
             below.gap - above.gap, below.gap - lines[k + 1].gap if k + 1 < n_lines else -FAR,
             below.ruled, above.ruled, lines[k + 1].ruled if k + 1 < n_lines else -1.0,
-            below.shade != above.shade, below.interleaved, above.interleaved, below.size / above.size,
-            min(k, 8), min(n_lines - k, 4), n_cols, max(likeness(layout, k, 0), likeness(layout, k, min(k - 1, 1))),
+            below.shade != above.shade, below.interleaved, above.interleaved,
+            below.size / above.size, min(k, 8), min(n_lines - k, 4), n_cols,
+            max(likeness(layout, k, 0), likeness(layout, k, min(k - 1, 1))),
             layout.phrases[layout.starts[k]].keyword,
         ])  # fmt: skip
         at = put(row, at, habits)
@@ -203,7 +156,7 @@ def likeness(layout: Layout, k: int, head: int) -> float:
         phrase, j = layout.phrases[i], layout.slots[head, layout.ranges[i, 0]]
         off = abs(layout.phrases[j].x1 - layout.phrases[j].x0 - phrase.x1 + phrase.x0)
         same += j != EMPTY and off < 0.05 and phrase.n_letters > 1
-    return same / (layout.starts[k + 1] - layout.starts[k])
+    return float(same / (layout.starts[k + 1] - layout.starts[k]))
 
 
 @kernel
@@ -247,8 +200,8 @@ def put_stacks(
     n = max(n_stacked, 1)
     at = put(row, at, stub)
     return put(row, at, [
-        n_stacked, n_new, n_figures, n_figures / n, n_unlike / n, n_lower / n, n_hanging / n, n_ended / n,
-        n_fitting / n, least_spare, most_spare, nearest,
+        n_stacked, n_new, n_figures, n_figures / n, n_unlike / n, n_lower / n, n_hanging / n,
+        n_ended / n, n_fitting / n, least_spare, most_spare, nearest,
     ])  # fmt: skip
 
 

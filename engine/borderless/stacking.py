@@ -1,4 +1,4 @@
-"""A ruled header over an unruled body: the header gives the columns, and the two become one grid."""
+"""A ruled header over an unruled body: the header gives the columns of the whole."""
 
 import numpy as np
 

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from tablemill.engine.borderless.characters import BULLET, COLON, STOP
 from tablemill.engine.borderless.evidence import Sheet, ems, put
+from tablemill.engine.borderless.layout import EMPTY, Layout
 from tablemill.engine.borderless.members import misalignment
-from tablemill.engine.borderless.rows import EMPTY, Layout
-from tablemill.engine.borderless.words import BULLET, COLON, STOP, is_figure
+from tablemill.engine.borderless.words import is_figure
 from tablemill.engine.kernel import Array, kernel
 from tablemill.engine.page import FALLING, FIGURE, IMAGE, RISING
 from tablemill.engine.style import WHITE
@@ -36,13 +37,13 @@ def verdict_features(
     at = put(features[0], 0, [
         len(grid.ys) - 1, n_cols, n_lines, len(phrases) / (n_lines * n_cols),
         len(grid.cells) / ((len(grid.ys) - 1) * n_cols), members.sum() / len(members), min(members),
-        sum(doubts), max(doubts), shares[0], shares[1], shares[-1], sum(shares) / len(shares), n_artwork,
-        (grid.xs[-1] - grid.xs[0]) / sheet.width, grid.ys[0] / sheet.height, grid.ys[-1] / sheet.height,
-        ems(grid.ys[-1] - grid.ys[0], em) / n_lines, em,
+        sum(doubts), max(doubts), shares[0], shares[1], shares[-1], sum(shares) / len(shares),
+        n_artwork, (grid.xs[-1] - grid.xs[0]) / sheet.width, grid.ys[0] / sheet.height,
+        grid.ys[-1] / sheet.height, ems(grid.ys[-1] - grid.ys[0], em) / n_lines, em,
         sum([phrase.shade != WHITE for phrase in phrases]) / len(phrases),
         sum([is_figure(phrase) for phrase in phrases]) / len(phrases),
         sum([phrase.is_bold for phrase in phrases[: layout.starts[1]]]) / layout.starts[1],
-        sum([layout.ranges[i, 1] > layout.ranges[i, 0] for i in range(len(phrases))]) / len(phrases),
+        sum([cols[1] > cols[0] for cols in layout.ranges]) / len(phrases),
         min([column_facts(layout, col)[0] for col in range(n_cols)]),
         max([column_facts(layout, col)[1] for col in range(n_cols)]),
         sum([column_facts(layout, col)[1] for col in range(n_cols)]) / n_cols,

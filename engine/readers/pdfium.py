@@ -1,6 +1,5 @@
 """The default reader. PDFium is not thread-safe: use one thread in each process."""
 
-from contextlib import closing
 from pathlib import Path
 
 import pypdfium2
@@ -29,10 +28,13 @@ class Reader:
             self.close()
             self._open()
         self._pages_read += 1
-        if self._has_form:
-            self._flatten(number)
         # Raw handles, since pypdfium2's wrappers would cost a tenth of the page's time.
         page = raw.FPDF_LoadPage(self._document.raw, number - 1)
+        if page and self._has_form and raw.FPDFPage_GetAnnotCount(page):
+            # Make the values typed into a form's fields part of the page, in memory only.
+            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+            raw.FPDF_ClosePage(page)
+            page = raw.FPDF_LoadPage(self._document.raw, number - 1)
         if not page:
             raise DamagedError("the page cannot be loaded")
         try:
@@ -52,11 +54,6 @@ class Reader:
             raise DamagedError("its structure cannot be parsed") from error
         self._has_form = self._document.get_formtype() != raw.FORMTYPE_NONE
         self._pages_read = 0
-
-    def _flatten(self, number: int) -> None:
-        """Make the values typed into a form's fields part of the page, in memory only."""
-        with closing(self._document[number - 1]) as page:
-            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
 
 
 def read_page(page: raw.FPDF_PAGE, number: int) -> Page:

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from tablemill.engine.borderless.rows import NEW_ROW, NEW_TABLE, SAME_ROW, Layout
+from tablemill.engine.borderless.layout import Layout
+from tablemill.engine.borderless.rows import NEW_ROW, NEW_TABLE, SAME_ROW
 from tablemill.engine.borderless.verdict import FLAWED, NO_TABLE, RIGHT
 from tablemill.engine.kernel import Array
 from tablemill.engine.tables.contents import own_pieces
@@ -24,11 +25,11 @@ def gaps(truth: LabelledPage, about: tuple[Array, Array]) -> Array:
     before, after = words[asked - 1], words[asked]
     left, right = truth.cell_of[before["last"]], truth.cell_of[after["first"]]
     is_wide = after["x0"] - before["x1"] > PLAIN_GAP * after["size"]
-    return np.where((left == OUTSIDE) & (right == OUTSIDE), is_wide, left != right).astype(int)
+    return np.asarray(np.where((left == OUTSIDE) & (right == OUTSIDE), is_wide, left != right), int)
 
 
 def members(truth: LabelledPage, phrases: Array) -> Array:
-    return (truth.cell_of[phrases["first"]] != OUTSIDE).astype(int)
+    return np.asarray(truth.cell_of[phrases["first"]] != OUTSIDE, int)
 
 
 def rows(truth: LabelledPage, layout: Layout) -> Array:

@@ -69,7 +69,7 @@ class Examiner:
             self.labels.append(labels[chosen])
         if model not in ("rows", "verdict"):
             raise NotTrainedYet
-        return np.eye(3, dtype=np.float32)[np.maximum(labels, 0)]
+        return np.asarray(np.eye(3)[np.maximum(labels, 0)], np.float32)
 
 
 def train(real: Sequence[LabelledPage], n_generated: int, output: Path) -> None:

@@ -1,4 +1,4 @@
-"""Real pages with known answers: a corpus's prose as it is, and its ruled tables less some rules."""
+"""Real pages with known answers: prose as it is, and ruled tables less some of their rules."""
 
 import random
 from collections.abc import Iterator
