@@ -25,15 +25,45 @@ compared as (
         up.n_cols = down.n_cols and list_bool_and([
             abs(down.widths[i] - width) <= greatest(edge_slack(), 0.1 * width)
             for width, i in up.widths
-        ])
-        -- Without rules, edges move with the text: each must stay between the same columns' middles.
-        or up.n_cols = down.n_cols and not (up.is_ruled and down.is_ruled) and list_bool_and([
-            down.col_edges[i] between up.col_edges[i] - 0.8 * up.widths[i - 1]
-            and up.col_edges[i] + 0.8 * up.widths[i]
-            for i in range(2, up.n_cols + 1)
-        ]) as same_widths
+        ]) as same_widths,
+        not (up.is_ruled and down.is_ruled) as is_loose,
+        -- Without rules, edges move with the text, and it is the text that must line up.
+        if(is_loose, list_max([
+            {n_flush: count_flush(up.inks, down.inks, move), rank: -i, shift: move}
+            for move, i in [0, down.inks[1].x0 - up.inks[1].x0, down.inks[-1].x1 - up.inks[-1].x1]
+        ]), null) as fit
     from neighbours
     where up.page = down.page - 1 and up.turn = down.turn
+),
+
+-- A move of the whole part is believed if it brings at least two columns into line.
+moved as (
+    select
+        *,
+        case
+            when is_loose then if(fit.n_flush >= 2, fit.shift, 0)
+            when same_widths or shared_shifted > shared_in_place then down.x0 - up.x0
+            else 0
+        end as shift
+    from compared
+),
+
+-- For each lower column, the upper one if each is the other's nearest and their text overlaps.
+paired as (
+    select
+        *,
+        if(is_loose, [
+            if(
+                nearest_ink(down.inks, above, -shift).col = i - 1 and (
+                    ink_overlap(above, down.inks[i], shift) > 0
+                    or above.is_vague or down.inks[i].is_vague
+                ),
+                above.col,
+                null
+            )
+            for above, i in [nearest_ink(up.inks, own, shift) for own in down.inks]
+        ], null) as upper_cols
+    from moved
 )
 
 select
@@ -41,9 +71,25 @@ select
     fragment_id,
     up,
     down,
-    same_widths,
+    is_loose,
+    upper_cols,
+    -- The columns of the narrower part are the other's, but for one if many are flush.
+    is_loose and (
+        list_count(upper_cols) = least(up.n_cols, down.n_cols)
+        and fit.n_flush >= greatest(least(up.n_cols, down.n_cols) / 2, 2)
+        or list_count(upper_cols) = least(up.n_cols, down.n_cols) - 1
+        and fit.n_flush >= greatest(list_count(upper_cols) - 1, 3)
+    ) as lines_up,
+    -- Columns that were fitted to each page's text stay between the same neighbours' middles.
+    if(is_loose, up.n_cols = down.n_cols and (
+        list_count(upper_cols) = up.n_cols or not lines_up
+    ) and list_bool_and([
+        down.col_edges[i] - shift between up.col_edges[i] - 0.8 * up.widths[i - 1]
+        and up.col_edges[i] + 0.8 * up.widths[i]
+        for i in range(2, up.n_cols + 1)
+    ]), paired.same_widths) is true as same_widths,
     greatest(shared_in_place, shared_shifted) as n_shared_edges,
-    if(same_widths or shared_shifted > shared_in_place, down.x0 - up.x0, 0) as shift,
+    shift,
     -- As wide as each other, within 2% and a rule's thickness.
     abs(down.x1 - down.x0 - up.x1 + up.x0) <= 0.02 * (up.x1 - up.x0) + 2 as same_span
-from compared
+from paired

@@ -5,11 +5,12 @@ with chained as (
         parts.*,
         coalesce(joined, false) as continues,
         coalesce(joined and by_number, false) as follows_model,
+        coalesce(joined and links.by_ink, false) as is_by_ink,
         if(continues, n_repeated, 0) as n_repeated,
         arg_max(fragment_id, position) filter (not continues) over earlier as head_id,
         arg_max(col_edges, position) filter (not follows_model) over earlier as model_edges,
         max(position) filter (not follows_model) over earlier as model,
-        sum(case when not continues then 0 when by_number then down.x0 - up.x0 else shift end)
+        sum(if(by_number and not is_loose, down.x0 - up.x0, shift) * continues::integer)
             over earlier as drift
     from parts
     left join links using (doc_id, fragment_id)
@@ -25,6 +26,12 @@ headed as (
         on head.doc_id = chained.doc_id and head.fragment_id = head_id
         and head.wording = own.wording
     where n_repeated > 0 and own.row = 0
+    union
+    select chained.doc_id, chained.fragment_id, true
+    from chained
+    join part_headers as own using (doc_id, fragment_id)
+    join part_headers as head on head.doc_id = chained.doc_id and head.fragment_id = head_id
+    where n_repeated > 0 and read_alike(own.letters, head.letters)
 )
 
 select
@@ -40,7 +47,9 @@ select
     n_dropped = n_repeated as seam_holds,
     model,
     model_edges,
-    first(drift) over (partition by doc_id, model order by position) as origin
+    inks,
+    is_by_ink as by_ink,
+    first(coalesce(drift, 0)) over (partition by doc_id, model order by position) as origin
 from chained
 left join headed using (doc_id, fragment_id)
 qualify bool_or(stands_alone) over (partition by doc_id, head_id)

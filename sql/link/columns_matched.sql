@@ -1,10 +1,15 @@
 -- A candidate, with the way its lower part's columns map onto the upper's: by their number, where
--- the widths merely drifted, or else by their place on the page.
+-- the widths merely drifted, or else by their place on the page: that of their edges if both parts
+-- are ruled, and that of their text (`by_ink`) if not.
 select
     candidates.*,
     n_repeated,
     n_same,
-    same_widths
-    or up.n_cols = down.n_cols and (n_repeated > 0 or n_shared_edges <= 2) as by_number
+    has_other_header,
+    is_plain_header,
+    same_widths or up.n_cols = down.n_cols and (
+        n_repeated > 0 or if(is_loose, list_count(upper_cols) = up.n_cols, n_shared_edges <= 2)
+    ) as by_number,
+    is_loose and not by_number as by_ink
 from candidates
 join repeated_headers using (doc_id, fragment_id)

@@ -1,7 +1,7 @@
 -- A seam between two parts of one table, with the line break that crosses it. Its two cells are
 -- aligned if they cover the same columns of the table; only then can they become one.
 with part_columns as (
-    select doc_id, fragment_id, list(col order by edge) as cols
+    select doc_id, fragment_id, list(col order by edge) as cols, list(col_end order by edge) as ends
     from chained_parts
     join table_edges using (doc_id, model)
     group by doc_id, fragment_id
@@ -12,8 +12,8 @@ select
     line_joins.* exclude (doc_id, cell_id, line),
     coalesce(
         upper_part.cols[up_cell.col + 1] = lower_part.cols[down_cell.col + 1]
-        and upper_part.cols[up_cell.col + up_cell.col_span + 1]
-        = lower_part.cols[down_cell.col + down_cell.col_span + 1],
+        and upper_part.ends[up_cell.col + up_cell.col_span + 1]
+        = lower_part.ends[down_cell.col + down_cell.col_span + 1],
         false
     ) as is_aligned
 from seams

@@ -75,9 +75,11 @@ select
         top_row.is_bold and not ends_bold or top_row.is_shaded and not ends_shaded
         or regexp_matches(top_row.wording, '^(序号|№|No\.)')
     ) as has_own_header,
-    -- A wide table goes on overleaf with the same stub heading, but other columns.
-    n_repeated = 0 and top_row.n_filled > 1 and not top_row.has_figures
-    and top_row.first_heading = upper_top_row.first_heading and not up.is_ruled as has_other_columns
+    -- A wide table goes on overleaf under other headings, with a mark or the same stub heading.
+    has_other_header and (
+        text_between.says_continued
+        or is_loose and (not is_plain_header or top_row.first_heading = upper_top_row.first_heading)
+    ) as has_other_columns
 from columns_matched as links
 left join text_between using (doc_id, fragment_id)
 left join seam_facts using (doc_id, fragment_id)

@@ -3,9 +3,10 @@
 with compared as (
     select
         *,
+        lines_up and not same_widths as lines_up_only,
         n_shared_edges = least(up.n_cols, down.n_cols) + 1 as edges_nest,
-        not same_widths and same_span as same_span_only,
-        not same_widths and not same_span and n_shared_edges > 2 as same_inner_edges_only,
+        not (same_widths or lines_up) and same_span as same_span_only,
+        not (same_widths or lines_up or same_span) and n_shared_edges > 2 as same_inner_edges_only,
         -- Under a heading row, one table may start a new count.
         next_serial.serial = 1 and next_serial.row = n_repeated
         and last_serial.row >= up.n_rows - if(n_repeated > 0, 2, 1) as serials_restart,
@@ -21,6 +22,7 @@ weighed as (
             [
                 (same_widths and up.n_cols > 1, 4, 'same column widths'),
                 (same_widths and up.n_cols = 1, 2, 'same width'),
+                (lines_up_only, 3.5, 'the text lines up in columns'),
                 (same_span_only and edges_nest, 3, 'one part lacks some column edges'),
                 (same_span_only and not edges_nest, 1, 'same margins'),
                 (same_span_only and not edges_nest and is_form, 0.5, 'merged cells hide edges'),
@@ -36,7 +38,7 @@ weighed as (
                 (has_caption and not says_continued, -9, 'new caption'),
                 (has_text_between and not says_continued, -8, 'text between the parts'),
                 (has_own_header, if(same_widths and up.n_rows > 2, -3.5, -1.5), 'different header'),
-                (has_other_columns and not same_widths, -12, 'the same rows under other columns'),
+                (has_other_columns, -15, 'the same rows under other columns'),
                 (n_same > 4 and n_same >= least(up.n_rows, 8), -6, 'the same form again'),
                 (room_to_spare > 40, -2.5, 'room left for the next row'),
                 (room_to_spare > 150, -3.5, 'much of the page left empty')
@@ -47,7 +49,7 @@ weighed as (
 )
 
 select
-    doc_id, fragment_id, up, down, by_number, shift, n_repeated, room_left,
+    doc_id, fragment_id, up, down, is_loose, by_number, by_ink, shift, n_repeated, room_left,
     coalesce(list_sum([fact.weight for fact in facts]), 0) - 1 as weight,
     weight > 0 as joined,
     [fact.reason for fact in facts] as reasons

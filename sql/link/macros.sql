@@ -6,6 +6,20 @@ create macro is_near(a, b) as abs(a - b) <= edge_slack();
 -- Points by which something may overlap a part and still lie above or below it.
 create macro overlap_slack() as 2;
 
+-- Columns by their text (see inks.sql), where `b` is printed `shift` points to the right of `a`.
+-- A negative overlap is a distance.
+create macro ink_overlap(a, b, shift) as least(a.x1, b.x1 - shift) - greatest(a.x0, b.x0 - shift);
+create macro nearest_ink(inks, b, shift) as
+    list_max([{overlap: ink_overlap(a, b, shift), ink: a} for a in inks]).ink;
+-- How many lower columns share a left end, a right end or a middle with an upper one.
+create macro count_flush(upper_inks, lower_inks, shift) as len([
+    b for b in lower_inks if list_bool_or([
+        is_near(a.x0, b.x0 - shift) or is_near(a.x1, b.x1 - shift)
+        or is_near(a.x0 + a.x1, b.x0 + b.x1 - 2 * shift)
+        for a in upper_inks
+    ])
+]);
+
 -- The packed integers of engine/style.py, and the ids of jobs/relations.py.
 create macro font_size(style) as (style >> 28) / 2;
 create macro is_bold(style) as style >> 24 & 1 = 1;
@@ -17,6 +31,14 @@ create macro fragment_of(cell_id) as cell_id >> 20;
 
 -- Text without its spacing, for comparing cells that wrap differently.
 create macro squeezed(text) as replace(replace(text, ' ', ''), chr(10), '');
+
+-- The sorted letters of two headers: the same digits, and at most one letter in twenty misread.
+create macro read_alike(a, b) as if(
+    abs(strlen(a) - strlen(b)) <= strlen(a) / 20
+    and regexp_extract(a, '^\d*') = regexp_extract(b, '^\d*'),
+    a = b or levenshtein(a, b) <= strlen(a) / 20,
+    false
+);
 
 create macro is_figure(text) as regexp_full_match(text, '[-−+(（¥$€£]?\d[\d,. ]*[%)）]?');
 create macro is_year_or_date(text) as regexp_full_match(text, '(\d\d?\.\d\d\.)?(19|20)\d\d');

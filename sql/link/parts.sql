@@ -85,6 +85,7 @@ select
     doc_id, fragment_id, page, turn, x0, y0, x1, y1, n_rows, n_cols, col_edges,
     [col_edges[i + 1] - col_edges[i] for i in range(1, n_cols + 1)] as widths,
     n_cells < n_rows * n_cols as has_merges,
-    is_ruled, is_right, stands_alone, is_nested,
+    inks, is_ruled, is_right, stands_alone, is_nested,
     row_number() over (partition by doc_id order by page, band, x0, fragment_id) as position
 from placed
+left join inks using (doc_id, fragment_id)

@@ -67,7 +67,7 @@ placed as (
         (first_row + row_shift)::integer as row,
         (row + row_span + row_shift)::integer as row_end,
         left_edge.col,
-        right_edge.col as col_end,
+        right_edge.col_end,
         up_id,
         n_lines > 0 and coalesce(adds_text, row >= n_dropped) as adds_text
     from printed_cells as cells

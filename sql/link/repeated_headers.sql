@@ -26,12 +26,38 @@ compared as (
     left join styled as upper_row
         on upper_row.doc_id = own.doc_id and upper_row.fragment_id = up.fragment_id
         and upper_row.row = own.row
+),
+
+counted as (
+    select
+        doc_id,
+        fragment_id,
+        coalesce(min(row) filter (repeats is not true), max(row) + 1) as n_repeated,
+        coalesce(min(row) filter (not is_same), max(row) + 1) as n_same
+    from compared
+    group by doc_id, fragment_id
+),
+
+-- Two readings of one header may differ in a letter, or in where its cells and rows are parted.
+headers as (
+    select
+        own.doc_id,
+        own.fragment_id,
+        own.n_header_rows,
+        least(own.n_header_rows, above.n_header_rows) as n_compared,
+        read_alike(own.letters, above.letters) as is_alike,
+        not (own.stands_out or own.is_grouped) as is_plain_header
+    from candidates
+    join part_headers as own using (doc_id, fragment_id)
+    join part_headers as above on above.doc_id = own.doc_id and above.fragment_id = up.fragment_id
 )
 
 select
     doc_id,
     fragment_id,
-    coalesce(min(row) filter (repeats is not true), max(row) + 1) as n_repeated,
-    coalesce(min(row) filter (not is_same), max(row) + 1) as n_same
-from compared
-group by doc_id, fragment_id
+    if(is_alike, greatest(counted.n_repeated, n_header_rows), counted.n_repeated) as n_repeated,
+    n_same,
+    coalesce(not is_alike and n_same < n_compared, false) as has_other_header,
+    is_plain_header
+from counted
+left join headers using (doc_id, fragment_id)

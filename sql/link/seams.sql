@@ -7,8 +7,16 @@ with lower_cells as (
         cells as down_cell,
         -- What is left of a header cell that reaches below the repeated rows has no new text.
         cells.row < n_repeated as is_remnant,
-        if(by_number, up.col_edges[col + 1], cells.x0 - shift) as x0,
-        if(by_number, up.col_edges[col + col_span + 1], cells.x1 - shift) as x1
+        case
+            when by_number then up.col_edges[col + 1]
+            when by_ink then up.col_edges[upper_cols[col + 1] + 1]
+            else cells.x0 - shift
+        end as x0,
+        case
+            when by_number then up.col_edges[col + col_span + 1]
+            when by_ink then up.col_edges[upper_cols[col + col_span] + 2]
+            else cells.x1 - shift
+        end as x1
     from columns_matched
     join printed_cells as cells using (doc_id, fragment_id)
     where cells.row <= n_repeated and n_repeated < cells.row + row_span

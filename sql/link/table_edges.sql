@@ -1,4 +1,5 @@
--- A column edge of a model part, and which of its table's edges that is.
+-- A column edge of a model part, and which of its table's edges that is: `col` for the cells that
+-- start at it, and `col_end` for those that end at it. They differ where the part lacks a column.
 with edges as (
     select
         doc_id,
@@ -8,6 +9,7 @@ with edges as (
         len(model_edges) - 1 as last_edge,
         unnest(model_edges) - origin as printed_x
     from chained_parts
+    anti join ink_columns using (doc_id, head_id)
     where position = model
 ),
 
@@ -41,14 +43,45 @@ parted as (
         is_apart or bunch = lag(bunch, 1, -1) over in_part as is_new
     from bunched
     window in_part as (partition by doc_id, model order by edge)
+),
+
+-- Columns that were matched by their text part midway between one text and the next.
+ink_sides as (
+    select
+        doc_id,
+        head_id,
+        col,
+        (median(x0) + lag(median(x1), 1, median(x0) - 8) over across) / 2 as left_x,
+        (median(x1) + lead(median(x0), 1, median(x1) + 8) over across) / 2 as right_x
+    from ink_columns
+    group by doc_id, head_id, col
+    window across as (partition by doc_id, head_id order by col)
+),
+
+ink_edges as (
+    select
+        doc_id, head_id, model,
+        unnest([own_col, own_col + 1]) as edge,
+        unnest([col, null]) as opened,
+        unnest([null, col + 1]) as closed,
+        unnest([left_x, right_x]) as side
+    from ink_columns
+    join ink_sides using (doc_id, head_id, col)
 )
 
 select
-    doc_id,
-    head_id,
-    model,
-    edge,
-    x,
-    sum(is_new::integer) over across::integer as col
+    doc_id, head_id, model, edge, x,
+    sum(is_new::integer) over across::integer as col,
+    col as col_end,
+    x as end_x
 from parted
 window across as (partition by doc_id, head_id order by x, model, edge)
+union all
+select
+    doc_id, head_id, model, edge,
+    coalesce(max(side) filter (opened is not null), max(side)),
+    coalesce(max(opened), max(closed)),
+    coalesce(max(closed), max(opened)),
+    coalesce(max(side) filter (closed is not null), max(side))
+from ink_edges
+group by doc_id, head_id, model, edge

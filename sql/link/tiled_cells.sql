@@ -1,4 +1,5 @@
--- A cell of a table: a whole cell, or a blank where a part is narrower than its table.
+-- A cell of a table: a whole cell, or a blank where a part is narrower than its table or lacks
+-- one of its columns.
 with reach as (
     select
         doc_id, head_id, page, turn,
@@ -12,20 +13,45 @@ gaps as (
         reach.*,
         -- A cut row is as wide as the part in which it began.
         lag(bottom, 1, 0) over (partition by doc_id, head_id order by page) as top,
+        n_cols,
         [{col: 0, span: first_col}, {col: col_end, span: n_cols - col_end}] as sides
     from reach
     join whole_tables using (doc_id, head_id)
+),
+
+inked_slots as (
+    select *, unnest(range(n_cols))::integer as col
+    from (
+        select doc_id, head_id, page, turn, n_cols, unnest(range(top, bottom)) as row
+        from gaps
+        semi join ink_columns using (doc_id, head_id)
+    )
+),
+
+covered_slots as (
+    select doc_id, head_id, row, unnest(range(col, col + col_span)) as col
+    from (
+        select doc_id, head_id, col, col_span, unnest(range(row, row + row_span)) as row
+        from whole_cells
+        semi join ink_columns using (doc_id, head_id)
+    )
+),
+
+blanks as (
+    select doc_id, head_id, page, turn, unnest(range(top, bottom)) as row, gap.col, gap.span
+    from (select *, unnest(sides) as gap from gaps anti join ink_columns using (doc_id, head_id))
+    where gap.span > 0
+    union all
+    select doc_id, head_id, page, turn, row, col, 1
+    from inked_slots
+    anti join covered_slots using (doc_id, head_id, row, col)
 )
 
 from whole_cells
 union all by name
 select
     doc_id, head_id, page, turn,
-    row::integer as row, gap.col as col, 1 as row_span, gap.span as col_span,
+    row::integer as row, col, 1 as row_span, span as col_span,
     '' as text, '' as raw_text, 0::bigint as style, -1 as fill, 0 as borders, 0 as angle,
     'left' as align, 'top' as valign
-from (
-    select *, unnest(range(top, bottom)) as row
-    from (select *, unnest(sides) as gap from gaps)
-    where gap.span > 0
-)
+from blanks

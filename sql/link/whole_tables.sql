@@ -5,9 +5,13 @@ with chains as (
     group by doc_id, head_id
 ),
 
+sides as (
+    select doc_id, head_id, unnest([col, col_end]) as col, unnest([x, end_x]) as x from table_edges
+),
+
 grids as (
     select doc_id, head_id, list(x order by col) as edges
-    from (select doc_id, head_id, col, avg(x) as x from table_edges group by all)
+    from (select doc_id, head_id, col, avg(x) as x from sides group by all)
     group by doc_id, head_id
 ),
 
@@ -23,7 +27,7 @@ select
     pages,
     n_rows,
     (len(edges) - 1)::integer as n_cols,
-    [round(edges[i + 1] - edges[i], 2)::float for i in range(1, len(edges))] as widths
+    [round(abs(edges[i + 1] - edges[i]), 2)::float for i in range(1, len(edges))] as widths
 from chains
 join grids using (doc_id, head_id)
 join heights using (doc_id, head_id)

@@ -1,0 +1,171 @@
+"""Tables without a grid, across pages."""
+
+from collections.abc import Sequence
+from random import Random
+
+import pytest
+from reportlab.lib.utils import simpleSplit
+
+from tests.drawing import LEFT, TOP, Document, Pen, Rows, Shard
+from tests.drawing.unruled import HEADINGS, STOPS, entries, top_for_foot, unruled
+
+WITHDRAWALS, DEPOSITS = [2], [3]
+FULL = 36  # rows on a page
+
+shard = Shard()
+
+
+def statement(
+    *pages: Rows, stops: Sequence[float] = STOPS, mirror: float = 0, zebra: bool = False
+) -> tuple[Document, Rows]:
+    """A table that starts low on its first page, and the rows that it should be read as."""
+
+    def draw(pen: Pen) -> None:
+        for number, rows in enumerate(pages):
+            move = mirror * (number % 2)
+            moved = [stop + move if stop > 0 else stop - move for stop in stops]
+            top = TOP if number else top_for_foot(rows)
+            unruled(pen, rows, moved, top, int(rows[0] in (HEADINGS, RISKS)), zebra)
+            pen.turn_page()
+
+    rows = [[text.replace("\n", " ") for text in row] for page in pages for row in page]
+    return shard.add(draw), rows
+
+
+RISKS = ["Code", "Risk", "Response"]
+CAUSES = ["The supplier", "A contractor", "The night shift", "Our carrier", "The head office"]
+EVENTS = ["delivers", "reports", "inspects", "invoices"]
+
+
+def wrapped(text: str) -> str:
+    return "\n".join(simpleSplit(text, "Helvetica", 10, 180))
+
+
+def risks(page: int, count: int) -> list[list[str]]:
+    pick = Random(page).choice
+    return [
+        [
+            f"R-{page * 30 + index + 100}",
+            wrapped(f"{pick(CAUSES)} {pick(EVENTS)} the goods much later than was agreed"),
+            wrapped(f"{pick(CAUSES)} {pick(EVENTS)} them all again within the same week"),
+        ]
+        for index in range(count)
+    ]
+
+
+FIRST = [HEADINGS, *entries(12, 0)]
+STATEMENTS = {
+    "all columns on both pages": statement(FIRST, entries(9, 1)),
+    "no deposits overleaf": statement(FIRST, entries(9, 1, WITHDRAWALS)),
+    "no withdrawals overleaf": statement(FIRST, entries(9, 1, DEPOSITS)),
+    "the fuller page later": statement(entries(12, 0, DEPOSITS), entries(9, 1)),
+    "no page with both": statement(entries(12, 0, WITHDRAWALS), entries(9, 1, DEPOSITS)),
+    "a heading over nothing": statement(
+        [HEADINGS, *entries(12, 0, WITHDRAWALS)], entries(9, 1, DEPOSITS)
+    ),
+    "mirrored margins": statement(FIRST, entries(9, 1, DEPOSITS), mirror=28),
+    "a tail of one row": statement(FIRST, entries(1, 1, DEPOSITS)),
+    "a tail of two rows": statement(FIRST, entries(2, 1, DEPOSITS)),
+    "dozens of pages": statement(
+        FIRST,
+        *(entries(FULL, page, [WITHDRAWALS, DEPOSITS, [2, 3]][page % 3]) for page in range(24)),
+    ),
+    "dozens of shaded pages of text": statement(
+        [RISKS, *risks(0, 8)],
+        *(risks(page, 21) for page in range(1, 25)),
+        stops=(LEFT, 130, 330),
+        zebra=True,
+    ),
+}
+
+
+@pytest.mark.parametrize("case", STATEMENTS)
+def test_every_figure_stays_under_its_heading(case: str) -> None:
+    document, rows = STATEMENTS[case]
+    assert document.grids == [rows]
+
+
+def test_a_column_that_a_page_lacks_is_no_sliver() -> None:
+    [table] = STATEMENTS["no page with both"][0].rows_of("tables")
+    assert min(table["widths"]) > 40
+
+
+OPENING = ["13/01/2024", "Standing order for the lease of", "410.00", "", "5,120.00"]
+REST = ["", "the northern warehouse", "", "", ""]
+cut, _ = statement([*FIRST, OPENING], [REST, *entries(9, 1)])
+cut_and_narrower, _ = statement([*FIRST, OPENING], [REST, *entries(9, 1, DEPOSITS)])
+
+
+@pytest.mark.parametrize(("document", "columns"), [(cut, [2, 3]), (cut_and_narrower, DEPOSITS)])
+def test_a_record_cut_by_the_break_is_one_row(document: Document, columns: list[int]) -> None:
+    whole = [OPENING[0], f"{OPENING[1]} {REST[1]}", *OPENING[2:]]
+    assert document.grids == [[*FIRST, whole, *entries(9, 1, columns)]]
+
+
+WIDTHS = (73, 160, 75, 75, 75)
+
+
+@shard.add
+def ruled_then_bare(pen: Pen) -> None:
+    pen.table_at_foot(FIRST, WIDTHS, bold_rows=1)
+    pen.turn_page()
+    unruled(pen, entries(9, 1, DEPOSITS), (76, 149, 309, 384, 459))
+
+
+@shard.add
+def bare_then_ruled(pen: Pen) -> None:
+    unruled(pen, FIRST, (76, 149, 309, 384, 459), top_for_foot(FIRST), bold_rows=1)
+    pen.turn_page()
+    pen.table(entries(9, 1, DEPOSITS), widths=WIDTHS)
+
+
+@pytest.mark.parametrize("document", [ruled_then_bare, bare_then_ruled])
+def test_a_ruled_part_joins_a_borderless_one(document: Document) -> None:
+    assert document.grids == [[*FIRST, *entries(9, 1, DEPOSITS)]]
+
+
+REGIONS = ["North", "South", "East", "West", "Coast", "Islands", "Capital", "Uplands"]
+CROPS = ["Region of the farm", "Winter wheat", "Spring barley", "Sugar beet"]
+
+
+def harvest(seed: int) -> list[list[str]]:
+    random = Random(seed)
+    return [[name, *(f"{random.randrange(900, 9000):,}" for _ in range(3))] for name in REGIONS]
+
+
+def continued(upper: list[str], lower: list[str], ruled: bool = False) -> Document:
+    def part(pen: Pen, rows: Rows, top: float) -> None:
+        if ruled:
+            pen.table(rows, top, bold_rows=1)
+        else:
+            unruled(pen, rows, (LEFT, -300, -410, -520), top, bold_rows=1)
+
+    def draw(pen: Pen) -> None:
+        part(pen, [upper, *harvest(0)], top_for_foot([upper, *harvest(0)]))
+        pen.turn_page()
+        pen.text(LEFT, TOP, "Table 4 (continued)")
+        part(pen, [lower, *harvest(1)], TOP + 16)
+
+    return shard.add(draw)
+
+
+SIDEWAYS = {
+    "other words": continued(CROPS, [CROPS[0], "Oats", "Rye", "Potatoes"]),
+    "other years": continued(["Area", "2011", "2012", "2013"], ["Area", "2014", "2015", "2016"]),
+    "ruled": continued(CROPS, [CROPS[0], "Oats", "Rye", "Potatoes"], ruled=True),
+}
+DOWNWARD = {
+    "the same": continued(CROPS, CROPS),
+    "a hyphen and a letter": continued(CROPS, [*CROPS[:2], "Spring-barley", "Sugar beets"]),
+}
+
+
+@pytest.mark.parametrize("case", SIDEWAYS)
+def test_a_table_continued_under_other_headings_is_not_stacked(case: str) -> None:
+    assert [grid[1:] for grid in SIDEWAYS[case].grids] == [harvest(0), harvest(1)]
+    assert "the same rows under other columns" in SIDEWAYS[case].link["reasons"]
+
+
+@pytest.mark.parametrize("case", DOWNWARD)
+def test_a_table_continued_under_the_same_headings_is_stacked(case: str) -> None:
+    assert DOWNWARD[case].grids == [[CROPS, *harvest(0), *harvest(1)]]
