@@ -42,6 +42,7 @@ JOINING = (
     "link/whole_tables",
     "link/tiled_cells",
     "link/page_links",
+    "link/confidences",
 )
 INTERPRETING = ("catalog/tables", "catalog/cells")
 

@@ -1,6 +1,6 @@
 -- A fragment that opens with something like a header: rows without figures that name nearly all of
--- its columns, and that stand out or stand over figures. Its `letters` are sorted, so that they do
--- not depend on how the header was cut into cells.
+-- its columns, and that stand out, stand over figures or form tiers. Its `letters` are sorted, so
+-- that they do not depend on how the header was cut into cells.
 with judged as (
     select
         *,
@@ -24,7 +24,7 @@ headers as (
         count_if(heads)::integer as n_header_rows,
         sum(n_filled) filter (heads) as n_headings,
         string_agg(wording, '') filter (heads) as wording,
-        bool_or(heads and has_merges) as is_grouped,
+        bool_or(row = 0 and has_merges) as is_grouped,
         bool_and(is_bold) filter (heads) and not bool_and(is_bold)
         or bool_and(is_shaded) filter (heads) and count_if(is_shaded and not heads) = 0
         and not bool_and(heads) as stands_out,
@@ -38,5 +38,5 @@ select
     array_to_string(list_sort(regexp_extract_all(lower(wording), '[\pL\d]')), '') as letters
 from headers
 join fragments using (doc_id, fragment_id)
-where (stands_out or is_over_figures) and n_headings >= greatest(n_cols - 1, 2)
-    and length(wording) < 600
+where (stands_out or is_over_figures or is_grouped and n_header_rows >= 3)
+    and n_headings >= greatest(n_cols - 1, 2) and length(wording) < 600

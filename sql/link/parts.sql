@@ -35,6 +35,8 @@ kept as (
         -- Framed panels side by side, or a page's border with a tab.
         or n_rows = 1 and n_cols = 2 and y1 - y0 > 100
         or n_broken_sides + n_unclosed >= 4 and share_filled < if(top_filled < 1, 0.65, 0.25)
+        -- Boxes within boxes share few edges, so their grid has far more slots than cells.
+        or n_unclosed >= 4 and share_filled < 0.5 and n_cells < n_rows * n_cols / 3
             as is_diagram,
         -- A lone box, an empty grid or bare verticals count only as the rest of a table.
         if(
@@ -85,6 +87,7 @@ select
     doc_id, fragment_id, page, turn, x0, y0, x1, y1, n_rows, n_cols, col_edges,
     [col_edges[i + 1] - col_edges[i] for i in range(1, n_cols + 1)] as widths,
     n_cells < n_rows * n_cols as has_merges,
+    n_cells, n_filled, n_strays, n_broken_sides + n_unclosed > 0 as is_unclosed,
     inks, is_ruled, is_right, stands_alone, is_nested,
     row_number() over (partition by doc_id order by page, band, x0, fragment_id) as position
 from placed

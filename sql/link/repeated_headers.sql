@@ -44,12 +44,16 @@ headers as (
         own.doc_id,
         own.fragment_id,
         own.n_header_rows,
-        least(own.n_header_rows, above.n_header_rows) as n_compared,
+        -- Under a plain row of the same headings, a row without figures is the tail of a record.
+        if(own.is_grouped, least(own.n_header_rows, above.n_header_rows), 1) as n_compared,
         read_alike(own.letters, above.letters) as is_alike,
         not (own.stands_out or own.is_grouped) as is_plain_header
     from candidates
     join part_headers as own using (doc_id, fragment_id)
-    join part_headers as above on above.doc_id = own.doc_id and above.fragment_id = up.fragment_id
+    left join part_headers as above
+        on above.doc_id = own.doc_id and above.fragment_id = up.fragment_id
+    -- Tiers of headings also differ from no header at all.
+    where above.doc_id is not null or is_loose and own.is_grouped and own.n_header_rows > 1
 )
 
 select

@@ -14,10 +14,16 @@ cells as (
     select
         doc_id, cell_id, n_lines, room_left, room_right, off_centre,
         least(min(least(room_left, room_right + 1)) over fragment, 8) as padding,
-        max(widest_line) over (partition by doc_id, fragment_id, col, col_span) as column_width
+        max(widest_line) over own_column as column_width,
+        -- Without rules, a cell reaches into the gaps between columns, where no text could go.
+        if(is_ruled, 0, greatest(min(room_left) over own_column - padding, 0)) as left_gutter,
+        if(is_ruled, 0, greatest(min(room_right) over own_column - padding, 0)) as right_gutter
     from printed_cells
+    join (select doc_id, fragment_id, is_ruled from fragments) using (doc_id, fragment_id)
     where n_lines > 0
-    window fragment as (partition by doc_id, fragment_id)
+    window
+        fragment as (partition by doc_id, fragment_id),
+        own_column as (partition by doc_id, fragment_id, col, col_span)
 ),
 
 pairs as (
@@ -45,7 +51,8 @@ measured as (
         next.first_word + if(ideograph() in (last_class, first_class), 0, 0.27 * em) as needed,
         next.first_word / greatest(length(split_part(text_after, ' ', 1)), 1) as first_letter,
         this.x1 - this.x0 as width,
-        this.frame_width - 2 * greatest(padding, 0) as full_width,
+        this.frame_width - right_gutter as right_end,
+        right_end - left_gutter - 2 * greatest(padding, 0) as full_width,
         if(crosses_page, null, next.y0 - this.y1) as gap
     from pairs
     join cells on cells.doc_id = this.doc_id and cells.cell_id = this.cell_id
@@ -60,10 +67,10 @@ select
     text_after,
     -- Would the next word have fitted?
     (full_width - width - needed) / em as spare_in_cell,
-    (this.frame_width - greatest(padding, 0) - this.x1 - needed) / em as spare_on_right,
+    (right_end - greatest(padding, 0) - this.x1 - needed) / em as spare_on_right,
     (this.frame_width - room_right - this.x1 - needed) / em as spare_to_longest,
     (column_width - width - needed) / em as spare_in_column,
-    (this.frame_width - this.x1 - padding) / em as room_on_right,
+    (right_end - this.x1 - padding) / em as room_on_right,
     (full_width - width) / em as room_in_cell,
     (full_width - width - first_letter) / em as spare_for_letter,
     (full_width - width - next.x1 + next.x0) / em as spare_for_line,

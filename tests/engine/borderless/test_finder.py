@@ -182,7 +182,12 @@ STEPS = [
     "Hand the second copy to the driver, who must sign it.",
     "File the first copy by the end of the day.",
 ]
-FORM = [["Name:", "Ada Marsh"], ["Address:", "4 Mill Lane"], ["Phone:", "555 0134"], ["Role:", "Buyer"]]
+FORM = [
+    ["Name:", "Ada Marsh"],
+    ["Address:", "4 Mill Lane"],
+    ["Phone:", "555 0134"],
+    ["Role:", "Buyer"],
+]
 EQUATIONS = [["y = a x + b", "(1)"], ["E = m g h + m v v / 2", "(2)"], ["p V = n R T", "(3)"]]
 NOT_TABLES = {
     "prose in columns": shard.add(prose_in_columns),
