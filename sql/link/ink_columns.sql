@@ -54,7 +54,9 @@ spaced as (
 bunched as (
     select *, count(*) filter (is_apart) over across as bunch
     from spaced
-    window across as (partition by doc_id, head_id, nearest.col, side order by ink.x0 - shift, model)
+    window across as (
+        partition by doc_id, head_id, nearest.col, side order by ink.x0 - shift, model
+    )
 ),
 
 ranked as (
@@ -72,6 +74,6 @@ select
     ink.col as own_col,
     ink.x0 - origin as x0,
     ink.x1 - origin as x1,
-    dense_rank() over (partition by doc_id, head_id order by nearest.col, side, bunch, rank)::integer
-    - 1 as col
+    dense_rank() over across::integer - 1 as col
 from ranked
+window across as (partition by doc_id, head_id order by nearest.col, side, bunch, rank)
