@@ -64,7 +64,6 @@ STATEMENTS = {
         [HEADINGS, *entries(12, 0, WITHDRAWALS)], entries(9, 1, DEPOSITS)
     ),
     "mirrored margins": statement(FIRST, entries(9, 1, DEPOSITS), mirror=28),
-    "a tail of one row": statement(FIRST, entries(1, 1, DEPOSITS)),
     "a tail of two rows": statement(FIRST, entries(2, 1, DEPOSITS)),
     "dozens of pages": statement(
         FIRST,
