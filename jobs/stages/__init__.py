@@ -43,8 +43,17 @@ JOINING = (
     "link/tiled_cells",
     "link/page_links",
     "link/confidences",
+    "link/grid_tables",
+    "link/grid_cells",
 )
-INTERPRETING = ("catalog/tables", "catalog/cells")
+INTERPRETING = (
+    "catalog/top_rows",
+    "catalog/headers",
+    "catalog/named_columns",
+    "catalog/named_cells",
+    "catalog/tables",
+    "catalog/cells",
+)
 
 
 def derive(

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from tablemill import sql
 
-MACROS = ("link/macros", "score/macros")
+MACROS = ("link/macros", "score/macros", "catalog/macros")
 
 
 class Workspace:

@@ -1,7 +1,14 @@
 -- A whole table.
+with names as (
+    select doc_id, table_id, list(column_name order by col) as header
+    from named_columns
+    group by doc_id, table_id
+)
+
 select
     doc_id, table_id, number, pages, n_rows, n_cols, widths,
-    0 as header_rows, null::varchar as caption, confidence
-from whole_tables
-join confidences using (doc_id, head_id)
+    header_rows, header, null::varchar as caption, null::varchar as unit, confidence
+from grid_tables
+join headers using (doc_id, table_id)
+join names using (doc_id, table_id)
 order by doc_id, number
