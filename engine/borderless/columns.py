@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tablemill.engine.borderless.characters import IDEOGRAPH
+from tablemill.engine.borderless.characters import CLOSER, CURRENCY, DIGIT, IDEOGRAPH, STOP
 from tablemill.engine.borderless.evidence import Sheet, first_from
 from tablemill.engine.borderless.words import WORD, absorb, is_figure, line_starts
 from tablemill.engine.kernel import Array, Record, count_below, kernel, ranking
@@ -32,7 +32,29 @@ def find_columns(phrases: Array, starts: Array, sheet: Sheet) -> Array:
         edges.append(edge_in(phrases, low, high, sheet))
         gaps = [gap for gap in gaps if not (gap[0] <= low and high <= gap[1])]
     edges += exclusive_edges(phrases, stops, cuts, np.array(edges)[ranking(np.array(edges))])
-    return np.array(edges)[ranking(np.array(edges))]
+    return without_sign_columns(phrases, np.array(edges)[ranking(np.array(edges))])
+
+
+@kernel
+def without_sign_columns(phrases: Array, xs: Array) -> Array:
+    """Currency signs belong to the column on their right, and a range's dots to both sides."""
+    ranges, is_kept = column_ranges(phrases, xs), np.ones(len(xs), np.bool_)
+    for col in range(1, len(xs) - 1):
+        kinds = [
+            phrase.opening
+            if phrase.first_width < 1.2 * phrase.size
+            and (phrase.n_words > 1 or not phrase.n_digits)
+            else DIGIT
+            for i, phrase in enumerate(phrases)
+            if ranges[i, 0] == ranges[i, 1] == col
+        ]
+        if kinds and min(kinds) == max(kinds):
+            is_kept[col] &= kinds[0] not in (CLOSER, STOP)
+            is_bare = (
+                max([phrases[i].n_words for i in range(len(phrases)) if ranges[i, 0] == col]) == 1
+            )
+            is_kept[col + 1] &= not (is_bare and kinds[0] in (CURRENCY, STOP)) or col + 2 == len(xs)
+    return xs[is_kept]
 
 
 @kernel

@@ -13,7 +13,6 @@ from tablemill.engine.tables.grid import Grid
 from tablemill.engine.text.lines import NO_OWNER
 from tablemill.engine.text.pieces import find_pieces
 
-MIN_CHANCE = 0.1  # that a candidate is a table; the link stage asks more of one that joins nothing
 MIN_SURE_CHANCE = 0.5
 MAX_FRAME_TEXT = 0.5  # share of a frame's text that may be the title and notes of a table in it
 
@@ -24,7 +23,11 @@ def add_borderless(
     plain = without_leaders(page)
     pieces = pieces if plain is page else find_pieces(plain.glyphs)
     frames = [part for part in ruled if is_frame(part)]
-    partial = [part for part in without(ruled, frames) if is_partial(part)]
+    partial = [
+        part
+        for part in without(ruled, frames)
+        if is_partial(part) and not any(overlaps(part, other) for other in without(ruled, [part]))
+    ]
     while True:
         whole = without(ruled, frames + partial)
         found = read_borderless(plain, pieces, whole, partial, judge)
@@ -53,7 +56,6 @@ def read_borderless(
         for grid, is_table, is_right in find_borderless(
             page, pieces, outside(pieces, whole), sure, headers, judge
         )
-        if is_table >= MIN_CHANCE
     ]
 
 

@@ -6,6 +6,8 @@ from tablemill.engine.borderless.rows import NEW_TABLE, SAME_ROW, likeness
 from tablemill.engine.kernel import Array, kernel
 
 SURE = 1.01  # stands for the chance of a phrase inside a ruled grid, which no model reaches
+MAX_LINES_TO_FIGURES = 10
+MIN_BREAK = 1.6  # ems from one line to the next
 PAGE_FOOT = 0.8  # of the page's height; lower down, a table may go on overleaf
 
 
@@ -16,17 +18,23 @@ def find_ending(layout: Layout, members: Array, chances: Array, page_height: flo
     first = layout.phrases[0]
     if first.keyword == CAPTION and first.n_digits and members[0] != SURE and len(starts) > 3:
         return 1
-    for line in range(first_body_line(layout), len(starts) - 1):
+    header, first_figures = header_hold(layout)
+    for line in range(1, len(starts) - 1):
+        if header < line <= first_figures:
+            continue
         is_in_grid = members[starts[line - 1]] == members[starts[line]] == SURE
-        if not is_in_grid and chances[line - 1, NEW_TABLE] >= (
+        is_likelier = chances[line - 1, NEW_TABLE] >= (
             chances[best - 1, NEW_TABLE] if best else 0.5
-        ):
+        )
+        if is_likelier and not is_in_grid and shows_break(layout, line):
             best = line
     if best or members[-1] == SURE:
         return best
     for line in range(3, len(starts) - 2):
         is_as_full = starts[line + 1] - starts[line] == starts[1]
-        is_heading = starts[1] > 2 or layout.ranges[starts[line], 0] > 0
+        is_heading = (
+            starts[1] > 2 or layout.ranges[starts[line], 0] > 0 and shows_break(layout, line)
+        )
         if is_as_full and is_heading and likeness(layout, line, 0) == 1:
             return line
     return (
@@ -35,14 +43,31 @@ def find_ending(layout: Layout, members: Array, chances: Array, page_height: flo
 
 
 @kernel
-def first_body_line(layout: Layout) -> int:
-    """A header is not cut from its figures for the sake of a lone line or two between them."""
-    starts, n_cols, line = layout.starts, len(layout.xs) - 1, 1
-    while line < min(3, len(starts) - 2) and starts[line + 1] - starts[line] == 1:
-        line += 1
-    if starts[1] < max(n_cols, 3) or line == 1 or count_amounts(layout, 0):
-        return 1
-    return line + 1 if count_amounts(layout, line) else 1
+def header_hold(layout: Layout) -> tuple[int, int]:
+    """From a header over most columns to the first of its figures, which are not to be parted."""
+    starts, n_cols, header = layout.starts, len(layout.xs) - 1, -1
+    for line in range(min(len(starts) - 1, MAX_LINES_TO_FIGURES)):
+        count = starts[line + 1] - starts[line]
+        if count > 1 and count_amounts(layout, line):
+            return (header, line) if header >= 0 else (0, 0)
+        if count >= max(0.75 * n_cols, 3):
+            if header >= 0:
+                break
+            header = line
+    return 0, 0
+
+
+@kernel
+def shows_break(layout: Layout, line: int) -> bool:
+    """Whether a reader could see a table end here: by space, a rule, a heading or a new header."""
+    phrases, starts = layout.phrases, layout.starts
+    above, below = phrases[starts[line - 1]], phrases[starts[line]]
+    for near in (line - 1, line):
+        if starts[near + 1] - starts[near] == 1 and not layout.ranges[starts[near], 0]:
+            return True
+    if max(layout.ruled[line]) >= 0 or above.is_bold != below.is_bold or above.size != below.size:
+        return True
+    return bool(below.y - above.y > MIN_BREAK * below.size or likeness(layout, line, 0) > 0.5)
 
 
 @kernel

@@ -17,7 +17,7 @@ from tablemill.engine.borderless.members import (
     vertical_neighbours,
 )
 from tablemill.engine.borderless.partitions import build_grid
-from tablemill.engine.borderless.regions import find_regions
+from tablemill.engine.borderless.regions import find_regions, find_tail
 from tablemill.engine.borderless.rows import row_features
 from tablemill.engine.borderless.stacking import header_over, stacked
 from tablemill.engine.borderless.verdict import NO_TABLE, RIGHT, verdict_features
@@ -29,6 +29,7 @@ from tablemill.engine.text.lines import find_lines
 from tablemill.models.runtime import shipped
 
 MAX_WORDS = 20_000  # on a page; more is a map or a drawing, where rivers are costly to follow
+MIN_CHANCE = 0.1  # that a candidate is a table; the link stage asks more of one that joins nothing
 WORTH_A_SECOND_LOOK = 0.2  # the first judgement of a page's likeliest phrase
 
 
@@ -76,7 +77,12 @@ def find_borderless(
         chances[sure[phrases["first"]]] = SURE
     scene = Scene(sheet, words, chances.repeat(phrases["n_words"]), headers, judge)
     regions = find_regions(phrases, starts, chances, sheet)
-    return [found for region in regions for found in candidates_in(phrases[region], scene)]
+    found = [table for region in regions for table in candidates_in(phrases[region], scene)]
+    found = [table for table in found if table.is_table >= MIN_CHANCE]
+    tail = phrases[find_tail(phrases, starts)]
+    if len(tail) and all(table.grid.ys[0] > tail[0]["y"] for table in found):
+        found += [row._replace(is_table=MIN_CHANCE) for row in candidates_in(tail, scene)]
+    return found
 
 
 def find_phrases(words: Array, sheet: Sheet, judge: Judge) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tablemill.engine.borderless.characters import DASH
+from tablemill.engine.borderless.characters import DASH, LOWER
 from tablemill.engine.borderless.layout import EMPTY, Layout
 from tablemill.engine.borderless.rows import SAME_ROW
 from tablemill.engine.borderless.words import is_figure
@@ -17,7 +17,12 @@ def row_openings(layout: Layout, chances: Array, n_header: int) -> Array:
     n_lines, n_cols = layout.slots.shape
     opens = np.ones(n_lines + 1, np.bool_)
     for line in range(1, n_lines):
-        opens[line] = chances[line - 1, SAME_ROW] < 0.5
+        first, count = (
+            layout.phrases[layout.starts[line]],
+            layout.starts[line + 1] - layout.starts[line],
+        )
+        is_scrap = count == 1 and first.opening == LOWER and first.n_chars <= 2  # of a broken word
+        opens[line] = chances[line - 1, SAME_ROW] < 0.5 and not is_scrap
     amounts, n_amount_cols = find_amounts(layout, max(n_header, 1))
     last_amount, last_anchor, top = np.full(n_cols, -1), -1, 0
     for line in range(n_lines):

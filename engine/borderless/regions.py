@@ -12,6 +12,7 @@ MAX_HOLE = 9.0  # of empty height inside a table
 INTERLEAVED = 0.85  # lines closer than this are cells of one row, centred on each other
 FLUSH = 0.05
 
+MAX_LINES_OVER_TAIL = 2  # a running header
 MAX_DOUBTFUL_LINES = 3
 DOUBTFUL = 0.08  # a line less likely than this ends a table even if more rows follow it
 
@@ -45,6 +46,16 @@ def find_regions(phrases: Array, starts: Array, chances: Array, sheet: Sheet) ->
             free = last + 1
         line = last + 1
     return regions
+
+
+@kernel
+def find_tail(phrases: Array, starts: Array) -> Array:
+    """A line of amounts at the top of the page, which may be the last row of a table."""
+    for line in range(min(len(starts) - 1, MAX_LINES_OVER_TAIL + 1)):
+        own = phrases[starts[line] : starts[line + 1]]
+        if len(own) > 2 and sum([phrase.n_digits > phrase.n_letters for phrase in own]) > 1:
+            return np.arange(starts[line], starts[line + 1])
+    return np.arange(0)
 
 
 @kernel

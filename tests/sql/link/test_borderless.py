@@ -65,6 +65,7 @@ STATEMENTS = {
     ),
     "mirrored margins": statement(FIRST, entries(9, 1, DEPOSITS), mirror=28),
     "a tail of two rows": statement(FIRST, entries(2, 1, DEPOSITS)),
+    "a tail of one row": statement(FIRST, entries(1, 1, DEPOSITS)),
     "dozens of pages": statement(
         FIRST,
         *(entries(FULL, page, [WITHDRAWALS, DEPOSITS, [2, 3]][page % 3]) for page in range(24)),
