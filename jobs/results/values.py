@@ -54,6 +54,18 @@ def _plain(kind: Any, for_float: str) -> Any:
     return kind if KEPT_TYPES.fullmatch(kind.id) else duckdb.sqltype("varchar")
 
 
+def distinct(names: Sequence[str]) -> list[str]:
+    """A repeated name would hide a column from whoever reads the file."""
+    keys: list[str] = []
+    for name in names:
+        key, repeat = name, 0
+        while key in keys or (repeat and key in names):
+            repeat += 1
+            key = f"{name}_{repeat}"
+        keys.append(key)
+    return keys
+
+
 def is_number(value: object) -> bool:
     return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
