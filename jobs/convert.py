@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import pyarrow as pa
+
 from tablemill.engine.writers.docx import write_docx
 from tablemill.engine.writers.table import Table
 from tablemill.jobs.discovery import document_id
@@ -29,7 +31,8 @@ class Conversion(NamedTuple):
     warning: str | None  # about pages that failed or need OCR
 
 
-def read_tables(file: Path, options: Options) -> Conversion:
+def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], Parsed]:
+    """The catalog's relations for one file, and the parser's account of it."""
     read_passwords(options.password_file)
     if options.language_model:
         open_language_model(options.language_model)  # a wrong folder fails before the parsing
@@ -38,8 +41,13 @@ def read_tables(file: Path, options: Options) -> Conversion:
         raise ConversionError(f"{as_text(file)}: {reply.error}")
     assert isinstance(reply, Parsed)
     doc_id = document_id(file.parent.resolve(), file.name)
-    derived = derive(to_arrow([(doc_id, part) for part in reply.parts]), options.language_model)
-    tables = dict(table_records(derived)).get(doc_id, [])
+    extracted = to_arrow([(doc_id, part) for part in reply.parts])
+    return derive(extracted, options.language_model), reply
+
+
+def read_tables(file: Path, options: Options) -> Conversion:
+    derived, reply = derive_document(file, options)
+    tables = [table for _, found in table_records(derived) for table in found]
     return Conversion(tables, reply.n_pages, describe_pages(reply))
 
 

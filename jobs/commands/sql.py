@@ -55,11 +55,9 @@ def sql(
     with open_catalog(Store.existing(store)) as db:
         if not db.extract_statements(query):
             raise click.UsageError("The query is empty, or all comment.")
-        relation = db.sql(query)  # None after a statement such as COPY
+        relation = db.sql(query)
         if output is None:
-            emit([] if relation is None else RENDERERS[format_name](fetch(relation)))
-        elif relation is None:
-            raise JobError(f"The last statement gives no rows for {output}. End with a query.")
+            emit(RENDERERS[format_name](fetch(relation)))
         else:
             from tablemill.jobs.results.saving import save
 

@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -38,19 +38,20 @@ def next_catalog(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
 
 @contextmanager
 def open_catalog(store: Store) -> Iterator[DuckDBPyConnection]:
-    """The last published state, read from where the store now lies."""
+    with ExitStack() as cleanup, connect_catalog(store, cleanup) as db:
+        yield db
+
+
+def connect_catalog(store: Store, cleanup: ExitStack) -> DuckDBPyConnection:
+    """The last published state, read from where the store now lies. It needs `cleanup` open."""
     if not store.catalog.exists():
         raise JobError(f"No run has finished in the store {store.folder} yet. Run it to its end.")
     if db := _open_in_place(store):
-        with db:
-            yield db
-        return
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        _copy_of(store, Path(scratch, store.catalog.name)) as db,
-    ):
+        return db
+    copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), store.catalog.name)
+    with _copy_of(store, copy) as db:
         bind_views(db, store)
-        yield db
+    return _attach(copy, "read_only")  # or a change would seem to be kept
 
 
 def rebind_if_moved(store: Store) -> None:

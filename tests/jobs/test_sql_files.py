@@ -23,7 +23,9 @@ def book(tmp_path):
 
 
 def rows_of(book):
-    return CalamineWorkbook.from_path(book).get_sheet_by_index(0).to_python()
+    return (
+        CalamineWorkbook.from_path(book, load_merged_cells=False).get_sheet_by_index(0).to_python()
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -94,7 +96,3 @@ def test_parquet_keeps_types_digits_and_repeated_names(ask, tmp_path):
     assert pq.read_table(tmp_path / "a.parquet").to_pylist() == [
         {"a": 9007199254740993, "a_1": Decimal("0.1"), "d": date(2024, 3, 5), "l": [1]}
     ]
-
-
-def test_a_statement_without_rows_cannot_fill_a_file(ask, book):
-    assert "gives no rows" in ask("set threads = 1", "-o", book).stderr
