@@ -46,11 +46,20 @@ JOINING = (
     "link/grid_tables",
     "link/grid_cells",
 )
+TYPING = (
+    "catalog/figure_texts",
+    "catalog/chinese_documents",
+    "catalog/cell_dates",
+    "catalog/number_cells",
+    "catalog/number_columns",
+    "catalog/cell_values",
+)
 INTERPRETING = (
     "catalog/top_rows",
     "catalog/headers",
     "catalog/named_columns",
     "catalog/named_cells",
+    *TYPING,
     "catalog/tables",
     "catalog/cells",
 )

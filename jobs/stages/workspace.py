@@ -8,7 +8,13 @@ import pyarrow as pa
 
 from tablemill import sql
 
-MACROS = ("link/macros", "score/macros", "catalog/macros")
+MACROS = (
+    "link/macros",
+    "score/macros",
+    "catalog/macros",
+    "catalog/value_macros",
+    "catalog/date_macros",
+)
 
 
 class Workspace:

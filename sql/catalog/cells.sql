@@ -1,7 +1,8 @@
 -- A cell of a table, merged or not, empty or not.
 select
-    doc_id, table_id, row, col, row_span, col_span, text, raw_text, column_name,
-    page, bbox,
+    doc_id, table_id, row, col, row_span, col_span, text, raw_text, value, value_unit, date,
+    column_name, page, bbox,
     style, runs, fill, borders, align, valign, angle
 from named_cells
+left join cell_values using (doc_id, table_id, row, col)
 order by doc_id, number, row, col

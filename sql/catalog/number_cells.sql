@@ -1,0 +1,22 @@
+-- A cell below the header whose text reads as a number. Its `form` says what else it might be.
+with numbers as materialized (
+    select
+        text, numeral, unit, signs, sign, decimal_mark, vote,
+        case
+            when unit is not null then 'amount'
+            when has_leading_zero(plain) then 'padded'
+            when looks_like_code(plain) then 'long'
+            when regexp_full_match(plain, '\d+') then 'digits'
+            when regexp_full_match(plain, '[1-9]\d?\.[1-9]\d?\.?') then 'clause'
+            when regexp_full_match(plain, '\((\d\d?|(19|20)\d\d)\)|\d\d?-') then 'label'
+            when regexp_full_match(plain, '\d\d?,\d\d?') then 'list'
+            when regexp_full_match(plain, '\d+\.') then 'item'
+            else 'amount'
+        end::enum ('amount', 'padded', 'long', 'digits', 'clause', 'label', 'list', 'item') as form
+    from read_numbers('figure_texts')
+)
+
+select doc_id, table_id, row, col, column_name, numbers.* exclude (text)
+from named_cells
+join numbers using (text)
+where not is_header
