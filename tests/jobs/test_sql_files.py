@@ -24,7 +24,7 @@ def book(tmp_path):
 
 def rows_of(book):
     return (
-        CalamineWorkbook.from_path(book, load_merged_cells=False).get_sheet_by_index(0).to_python()
+        CalamineWorkbook.from_path(book).get_sheet_by_index(0, load_merged_cells=False).to_python()
     )
 
 
