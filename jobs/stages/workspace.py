@@ -14,6 +14,7 @@ MACROS = (
     "catalog/macros",
     "catalog/value_macros",
     "catalog/date_macros",
+    "catalog/context_macros",
 )
 
 

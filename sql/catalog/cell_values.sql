@@ -1,14 +1,15 @@
 -- A cell that holds a number or a date. Whatever stays ambiguous has no row.
 with labelled_codes as (
     -- In a form, the name is to the left: 电话 | 88886666.
-    select codes.doc_id, codes.table_id, codes.row, codes.col
+    select codes.table_id, codes.row, codes.col
     from named_cells as labels
     join (
         from number_cells where form in ('digits', 'long') and strlen(numeral) >= 6 and col > 0
     ) as codes
         on labels.table_id = codes.table_id and labels.row = codes.row
         and labels.col + labels.col_span = codes.col
-    where names_code(labels.text)
+    group by all
+    having names_code(any_value(labels.text))  -- as a `where`, it would be tried on every cell
 ),
 
 numbered_rows as (
@@ -21,15 +22,15 @@ numbered_rows as (
         and min(numeral::int - col) = max(numeral::int - col)
 ),
 
-quantities as (
+quantities as materialized (
     select
         doc_id, table_id, row, col, unit,
-        numeral_value(numeral, coalesce(decimal_mark, column_mark)) as size,
-        if(sign < 0, -size, size) as value
+        coalesce(value, case column_mark when '.' then with_point when ',' then with_comma end)
+            as value
     from number_cells
-    join number_columns using (doc_id, table_id, col)
+    join number_columns using (table_id, col)
     left join numbered_rows using (table_id, row)
-    anti join labelled_codes using (doc_id, table_id, row, col)
+    anti join labelled_codes using (table_id, row, col)
     where (unit is not null or not holds_codes or form = 'amount' and holds_amounts) and case form
         when 'padded' then false
         when 'long' then holds_amounts

@@ -2,5 +2,5 @@
 select doc_id
 from (select doc_id, unicode(text) as initial from named_cells)
 group by doc_id
-having count(*) filter (initial between unicode('一') and unicode('龥'))
-    > count(*) filter (initial between unicode('A') and unicode('ӿ')) / 2
+having count_if(initial between unicode('一') and unicode('龥'))
+    > count_if(initial between unicode('A') and unicode('ӿ')) / 2  -- Latin to Cyrillic

@@ -81,6 +81,3 @@ select
     if(layout = 'either', calendar_date(third, first, second), day_first) as month_first
 from laid_out
 where layout is not null;
-
-create macro names_date(name) as
-    name_ends_in(name, '日期|年月|\bdate|^date of .*|(^|/)дата( [^/]*)?');

@@ -1,11 +1,11 @@
 -- A cell below the header whose text reads as a number. Its `form` says what else it might be.
 with numbers as materialized (
     select
-        text, numeral, unit, signs, sign, decimal_mark, vote,
+        text, numeral, unit, signs, value, with_point, with_comma, vote,
         case
             when unit is not null then 'amount'
             when has_leading_zero(plain) then 'padded'
-            when looks_like_code(plain) then 'long'
+            when strlen(plain) > 10 and looks_like_code(plain) then 'long'
             when regexp_full_match(plain, '\d+') then 'digits'
             when regexp_full_match(plain, '[1-9]\d?\.[1-9]\d?\.?') then 'clause'
             when regexp_full_match(plain, '\((\d\d?|(19|20)\d\d)\)|\d\d?-') then 'label'

@@ -2,10 +2,12 @@
 with tallied as (
     select
         doc_id, table_id, col,
-        any_value(column_name) as name,
-        count(*) filter (vote = '.') as n_points,
-        count(*) filter (vote = ',') as n_commas,
+        coalesce(any_value(column_name), '') as name,
+        count_if(vote is not distinct from '.') as n_points,
+        count_if(vote is not distinct from ',') as n_commas,
         bool_or(form = 'amount') as has_amounts,
+        bool_or(form = 'amount' and (contains(numeral, ',') or signs[1] in ('-', '(')))
+            as has_sums,
         bool_or(form in ('clause', 'list') or form = 'digits' and strlen(numeral) > 2) as has_sizes,
         bool_or(form = 'amount' and signs = '(#)') as has_brackets,
         -- A bit for each length that a zero-padded code has, and for each n of a clause x.n.
@@ -24,19 +26,29 @@ outlined as (
     ) using (text)
 ),
 
+names as materialized (
+    select
+        name,
+        names_code(name) or names_date(name) as is_named_for_codes,
+        names_amount(name) as holds_amounts,
+        names_numbering(name) as is_named_for_numbering
+    from (select distinct name from tallied)
+),
+
 classed as (
     select
-        tallied.*,
-        names_code(name) or names_date(name) as holds_codes,
-        names_amount(name) as holds_amounts,
-        names_numbering(name) or not has_amounts and not holds_amounts and (
+        tallied.*, holds_amounts,
+        is_named_for_codes and not has_sums as holds_codes,  -- "Current account" may hold either
+        is_named_for_numbering or not has_amounts and not holds_amounts and (
             outlined.col is not null
+            or col = 0 and lower(name) = 'no'
             or has_subclause(subclauses, 9) and has_subclause(subclauses, 10)
             or col = 0 and has_subclause(subclauses, 1) and has_subclause(subclauses, 2)
         ) as is_numbering,
         if(is_numbering or holds_codes, 0, n_points) as points,
         if(is_numbering or holds_codes, 0, n_commas) as commas
     from tallied
+    join names using (name)
     left join outlined using (doc_id, table_id, col)
 ),
 
@@ -55,7 +67,7 @@ judged as (
 )
 
 select
-    doc_id, table_id, col, holds_codes, holds_amounts, is_numbering, code_lengths,
+    table_id, col, holds_codes, holds_amounts, is_numbering, code_lengths,
     coalesce(verdict(points, commas, '.', ','), table_mark, document_mark) as column_mark,
     -- Among decimal points, a stray 1,2 is a list.
     commas < 3 and (points > commas or document_mark is not distinct from '.') as has_lists,

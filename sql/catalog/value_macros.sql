@@ -49,28 +49,22 @@ create macro fits_decimal_comma(numeral) as regexp_full_match(
     numeral, '(\d+|[1-9]\d{0,2}((\.\d{3})+|( \d{3})+|(''\d{3})+))(,\d+)?'
 );
 -- NULL where the type would have to round or overflow.
-create macro exact_decimal(digits) as if(
-    strlen(digits) > 11 and regexp_matches(digits, '\.\d{10}0*[1-9]'),
-    null,
-    try_cast(digits as decimal(38, 10))
-);
-create macro numeral_value(numeral, decimal_mark) as exact_decimal(replace(replace(
-    case decimal_mark
-        when '.' then replace(numeral, ',', '')
-        when ',' then replace(replace(numeral, '.', ''), ',', '.')
-    end,
-    ' ', ''
-), '''', ''));
+create macro exact_decimal(digits) as case
+    -- The same, but a cast to 128 bits is several times slower.
+    when strlen(digits) <= 9 then try_cast(digits as decimal(18, 9))::decimal(38, 10)
+    when not regexp_matches(digits, '\.\d{10}0*[1-9]') then try_cast(digits as decimal(38, 10))
+end;
 
 -- A row for each `text` of the named relation that is one number; `plain` is its plain_forms().
--- `decimal_mark` is NULL where either could be meant, and `vote` is the mark that the text proves.
+-- 1,234 has no `value`, but a reading `with_point` and one `with_comma` as the decimal mark.
+-- `vote` is the mark that the text proves.
 create macro read_numbers(texts) as table
 with sorted as (
     select text, plain, regexp_full_match(plain, '-?\d([\d.,]*\d)?') as is_bare
     from query_table(texts)
 ),
 
-split as (
+split as materialized (
     select text, plain, number_parts(plain) as part from sorted where not is_bare
 ),
 
@@ -90,9 +84,10 @@ framed as (
     where part.numeral <> ''
 ),
 
-fitted as (
+fitted as materialized (
     select
         text, plain, numeral, signs, unit,
+        if(signs in ('#', '+#'), '', '-') || replace(replace(numeral, ' ', ''), '''', '') as digits,
         fits_decimal_point(numeral) as fits_point,
         fits_decimal_comma(numeral)
             and not regexp_matches(plain, '[$£¥￥₹]\(?-?[1-9]\d{0,2},\d{3}\b') as fits_comma,
@@ -108,48 +103,21 @@ fitted as (
         -- Neither a power, 10³, nor a clause, 8.2(1).
         else not regexp_matches(plain, '^-?(10|\d)[⁰¹²³⁴-⁹]|^\d{1,3}(\.\d\d?)?[ -]*\([^注]')
     end
+),
+
+readings as materialized (
+    select
+        fitted.*,
+        if(fits_point, exact_decimal(replace(digits, ',', '')), null) as with_point,
+        case when fits_comma and has_mark
+            then exact_decimal(replace(replace(digits, '.', ''), ',', '.'))
+        end as with_comma
+    from fitted
 )
 
 select
-    text, plain, numeral, unit, signs,
-    if(signs in ('#', '+#'), 1, -1) as sign,
-    case when not fits_point then ',' when not (fits_comma and has_mark) then '.' end
-        as decimal_mark,
-    if(has_mark, decimal_mark, null) as vote
-from fitted
+    text, plain, numeral, unit, signs, with_point, with_comma,
+    if(fits_point and fits_comma and has_mark, null, coalesce(with_point, with_comma)) as value,
+    if(has_mark and fits_point <> fits_comma, if(fits_point, '.', ','), null) as vote
+from readings
 where fits_point or fits_comma;
-
--- What nine in ten of the votes say: '?' if they are split, NULL if there are none.
-create macro verdict(ayes, noes, aye, no) as case
-    when ayes > 0 and ayes >= 9 * noes then aye
-    when noes > 0 and noes >= 9 * ayes then no
-    when ayes > 0 then '?'
-end;
-
--- Names of columns, and labels beside a cell, by how they end: 电话 but not 电话费.
-create macro name_ends_in(name, pattern) as coalesce(regexp_matches(
-    lower(name), '(' || pattern || ')[\s.:：]*([(（][^()（）]*[)）])?([ _]\d+)?$'
-), false);
-create macro names_code(name) as name_ends_in(
-    name,
-    '电话|手机|传真|联系方式|号码|[账帐卡证税学工型批单票行]号|[^/]编号|[编代条]码|邮编|识别号|身份证|账户'
-    || '|\b(phone|telephone|tel|fax|mobile|zip|postcode|code|id|iban|isbn|ssn|ein|tin|sku|account'
-    || '|(account|acct|a/c|card|phone|tax|vat|id|invoice|order|part|cheque|check|policy|passport'
-    || '|registration|reference|ref)\.? ?(no|number|#))'
-    || '|(^|[ /])(телефон|тел|факс|инн|кпп|огрн|огрнип|бик|снилс|кбк|окпо|октмо|оквэд2?|окпд ?2?'
-    || '|артикул|сч[её]т|[рк]/с|(номер|№) (сч[её]та|телефона|карты|договора))|(^|/)код( [^/]*)?'
-);
-create macro names_numbering(name) as name_ends_in(
-    name, '序号|编号|条款号?|章节号?|附注|^(no|#|№|s/n|clause|section|notes?|пункт|номер)|п/п'
-);
-create macro names_amount(name) as coalesce(regexp_matches(
-    lower(name), '[额价费元量]|预算|收入|amount|total|balance|price|cost|value|сумм|цена|стоимост|руб'
-), false);
--- Digits that no one prints as a quantity: a leading zero, a mobile number, a long account.
-create macro has_leading_zero(plain) as regexp_matches(plain, '^0\d[\d ]*$');
-create macro looks_like_code(plain) as
-    regexp_full_match(plain, '1[3-9]\d{9}|[78][3489]\d{9}|\d{13,}|\+(\d ?){10,}');
-
--- Sets of small numbers as bits, which cost far less to aggregate than lists.
-create macro length_bit(numeral) as 1::bigint << least(strlen(numeral), 62);
-create macro has_subclause(subclauses, n) as subclauses >> n & 1 = 1;

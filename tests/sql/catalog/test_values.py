@@ -62,6 +62,9 @@ CONTEXTS: dict[str, tuple[list[Table], list[str | None]]] = {
     "tax numbers": ([{"ИНН": ["7707083893"]}], [None]),
     "a telephone bill is no telephone": ([{"电话费": ["1200"]}], ["1200"]),
     "codes by label": ([{"B": ["电话", "预算"], "A": ["88886666", "500000"]}], [None, "500000"]),
+    "sums under a code's name": ([{"Current account": ["1,200.5", "30"]}], ["1200.5", "30"]),
+    "to date is no date": ([{"Year to date": ["30"]}], ["30"]),
+    "an answer is no number sign": ([{"Yes": [], "No": ["12.5"]}], ["12.5"]),
     "a long amount": ([{"金额": ["13000000000"]}], ["13000000000"]),
 }
 IN_CONTEXT = {name: figures.add(*tables) for name, (tables, _) in CONTEXTS.items()}

@@ -1,0 +1,39 @@
+-- What a column's name and its other cells say about a number or a date.
+
+-- What nine in ten of the votes say: '?' if they are split, NULL if there are none.
+create macro verdict(ayes, noes, aye, no) as case
+    when ayes > 0 and ayes >= 9 * noes then aye
+    when noes > 0 and noes >= 9 * ayes then no
+    when ayes > 0 then '?'
+end;
+
+-- Names of columns, and labels beside a cell, by how they end: 电话 but not 电话费.
+create macro name_ends_in(name, pattern) as coalesce(regexp_matches(
+    lower(name), '(' || pattern || ')[\s.:：]*([(（][^()（）]*[)）])?([ _]\d+)?$'
+), false);
+create macro names_code(name) as name_ends_in(
+    name,
+    '电话|手机|传真|联系方式|号码|[账帐卡证税学工型批单票行]号|[^/]编号|[编代条]码|邮编|识别号|身份证|账户'
+    || '|\b(phone|telephone|tel|fax|mobile|zip|postcode|code|id|iban|isbn|ssn|ein|tin|sku|account'
+    || '|(account|acct|a/c|card|phone|tax|vat|id|invoice|order|part|cheque|check|policy|passport'
+    || '|registration|reference|ref)\.? ?(no|number|#))'
+    || '|(^|[ /])(телефон|тел|факс|инн|кпп|огрн|огрнип|бик|снилс|кбк|окпо|октмо|оквэд2?|окпд ?2?'
+    || '|артикул|сч[её]т|[рк]/с|(номер|№) (сч[её]та|телефона|карты|договора))|(^|/)код( [^/]*)?'
+);
+create macro names_numbering(name) as name_ends_in(
+    name, '序号|编号|条款号?|章节号?|附注|^(no\.|#|№|s/n|clause|section|notes?|пункт|номер)|п/п'
+);
+create macro names_date(name) as
+    name_ends_in(name, '日期|年月|\bdate|^date of .*|(^|/)дата( [^/]*)?')
+    and not name_ends_in(name, '\bto.date');
+create macro names_amount(name) as coalesce(regexp_matches(
+    lower(name), '[额价费元量]|预算|收入|amount|total|balance|price|cost|value|сумм|цена|стоимост|руб'
+), false);
+-- Digits that no one prints as a quantity: a leading zero, a mobile number, a long account.
+create macro has_leading_zero(plain) as regexp_matches(plain, '^0\d[\d ]*$');
+create macro looks_like_code(plain) as
+    regexp_full_match(plain, '1[3-9]\d{9}|[78][3489]\d{9}|\d{13,}|\+(\d ?){10,}');
+
+-- Sets of small numbers as bits, which cost far less to aggregate than lists.
+create macro length_bit(numeral) as 1::bigint << least(strlen(numeral), 62);
+create macro has_subclause(subclauses, n) as subclauses >> n & 1 = 1;
