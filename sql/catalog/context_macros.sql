@@ -9,7 +9,7 @@ end;
 
 -- Names of columns, and labels beside a cell, by how they end: 电话 but not 电话费.
 create macro name_ends_in(name, pattern) as coalesce(regexp_matches(
-    lower(name), '(' || pattern || ')[\s.:：]*([(（][^()（）]*[)）])?([ _]\d+)?$'
+    replace(lower(name), '_', ' '), '(' || pattern || ')[\s.:：]*([(（][^()（）]*[)）])?( \d+)?$'
 ), false);
 create macro names_code(name) as name_ends_in(
     name,
@@ -21,7 +21,9 @@ create macro names_code(name) as name_ends_in(
     || '|артикул|сч[её]т|[рк]/с|(номер|№) (сч[её]та|телефона|карты|договора))|(^|/)код( [^/]*)?'
 );
 create macro names_numbering(name) as name_ends_in(
-    name, '序号|编号|条款号?|章节号?|附注|^(no\.|#|№|s/n|clause|section|notes?|пункт|номер)|п/п'
+    name,
+    '序号|编号|条款号?|章节号?|第.章[)）]?|附注'
+    || '|^(no\.|#|№|s/n|clause|section|notes?|пункт|номер)|п/п'
 );
 create macro names_date(name) as
     name_ends_in(name, '日期|年月|\bdate|^date of .*|(^|/)дата( [^/]*)?')

@@ -59,6 +59,8 @@ CONTEXTS: dict[str, tuple[list[Table], list[str | None]]] = {
     "a row that numbers columns": ([{"B": ["(1)"], "A": ["(2)", "0.5"]}], [None, "0.5"]),
     "codes beside a padded one": ([{"A": ["000998", "600519"]}], [None, None]),
     "codes by name": ([{"Account No.": ["12345678"]}], [None]),
+    "codes by a database's name": ([{"CONCEPT_CODE": ["94297009"]}], [None]),
+    "clauses of a chapter": ([{"招标文件（第三章）": ["12.2"]}], [None]),
     "tax numbers": ([{"ИНН": ["7707083893"]}], [None]),
     "a telephone bill is no telephone": ([{"电话费": ["1200"]}], ["1200"]),
     "codes by label": ([{"B": ["电话", "预算"], "A": ["88886666", "500000"]}], [None, "500000"]),
