@@ -66,7 +66,7 @@ SCHEMAS = {
     ),
 }
 EXTRACTED = tuple(SCHEMAS)
-DERIVED = ("tables", "cells", "page_links")
+DERIVED = ("tables", "cells", "page_links", "issues")
 
 # Ids are unique within a document however its pages were shared among workers.
 ID_BITS = 20

@@ -45,6 +45,8 @@ JOINING = (
     "link/confidences",
     "link/grid_tables",
     "link/grid_cells",
+    "link/nearby_lines",
+    "link/stray_text",
 )
 TYPING = (
     "catalog/figure_texts",
@@ -60,8 +62,15 @@ INTERPRETING = (
     "catalog/named_columns",
     "catalog/named_cells",
     *TYPING,
+    "catalog/marked_rows",
+    "catalog/captions",
+    "catalog/units",
     "catalog/tables",
     "catalog/cells",
+    "catalog/stretch_sums",
+    "catalog/wrong_totals",
+    "catalog/serial_breaks",
+    "catalog/issues",
 )
 
 

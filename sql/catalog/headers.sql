@@ -1,16 +1,66 @@
--- A table, with the number of rows that head it.
-with judged as (
+-- A table, with the number of rows that head it: any titles, the headings, any column numbers.
+-- A form, whose labels stand beside its values, has no headings.
+with compared as (
     select
         *,
-        numbers_columns or n_figures = 0 and (
-            row = 0 or lag(is_title or has_groups) over above or row < max(reach) over above
-        ) as may_head
+        coalesce(bool_and(is_title or n_filled = 0) over above, true) as is_first,
+        is_bold and not bool_and(is_bold) over own
+        or shade >= 0 and count_if(shade < 0) over own > count(*) over own / 2 as stands_out,
+        coalesce(row < max(reach) over above, false) as is_spanned,
+        coalesce(lag(has_groups) over above, false) and not coalesce(
+            list_has_any(lag(leaves) over above, [cell.col for cell in texts]), false
+        ) as divides_groups,
+        coalesce(bool_or(has_groups) over above, false) as is_under_groups,
+        coalesce(lead(n_figures) over above > 0, false) as is_over_figures,
+        coalesce(lead(is_side_headed) over above, false) as is_over_labels
     from top_rows
-    window above as (
-        partition by doc_id, table_id order by row rows between unbounded preceding and 1 preceding
-    )
+    window
+        own as (partition by doc_id, table_id),
+        above as (own order by row rows between unbounded preceding and 1 preceding)
+),
+
+-- Lengths are in characters.
+judged as (
+    select
+        *,
+        is_heading_word(texts[1].text) or is_heading_word(texts[-1].text) as has_heading_word,
+        is_side_headed and is_over_labels
+        or has_label and n_filled <= n_cells / 2 and not (has_groups or is_over_figures)
+        or longest > 100
+        or n_cells = 2 and not (has_heading_word or is_over_figures)
+        and (row > 0 or strlen(texts[-1].text) > 24 or regexp_matches(texts[-1].text, '[\d@]'))
+            as is_form,
+        case
+            when numbers_columns then row > 0 or not is_over_figures or n_filled = n_cols
+            when is_first and (is_title or n_filled = 0) then row < 3 and n_filled > 0
+            when row < n_repeated then true
+            when is_first and stands_out then n_figures <= n_filled / 2 or not has_label
+            when is_first then not is_form and (n_figures = 0 or not has_label and n_filled > 2)
+            when is_spanned and divides_groups then true
+            when n_figures > 0 or is_title then false
+            when is_spanned then row < 3 or stands_out or is_under_groups and longest <= 40
+            when divides_groups then longest <= 40 and n_filled > 1 or stands_out
+            -- A further tier, or the second line of headings in a table without rules.
+            else n_filled > 1 and (
+                stands_out and (is_under_groups or is_over_figures)
+                or not has_label and is_over_figures and longest <= 40
+            )
+        end as may_head
+    from compared
+),
+
+counted as (
+    select
+        *,
+        coalesce(min(row) filter (may_head is not true) over own, least(n_rows - 1, 1)) as n_heading
+    from judged
+    window own as (partition by doc_id, table_id)
 )
 
-select doc_id, table_id, coalesce(min(row) filter (may_head is not true), 1) as header_rows
-from judged
+-- No cell lies half in the header.
+select
+    doc_id,
+    table_id,
+    coalesce(max(row) filter (row <= n_heading and not is_spanned), 0)::integer as header_rows
+from counted
 group by doc_id, table_id

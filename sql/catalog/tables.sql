@@ -7,8 +7,10 @@ with names as (
 
 select
     doc_id, table_id, number, pages, n_rows, n_cols, widths,
-    header_rows, header, null::varchar as caption, null::varchar as unit, confidence
+    header_rows, header, caption, unit, confidence
 from grid_tables
 join headers using (doc_id, table_id)
 join names using (doc_id, table_id)
+left join captions using (doc_id, table_id)
+left join units using (doc_id, table_id)
 order by doc_id, number

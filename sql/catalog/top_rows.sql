@@ -1,21 +1,37 @@
 -- One of a table's first rows, with what speaks for and against its being a header.
 with top_cells as (
-    select doc_id, table_id, row, col, row_span, col_span, text, style, fill, n_cols
+    select
+        doc_id, table_id, row, col, row_span, col_span, text, n_rows, n_cols, n_repeated,
+        text <> '' as is_filled,
+        is_bold(style) as is_bold,
+        fill
     from (from grid_cells where row < header_reach())
     join grid_tables using (doc_id, table_id)
 )
 
 select
-    doc_id,
-    table_id,
-    row,
-    count_if(text <> '') as n_filled,
-    n_filled <= 1 and max(col_span) = any_value(n_cols) and max(col_span) > 1 as is_title,
+    doc_id, table_id, row, n_rows, n_cols, n_repeated,
+    count(*) as n_cells,
+    count_if(is_filled) as n_filled,
+    list_sort(list({col: col, text: text}) filter (is_filled)) as texts,
+    n_cells = 1 and max(col_span) = n_cols and n_cols > 1 as is_title,
+    -- The first columns may be lettered: А, Б, 1, 2, 3.
     n_filled > 2 and regexp_matches(
-        string_agg(text, '|' order by col) filter (text <> ''), '^([^|]{1,3}\|){0,3}1\|2\|3(\||$)'
-    ) as numbers_columns,
+        array_to_string([cell.text for cell in texts], '|'), '^([A-ZА-Я甲乙丙]\|){0,3}1\|2\|3(\||$)'
+    ) and texts[-1].text in (n_filled::varchar, (n_filled - 1)::varchar, (n_filled - 2)::varchar)
+        as numbers_columns,
     count_if(is_figure(text) and not is_year_or_date(text)) as n_figures,
+    max(length(text)) as longest,
     max(row + row_span) as reach,
-    bool_or(col_span > 1 and col_span < n_cols and text <> '') as has_groups
+    bool_or(col_span > 1 and col_span < n_cols and is_filled) as has_groups,
+    -- Headings that end here, having no columns to be divided among.
+    list(col) filter (is_filled and col_span = 1 and row_span = 1) as leaves,
+    bool_or(col = 0 and is_filled) as has_label,
+    coalesce(bool_and(is_bold) filter (is_filled), false) as is_bold,
+    if(min(fill) >= 0, max(fill), -1) as shade,
+    coalesce(
+        bool_or(col = 0 and is_bold) and bool_or(col = 1 and is_filled and not is_bold)
+        or bool_or(col = 0 and fill >= 0) and bool_or(col = 1 and fill < 0), false
+    ) as is_side_headed
 from top_cells
-group by doc_id, table_id, row
+group by doc_id, table_id, row, n_rows, n_cols, n_repeated

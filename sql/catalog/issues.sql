@@ -1,0 +1,53 @@
+-- Something that deserves a look.
+with in_cells as (
+    select
+        doc_id, table_id, row, col, 'wrong_total' as kind, printed, expected,
+        column_name || ' prints ' || plain(printed) || ' but adds up to ' || plain(expected)
+            as detail
+    from wrong_totals
+    union all
+    select
+        doc_id, table_id, row, col, if(serial > previous, 'serial_gap', 'serial_repeat'),
+        serial, previous::bigint + 1, serial || ' follows ' || previous
+    from serial_breaks
+    union all
+    select
+        doc_id, table_id, row, 0, 'header_in_body', null, null, 'This row repeats the header'
+    from marked_rows
+    where row_kind = 'header'
+    qualify lag(row) over (partition by doc_id, table_id order by row) is distinct from row - 1
+    union all
+    select
+        doc_id, table_id, min(row), arg_min(col, (row, col)), 'unreadable_text', null, null,
+        'Cells with characters that could not be read: ' || count(*)
+    from cells
+    where contains(text, chr(65533))
+    group by doc_id, table_id
+),
+
+located as (
+    select doc_id, table_id, row, col, page, bbox
+    from cells
+    semi join in_cells using (doc_id, table_id, row, col)
+),
+
+found as (
+    from in_cells
+    left join located using (doc_id, table_id, row, col)
+    union all by name
+    select *, 'stray_text' as kind from stray_text
+    union all by name
+    select
+        doc_id, coalesce(to_table_id, from_table_id) as table_id, to_page as page,
+        'doubtful_join' as kind,
+        if(joined, 'Joined to page ', 'Not joined to page ') || from_page || ': '
+        || array_to_string(reasons, '; ') as detail
+    from page_links
+    where abs(score - 0.5) < 0.2
+)
+
+select
+    doc_id, table_id, kind, detail, row, col,
+    printed::decimal(38, 10) as printed, expected::decimal(38, 10) as expected, page, bbox
+from found
+order by doc_id, page, table_id, row, col, kind, detail

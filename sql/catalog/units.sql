@@ -1,0 +1,19 @@
+-- The unit that a table states: in its own corner or title, just above it, or in its caption.
+with sayings as (
+    select doc_id, table_id, texts[1].text as text, 0 as distance
+    from top_rows
+    where row = 0 or row < 3 and n_filled = 1
+    union all
+    select doc_id, table_id, text, -place
+    from nearby_lines
+    where place between -3 and -1 and length(text) < 80
+    union all
+    select doc_id, table_id, caption, 4 from captions
+),
+
+stated as materialized (select doc_id, table_id, distance, unit_of(text) as unit from sayings)
+
+select doc_id, table_id, arg_min(unit, (distance, unit)) as unit
+from stated
+where unit <> ''
+group by doc_id, table_id
