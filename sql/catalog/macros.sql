@@ -23,7 +23,7 @@ create macro is_heading_word(text) as regexp_matches(
 -- After 单位 may also come the name of an organisation, so only measures count.
 create macro unit_of(text) as regexp_extract(
     text,
-    '单位\s*[:：]\s*(?:人民币\s*)?([一-龥/、]{0,5}[元吨米人个股件台户次亩顷克升时辆天%％])(?:$|[^一-龥]|币种)',
+    '单位\s*[:：]\s*(?:人民币[\s/]*)?([一-龥/、]{0,5}[元吨米人个股件台户次亩顷克升时辆天%％])(?:$|[^一-龥]|币种)',
     1
 ) || regexp_extract(
     text,
