@@ -68,6 +68,7 @@ INTERPRETING = (
     "catalog/tables",
     "catalog/cells",
     "catalog/stretch_sums",
+    "catalog/odd_totals",
     "catalog/wrong_totals",
     "catalog/serial_breaks",
     "catalog/issues",

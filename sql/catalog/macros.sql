@@ -4,6 +4,8 @@
 create macro header_reach() as 8;
 -- A row's label lies within this many columns of its left end.
 create macro label_reach() as 3;
+-- Sums of larger figures could overflow.
+create macro largest_term() as 100_000_000_000_000_000_000::decimal(38, 10);
 
 -- Text on one line. Chinese needs no space where a line ended, or between spread characters.
 create macro closed_up(text) as regexp_replace(text, '([一-龥，、（]) ([一-龥（(])', '\1\2', 'g');

@@ -68,6 +68,8 @@ repeats as (
     join headings using (doc_id, table_id, col, text)
     group by doc_id, table_id, row, header_row, n_headings
     having count(*) = n_headings and n_headings > 1 and not bool_and(is_numeric(text))
+    -- Lower tiers count only beneath the top one.
+    qualify bool_or(min(col) = 0) over (partition by doc_id, table_id, row - header_row)
 ),
 
 marks as (

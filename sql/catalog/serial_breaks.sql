@@ -1,18 +1,21 @@
--- A serial number that does not follow the one above it. A count may start again at 1.
+-- A serial number that does not follow the one above it. A count may start again at 1, and at
+-- any number after a row that has words in its place.
 with entries as (
     select
-        doc_id, table_id, row, col, column_name,
+        doc_id, table_id, row, col, row_span, column_name,
         try_cast(trim(text, '★▲*#.、()（）') as integer) as serial,
         contains(rtrim(text, '.'), '.') as is_subitem
     from cells
-    where col = 0 and row_kind = 'body' and text <> '' and not is_subitem
+    where col = 0 and row_kind <> 'header' and text <> '' and not is_subitem
 ),
 
 steps as (
     select
         *,
         lag(serial) over downwards as previous,
-        serial::bigint - previous as step
+        serial::bigint - previous as rise,
+        -- A merged cell may count for each of its rows.
+        if(rise = lag(row_span) over downwards, 1, rise) as step
     from entries
     semi join (from entries where serial in (1, 2)) using (doc_id, table_id)
     window downwards as (partition by doc_id, table_id order by row)

@@ -61,8 +61,8 @@ sums as (
         count_if(value is null) as n_unread
     from (
         from cells
-        -- Sums of larger figures could overflow.
-        where row_kind <> 'header' and if(value is null, is_numeric(text), abs(value) < 1e20)
+        where row_kind <> 'header'
+            and if(value is null, is_numeric(text), abs(value) < largest_term())
     ) as cells
     join rows using (doc_id, table_id, row)
     left join qualified using (doc_id, table_id, row)

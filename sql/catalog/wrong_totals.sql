@@ -1,93 +1,27 @@
--- A total that no reading of its table explains. `expected` is what the usual reading gives.
-with chapters as (
+-- An odd total, unless the excess comes from counting groups beside their members. Nothing but
+-- indentation marks such a group, so it is known by its figure: the sum of the rows that follow.
+with items as (
     select
-        *,
-        -- A chapter ends with a total, and may hold sections and subtotals.
-        count_if(row_kind = 'total') over own - (row_kind = 'total')::integer as chapter,
-        list({net: net, gross: gross, printed: coalesce(printed, 0)}) over recent as recent,
-        lead(net) over own as next_net,
-        lead(n_items) over own as n_next,
-        lead(doubtful) over own as next_doubtful,
-        sum(net) over own as net_so_far
-    from stretch_sums
-    window
-        own as (partition by doc_id, table_id, col order by row),
-        recent as (own rows between 12 preceding and 1 preceding)
+        odd.doc_id, odd.table_id, odd.row as total_row, odd.col, cells.row, value,
+        sum(value) over (partition by odd.doc_id, odd.table_id, odd.row, odd.col order by cells.row)
+            as so_far
+    from cells
+    join odd_totals as odd
+        on odd.table_id = cells.table_id and odd.col = cells.col
+        and cells.row between first_row and odd.row - 1
+    where value <> 0 and abs(value) < largest_term()
 ),
 
-usual as (
-    select
-        *,
-        count(printed) filter (row_kind = 'subtotal') over earlier as n_subtotals,
-        sum(n_unread) over chapter as n_unread_so_far,
-        sum(n_items) over chapter = 0 and n_subtotals = 0 and recent is null as comes_first,
-        case
-            when comes_first then {sum: next_net, n: n_next, doubtful: next_doubtful}
-            when row_kind = 'subtotal' then {sum: net, n: n_items, doubtful: doubtful}
-            when n_subtotals > 0 then {
-                sum: net + sum(if(row_kind = 'subtotal', printed, net)) over earlier,
-                n: n_items + n_subtotals,
-                doubtful: doubtful
-            }
-            else {
-                sum: sum(net) over chapter,
-                n: sum(n_items) over chapter,
-                doubtful: sum(doubtful) over chapter
-            }
-        end as reading
-    from chapters
-    window
-        chapter as (partition by doc_id, table_id, col, chapter order by row),
-        earlier as (chapter rows between unbounded preceding and 1 preceding)
-),
-
-measured as (
-    select
-        usual.*,
-        column_name,
-        length(regexp_replace(text, '\D', '', 'g')) - length(abs(trunc(printed))::hugeint::varchar)
-            as n_decimals,
-        -- Rounded figures drift from their total by about the root of their number.
-        -- Small whole numbers are counts or points, which are exact.
-        if(n_decimals <= 0 and abs(printed) <= 100 and coalesce(usual.unit, '') <> '%'
-            and units.unit is null, 0, floor(sqrt(reading.n)))
-        * pow(0.1, greatest(n_decimals, 0)) * 1.001 as slack,
-        abs(printed - reading.sum) as miss
-    from usual
-    join named_columns using (doc_id, table_id, col)
-    left join units using (doc_id, table_id)
-    where row_kind like '%total' and printed is not null and reading.n >= 2 and n_unread_so_far = 0
-        -- Of ratios, only shares of a whole add up.
-        and (
-            not names_ratio(column_name) and coalesce(usual.unit, '') not in ('%', '‰')
-            or printed = 100 and abs(reading.sum - 100) < 50
-        )
-),
-
-judged as (
-    select
-        *,
-        count_if(miss <= slack) over line as n_right,
-        count_if(miss <= slack and reading.doubtful > 0) over line as n_right_with_parts,
-        count(*) over line as n_checked
-    from measured
-    window line as (partition by doc_id, table_id, row)
+groups as (
+    select doc_id, table_id, total_row as row, col, sum(value) as counted_twice
+    from items as head
+    semi join items as tail
+        on tail.table_id = head.table_id and tail.total_row = head.total_row
+        and tail.col = head.col and tail.row > head.row and tail.so_far = head.so_far + head.value
+    group by all
 )
 
-select doc_id, table_id, row, col, column_name, text, printed, reading.sum as expected
-from judged
-where miss > slack + if(n_right_with_parts > 0, 0, reading.doubtful)
-    -- Unless another column shows that the row is a sum, it must plainly say so.
-    and (n_right > 0 or is_plain_total(label) and not comes_first)
-    and not list_bool_or([
-        abs(printed - other) <= slack for other in flatten([
-            [net, gross, net_so_far, next_net],
-            [net + list_sum([it.net for it in recent[k:]]) for k in range(1, 13)],
-            [gross + list_sum([it.gross for it in recent[k:]]) for k in range(1, 13)],
-            [net + list_sum([it.printed for it in recent[k:]]) for k in range(1, 13)],
-            [net + it.printed for it in recent],
-            [it.printed - net for it in recent],
-            flatten([[a.printed + b.printed for b in recent[:i - 1]] for a, i in recent]),
-            flatten([[b.printed - a.printed for b in recent[:i - 1]] for a, i in recent])
-        ])
-    ])
+select doc_id, table_id, row, col, column_name, printed, expected
+from odd_totals
+left join groups using (doc_id, table_id, row, col)
+where abs(expected - coalesce(counted_twice, 0) - printed) > slack

@@ -17,7 +17,7 @@ from printed_cells
 join dropped using (doc_id, fragment_id)
 where n_lines > 0
 group by doc_id, fragment_id, page
-having count(*) >= 4
+having count_if(is_figure(raw_text)) >= 3 -- diagrams and blanks to fill in have few
 union all
 select
     doc_id, table_id, page,

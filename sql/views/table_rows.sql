@@ -1,0 +1,30 @@
+-- A body row of a table. A merged cell fills every slot that it covers.
+create view table_rows as
+with slots as (
+    select *, unnest(range(first_col, first_col + col_span)) as col
+    from (
+        select
+            doc_id, table_id, text, value, row_kind, page, col_span,
+            col as first_col,
+            row as first_row,
+            unnest(range(row, row + row_span))::integer as row
+        from cells
+    )
+),
+
+gathered as (
+    select
+        doc_id, table_id, row,
+        max(page) as page,
+        list_sort(list({col: col, text: text, value: value})) as slots
+    from slots
+    group by doc_id, table_id, row
+    having arg_max(row_kind, first_row) = 'body'
+)
+
+select
+    doc_id, table_id, row, page,
+    map(header, [slot.text for slot in slots]) as text,
+    map(header, [slot.value for slot in slots]) as value
+from gathered
+join tables using (doc_id, table_id);
