@@ -51,6 +51,11 @@ class Options:
         )
 
 
+def format_list(text: str) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys(name.strip() for name in text.lower().split(",")))
+    return () if names == ("none",) else names
+
+
 def _check_choice(what: str, choice: str, known: tuple[str, ...]) -> None:
     if choice not in known:
         raise ValueError(f"{choice!r} is not a known {what}. Choose from: {', '.join(known)}.")

@@ -1,1 +1,40 @@
 """Turn a corpus of documents into tables that people can query and edit."""
+
+from typing import TYPE_CHECKING
+
+__all__ = [
+    "Cell",
+    "ConversionError",
+    "JobError",
+    "PartialWarning",
+    "Summary",
+    "Table",
+    "connect",
+    "read",
+    "run",
+]
+
+if TYPE_CHECKING:
+    from tablemill.jobs.api import (
+        Cell,
+        ConversionError,
+        JobError,
+        PartialWarning,
+        Summary,
+        Table,
+        connect,
+        read,
+        run,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        """The API is imported at its first use: every command and worker passes through here."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from tablemill.jobs import api
+
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -5,10 +5,9 @@ from typing import Any
 
 import click
 
-from tablemill.engine.writers.table import Table
 from tablemill.jobs.commands.flags import FILE, PATH, conversion_flags, options_from
 from tablemill.jobs.commands.reporting import Command, emit
-from tablemill.jobs.names import as_text, counted, printable
+from tablemill.jobs.names import as_text, counted, describe_table, printable
 
 
 @click.command(cls=Command)
@@ -40,15 +39,9 @@ def convert(file: Path, output: Path | None, as_folder: bool, verbose: bool, **f
     tables, n_pages, warning = job.convert(file, output, as_folder, options)
     if verbose:
         for table in tables:
-            click.echo(_describe(table), err=True)
+            line = describe_table(table.number, table.pages, table.n_rows, table.n_cols)
+            click.echo(line, err=True)
     if warning:
         click.echo(printable(f"partial: {as_text(file)}: {warning}"), err=True)
     found = f"{counted(len(tables), 'table')} on {counted(n_pages, 'page')}"
     emit([printable(f"{found}: {as_text(output)}") + "\n"])
-
-
-def _describe(table: Table) -> str:
-    first, last = table.pages[0], table.pages[-1]
-    pages = f"page {first}" if first == last else f"pages {first}-{last}"
-    size = f"{counted(table.n_rows, 'row')}, {counted(table.n_cols, 'column')}"
-    return f"Table {table.number}, {pages}: {size}"

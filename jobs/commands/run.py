@@ -8,12 +8,7 @@ import click
 from tablemill.jobs.commands.flags import DEFAULTS, PATH, conversion_flags, options_from
 from tablemill.jobs.commands.progress import progress_bar
 from tablemill.jobs.commands.reporting import DOCUMENT_FAILED, Command, emit
-from tablemill.jobs.options import FORMATS
-
-
-def format_list(text: str) -> tuple[str, ...]:
-    names = tuple(dict.fromkeys(name.strip() for name in text.lower().split(",")))
-    return () if names == ("none",) else names
+from tablemill.jobs.options import FORMATS, format_list
 
 
 @click.command(cls=Command)

@@ -1,0 +1,71 @@
+"""The commands as Python functions. `tablemill` exports every name in `__all__`."""
+
+import atexit
+import os
+import warnings
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Unpack
+
+from duckdb import DuckDBPyConnection
+
+from tablemill.jobs import run as job
+from tablemill.jobs.api.keywords import AnyPath, ReadKeywords, RunKeywords, options_of
+from tablemill.jobs.errors import ConversionError, JobError
+from tablemill.jobs.names import as_text
+from tablemill.jobs.results.table import Cell, Table, Tables, tables_of
+from tablemill.jobs.store.catalog import connect_catalog
+from tablemill.jobs.store.layout import Store
+from tablemill.jobs.summary import Summary
+
+__all__ = [
+    "Cell",
+    "ConversionError",
+    "JobError",
+    "PartialWarning",
+    "Summary",
+    "Table",
+    "connect",
+    "read",
+    "run",
+]
+
+AT_EXIT = ExitStack()  # holds the rebound catalogs of moved stores
+atexit.register(AT_EXIT.close)
+
+
+class PartialWarning(UserWarning):
+    """Some pages of a document failed or need OCR, so tables may be missing."""
+
+
+def read(file: AnyPath, **keywords: Unpack[ReadKeywords]) -> Tables:
+    """A list of one document's tables, found as by `tablemill convert`. Nothing is written.
+
+    Raises ConversionError if the file cannot be read; warns if only some of its pages can.
+    """
+    from tablemill.jobs.convert import derive_document  # `connect` can do without the stages
+    from tablemill.jobs.work.outcome import describe_pages
+
+    derived, parsed = derive_document(Path(file), options_of(keywords, ReadKeywords))
+    if problem := describe_pages(parsed):
+        warnings.warn(f"{as_text(file)}: {problem}", PartialWarning, stacklevel=2)
+    return tables_of(derived)
+
+
+def run(
+    sources: AnyPath | Iterable[AnyPath], store: AnyPath, **keywords: Unpack[RunKeywords]
+) -> Summary:
+    """Bring a store up to date with files and folders, as `tablemill run` does.
+
+    A document that fails raises nothing: the summary counts it, and lists it in `problems`.
+    """
+    paths = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    if not paths:
+        raise ValueError("Name at least one source file or folder.")
+    return job.run(list(map(Path, paths)), Path(store), options_of(keywords, RunKeywords))
+
+
+def connect(store: AnyPath) -> DuckDBPyConnection:
+    """A read-only DuckDB connection to a store's catalog, as its last run left it."""
+    return connect_catalog(Store.existing(Path(store)), AT_EXIT)
