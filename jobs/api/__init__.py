@@ -1,4 +1,4 @@
-"""The commands as Python functions. `tablemill` exports every name in `__all__`."""
+"""The commands as Python functions. `tablemill` exports them, and the names imported `as`."""
 
 import atexit
 import os
@@ -12,24 +12,15 @@ from duckdb import DuckDBPyConnection
 
 from tablemill.jobs import run as job
 from tablemill.jobs.api.keywords import AnyPath, ReadKeywords, RunKeywords, options_of
-from tablemill.jobs.errors import ConversionError, JobError
+from tablemill.jobs.errors import ConversionError as ConversionError
+from tablemill.jobs.errors import JobError as JobError
 from tablemill.jobs.names import as_text
-from tablemill.jobs.results.table import Cell, Table, Tables, tables_of
+from tablemill.jobs.results.table import Cell as Cell
+from tablemill.jobs.results.table import Table as Table
+from tablemill.jobs.results.table import Tables, tables_of
 from tablemill.jobs.store.catalog import connect_catalog
 from tablemill.jobs.store.layout import Store
-from tablemill.jobs.summary import Summary
-
-__all__ = [
-    "Cell",
-    "ConversionError",
-    "JobError",
-    "PartialWarning",
-    "Summary",
-    "Table",
-    "connect",
-    "read",
-    "run",
-]
+from tablemill.jobs.summary import Summary as Summary
 
 AT_EXIT = ExitStack()  # holds the rebound catalogs of moved stores
 atexit.register(AT_EXIT.close)
