@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from tablemill.engine.borderless.characters import COLON
 from tablemill.engine.borderless.columns import find_columns, split_at_edges
 from tablemill.engine.borderless.endings import SURE, find_ending
 from tablemill.engine.borderless.evidence import Sheet, page_rules
@@ -30,6 +31,7 @@ from tablemill.models.runtime import shipped
 
 MAX_WORDS = 20_000  # on a page; more is a map or a drawing, where rivers are costly to follow
 MIN_CHANCE = 0.1  # that a candidate is a table; the link stage asks more of one that joins nothing
+FORM_SHARE = 0.45  # of a region's phrases
 WORTH_A_SECOND_LOOK = 0.2  # the first judgement of a page's likeliest phrase
 
 
@@ -102,10 +104,18 @@ def member_chances(phrases: Array, starts: Array, sheet: Sheet, judge: Judge) ->
     return judge("members", features, phrases)[:, 1].astype(np.float64)
 
 
+def is_form(phrases: Array) -> bool:
+    """Mostly "label: value" phrases, as in a row of signatures."""
+    labelled = (
+        (phrases["n_labels"] > 0) & (phrases["n_letters"] > 0) & (phrases["closing"] != COLON)
+    )
+    return bool(labelled.mean() >= FORM_SHARE)
+
+
 def candidates_in(phrases: Array, scene: Scene) -> Iterator[Candidate]:
     sheet, judge = scene.sheet, scene.judge
     xs = find_columns(phrases, line_starts(phrases), sheet)
-    if len(xs) < 3:
+    if len(xs) < 3 or is_form(phrases):
         return
     header = header_over(phrases, xs, scene.headers)
     xs = header.xs if header else xs

@@ -33,7 +33,8 @@ def hides_columns(grid: Grid, lines: Array) -> bool:
 @kernel
 def hides_cells(grid: Grid, lines: Array) -> bool:
     """Whether many cells hold figures side by side, or one above another with room to spare."""
-    n_figures = n_gapped = n_stacked = 0
+    n_figures = n_gapped = 0
+    stacked = np.zeros(len(grid.xs) - 1, np.int64)
     for i, line in enumerate(lines):
         em, before = line.y1 - line.y0, lines[i - 1]
         is_merged = grid.cells[line.owner // PARTS_PER_FRAME].col_span > 1
@@ -47,8 +48,13 @@ def hides_cells(grid: Grid, lines: Array) -> bool:
         )
         n_figures += line.is_figures
         if i and before.owner == line.owner and line.is_figures and before.is_figures:
-            n_stacked += before.frame_width - (before.x1 - before.x0) > 1.8 * em
-    return n_gapped >= max(3, len(grid.ys) / 2) or n_stacked >= max(3, 0.3 * n_figures)
+            has_room = before.frame_width - (before.x1 - before.x0) > 1.8 * em
+            stacked[grid.cells[line.owner // PARTS_PER_FRAME].col] += has_room
+    # Figures stacked in one column of several are a list within a cell.
+    hides_rows = np.count_nonzero(stacked) >= min(2, len(stacked) - 1) and stacked.sum() >= max(
+        3, 0.3 * n_figures
+    )
+    return bool(n_gapped >= max(3, len(grid.ys) / 2) or hides_rows)
 
 
 @kernel

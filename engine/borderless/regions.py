@@ -9,6 +9,7 @@ from tablemill.engine.kernel import Array, Record, kernel
 
 # In ems.
 MAX_HOLE = 9.0  # of empty height inside a table
+MAX_HOLE_OVER_ROW = 25.0  # a table that goes on sideways keeps the room of its tall stubs
 INTERLEAVED = 0.85  # lines closer than this are cells of one row, centred on each other
 FLUSH = 0.05
 
@@ -27,7 +28,10 @@ def find_regions(phrases: Array, starts: Array, chances: Array, sheet: Sheet) ->
         last = line
         for below in range(line + 1, n_lines if left < right else 0):
             opening = phrases[starts[below]]
-            if opening.y - phrases[starts[below - 1]].y > MAX_HOLE * opening.size:
+            hole = MAX_HOLE_OVER_ROW if starts[below + 1] - starts[below] > 3 else MAX_HOLE
+            if opening.y - phrases[starts[below - 1]].y > hole * opening.size:
+                break
+            if has_grid_between(sheet, phrases[starts[below - 1]], opening):
                 break
             low, high = member_extent(phrases, starts, chances, below)
             if low < high:
@@ -109,6 +113,15 @@ def goes_on(
     return bool(
         distance < 1.1 * pitch and n_aligned == len(line) and is_inner and first.size == edge.size
     )
+
+
+@kernel
+def has_grid_between(sheet: Sheet, above: Record, below: Record) -> bool:
+    """A ruled table's own text is not among the lines, but its verticals show where it is."""
+    n_walls = 0
+    for rule in sheet.down:
+        n_walls += above.y < rule.low and rule.high < below.y and rule.high - rule.low > below.size
+    return n_walls > 1
 
 
 @kernel

@@ -20,7 +20,7 @@ def header_over(phrases: Array, xs: Array, grids: list[Grid]) -> Grid | None:
             header = widened(grid, xs[0], xs[-1], em)
             inner = header.xs[1:-1, None]
             is_cut = (phrases["x0"] + em / 2 < inner) & (inner < phrases["x1"] - em / 2)
-            if 0 <= len(header.xs) - len(xs) <= 2 and is_cut.any(axis=0).mean() < 0.1:
+            if abs(len(header.xs) - len(xs)) <= 2 and is_cut.any(axis=0).mean() < 0.1:
                 return header
     return None
 

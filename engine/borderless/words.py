@@ -3,7 +3,14 @@
 import numpy as np
 
 from tablemill.engine.areas import index_areas, top_area
-from tablemill.engine.borderless.characters import DIGIT, IDEOGRAPH, LOWER, class_of, keyword_at
+from tablemill.engine.borderless.characters import (
+    COLON,
+    DIGIT,
+    IDEOGRAPH,
+    LOWER,
+    class_of,
+    keyword_at,
+)
 from tablemill.engine.borderless.leaders import LEADER
 from tablemill.engine.kernel import Array, Record, kernel
 from tablemill.engine.page import FILL, MIDLINE, SPACE, TINT
@@ -23,6 +30,7 @@ WORD = np.dtype(
         ("n_chars", "i8"),
         ("n_digits", "i8"),
         ("n_letters", "i8"),
+        ("n_labels", "i8"),  # colons that follow no digit
         ("word", "i8"),  # its first word among the page's
         ("n_words", "i8"),
         ("opening", "i8"),  # the classes of its first and last character
@@ -71,9 +79,10 @@ def touches(before: Record, after: Record, em: float) -> bool:
 def describe(word: Record, piece: Record, glyphs: Array) -> None:
     word.x0, word.x1, word.size = piece.left, piece.right, piece.size
     word.first, word.last, word.n_chars = piece.start, piece.stop - 1, piece.stop - piece.start
-    word.n_words, word.n_digits, word.n_letters = 1, 0, 0
+    word.n_words, word.n_digits, word.n_letters, word.n_labels = 1, 0, 0, 0
     for glyph in glyphs[piece.start : piece.stop]:
         word.closing = class_of(glyph.code)
+        word.n_labels += word.closing == COLON and not word.n_digits
         word.n_digits += word.closing == DIGIT
         word.n_letters += LOWER <= word.closing <= IDEOGRAPH
     word.opening = class_of(glyphs[piece.start].code)
@@ -91,6 +100,7 @@ def absorb(phrase: Record, word: Record) -> None:
     phrase.n_chars += word.n_chars
     phrase.n_digits += word.n_digits
     phrase.n_letters += word.n_letters
+    phrase.n_labels += word.n_labels
     phrase.n_words += word.n_words
 
 

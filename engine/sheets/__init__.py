@@ -1,0 +1,1 @@
+"""Spreadsheets: reading them, and cutting each sheet into blocks."""

@@ -1,0 +1,31 @@
+"""The sheet record that every spreadsheet reader returns, and the blocks that it is cut into."""
+
+from typing import Any, Literal, NamedTuple
+
+from numpy.typing import NDArray
+
+# What a cell holds. A csv file has only text.
+TEXT, NUMBER, DATE = range(3)
+
+
+class Sheet(NamedTuple):
+    """Only the cells that are not blank, in row-major order, counted from 0 at A1."""
+
+    name: str
+    rows: NDArray[Any]  # int32
+    cols: NDArray[Any]  # int32
+    kinds: NDArray[Any]  # uint8
+    utf8: NDArray[Any]  # uint8: every cell's text, stripped, end to end, as in an Arrow array
+    offsets: NDArray[Any]  # int64: where each text starts, and the end of the last
+    merges: NDArray[Any]  # int32, one row each: top, left, bottom, right, all inclusive
+
+
+class Block(NamedTuple):
+    """A range of a sheet, its last row and column included. Every cell belongs to one block."""
+
+    kind: Literal["table", "key_value", "text", "junk"]
+    top: int
+    left: int
+    bottom: int
+    right: int
+    confidence: float
