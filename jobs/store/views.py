@@ -6,6 +6,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from tablemill import sql
+from tablemill.jobs.store.comments import add_comments
 from tablemill.jobs.store.layout import Store
 from tablemill.jobs.store.paths import as_duckdb_sees, literal, patterns
 from tablemill.jobs.store.shards import relation_file, relations_in
@@ -20,6 +21,7 @@ def bind_views(db: DuckDBPyConnection, store: Store) -> None:
         db.execute(f'create view "{name}" as {" union all by name ".join(scans)}')
     for statement in (sql.text("store/documents"), *sql.script("views")):
         db.execute(statement)
+    add_comments(db)
     db.execute("create or replace table ledger.binding as select ? as folder", [str(seen.folder)])
 
 

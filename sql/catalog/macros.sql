@@ -52,10 +52,12 @@ create macro bare_label(text) as regexp_replace(
     lower(squeezed(text)), '^[\d.一二三四五六七八九十]+[、.．)]|[(（][^)）]*[)）]|[:：*¹²³]', '', 'g'
 );
 create macro says_total(text) as regexp_matches(
-    lower(text),
-    '[合小总共]\s*计\s*($|[(（:：]|金额|报价|人民币)|^总\s*分\s*($|[(（:：])'
-    || '|^(sub-? ?|grand )?totals?\b|\b(sub-?)?total:?$|(^|, )(итого|всего)($|[^а-я])'
+    text,
+    '(?i)[合小总共]\s*计\s*($|[(（:：]|金额|报价|人民币)|^总\s*分\s*($|[(（:：])'
+    || '|^(sub-? ?|grand )?totals?($|\W)| (sub-?)?total:?$|(^|, )(итого|всего)($|[^а-я])'
 );
+create macro looks_like_section(text) as
+    suffix(text, ':') or suffix(text, '：') or regexp_matches(text, '^[一二三四五六七八九十]+、');
 create macro is_plain_total(text) as
     regexp_full_match(bare_label(text), '[合小总共]计|总分|(sub-?|grand)?totals?|итого|всего');
 create macro says_of_which(text) as regexp_matches(

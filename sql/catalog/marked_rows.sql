@@ -1,14 +1,15 @@
 -- A row below the header that is not an ordinary one: a section's title, a subtotal, a total,
 -- or the header over again.
-with labels as (
+with leading_cells as materialized (
     select
         doc_id, table_id, row, col, row_span, col_span, text,
-        says_total(text) and length(text) <= 60 as says_total,
-        is_bold(style) or regexp_matches(text, '[:：]$|^[一二三四五六七八九十]+、') as is_marked
+        says_total(text) as says_total,
+        if(col = 0, is_bold(style) or looks_like_section(text), false) as is_marked
     from named_cells
-    where col < label_reach() and not is_header and text <> ''
-        and (says_total or col = 0 and (col_span > 1 or is_marked))
+    where col < label_reach() and not is_header and text <> '' and length(text) <= 80
 ),
+
+labels as (from leading_cells where says_total or col = 0 and (col_span > 1 or is_marked)),
 
 surroundings as (
     select
@@ -22,21 +23,18 @@ surroundings as (
     group by all
 ),
 
-kinds as (
+kinds as materialized (
     select
         doc_id, table_id, row, row_span, text,
         case
             when says_total and (is_plain_total(text) or has_figures and not follows_words)
                 and not says_of_which(text) and (has_figures or not follows_words) then 'total'
             when col = 0 and n_filled = 1 and n_own_cols = n_cols and row + row_span < n_rows
-                and n_cols > 1 and length(text) <= 80
-                and (col_span = n_cols or is_marked and n_cols > 2) then 'section'
+                and n_cols > 1 and (col_span = n_cols or is_marked and n_cols > 2) then 'section'
         end as kind
     from labels
     join surroundings using (doc_id, table_id, row, col)
     join grid_tables using (doc_id, table_id)
-    where kind is not null
-    qualify row_number() over (partition by doc_id, table_id, row order by col) = 1
 ),
 
 -- A total is a subtotal if it says so, or if it is one of several under a grander one.
@@ -52,6 +50,7 @@ ranked as (
         end as rank,
         max(rank) over (partition by doc_id, table_id order by row desc) as grandest
     from kinds
+    where kind is not null
 ),
 
 headings as (
@@ -64,8 +63,9 @@ headings as (
 
 repeats as (
     select doc_id, table_id, row
-    from (from named_cells where not is_header)
+    from named_cells
     join headings using (doc_id, table_id, col, text)
+    where not is_header
     group by doc_id, table_id, row, header_row, n_headings
     having count(*) = n_headings and n_headings > 1 and not bool_and(is_numeric(text))
     -- Lower tiers count only beneath the top one.
@@ -83,6 +83,6 @@ marks as (
     select doc_id, table_id, row, 'header', null from repeats
 )
 
-select doc_id, table_id, row, min(row_kind) as row_kind, arg_min(label, (row_kind, label)) as label
+select doc_id, table_id, row, min(row_kind) as row_kind, min(label) as label
 from marks
 group by doc_id, table_id, row

@@ -5,32 +5,45 @@ with headings as (
         unnest(range(col, col + col_span))::integer as col,
         one_line(text) as heading
     from (from grid_cells where row < header_reach() and text <> '')
-    join headers using (doc_id, table_id)
-    join top_rows using (doc_id, table_id, row)
-    where row < header_rows and not is_title and not numbers_columns
+    semi join (
+        from top_rows
+        join headers using (doc_id, table_id)
+        where row < header_rows and not is_title and not numbers_columns
+    ) using (doc_id, table_id, row)
 ),
 
 paths as (
-    select doc_id, table_id, col, string_agg(heading, '/' order by row) as path
+    select table_id, col, list_sort(list({row: row, heading: heading})) as path
     from headings
     where heading <> ''
-    group by doc_id, table_id, col
+    group by table_id, col
+),
+
+plain as (
+    select
+        doc_id, table_id, col,
+        coalesce(array_to_string([step.heading for step in path], '/'), 'column_' || (col + 1))
+            as name,
+        lower(name) as folded
+    from (select doc_id, table_id, unnest(range(n_cols))::integer as col from grid_tables)
+    left join paths using (table_id, col)
 ),
 
 numbered as (
     select
-        doc_id, table_id, col,
-        coalesce(path, 'column_' || (col + 1)) as plain,
-        row_number() over (partition by doc_id, table_id, lower(plain) order by col) as nth,
-        if(nth = 1, plain, plain || '_' || nth) as name
-    from (select doc_id, table_id, unnest(range(n_cols))::integer as col from grid_tables)
-    left join paths using (doc_id, table_id, col)
+        *,
+        row_number() over (partition by table_id, folded order by col) as nth,
+        if(nth = 1, '', '_' || nth) as suffix
+    from plain
+),
+
+clashes as (
+    select table_id, count(distinct folded || suffix) < count(*) as has_clash
+    from numbered
+    group by table_id
 )
 
-select
-    doc_id, table_id, col,
-    -- A numbered name may be printed too (a, a, a_2). Then every name takes its column's number.
-    if(count(distinct lower(name)) over own = count(*) over own, name, plain || '_' || (col + 1))
-        as column_name
+-- A numbered name may be printed too (a, a, a_2). Then every name takes its column's number.
+select doc_id, table_id, col, name || if(has_clash, '_' || (col + 1), suffix) as column_name
 from numbered
-window own as (partition by doc_id, table_id)
+join clashes using (table_id)

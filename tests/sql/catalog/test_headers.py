@@ -1,0 +1,75 @@
+from typing import Any
+
+import pytest
+
+from tests.drawing.shard import Document, Shard
+from tests.sql.catalog.pages import add_table
+
+SHARD = Shard()
+PLAIN = "Item|Cost / Tea|3 / Jam|4"
+
+
+def table_of(document: Document) -> dict[str, Any]:
+    [table] = document.rows_of("tables")
+    return table
+
+
+HEADERS = {
+    "Item|2024|2023 / Tea|3|4": (1, "Item|2024|2023"),
+    "站|本月|< / ^|取水量|同比 / 甲|3|4%": (2, "站|本月/取水量|本月/同比"),
+    "Prices|<|< / Item|Net|Gross / Tea|3|4": (2, "Item|Net|Gross"),
+    "Item|Net|Gross / 1|2|3 / Tea|3|4": (2, "Item|Net|Gross"),
+    "Role|<|Duty / Chair|Ann|Leads / Clerk|Bob|Writes": (1, "Role|Role_2|Duty"),
+    "|Cost|COST / Tea|3|4": (1, "column_1|Cost|COST_2"),
+    "a|a|a_2 / 5|6|7": (1, "a_1|a_2|a_2_3"),
+    "Net\ncost|金 额 / 3|4": (1, "Net cost|金额"),
+    "Tea|3.50 / Jam|4.20": (0, "column_1|column_2"),
+    "名称|青岚市民中心管理处 / 负责人|陈明": (0, "column_1|column_2"),
+    "Name||Phone| / Street||Town|": (0, "column_1|column_2|column_3|column_4"),
+}
+
+
+@pytest.mark.parametrize(
+    ("document", "expected"), [(add_table(SHARD, grid), it) for grid, it in HEADERS.items()]
+)
+def test_columns_take_unique_names_from_the_rows_that_head_them(
+    document: Document, expected: tuple[int, str]
+) -> None:
+    table = table_of(document)
+    assert (table["header_rows"], "|".join(table["header"])) == expected
+
+
+@pytest.mark.parametrize(
+    ("document", "caption", "unit"),
+    [
+        (add_table(SHARD, PLAIN, ["表1 费用", "单位：万元 币种：人民币"]), "表1 费用", "万元"),
+        (add_table(SHARD, PLAIN, ["Table 1. Cost of", "food"]), "Table 1. Cost of food", None),
+        (add_table(SHARD, PLAIN, below=["Table 2. Costs"]), "Table 2. Costs", None),
+        (add_table(SHARD, PLAIN, ["Table 2 shows the costs."]), None, None),
+        (add_table(SHARD, PLAIN, ["(in thousands)"]), None, "in thousands"),
+        (add_table(SHARD, PLAIN, ["тыс. руб."]), None, "тыс. руб."),
+        (add_table(SHARD, PLAIN, ["编制单位：青岚水务局"]), None, None),
+    ],
+)
+def test_captions_and_units_come_from_the_lines_beside_a_table(
+    document: Document, caption: str | None, unit: str | None
+) -> None:
+    table = table_of(document)
+    assert (table["caption"], table["unit"]) == (caption, unit)
+
+
+KINDS = {
+    "项目|金额 / 收入|< / 甲|3 / 小计|3 / 合 计|3": "header section body subtotal total",
+    "Item|Cost / Tea|3 / Total drinks|3 / Total|3": "header body subtotal total",
+    "Вид|Сумма / Чай|3 / Итого|3 / Всего|3": "header body subtotal total",
+    "Item|Note / Totally new|3 / Total recall|a film": "header body body",
+    "Item|Cost / Tea|3 / Item|Cost / Jam|4": "header body header body",
+}
+
+
+@pytest.mark.parametrize(
+    ("document", "expected"), [(add_table(SHARD, grid), it) for grid, it in KINDS.items()]
+)
+def test_each_row_has_a_kind(document: Document, expected: str) -> None:
+    kinds = [cell["row_kind"] for cell in document.rows_of("cells") if cell["col"] == 0]
+    assert kinds == expected.split()
