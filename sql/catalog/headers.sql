@@ -23,7 +23,7 @@ with compared as (
 judged as (
     select
         *,
-        is_heading_word(texts[1].text) or is_heading_word(texts[-1].text) as has_heading_word,
+        read_as_headings(texts[1].text, texts[-1].text) as has_heading_word,
         is_side_headed and is_over_labels
         or has_label and n_filled <= n_cells / 2 and not (has_groups or is_over_figures)
         or longest > 100

@@ -15,12 +15,10 @@ create macro one_line(text) as if(
     text
 );
 
--- A word that heads a column, and would not fill in a form.
-create macro is_heading_word(text) as regexp_matches(
-    lower(text),
-    '^(序\s*号|项\s*目|条款号?|类别|№.*|no\.?|#|item)$'
-    || '|(名称|内容|关系|说明|要求|标准|描述|情况|依据|方法|原因|金额|余额|规定|事项)$'
-);
+-- Two cells that head their columns, and are not a form's label and value.
+create macro read_as_headings(first, last) as
+    regexp_matches(lower(first), '^(序\s*号|项\s*目|条款号?|类别|№.*|no\.?|#|item)$')
+    or regexp_matches(last, '(名称|内容|关系|说明|要求|标准|描述|情况|依据|方法|原因|[金余]额|规定|事项)$');
 
 -- After 单位 may also come the name of an organisation, so only measures count.
 create macro unit_of(text) as regexp_extract(

@@ -15,7 +15,7 @@ with placed as (
     where not is_nested
 ),
 
--- Another table hides the lines beyond it.
+-- Another table hides the lines beyond it, unless the two stand side by side (within 20 points).
 fenced as (
     select
         *,
@@ -40,8 +40,8 @@ paired as (
     from (select *, unnest([page - 1, page]) as line_page from fenced where is_upright) as own
     join body_lines as line on line.doc_id = own.doc_id and line.page = line_page
     where not is_footnote and line.x1 > own.x0 - 100 and line.x0 < own.x1 + 20 and (
-        not continues and middle < top and middle > coalesce(if(ceiling < bottom, ceiling, 0), 0)
-        or is_last and middle > bottom and middle < coalesce(if(floor > top, floor, null), 'inf')
+        not continues and middle < top and middle > coalesce(ceiling, 0)
+        or is_last and middle > bottom and middle < coalesce(floor, 'inf')
     )
 )
 
