@@ -15,7 +15,8 @@ surroundings as (
     select
         labels.doc_id, labels.table_id, labels.row, labels.col,
         count_if(other.text <> '') as n_filled,
-        bool_or(other.col < labels.col and regexp_matches(other.text, '(?i)[a-zа-я一-龥]{2}')) as follows_words,
+        bool_or(other.col < labels.col and regexp_matches(other.text, '(?i)[a-zа-я一-龥]{2}'))
+            as follows_words,
         bool_or(other.col > labels.col and is_numeric(other.text)) as has_figures,
         sum(other.col_span) as n_own_cols
     from named_cells as other

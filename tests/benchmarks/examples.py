@@ -55,7 +55,7 @@ def add_shard(db: DuckDBPyConnection, store: Store, shard: str, n_copies: int) -
         from ledger.documents as it, range({n_copies})
         where shard not like 'copy%';
         insert into ledger.shards by name
-        select shard, count(*) as n_documents from ledger.documents
+        select shard, count(*) as n_documents, false as retired from ledger.documents
         where shard = '{shard}' group by shard
     """)
 
