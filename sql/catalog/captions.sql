@@ -14,7 +14,7 @@ with lines as (
         ) and not has_label as goes_on
     from nearby_lines
     where not is_remark(text)
-    window downwards as (partition by doc_id, table_id, place > 0 order by place)
+    window downwards as (partition by table_id, place > 0 order by place)
 ),
 
 paragraphs as (
@@ -27,11 +27,11 @@ paragraphs as (
         bool_or(has_label) as has_label,
         bool_and(is_bold or is_centred) as stands_out
     from (
-        select *, count_if(not goes_on) over (partition by doc_id, table_id order by place) as nth
+        select *, count_if(not goes_on) over (partition by table_id order by place) as nth
         from lines
     )
     group by doc_id, table_id, is_below, nth
-    qualify row_number() over (partition by doc_id, table_id, is_below order by distance) = 1
+    qualify row_number() over (partition by table_id, is_below order by distance) = 1
 ),
 
 candidates as (

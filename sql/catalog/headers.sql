@@ -15,7 +15,7 @@ with compared as (
         coalesce(lead(is_side_headed) over above, false) as is_over_labels
     from top_rows
     window
-        own as (partition by doc_id, table_id),
+        own as (partition by table_id),
         above as (own order by row rows between unbounded preceding and 1 preceding)
 ),
 
@@ -54,7 +54,7 @@ counted as (
         *,
         coalesce(min(row) filter (may_head is not true) over own, least(n_rows - 1, 1)) as n_heading
     from judged
-    window own as (partition by doc_id, table_id)
+    window own as (partition by table_id)
 )
 
 -- No cell lies half in the header.

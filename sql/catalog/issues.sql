@@ -15,7 +15,7 @@ with in_cells as (
         doc_id, table_id, row, 0, 'header_in_body', null, null, 'This row repeats the header'
     from marked_rows
     where row_kind = 'header'
-    qualify lag(row) over (partition by doc_id, table_id order by row) is distinct from row - 1
+    qualify lag(row) over (partition by table_id order by row) is distinct from row - 1
     union all
     select
         doc_id, table_id, min(row), arg_min(col, (row, col)), 'unreadable_text', null, null,

@@ -49,7 +49,7 @@ ranked as (
             when is_plain_total(text) then 3
             else 2
         end as rank,
-        max(rank) over (partition by doc_id, table_id order by row desc) as grandest
+        max(rank) over (partition by table_id order by row desc) as grandest
     from kinds
     where kind is not null
 ),
@@ -57,7 +57,7 @@ ranked as (
 headings as (
     select
         doc_id, table_id, row as header_row, col, text,
-        count(*) over (partition by doc_id, table_id, row) as n_headings
+        count(*) over (partition by table_id, row) as n_headings
     from named_cells
     where is_header and text <> ''
 ),
@@ -70,7 +70,7 @@ repeats as (
     group by doc_id, table_id, row, header_row, n_headings
     having count(*) = n_headings and n_headings > 1 and not bool_and(is_numeric(text))
     -- Lower tiers count only beneath the top one.
-    qualify bool_or(min(col) = 0) over (partition by doc_id, table_id, row - header_row)
+    qualify bool_or(min(col) = 0) over (partition by table_id, row - header_row)
 ),
 
 marks as (

@@ -11,7 +11,7 @@ with chapters as (
         sum(net) over own as net_so_far
     from stretch_sums
     window
-        own as (partition by doc_id, table_id, col order by row),
+        own as (partition by table_id, col order by row),
         recent as (own rows between 12 preceding and 1 preceding)
 ),
 
@@ -37,7 +37,7 @@ usual as (
         end as reading
     from chapters
     window
-        chapter as (partition by doc_id, table_id, col, chapter order by row),
+        chapter as (partition by table_id, col, chapter order by row),
         earlier as (chapter rows between unbounded preceding and 1 preceding)
 ),
 
@@ -72,7 +72,7 @@ judged as (
         count_if(miss <= slack and reading.doubtful > 0) over line as n_right_with_parts,
         count(*) over line as n_checked
     from measured
-    window line as (partition by doc_id, table_id, row)
+    window line as (partition by table_id, row)
 )
 
 select doc_id, table_id, first_row, row, col, column_name, printed, reading.sum as expected, slack

@@ -18,7 +18,7 @@ steps as (
         if(rise = lag(row_span) over downwards, 1, rise) as step
     from entries
     semi join (from entries where serial in (1, 2)) using (doc_id, table_id)
-    window downwards as (partition by doc_id, table_id order by row)
+    window downwards as (partition by table_id order by row)
 ),
 
 -- A column that is not named as a count must show that it is one.

@@ -8,7 +8,7 @@ with totalled as (
 
 stretches as (
     select
-        *, lag(row, 1, -1) over (partition by doc_id, table_id order by row) + 1 as first_row
+        *, lag(row, 1, -1) over (partition by table_id order by row) + 1 as first_row
     from (
         select doc_id, table_id, row, row_kind, label
         from marked_rows

@@ -3,7 +3,7 @@
 with items as (
     select
         odd.doc_id, odd.table_id, odd.row as total_row, odd.col, cells.row, value,
-        sum(value) over (partition by odd.doc_id, odd.table_id, odd.row, odd.col order by cells.row)
+        sum(value) over (partition by odd.table_id, odd.row, odd.col order by cells.row)
             as so_far
     from cells
     join (from odd_totals where row - first_row < 2000) as odd -- a longer list is plain data

@@ -52,5 +52,5 @@ select
     distance - lag(distance, 1, 0) over outwards as step,
     if(step > 5e4, 2.5, step / greatest(size, 1)) as gap
 from paired
-window outwards as (partition by doc_id, table_id, is_above order by distance, text)
+window outwards as (partition by table_id, is_above order by distance, text)
 qualify abs(place) <= 4
