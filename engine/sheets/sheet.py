@@ -21,7 +21,10 @@ class Sheet(NamedTuple):
 
 
 class Block(NamedTuple):
-    """A range of a sheet, its last row and column included. Every cell belongs to one block."""
+    """A range of a sheet, its last row and column included.
+
+    A cell belongs to the first block that holds it. Tables come first, and never overlap.
+    """
 
     kind: Literal["table", "key_value", "text", "junk"]
     top: int
