@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 EXTRACTOR_VERSION = 1  # raise it when the same file would give other rows
 
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+
 PAGE = np.dtype(
     [("page", "i4"), ("width", "f4"), ("height", "f4"), ("turn", "i4"), ("n_lines", "i4")]
 )
@@ -35,6 +37,12 @@ class Problem(NamedTuple):
     page: int
     status: str  # needs_ocr or failed
     reason: str
+
+
+class Picture(NamedTuple):
+    width: float  # of the displayed page, in points
+    height: float
+    webp: bytes
 
 
 class Lines(NamedTuple):

@@ -4,6 +4,7 @@ import click
 
 from tablemill.jobs.commands.convert import convert
 from tablemill.jobs.commands.model import model
+from tablemill.jobs.commands.review import review
 from tablemill.jobs.commands.run import run
 from tablemill.jobs.commands.show import show
 from tablemill.jobs.commands.sql import sql
@@ -13,7 +14,7 @@ __all__ = ["convert", "main"]
 
 
 @click.group(
-    commands=[convert, model, run, show, sql, status],
+    commands=[convert, model, review, run, show, sql, status],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tablemill")

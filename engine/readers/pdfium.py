@@ -1,13 +1,16 @@
 """The default reader. PDFium is not thread-safe: use one thread in each process."""
 
+from contextlib import closing
 from pathlib import Path
 
 import pypdfium2
 from pypdfium2 import raw
 
 from tablemill.engine.errors import DamagedError, PasswordError
+from tablemill.engine.extracted import Picture
 from tablemill.engine.limits import MAX_OBJECTS_PER_PAGE, check_objects
 from tablemill.engine.page import Page
+from tablemill.engine.picture import picture_of
 from tablemill.engine.readers.geometry import display_frame
 from tablemill.engine.readers.pdfium_api import address
 from tablemill.engine.readers.pdfium_glyphs import read_glyphs
@@ -41,6 +44,11 @@ class Reader:
             return read_page(page, number)
         finally:
             raw.FPDF_ClosePage(page)
+
+    def draw(self, number: int) -> Picture:
+        self._document.init_forms()  # or the values of a form's fields are left out
+        with closing(self._document[number - 1]) as page:
+            return picture_of(page)
 
     def close(self) -> None:
         self._document.close()

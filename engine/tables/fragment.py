@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.engine.extracted import Lines
+from tablemill.engine.extracted import Box, Lines
 from tablemill.engine.kernel import Array, kernel
 from tablemill.engine.page import Page
 from tablemill.engine.tables.contents import decorate, own_pieces, read_stacks_downward
@@ -13,7 +13,6 @@ from tablemill.engine.text.lines import NO_OWNER, find_lines
 from tablemill.engine.text.spelling import spell
 
 SIDEWAYS_SHARE = 0.75  # of a page's glyphs, or of a table's cells, that must be turned one way
-Box = tuple[float, float, float, float]
 
 
 class Fragment(NamedTuple):

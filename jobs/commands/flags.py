@@ -1,4 +1,4 @@
-"""The flags that `convert` and `run` share."""
+"""The flags that several commands share."""
 
 import re
 from collections.abc import Callable
@@ -34,10 +34,7 @@ def _centimetres(name: str, what: str, default: float) -> Callable[[Function], F
     return _flag(name, f"The Word page's {what}.", type=float, default=default, metavar="CM")
 
 
-CONVERSION_FLAGS: list[Callable[[Any], Any]] = [
-    _flag("--reader", "The PDF parser.", type=click.Choice(READERS), default=DEFAULTS.reader),
-    _flag("--tables", "Which to find.", type=click.Choice(TABLE_KINDS), default=DEFAULTS.tables),
-    _flag("--language-model", "A model that settles doubtful joins.", type=FOLDER, metavar="DIR"),
+PARSER_FLAGS: list[Callable[[Any], Any]] = [
     _flag("--password-file", "Passwords to try, one a line.", type=FILE),
     _flag(
         "--timeout",
@@ -53,6 +50,12 @@ CONVERSION_FLAGS: list[Callable[[Any], Any]] = [
         default=f"{DEFAULTS.max_memory >> 30}G",
         metavar="SIZE",
     ),
+]
+CONVERSION_FLAGS: list[Callable[[Any], Any]] = [
+    _flag("--reader", "The PDF parser.", type=click.Choice(READERS), default=DEFAULTS.reader),
+    _flag("--tables", "Which to find.", type=click.Choice(TABLE_KINDS), default=DEFAULTS.tables),
+    _flag("--language-model", "A model that settles doubtful joins.", type=FOLDER, metavar="DIR"),
+    *PARSER_FLAGS,
     _centimetres("--page-width", "width", DEFAULTS.layout.width),
     _centimetres("--page-height", "height", DEFAULTS.layout.height),
     _centimetres("--margin", "margins", DEFAULTS.layout.margin),
@@ -62,13 +65,25 @@ CONVERSION_FLAGS: list[Callable[[Any], Any]] = [
 
 
 def conversion_flags(command: Function) -> Function:
-    for flag in reversed(CONVERSION_FLAGS):
+    return _with_flags(command, CONVERSION_FLAGS)
+
+
+def parser_flags(command: Function) -> Function:
+    return _with_flags(command, PARSER_FLAGS)
+
+
+def _with_flags(command: Function, flags: list[Callable[[Any], Any]]) -> Function:
+    for flag in reversed(flags):
         command = flag(command)
     return command
 
 
 def options_from(
-    page_width: float, page_height: float, margin: float, template: Path | None, **flags: Any
+    page_width: float = DEFAULTS.layout.width,
+    page_height: float = DEFAULTS.layout.height,
+    margin: float = DEFAULTS.layout.margin,
+    template: Path | None = None,
+    **flags: Any,
 ) -> Options:
     try:
         return Options(layout=PageLayout(page_width, page_height, margin, template), **flags)

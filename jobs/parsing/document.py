@@ -1,7 +1,7 @@
 """Parse one document, in the child. Every failure comes back as a value."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -9,9 +9,12 @@ from tablemill.engine.errors import DamagedError, DocumentError, PasswordError
 from tablemill.engine.extraction import extract_pages
 from tablemill.engine.limits import MAX_FILE_BYTES, check_limit
 from tablemill.engine.readers import open_pdf
+from tablemill.jobs.parsing.drawing import draw_pages
 from tablemill.jobs.parsing.fallback import PdfWithFallback
 from tablemill.jobs.parsing.messages import (
     Cause,
+    Drawn,
+    DrawRequest,
     Failure,
     Parsed,
     Reply,
@@ -26,9 +29,11 @@ HASH_BLOCK_BYTES = 1 << 18
 Beat = Callable[[int | None], None]
 
 
-def answer(request: Request, beat: Beat) -> Reply:
+def answer(request: Request | DrawRequest, beat: Beat) -> Reply | Drawn:
     sha256 = None
     try:
+        if isinstance(request, DrawRequest):
+            return draw_pages(request, _hash(request.path, beat), _beating(request.pages, beat))
         if request.pages is None:
             sha256 = _hash(request.path, beat)
             if sha256 == request.known_sha256:
@@ -62,7 +67,7 @@ def _parse(request: Request, sha256: str | None, beat: Beat) -> Parsed | TooLong
         return Parsed(sha256, pdf.n_pages, [extract_pages(pdf, numbers, request.tables)])
 
 
-def _beating(numbers: range, beat: Beat) -> Iterator[int]:
+def _beating(numbers: Iterable[int], beat: Beat) -> Iterator[int]:
     for number in numbers:
         beat(number)
         yield number

@@ -4,7 +4,7 @@ from enum import Enum, StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from tablemill.engine.extracted import Extracted
+from tablemill.engine.extracted import Extracted, Picture
 
 
 class Request(NamedTuple):
@@ -15,6 +15,13 @@ class Request(NamedTuple):
     pages: range | None = None  # all of them
     known_sha256: str | None = None  # content that need not be parsed again
     max_pages: int | None = None  # a longer document is only counted
+
+
+class DrawRequest(NamedTuple):
+    path: Path
+    sha256: str  # other content is not drawn
+    pages: list[int]
+    password_file: Path | None
 
 
 class Signal(Enum):
@@ -56,6 +63,11 @@ class Parsed(NamedTuple):
     sha256: str | None  # a request for some of the pages does not hash the file
     n_pages: int
     parts: list[Extracted]
+
+
+class Drawn(NamedTuple):
+    pictures: dict[int, Picture]
+    excuse: str | None  # why a page has none
 
 
 Reply = Parsed | Unchanged | TooLong | Failure

@@ -12,7 +12,7 @@ from typing import IO
 import psutil
 
 from tablemill.jobs.errors import JobError
-from tablemill.jobs.parsing.messages import Heartbeat, Reply, Request, Signal
+from tablemill.jobs.parsing.messages import Drawn, DrawRequest, Heartbeat, Reply, Request, Signal
 
 # Idle BLAS threads spin, on cores that other workers need.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -29,18 +29,18 @@ class Child:
             env=os.environ | ONE_THREAD,
             start_new_session=True,  # or Ctrl-C could be taken for a document's crash
         )
-        self._inbox: SimpleQueue[Reply | Heartbeat | Signal] = SimpleQueue()
+        self._inbox: SimpleQueue[Reply | Drawn | Heartbeat | Signal] = SimpleQueue()
         threading.Thread(target=self._listen, args=(self._process.stdout,), daemon=True).start()
         if self._inbox.get() is not Signal.READY:
             raise JobError(f"The parser could not start (exit status {self.stop()}). See above.")
         self.idle_memory = self.memory()
 
-    def send(self, request: Request) -> None:
+    def send(self, request: Request | DrawRequest) -> None:
         with suppress(BrokenPipeError):  # the listener reports the child's end
             self._process.stdin.write(pickle.dumps(request))
             self._process.stdin.flush()
 
-    def receive(self, seconds: float) -> Reply | Heartbeat | Signal | None:
+    def receive(self, seconds: float) -> Reply | Drawn | Heartbeat | Signal | None:
         with suppress(Empty):
             return self._inbox.get(timeout=seconds)
         return None

@@ -2,10 +2,20 @@
 
 import threading
 from pathlib import Path
+from typing import overload
 
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import SPARE_READER, Options
-from tablemill.jobs.parsing.messages import Cause, Failure, Heartbeat, Reply, Request, Signal
+from tablemill.jobs.parsing.messages import (
+    Cause,
+    Drawn,
+    DrawRequest,
+    Failure,
+    Heartbeat,
+    Reply,
+    Request,
+    Signal,
+)
 from tablemill.jobs.parsing.process import Child
 
 POLL_SECONDS = 0.05
@@ -18,7 +28,12 @@ class Supervisor(threading.local):
 
     _child: Child | None = None
 
-    def ask(self, request: Request, options: Options) -> Reply:
+    @overload
+    def ask(self, request: Request, options: Options) -> Reply: ...
+    @overload
+    def ask(self, request: DrawRequest, options: Options) -> Drawn | Failure: ...
+
+    def ask(self, request: Request | DrawRequest, options: Options) -> Reply | Drawn:
         try:
             child = self.ready_child(options)
             child.send(request)
@@ -66,7 +81,7 @@ def parse(
     return reply
 
 
-def _watch(child: Child, options: Options) -> Reply:
+def _watch(child: Child, options: Options) -> Reply | Drawn:
     """Silence is counted in polls, so a machine that was asleep blames no document."""
     place, silence = "", 0.0
     while True:

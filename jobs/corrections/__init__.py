@@ -1,0 +1,1 @@
+"""What people have ruled about their documents, in STORE/corrections.toml."""

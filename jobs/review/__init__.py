@@ -1,0 +1,1 @@
+"""The review page: a store's least confident tables, beside their pages."""

@@ -1,0 +1,10 @@
+-- One row is a table under review, the least confident first, with the pages that would be shown.
+create temporary table ranked as
+select
+    doc_id,
+    table_id,
+    row_number() over (order by confidence, name, number) as rank,
+    [page for page in pages if page >= $from_page][:$max_pages] as shown_pages
+from tables
+join reviewed using (doc_id)
+where pages[-1] >= $from_page

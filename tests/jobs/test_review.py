@@ -1,0 +1,164 @@
+import base64
+import io
+import os
+import shutil
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+from lxml import html
+from PIL import Image
+
+from tests.drawing.pen import Pen
+from tests.jobs.sites import Site, tablemill
+
+MARKUP = "<script>alert(1)</script>"
+ODD_NAME = "<img src=x> \"a\" & 'b'.pdf"
+
+
+def review(site: Site, folder: Path, *arguments: object) -> html.HtmlElement:
+    result = tablemill("review", site.store, *arguments, "-o", folder / "review.html")
+    assert result.exit_code == 0, result.output
+    return html.fromstring((folder / "review.html").read_bytes())
+
+
+def texts(page: html.HtmlElement, path: str) -> list[str]:
+    return [" ".join(found.text_content().split()) for found in page.xpath(path)]
+
+
+@pytest.fixture(scope="module")
+def odd(tmp_path_factory: pytest.TempPathFactory) -> Site:
+    folder = tmp_path_factory.mktemp("odd")
+    site = Site(folder / "share", folder / "store")
+    site.add(ODD_NAME, MARKUP, scanned_pages=1)
+    for name in ("gone.pdf", "changed.pdf", os.fsdecode(b"\xff.pdf")):
+        site.add(name, "word")
+    site.add("locked.pdf", "word", password="secret")
+    (folder / "passwords").write_text("secret")
+    pen = Pen(site.share / "long.pdf")
+    for page in range(8):
+        pen.table([[f"item {page * 36 + row}", f"{page}.{row}"] for row in range(36)])
+        pen.turn_page()
+    pen.canvas.save()
+    site.run("--password-file", folder / "passwords")
+    (site.share / "gone.pdf").unlink()
+    site.add("changed.pdf", "other")
+    return site
+
+
+def test_the_least_confident_table_comes_first_and_the_rest_can_be_reached(sample, tmp_path):
+    ranked = sample.query(
+        "select table_id from tables join documents using (doc_id) "
+        "order by confidence, path, number"
+    )
+    first = review(sample, tmp_path, "--limit", 2)
+    assert texts(first, "//header/p[@class='note']") == [
+        "Left out: 7 tables of no lower confidence. "
+        f"For the next: tablemill review {sample.store} --skip=2 --limit=2 --from-page=1"
+    ]
+    second = review(sample, tmp_path, "--limit", 2, "--skip", 2)
+    shown = first.xpath("//article/@id") + second.xpath("//article/@id")
+    assert shown == [table_id for (table_id,) in ranked[:4]]
+
+
+def test_a_join_is_shown_with_its_reasons_and_the_lines_that_undo_it(sample, tmp_path):
+    page = review(sample, tmp_path, "tender_monitoring.pdf")
+    [link] = page.xpath("//ul[@class='links']/li[b='joined']")
+    assert "same column widths" in link.text_content()
+    [entry] = tomllib.loads(link.findtext(".//pre"))["split"]
+    assert (entry["document"], entry["page"]) == ("tender_monitoring.pdf", 3)
+
+
+def test_a_box_lies_on_the_rules_of_the_picture(odd, tmp_path):
+    page = review(odd, tmp_path, "\\xff.pdf")
+    [image] = page.xpath("//image")
+    picture = Image.open(io.BytesIO(base64.b64decode(image.get("href").partition(",")[2])))
+    box, scale = page.xpath("//rect[@data-cell]")[0], picture.width / float(image.get("width"))
+    place = [float(box.get(name)) for name in ("x", "y", "width", "height")]
+    assert place == pytest.approx([105, 267, 160, 20], abs=0.5)
+    greys = [picture.convert("L").getpixel((200 * scale, y * scale)) for y in (267, 277)]
+    assert greys[0] < 100 < 240 < greys[1]
+
+
+def test_names_and_cells_are_never_markup(odd, tmp_path):
+    page = review(odd, tmp_path, ODD_NAME)
+    assert MARKUP in texts(page, "//td")
+    assert (len(page.xpath("//script")), page.xpath("//*[@src]")) == (1, [])
+    assert all(link.startswith(("#", "data:")) for link in page.xpath("//@href"))
+    assert tomllib.loads(page.findtext(".//details/pre"))["drop"][0]["document"] == ODD_NAME
+
+
+def test_one_document_s_review_shows_its_pages_without_a_table(odd, tmp_path):
+    page = review(odd, tmp_path, odd.share / ODD_NAME)
+    assert page.xpath("//div[@class='bare']//svg/@aria-label") == ["Page 2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "excuse"),
+    [("gone.pdf", "is gone"), ("changed.pdf", "has changed"), ("locked.pdf", "needs a password")],
+)
+def test_a_table_is_shown_without_a_picture_that_cannot_be_trusted(odd, tmp_path, name, excuse):
+    page = review(odd, tmp_path, name)
+    assert (page.xpath("//image"), texts(page, "//td")[-2]) == ([], "word")
+    assert excuse in texts(page, "//article/p")[0]
+
+
+def test_a_password_opens_a_locked_source(odd, tmp_path):
+    page = review(odd, tmp_path, "locked.pdf", "--password-file", odd.share.parent / "passwords")
+    assert len(page.xpath("//image")) == 1
+
+
+def test_a_long_table_is_shown_a_few_pages_at_a_time(odd, tmp_path):
+    start = review(odd, tmp_path, "long.pdf")
+    assert (len(start.xpath("//image")), len(start.xpath("//tr"))) == (6, 6 * 36)
+    assert texts(start, "//article//code")[0].endswith("long.pdf --from-page=7")
+    rest = review(odd, tmp_path, "long.pdf", "--from-page", 7)
+    assert texts(rest, "//td[1]") == [f"item {row}" for row in range(6 * 36, 8 * 36)]
+
+
+def test_an_unknown_document_is_an_error(sample, tmp_path):
+    result = tablemill("review", sample.store, "nothing.pdf", "-o", tmp_path / "review.html")
+    assert (result.exit_code, "has no document 'nothing.pdf'" in result.output) == (1, True)
+
+
+# Runs in a page of its own, with the review in a frame, so the review's policy stays in force.
+DRIVER = """<iframe src="review.html" width="1400" height="900"></iframe><script>
+onload = () => {
+  const page = frames[0].document, article = page.querySelector("article:has(button + button)");
+  const fire = (target, kind, more) => target.dispatchEvent(new PointerEvent(kind, more));
+  const cell = [...article.querySelectorAll("td")].pop();
+  fire(cell, "pointerenter");
+  const figure = article.querySelector("figure:not([hidden])"), svg = figure.firstElementChild;
+  const box = figure.querySelector(".marked"), edges = box.getBoundingClientRect();
+  fire(svg, "pointerdown", {clientX: edges.left, clientY: edges.top});
+  fire(svg, "pointermove", {clientX: edges.right, clientY: edges.bottom, buttons: 1});
+  document.body.textContent = article.querySelector(".viewer pre").textContent;
+};
+</script>"""
+
+
+@pytest.mark.system
+def test_in_a_browser_a_cell_marks_its_place_and_a_drag_names_that_area(sample, tmp_path):
+    review(sample, tmp_path, "tender_property.pdf")
+    (tmp_path / "driver.html").write_text(DRIVER)
+    [area] = tomllib.loads(browse(tmp_path / "driver.html").text_content())["table"]
+    [(page, bbox)] = sample.query(
+        "select page, bbox from cells join documents using (doc_id) "
+        "where path = 'tender_property.pdf' order by row desc, col desc limit 1"
+    )
+    assert (area["page"], area["area"]) == (page, pytest.approx(bbox, abs=2))
+
+
+def browse(file: Path) -> html.HtmlElement:
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    flags = (
+        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+        "--disable-component-update --disable-sync --allow-file-access-from-files --dump-dom"
+    )
+    as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
+    profile = f"--user-data-dir={file.with_name('profile')}"
+    command = [chromium, *flags.split(), *as_root, profile, file.as_uri()]
+    shown = subprocess.run(command, capture_output=True, check=True, timeout=90)
+    return html.fromstring(shown.stdout)
