@@ -4,6 +4,9 @@ from typing import Any, Literal, NamedTuple
 
 from numpy.typing import NDArray
 
+DELIMITED_TYPES = (".csv", ".tsv")
+SHEET_TYPES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *DELIMITED_TYPES)
+
 # What a cell holds. A csv file has only text.
 TEXT, NUMBER, DATE = range(3)
 
@@ -18,6 +21,8 @@ class Sheet(NamedTuple):
     utf8: NDArray[Any]  # uint8: every cell's text, stripped, end to end, as in an Arrow array
     offsets: NDArray[Any]  # int64: where each text starts, and the end of the last
     merges: NDArray[Any]  # int32, one row each: top, left, bottom, right, all inclusive
+    is_hidden: bool = False
+    encoding: str | None = None  # of a csv file
 
 
 class Block(NamedTuple):

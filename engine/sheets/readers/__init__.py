@@ -1,0 +1,16 @@
+"""Read any kind of spreadsheet into `Sheet` records."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from tablemill.engine.sheets.readers.delimited import read_delimited
+from tablemill.engine.sheets.readers.workbook import read_workbook
+from tablemill.engine.sheets.sheet import DELIMITED_TYPES, Sheet
+
+
+def read_sheets(path: Path) -> Iterator[Sheet]:
+    """Every worksheet in order, hidden and empty ones included."""
+    if path.name.lower().endswith(DELIMITED_TYPES):
+        yield read_delimited(path)
+    else:
+        yield from read_workbook(path)

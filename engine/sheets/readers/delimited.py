@@ -1,0 +1,59 @@
+"""csv and tsv files, in any common encoding and with any common delimiter."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import chardet
+import clevercsv
+
+from tablemill.engine.errors import DocumentError
+from tablemill.engine.sheets.readers.packing import pack
+from tablemill.engine.sheets.sheet import Sheet
+
+SHEET_NAME = "Sheet1"
+DELIMITERS = [",", ";", "\t", "|"]
+SAMPLE_CHARACTERS = 8192
+EXCEL_HINT = re.compile(r"sep=(.)\r?\n")
+
+
+def read_delimited(path: Path) -> Sheet:
+    text, encoding = _decoded(path.read_bytes())
+    if hint := EXCEL_HINT.match(text):
+        text, delimiter = text[hint.end() :], hint[1]
+    else:
+        delimiter = _delimiter(text, "\t" if path.suffix.lower() == ".tsv" else ",")
+    return pack(SHEET_NAME, _rows(text, delimiter))._replace(encoding=encoding)
+
+
+def _decoded(data: bytes) -> tuple[str, str]:
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise DocumentError("the file is not text; if it is a workbook, correct its extension")
+    try:
+        return data.decode(encoding), encoding.lower()
+    except UnicodeDecodeError as error:
+        raise DocumentError(
+            f"byte {error.start:,} is not {encoding} as the rest is; save the file as UTF-8"
+        ) from error
+
+
+def _delimiter(text: str, usual: str) -> str:
+    sample = text[: text.find("\n", SAMPLE_CHARACTERS) + 1 or 2 * SAMPLE_CHARACTERS]
+    dialect = clevercsv.Detector().detect(sample, DELIMITERS) if sample.strip() else None
+    return (dialect and dialect.delimiter) or usual
+
+
+def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
+    csv.field_size_limit(len(text) + 1)
+    # Strict, or a quote that is never closed would swallow the rest of the file.
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+    try:
+        yield from reader
+    except csv.Error as error:
+        raise DocumentError(
+            f"a quote is out of place at or before line {reader.line_num:,} ({error}); "
+            "close it, or double it if it is part of the text"
+        ) from error

@@ -1,0 +1,49 @@
+"""Excel and OpenDocument workbooks, through calamine."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import python_calamine as calamine
+
+from tablemill.engine.errors import DocumentError, LimitError
+from tablemill.engine.sheets.readers.packing import pack
+from tablemill.engine.sheets.sheet import Sheet
+
+
+def read_workbook(path: Path) -> Iterator[Sheet]:
+    try:
+        # Given a file and not a name, calamine goes by the content: many an .xls is an .xlsx.
+        with path.open("rb") as file, calamine.load_workbook(file) as book:
+            for index, about in enumerate(book.sheets_metadata):
+                if about.typ == calamine.SheetTypeEnum.WorkSheet:
+                    is_hidden = about.visible != calamine.SheetVisibleEnum.Visible
+                    yield _read_sheet(book, index)._replace(is_hidden=is_hidden)
+    except calamine.CalamineError as error:
+        raise _explained(error) from error
+
+
+def _read_sheet(book: calamine.CalamineWorkbook, index: int) -> Sheet:
+    try:
+        source = book.get_sheet_by_index(index, load_merged_cells=True)
+        merges = source.merged_cell_ranges
+    except calamine.MergedCellsNotSupported:
+        source, merges = book.get_sheet_by_index(index, load_merged_cells=False), []
+    if source.start is None:
+        return pack(source.name, [])
+    sheet = pack(source.name, source.iter_rows(preserve_errors=True, empty_as_none=True))
+    # calamine gives the empty rows above the first cell, but not the empty columns to its left.
+    return sheet._replace(
+        cols=sheet.cols + np.int32(source.start[1]),
+        merges=np.array(merges, np.int32).reshape(-1, 4),
+    )
+
+
+def _explained(error: calamine.CalamineError) -> DocumentError:
+    if isinstance(error, calamine.PasswordError):
+        return DocumentError("the workbook is protected by a password; save a copy without one")
+    if "limit exceeded" in str(error):
+        return LimitError(f"a sheet is too large ({error}); delete any cells far from the rest")
+    return DocumentError(
+        f"the workbook is damaged, or is not a workbook ({error}); open it and save it as .xlsx"
+    )
