@@ -39,3 +39,9 @@ class TextStyle(NamedTuple):
 def unpack_style(style: int) -> TextStyle:
     flags = (bool(style & flag) for flag in (BOLD, ITALIC, RAISED, LOWERED))
     return TextStyle((style >> SIZE_SHIFT) / 2, style & COLOR_MASK, *flags)
+
+
+def visible_on(fill: int, style: int) -> int:
+    """White text with no fill stood on a picture or a gradient, and would now be invisible."""
+    is_lost = style & COLOR_MASK == WHITE and fill in (NO_COLOR, WHITE)
+    return style & ~COLOR_MASK if is_lost else style

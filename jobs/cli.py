@@ -9,12 +9,13 @@ from tablemill.jobs.commands.run import run
 from tablemill.jobs.commands.show import show
 from tablemill.jobs.commands.sql import sql
 from tablemill.jobs.commands.status import status
+from tablemill.jobs.commands.write import write
 
 __all__ = ["convert", "main"]
 
 
 @click.group(
-    commands=[convert, model, review, run, show, sql, status],
+    commands=[convert, model, review, run, show, sql, status, write],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tablemill")

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from tablemill.engine.writers.docx import write_docx
+from tablemill.engine.writers.spreadsheet import SheetLimitError
 from tablemill.engine.writers.table import Table
 from tablemill.jobs.discovery import document_id
 from tablemill.jobs.errors import ConversionError, JobError
 from tablemill.jobs.names import MAX_NAME_BYTES, as_text, clipped
 from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.folder import update_folder
-from tablemill.jobs.outputs.formats import check_template, folder_contents
+from tablemill.jobs.outputs.formats import check_template, folder_contents, needs_readings, render
 from tablemill.jobs.outputs.lone_file import write_lone_file
 from tablemill.jobs.parsing.messages import Failure, Parsed
 from tablemill.jobs.parsing.supervisor import parse
@@ -47,26 +47,39 @@ def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], 
 
 def read_tables(file: Path, options: Options) -> Conversion:
     derived, reply = derive_document(file, options)
-    tables = [table for _, found in table_records(derived) for table in found]
+    records = table_records(derived, needs_readings(options))
+    tables = [table for _, found in records for table in found]
     return Conversion(tables, reply.n_pages, describe_pages(reply))
 
 
 def convert(file: Path, output: Path, as_folder: bool, options: Options) -> Conversion:
-    """Write one Word file, or a folder with tables.json and a Word file for each table."""
-    _check_output(file, output, as_folder)
+    """Write a file in each format, or a folder with tables.json and each table's files."""
+    for path in [output] if as_folder else lone_files(output, options.formats).values():
+        _check_output(file, path, as_folder)
     check_template(options.layout)
     conversion = read_tables(file, options)
-    if as_folder:
-        _write_folder(output, as_text(file.name), conversion.tables, options)
-    else:
-        write_lone_file(output, [write_docx(conversion.tables, options.layout)], options.force)
+    try:
+        if as_folder:
+            _write_folder(output, as_text(file.name), conversion.tables, options)
+        else:
+            _write_files(output, conversion.tables, options)
+    except SheetLimitError as error:
+        raise ConversionError(f"{as_text(file)}: {error}") from error
     return conversion
 
 
-def default_output(file: Path, as_folder: bool) -> Path:
+def lone_files(output: Path, formats: Sequence[str]) -> dict[str, Path]:
+    """The path for each format. Several formats share the name of `output`."""
+    if len(formats) == 1 or output.is_dir():
+        return {formats[0]: output}
+    stem = output.stem if output.suffix[1:].lower() in formats else output.name
+    return {extension: output.with_name(f"{stem}.{extension}") for extension in formats}
+
+
+def default_output(file: Path, as_folder: bool, extension: str) -> Path:
     """Never `<stem>.docx`, which is often the original that the PDF was printed from."""
-    ending = "_tables" if as_folder else "_tables.docx"
-    room = MAX_NAME_BYTES - len(ending)
+    ending = "_tables" if as_folder else f"_tables.{extension}"
+    room = MAX_NAME_BYTES - len("_tables.docx")  # no ending is longer
     stem = file.stem if len(os.fsencode(file.stem)) <= room else clipped(as_text(file.stem), room)
     return file.with_name(stem + ending)
 
@@ -77,9 +90,14 @@ def _check_output(file: Path, output: Path, as_folder: bool) -> None:
     if output.samefile(file):
         raise JobError(f"The output {output} is the source itself. Name another with -o.")
     if output.is_dir() and not as_folder:
-        raise JobError(f"The output {output} is a folder. Name a .docx file, or add --dir.")
+        raise JobError(f"The output {output} is a folder. Name a file, or add --dir.")
     if as_folder and not output.is_dir():
         raise JobError(f"The output {output} is a file, and --dir writes a folder. Name another.")
+
+
+def _write_files(output: Path, tables: Sequence[Table], options: Options) -> None:
+    for extension, path in lone_files(output, options.formats).items():
+        write_lone_file(path, [render(tables, extension, options.layout)], options.force)
 
 
 def _write_folder(folder: Path, name: str, tables: Sequence[Table], options: Options) -> None:

@@ -9,7 +9,7 @@ from tablemill.engine.writers.layout import PageLayout
 READERS = ("pdfium", "pdfplumber")
 SPARE_READER = "pdfplumber"  # for what the other cannot read
 TABLE_KINDS = ("all", "ruled")
-FORMATS = ("docx",)
+FORMATS = ("docx", "xlsx", "csv", "html", "md")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""What a run did."""
+"""What a job did."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -52,3 +52,19 @@ class Summary:
         return f"{', '.join(done)} in {self.seconds:.1f} s; " + ", ".join(
             [f"{self.failed:,} failed", *others]
         )
+
+
+@dataclass(frozen=True)
+class WriteSummary:
+    """What `write` did."""
+
+    documents: int
+    tables: int
+    failed: int  # documents whose files could not be written
+    seconds: float
+    problems: Sequence[Problem]
+
+    def lines(self) -> Iterator[str]:
+        yield from map(str, self.problems)
+        done = f"{counted(self.tables, 'table')} of {counted(self.documents, 'document')}"
+        yield f"{done} in {self.seconds:.1f} s; {self.failed:,} failed"

@@ -9,9 +9,11 @@ __all__ = [
     "PartialWarning",
     "Summary",
     "Table",
+    "WriteSummary",
     "connect",
     "read",
     "run",
+    "write",
 ]
 
 if TYPE_CHECKING:
@@ -22,9 +24,11 @@ if TYPE_CHECKING:
         PartialWarning,
         Summary,
         Table,
+        WriteSummary,
         connect,
         read,
         run,
+        write,
     )
 else:
 

@@ -32,8 +32,8 @@ def find_ending(layout: Layout, members: Array, chances: Array, page_height: flo
         return best
     for line in range(3, len(starts) - 2):
         is_as_full = starts[line + 1] - starts[line] == starts[1]
-        is_heading = (
-            starts[1] > 2 or (layout.ranges[starts[line], 0] > 0 and shows_break(layout, line))
+        is_heading = starts[1] > 2 or (
+            layout.ranges[starts[line], 0] > 0 and shows_break(layout, line)
         )
         if is_as_full and is_heading and likeness(layout, line, 0) == 1:
             return line

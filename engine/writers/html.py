@@ -5,6 +5,22 @@ from html import escape
 
 from tablemill.engine.writers.table import Cell, Table
 
+PAGE_START = """<!doctype html>
+<meta charset="utf-8">
+<title>Tables</title>
+<style>
+body { font-family: system-ui, sans-serif }
+table { border-collapse: collapse; margin-bottom: 2em }
+caption { font-weight: bold; padding: .4em }
+th, td { border: 1px solid #999; padding: .2em .5em }
+th { background: #eee }
+</style>
+"""
+
+
+def write_html(tables: Sequence[Table]) -> bytes:
+    return (PAGE_START + "".join(map(table_html, tables))).encode()
+
 
 def table_html(table: Table) -> str:
     """A `<table>` element, which needs no style sheet."""

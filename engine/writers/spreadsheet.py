@@ -50,13 +50,17 @@ class SheetWriter:
 
     def write(self, row: int, col: int, value: CellValue, **look: object) -> None:
         """`look` takes the properties of an XlsxWriter format."""
-        if not _is_held_exactly(value):
+        if not is_held_exactly(value):
             value = _spelled(value)
             self.n_kept_as_text += 1
         _check_limits(row, col, value)
         match value:
             case None:
                 self.sheet.write_blank(row, col, None, self._format(look))
+            case str() if value.startswith("<r>") and value.endswith("</r>"):
+                # XlsxWriter would take it for its own XML. Cut into runs, it is escaped.
+                runs = [value[0], value[1], value[2:], *filter(None, [self._format(look)])]
+                self.sheet.write_rich_string(row, col, *runs)
             case str():
                 self.sheet.write_string(row, col, value, self._format(look))
             case bool():
@@ -69,13 +73,19 @@ class SheetWriter:
                 look = _number_look(value) | look
                 self.sheet.write_number(row, col, float(value), self._format(look))
 
+    def merge(self, row: int, col: int, n_rows: int, n_cols: int, **look: object) -> None:
+        """Write the value afterwards, to the first place."""
+        last_row, last_col = row + n_rows - 1, col + n_cols - 1
+        _check_limits(last_row, last_col, None)
+        self.sheet.merge_range(row, col, last_row, last_col, "", self._format(look))
+
     def _format(self, look: dict[str, object]) -> Any:
         if look and (key := tuple(look.items())) not in self._formats:
             self._formats[key] = self._workbook.add_format(look)
         return self._formats[key] if look else None
 
 
-def _is_held_exactly(value: CellValue) -> bool:
+def is_held_exactly(value: CellValue) -> bool:
     match value:
         case float():
             return math.isfinite(value)

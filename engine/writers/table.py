@@ -1,7 +1,16 @@
 """The table record that every writer takes."""
 
 from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
 from typing import Literal, NamedTuple
+
+
+class Reading(NamedTuple):
+    """The number or the day that a cell's text stands for."""
+
+    value: Decimal | date
+    unit: str | None = None  # as printed, and not applied
 
 
 class Cell(NamedTuple):
@@ -20,6 +29,7 @@ class Cell(NamedTuple):
     align: Literal["left", "center", "right"]
     valign: Literal["top", "center", "bottom"]
     angle: int  # clockwise degrees: 90 reads downward, 270 upward
+    reading: Reading | None = None
 
 
 class Table(NamedTuple):
@@ -36,3 +46,10 @@ class Table(NamedTuple):
     @property
     def n_cols(self) -> int:
         return len(self.widths)
+
+    def text_rows(self) -> list[list[str]]:
+        """The whole grid. A merged cell's text is in its first place, and the others are empty."""
+        rows = [[""] * self.n_cols for _ in range(self.n_rows)]
+        for cell in self.cells:
+            rows[cell.row][cell.col] = cell.text
+        return rows

@@ -11,7 +11,13 @@ from typing import Unpack
 from duckdb import DuckDBPyConnection
 
 from tablemill.jobs import run as job
-from tablemill.jobs.api.keywords import AnyPath, ReadKeywords, RunKeywords, options_of
+from tablemill.jobs.api.keywords import (
+    AnyPath,
+    ReadKeywords,
+    RunKeywords,
+    WriteKeywords,
+    options_of,
+)
 from tablemill.jobs.errors import ConversionError as ConversionError
 from tablemill.jobs.errors import JobError as JobError
 from tablemill.jobs.names import as_text
@@ -21,6 +27,7 @@ from tablemill.jobs.results.table import Tables, tables_of
 from tablemill.jobs.store.catalog import connect_catalog
 from tablemill.jobs.store.layout import Store
 from tablemill.jobs.summary import Summary as Summary
+from tablemill.jobs.summary import WriteSummary as WriteSummary
 
 AT_EXIT = ExitStack()  # holds the rebound catalogs of moved stores
 atexit.register(AT_EXIT.close)
@@ -55,6 +62,21 @@ def run(
     if not paths:
         raise ValueError("Name at least one source file or folder.")
     return job.run(list(map(Path, paths)), Path(store), options_of(keywords, RunKeywords))
+
+
+def write(
+    store: AnyPath,
+    output: AnyPath | None = None,
+    *,
+    where: str | None = None,
+    single: bool = False,
+    **keywords: Unpack[WriteKeywords],
+) -> WriteSummary:
+    """Write a store's tables again, without their sources, as `tablemill write` does."""
+    from tablemill.jobs.write import write  # `connect` can do without the writers
+
+    folder = None if output is None else Path(output)
+    return write(Path(store), folder, where, single, options_of(keywords, WriteKeywords))
 
 
 def connect(store: AnyPath) -> DuckDBPyConnection:

@@ -28,12 +28,9 @@ class ReadKeywords(TypedDict, total=False):
     max_memory: int  # bytes
 
 
-class RunKeywords(ReadKeywords, total=False):
+class WriteKeywords(TypedDict, total=False):
     jobs: int | None
     formats: str | Sequence[str]
-    retry_failed: bool
-    prune: bool
-    scheduler: str | None
     page_width: float  # centimetres, like the next two
     page_height: float
     margin: float
@@ -41,7 +38,13 @@ class RunKeywords(ReadKeywords, total=False):
     force: bool
 
 
-def options_of(keywords: Mapping[str, Any], known: type[ReadKeywords]) -> Options:
+class RunKeywords(ReadKeywords, WriteKeywords, total=False):
+    retry_failed: bool
+    prune: bool
+    scheduler: str | None
+
+
+def options_of(keywords: Mapping[str, Any], known: type[ReadKeywords | WriteKeywords]) -> Options:
     if unknown := keywords.keys() - known.__annotations__:
         choices = ", ".join(known.__annotations__)
         raise TypeError(f"{min(unknown)!r} is not a known keyword. Choose from: {choices}.")

@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
-from tablemill.jobs.commands.flags import FILE, PATH, conversion_flags, options_from
+from tablemill.jobs.commands.flags import FILE, PATH, conversion_flags, format_flag, options_from
 from tablemill.jobs.commands.reporting import Command, emit
 from tablemill.jobs.names import as_text, counted, describe_table, printable
+from tablemill.jobs.options import FORMATS
 
 
 @click.command(cls=Command)
@@ -23,19 +24,22 @@ from tablemill.jobs.names import as_text, counted, describe_table, printable
     help="Write tables.json and a file per table.",
 )
 @click.option("-v", "--verbose", is_flag=True, help="List each table that was found.")
+@format_flag("The files to write.  [default: by the extension of -o, or docx]", default=None)
 @conversion_flags
 def convert(file: Path, output: Path | None, as_folder: bool, verbose: bool, **flags: Any) -> None:
-    """Write one PDF's tables to Word.
+    """Write one PDF's tables to Word, or to other formats.
 
     \b
       tablemill convert tender.pdf
+      tablemill convert tender.pdf -o tender.xlsx
       tablemill convert tender.pdf --dir -o tender/
     """
+    flags["formats"] = _chosen_formats(flags["formats"], None if as_folder else output)
     options = options_from(**flags)
 
     from tablemill.jobs import convert as job
 
-    output = output or job.default_output(file, as_folder)
+    output = output or job.default_output(file, as_folder, options.formats[0])
     tables, n_pages, warning = job.convert(file, output, as_folder, options)
     if verbose:
         for table in tables:
@@ -44,4 +48,16 @@ def convert(file: Path, output: Path | None, as_folder: bool, verbose: bool, **f
     if warning:
         click.echo(printable(f"partial: {as_text(file)}: {warning}"), err=True)
     found = f"{counted(len(tables), 'table')} on {counted(n_pages, 'page')}"
-    emit([printable(f"{found}: {as_text(output)}") + "\n"])
+    paths = [output] if as_folder else job.lone_files(output, options.formats).values()
+    emit([printable(f"{found}: {', '.join(map(as_text, paths))}") + "\n"])
+
+
+def _chosen_formats(asked: tuple[str, ...] | None, file: Path | None) -> tuple[str, ...]:
+    implied = file.suffix[1:].lower() if file else ""
+    if asked is None:
+        return (implied if implied in FORMATS else "docx",)
+    if not asked:
+        raise click.UsageError("--format none would write nothing. Name a format.")
+    if implied in FORMATS and implied not in asked:
+        raise click.UsageError(f"-o names a .{implied} file, but --format leaves {implied} out.")
+    return asked

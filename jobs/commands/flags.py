@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from tablemill.engine.writers.layout import PageLayout
-from tablemill.jobs.options import READERS, TABLE_KINDS, Options
+from tablemill.jobs.options import FORMATS, READERS, TABLE_KINDS, Options, format_list
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,6 +34,17 @@ def _centimetres(name: str, what: str, default: float) -> Callable[[Function], F
     return _flag(name, f"The Word page's {what}.", type=float, default=default, metavar="CM")
 
 
+def format_flag(help_text: str, default: str | None) -> Callable[[Function], Function]:
+    """Any of the formats, parted by commas."""
+    metavar = ",".join(FORMATS)
+    return click.option(
+        "--format", "formats", type=format_list, default=default, metavar=metavar, help=help_text
+    )
+
+
+JOBS_FLAG = click.option(
+    "-j", "--jobs", type=int, metavar="N", help="Workers.  [default: one for each core]"
+)
 PARSER_FLAGS: list[Callable[[Any], Any]] = [
     _flag("--password-file", "Passwords to try, one a line.", type=FILE),
     _flag(
@@ -51,11 +62,13 @@ PARSER_FLAGS: list[Callable[[Any], Any]] = [
         metavar="SIZE",
     ),
 ]
-CONVERSION_FLAGS: list[Callable[[Any], Any]] = [
+READING_FLAGS: list[Callable[[Any], Any]] = [
     _flag("--reader", "The PDF parser.", type=click.Choice(READERS), default=DEFAULTS.reader),
     _flag("--tables", "Which to find.", type=click.Choice(TABLE_KINDS), default=DEFAULTS.tables),
     _flag("--language-model", "A model that settles doubtful joins.", type=FOLDER, metavar="DIR"),
     *PARSER_FLAGS,
+]
+WRITING_FLAGS: list[Callable[[Any], Any]] = [
     _centimetres("--page-width", "width", DEFAULTS.layout.width),
     _centimetres("--page-height", "height", DEFAULTS.layout.height),
     _centimetres("--margin", "margins", DEFAULTS.layout.margin),
@@ -65,7 +78,11 @@ CONVERSION_FLAGS: list[Callable[[Any], Any]] = [
 
 
 def conversion_flags(command: Function) -> Function:
-    return _with_flags(command, CONVERSION_FLAGS)
+    return _with_flags(command, READING_FLAGS + WRITING_FLAGS)
+
+
+def writing_flags(command: Function) -> Function:
+    return _with_flags(command, WRITING_FLAGS)
 
 
 def parser_flags(command: Function) -> Function:

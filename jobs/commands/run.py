@@ -5,10 +5,15 @@ from typing import Any
 
 import click
 
-from tablemill.jobs.commands.flags import DEFAULTS, PATH, conversion_flags, options_from
+from tablemill.jobs.commands.flags import (
+    JOBS_FLAG,
+    PATH,
+    conversion_flags,
+    format_flag,
+    options_from,
+)
 from tablemill.jobs.commands.progress import progress_bar
 from tablemill.jobs.commands.reporting import DOCUMENT_FAILED, Command, emit
-from tablemill.jobs.options import FORMATS, format_list
 
 
 @click.command(cls=Command)
@@ -22,16 +27,8 @@ from tablemill.jobs.options import FORMATS, format_list
     metavar="STORE",
     help="A new or empty folder, or the store of an earlier run.",
 )
-@click.option("-j", "--jobs", type=int, metavar="N", help="Workers.  [default: one for each core]")
-@click.option(
-    "--format",
-    "formats",
-    type=format_list,
-    default=",".join(DEFAULTS.formats),
-    show_default=True,
-    metavar="|".join([*FORMATS, "none"]),
-    help="The files to write; none builds only the catalog.",
-)
+@JOBS_FLAG
+@format_flag("The files to write; none builds only the catalog.  [default: docx]", default="docx")
 @click.option("--retry-failed", is_flag=True, help="Try every failed document and page again.")
 @click.option("--prune", is_flag=True, help="Delete the data of sources that are gone.")
 @click.option(

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,13 +12,17 @@ from tablemill.jobs.outputs.receipts import Receipts, file_hash
 RECEIPTS = ".tablemill"
 # Receipts lie where anyone can edit them, and must not lead outside their folder.
 OWN_NAME = re.compile(r"(\w+/)?\w+\.\w+")
+# Trouble with one folder, such as a file that Word holds open. A full disk stops the whole job.
+BLOCKED = (PermissionError, FileExistsError, IsADirectoryError, NotADirectoryError)
 
 
-def update_folder(folder: Path, contents: Mapping[str, bytes], force: bool) -> list[str]:
-    """Write `contents` and delete our other files. Returns the edited files, which were kept."""
+def update_folder(
+    folder: Path, contents: Mapping[str, bytes], force: bool, spared: Set[str] = frozenset()
+) -> list[str]:
+    """Write `contents`, and delete our other files but `spared`. Returns the kept edited files."""
     receipts = Receipts(folder / RECEIPTS)
     wanted = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
-    names = wanted.keys() | filter(OWN_NAME.fullmatch, receipts.names)
+    names = wanted.keys() | filter(OWN_NAME.fullmatch, receipts.names - spared)
     found = {name: file_hash(folder / name) for name in names} if folder.exists() else {}
     edited = {
         name
@@ -34,6 +38,12 @@ def update_folder(folder: Path, contents: Mapping[str, bytes], force: bool) -> l
     for name in names - wanted.keys() - edited:
         _delete(folder / name, within=folder)
     return sorted(edited)
+
+
+def own_files(folder: Path, among: Set[str]) -> set[str]:
+    """The files that we wrote and that are still there, edited or not."""
+    names = Receipts(folder / RECEIPTS).names & among
+    return {name for name in names if (folder / name).is_file()}
 
 
 def remove_folder(folder: Path, force: bool, within: Path) -> list[str]:

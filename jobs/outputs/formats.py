@@ -1,28 +1,75 @@
 """The files that stand for one document's tables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 
+from tablemill.engine.writers.csv import write_csv
 from tablemill.engine.writers.docx import load_template, write_docx
+from tablemill.engine.writers.html import write_html
 from tablemill.engine.writers.layout import PageLayout
 from tablemill.engine.writers.manifest import write_tables_json
+from tablemill.engine.writers.markdown import write_markdown
 from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.xlsx import write_xlsx
 from tablemill.jobs.errors import JobError
-from tablemill.jobs.options import Options
+from tablemill.jobs.options import FORMATS, Options
 
-WRITERS: dict[str, Callable[[Sequence[Table], PageLayout], bytes]] = {"docx": write_docx}
+PAGELESS_WRITERS: dict[str, Callable[[Sequence[Table]], bytes]] = {
+    "xlsx": write_xlsx,
+    "csv": write_csv,
+    "html": write_html,
+    "md": write_markdown,
+}
+SINGLE_PATHS = {extension: f"tables.{extension}" for extension in FORMATS}
+
+
+def render(tables: Sequence[Table], extension: str, layout: PageLayout) -> bytes:
+    if extension == "docx":
+        return write_docx(tables, layout)
+    return PAGELESS_WRITERS[extension](tables)
+
+
+def needs_readings(options: Options) -> bool:
+    return "xlsx" in options.formats
 
 
 def folder_contents(name: str, tables: Sequence[Table], options: Options) -> dict[str, bytes]:
     """Each file's path in the folder of the source called `name`, and its bytes."""
     if not options.formats:
         return {}
-    files = {
-        _table_path(table, extension): WRITERS[extension]([table], options.layout)
+    files = table_files(tables, options)
+    return files | manifest(name, tables, files, in_single=())
+
+
+def table_files(tables: Sequence[Table], options: Options) -> dict[str, bytes]:
+    return {
+        _table_path(table, extension): render([table], extension, options.layout)
         for table in tables
         for extension in options.formats
     }
-    listed = [_table_path(table, options.formats[0]) for table in tables]
-    return files | {"tables.json": write_tables_json(name, tables, listed)}
+
+
+def single_files(tables: Sequence[Table], options: Options) -> dict[str, bytes]:
+    return {
+        SINGLE_PATHS[extension]: render(tables, extension, options.layout)
+        for extension in options.formats
+        if tables
+    }
+
+
+def files_of(tables: Sequence[Table]) -> set[str]:
+    """Every path at which these tables could lie."""
+    paths = {_table_path(table, extension) for table in tables for extension in FORMATS}
+    return paths.union(SINGLE_PATHS.values()) if tables else set()
+
+
+def manifest(
+    name: str, tables: Sequence[Table], present: Container[str], in_single: Iterable[Table]
+) -> dict[str, bytes]:
+    """tables.json. It names a table's own file if one is present, in the first of FORMATS."""
+    single = next((path for path in SINGLE_PATHS.values() if path in present), None)
+    fallbacks = {table.number: single for table in in_single}
+    listed = [_own_file(table, present) or fallbacks.get(table.number) for table in tables]
+    return {"tables.json": write_tables_json(name, tables, listed)}
 
 
 def check_template(layout: PageLayout) -> None:
@@ -31,6 +78,11 @@ def check_template(layout: PageLayout) -> None:
         load_template(layout)
     except ValueError as error:
         raise JobError(str(error)) from error
+
+
+def _own_file(table: Table, present: Container[str]) -> str | None:
+    paths = (_table_path(table, extension) for extension in FORMATS)
+    return next((path for path in paths if path in present), None)
 
 
 def _table_path(table: Table, extension: str) -> str:

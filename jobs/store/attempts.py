@@ -29,7 +29,7 @@ class Recipe(NamedTuple):
     """Fingerprints of all that decides a result, besides the source."""
 
     rows: str
-    files: str | None  # None where no files are asked for
+    files: str | None  # their kinds, parted by spaces; None where no files are asked for
     allowance: str  # the limits and passwords, which decide only whether a document fails
 
 

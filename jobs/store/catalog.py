@@ -44,14 +44,18 @@ def open_catalog(store: Store) -> Iterator[DuckDBPyConnection]:
 
 def connect_catalog(store: Store, cleanup: ExitStack) -> DuckDBPyConnection:
     """The last published state, read from where the store now lies. It needs `cleanup` open."""
-    if not store.catalog.exists():
-        raise JobError(f"No run has finished in the store {store.folder} yet. Run it to its end.")
+    check_published(store)
     if db := _open_in_place(store):
         return db
     copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), store.catalog.name)
     with _copy_of(store, copy) as db:
         bind_views(db, store)
     return _attach(copy, "read_only")  # or a change would seem to be kept
+
+
+def check_published(store: Store) -> None:
+    if not store.catalog.exists():
+        raise JobError(f"No run has finished in the store {store.folder} yet. Run it to its end.")
 
 
 def rebind_if_moved(store: Store) -> None:

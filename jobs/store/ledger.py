@@ -15,6 +15,11 @@ from tablemill.jobs.store.shards import ATTEMPTS, relation_file, size_in_bytes
 FETCH_ROWS = 1000
 
 
+def fetched_rows(result: DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
+    while rows := result.fetchmany(FETCH_ROWS):
+        yield from rows
+
+
 class Ledger:
     """The `ledger` schema of the catalog that one run is drafting."""
 
@@ -28,9 +33,7 @@ class Ledger:
 
     def rows(self, name: str, **parameters: object) -> Iterator[tuple[Any, ...]]:
         """Fetched as they are needed, so no other statement may run until the last one."""
-        result = self.execute(name, **parameters)
-        while rows := result.fetchmany(FETCH_ROWS):
-            yield from rows
+        yield from fetched_rows(self.execute(name, **parameters))
 
     def value(self, query: str) -> Any:
         return self.db.execute(query).fetchall()[0][0]

@@ -11,15 +11,21 @@ from tablemill.jobs.store.attempts import Recipe
 
 
 def recipe_for(options: Options) -> Recipe:
-    template, model = options.layout.template, options.language_model
-    page = file_hash(template) if template else None, replace(options.layout, template=None)
+    model = options.language_model
     return Recipe(
         rows=_fingerprint(EXTRACTOR_VERSION, options.reader, options.tables, _stamps(model)),
-        files=_fingerprint(options.formats, page) if options.formats else None,
+        files=" ".join(file_kinds(options)) or None,
         allowance=_fingerprint(
             float(options.timeout), options.max_memory, _stamps(options.password_file)
         ),
     )
+
+
+def file_kinds(options: Options) -> list[str]:
+    """Such as `csv` and `docx:0f3a…`. Only Word files depend on the page."""
+    template = options.layout.template
+    page = _fingerprint(template and file_hash(template), replace(options.layout, template=None))
+    return sorted(f"docx:{page}" if name == "docx" else name for name in options.formats)
 
 
 def _stamps(path: Path | None) -> list[int]:

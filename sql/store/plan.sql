@@ -8,7 +8,10 @@ with compared as (
         (found.size, found.mtime_ns) is distinct from (known.size, known.mtime_ns) as was_touched,
         coalesce(
             known.recipe.rows <> $rows
-            or ($files::varchar is not null and known.recipe.files is distinct from $files)
+            or not list_has_all(
+                string_split(coalesce(known.recipe.files, ''), ' '),
+                string_split($files::varchar, ' ')
+            )
             or ($force and len(known.edited) > 0),
             false
         ) as is_outdated,

@@ -58,7 +58,9 @@ class Grid:
         """The hot loop: a plain cell costs one look-up and one string."""
         slots, starts = self._slots, self._starts
         for cell in cells:
-            row, col, rows, cols, text, style, runs, _, fill, borders, align, valign, angle = cell
+            row, col, rows, cols, text, style, runs, _, fill, borders, align, valign, angle, _ = (
+                cell
+            )
             look = cell_look(setting, style, fill, borders, align, valign, angle)
             self.style_definitions.add(look.style_definition)
             start = starts[col] if rows == 1 == cols else self._merge(cell, look)

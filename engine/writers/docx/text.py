@@ -9,11 +9,10 @@ from tablemill.engine.style import (
     COLOR_MASK,
     ITALIC,
     LOWERED,
-    NO_COLOR,
     RAISED,
     SIZE_SHIFT,
-    WHITE,
     unpack_style,
+    visible_on,
 )
 
 TEXT_START = '<w:t xml:space="preserve">'
@@ -72,8 +71,7 @@ def run_properties(style: int, inherited: int) -> str:
 @lru_cache(maxsize=4096)
 def printed_style(style: int, fill: int, text_scale: float) -> int:
     """The style at the size that it is printed in; a scale of 0 leaves the size to the template."""
-    if style & COLOR_MASK == WHITE and fill in (NO_COLOR, WHITE):
-        style &= ~COLOR_MASK  # it stood on a picture or a gradient, and would now be invisible
+    style = visible_on(fill, style)
     size = style >> SIZE_SHIFT
     if not size or not text_scale:
         return style & WITHOUT_SIZE

@@ -1,0 +1,35 @@
+"""Tables in GitHub's Markdown, which has one header row and no merges."""
+
+import re
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from tablemill.engine.writers.table import Table
+
+MARKUP = re.compile(r"[\\`*_\[\]|~$]")
+RULES = {"left": "---", "center": ":-:", "right": "--:"}
+
+
+def write_markdown(tables: Sequence[Table]) -> bytes:
+    return "\n".join(map(_table, tables)).encode()
+
+
+def _table(table: Table) -> str:
+    rows = [_row(map(_text, texts)) for texts in table.text_rows()]
+    head = rows.pop(0) if table.header_rows else _row([""] * table.n_cols)
+    caption = f"**{_text(table.caption.strip())}**\n\n" if table.caption else ""
+    return caption + head + _row(_rules(table)) + "".join(rows)
+
+
+def _rules(table: Table) -> list[str]:
+    """A column is aligned as its last text is."""
+    aligns = {cell.col: cell.align for cell in table.cells if cell.text and cell.col_span == 1}
+    return [RULES[aligns.get(col, "left")] for col in range(table.n_cols)]
+
+
+def _row(texts: Iterable[str]) -> str:
+    return f"| {' | '.join(texts)} |\n"
+
+
+def _text(text: str) -> str:
+    return MARKUP.sub(r"\\\g<0>", escape(text, quote=False)).replace("\n", "<br>")
