@@ -1,11 +1,13 @@
 """What extraction hands to the later stages. This module stays free of numba."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 EXTRACTOR_VERSION = 1  # raise it when the same file would give other rows
+NAMED = 2.0  # the `is_table` of an area that a person named as a table, which no model reaches
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -39,6 +41,14 @@ class Problem(NamedTuple):
     reason: str
 
 
+class Mark(NamedTuple):
+    """An area of a displayed page that a person says is a table, or is not."""
+
+    page: int
+    is_table: bool
+    area: Box
+
+
 class Picture(NamedTuple):
     width: float  # of the displayed page, in points
     height: float
@@ -63,6 +73,7 @@ class Extracted(NamedTuple):
     cells: NDArray[Any]
     cell_lines: Lines
     problems: list[Problem]
+    heeded: Sequence[Mark] = ()
 
 
 def concatenated(arrays: list[NDArray[Any]], dtype: np.dtype[Any]) -> NDArray[Any]:

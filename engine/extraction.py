@@ -1,13 +1,13 @@
 """Extract a range of a document's pages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from tablemill.engine.borderless.finder import shipped_judge
 from tablemill.engine.errors import DocumentError, LimitError
-from tablemill.engine.extracted import FRAGMENT, PAGE, Extracted, Lines, Problem, concatenated
+from tablemill.engine.extracted import FRAGMENT, PAGE, Extracted, Lines, Mark, Problem, concatenated
 from tablemill.engine.readers import Pdf, open_pdf
 from tablemill.engine.tables.fragment import Fragment
 from tablemill.engine.tables.grid import CELL
@@ -15,13 +15,17 @@ from tablemill.engine.tables.page_tables import find_page_tables
 from tablemill.engine.text.spelling import RUN, SPELLED
 
 
-def extract_pages(pdf: Pdf, numbers: Iterable[int], tables: str) -> Extracted:
+def extract_pages(
+    pdf: Pdf, numbers: Iterable[int], tables: str, marks: Sequence[Mark] = ()
+) -> Extracted:
     pages, margins, fragment_rows, problems = [], [], [], []
     fragments: list[Fragment] = []
+    heeded: list[Mark] = []
     judge = shipped_judge if tables == "all" else None
     for number in numbers:
         try:
-            found = find_page_tables(pdf.read(number), judge)
+            own_marks = [mark for mark in marks if mark.page == number]
+            found = find_page_tables(pdf.read(number), judge, own_marks)
         except (LimitError, MemoryError, OSError):
             raise
         except Exception as error:  # noqa: BLE001 - one bad page must not cost the others
@@ -39,6 +43,7 @@ def extract_pages(pdf: Pdf, numbers: Iterable[int], tables: str) -> Extracted:
             for place, part in enumerate(found.fragments)
         ]
         fragments += found.fragments
+        heeded += found.heeded
     return Extracted(
         pages=np.array(pages, PAGE),
         margins=joined_lines(margins),
@@ -47,6 +52,7 @@ def extract_pages(pdf: Pdf, numbers: Iterable[int], tables: str) -> Extracted:
         cells=concatenated([part.grid.cells for part in fragments], CELL),
         cell_lines=joined_lines([part.text for part in fragments]),
         problems=problems,
+        heeded=heeded,
     )
 
 

@@ -67,6 +67,8 @@ SCHEMAS = {
 }
 EXTRACTED = tuple(SCHEMAS)
 DERIVED = ("tables", "cells", "page_links", "issues")
+# A page whose first table a person has joined to the one before, or parted from it.
+RULED_BREAKS = pa.schema(DOC_ID + fields(pa.int32(), "page") + fields(pa.bool_(), "joins"))
 
 # Ids are unique within a document however its pages were shared among workers.
 ID_BITS = 20

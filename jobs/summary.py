@@ -8,13 +8,14 @@ from tablemill.jobs.names import counted, printable
 
 
 class Problem(NamedTuple):
-    kind: str  # failed, partial, edited or unreadable
+    kind: str  # failed, partial, edited, correction or unreadable
     root: str
     path: str
     detail: str
 
     def __str__(self) -> str:
-        return printable(f"{self.kind}: {self.root.rstrip('/')}/{self.path}: {self.detail}")
+        folder = self.root and self.root.rstrip("/") + "/"
+        return printable(f"{self.kind}: {folder}{self.path}: {self.detail}")
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,7 @@ def find_borderless(
     lines, order = find_lines(page.glyphs, pieces, free)
     if len(order) > MAX_WORDS or (sure is None and not may_hold_table(pieces, lines, order)):
         return []
-    sheet = Sheet(float(page.width), float(page.height), page.shapes, *page_rules(page.shapes))
+    sheet = sheet_of(page)
     words = find_words(page.glyphs, page.shapes, pieces, lines, order)
     phrases = find_phrases(words, sheet, judge)
     starts = line_starts(phrases)
@@ -85,6 +85,24 @@ def find_borderless(
     if len(tail) and all(table.grid.ys[0] > tail[0]["y"] for table in found):
         found += [row._replace(is_table=MIN_CHANCE) for row in candidates_in(tail, scene)]
     return found
+
+
+def grid_of_all(page: Page, pieces: Array, free: Array, judge: Judge) -> Grid | None:
+    """One grid for all the `free` pieces, which are known to be a table. No verdict is asked."""
+    lines, order = find_lines(page.glyphs, pieces, free)
+    if not len(lines):
+        return None
+    sheet = sheet_of(page)
+    words = find_words(page.glyphs, page.shapes, pieces, lines, order)
+    phrases = find_phrases(words, sheet, judge)
+    xs = find_columns(phrases, line_starts(phrases), sheet)
+    phrases = split_at_edges(phrases, words, xs)
+    layout = lay_out(phrases, line_starts(phrases), xs, sheet)
+    return build_grid(layout, judge("rows", row_features(layout), layout), sheet, True)
+
+
+def sheet_of(page: Page) -> Sheet:
+    return Sheet(float(page.width), float(page.height), page.shapes, *page_rules(page.shapes))
 
 
 def find_phrases(words: Array, sheet: Sheet, judge: Judge) -> Array:

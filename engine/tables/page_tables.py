@@ -1,17 +1,19 @@
 """From a page to its fragments, and the text around them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from tablemill.engine.borderless.completion import add_borderless
 from tablemill.engine.borderless.finder import Judge
-from tablemill.engine.extracted import Lines
+from tablemill.engine.extracted import Lines, Mark
 from tablemill.engine.kernel import Array, count_below, kernel
 from tablemill.engine.page import Page, turned
 from tablemill.engine.tables.exhibits import table_in_exhibit
 from tablemill.engine.tables.fragment import Fragment, outside, prevailing_turn, read_fragment
 from tablemill.engine.tables.grid import CELL, Grid
+from tablemill.engine.tables.marks import is_centred_in, obey, turned_box
 from tablemill.engine.tables.ruled import ruled_grids
 from tablemill.engine.text.legibility import reason_for_ocr
 from tablemill.engine.text.lines import find_lines
@@ -29,9 +31,10 @@ class PageTables(NamedTuple):
     ocr_reason: str | None
     fragments: list[Fragment]  # each measured on the page turned further by its own `turn`
     margins: Lines  # lines outside the fragments: captions, running headers, body text beside them
+    heeded: list[Mark]
 
 
-def find_page_tables(page: Page, judge: Judge | None) -> PageTables:
+def find_page_tables(page: Page, judge: Judge | None, marks: Sequence[Mark] = ()) -> PageTables:
     """With no judge, only ruled tables are found."""
     turn = main_turn(page.glyphs)
     page = turned(page, turn)
@@ -39,14 +42,15 @@ def find_page_tables(page: Page, judge: Judge | None) -> PageTables:
     found = ruled_fragments(page, pieces)
     if judge:
         found = add_borderless(page, pieces, found, judge)
+    found, heeded = obey(marks, page, turn, found)
     # A lone box may be only a frame, so its text also counts as the page's.
     free = outside(pieces, [part for part in found if len(part.grid.cells) > 1])
     edges = np.array([part.grid.ys[end] for part in found for end in (0, -1)])
     margins = Lines(*read_margins(page.glyphs, pieces, free, edges, page.width, page.height))
     fragments = [part for part in found if not part.turn]
     for quarters in sorted({part.turn for part in found} - {0}):
-        fragments += sideways_fragments(page, quarters)
-    return PageTables(page, turn, reason_for_ocr(page, bool(fragments)), fragments, margins)
+        fragments += sideways_fragments(page, quarters, found)
+    return PageTables(page, turn, reason_for_ocr(page, bool(fragments)), fragments, margins, heeded)
 
 
 def ruled_fragments(page: Page, pieces: Array) -> list[Fragment]:
@@ -58,11 +62,17 @@ def ruled_fragments(page: Page, pieces: Array) -> list[Fragment]:
     ]
 
 
-def sideways_fragments(page: Page, quarters: int) -> list[Fragment]:
+def sideways_fragments(page: Page, quarters: int, standing: list[Fragment]) -> list[Fragment]:
+    """Those of the `standing` fragments whose text is so turned, read again upright."""
     view = turned(page, quarters)
+    places = [turned_box(part.box, view, quarters) for part in standing if part.turn == quarters]
     found = ruled_fragments(view, find_pieces(view.glyphs))
     return [
-        part._replace(turn=quarters) for part in found if not part.turn and len(part.text.lines)
+        part._replace(turn=quarters)
+        for part in found
+        if not part.turn
+        and len(part.text.lines)
+        and any(is_centred_in(part.box, place) for place in places)
     ]
 
 

@@ -34,7 +34,7 @@ def answer(request: Request | DrawRequest, beat: Beat) -> Reply | Drawn:
     try:
         if isinstance(request, DrawRequest):
             return draw_pages(request, _hash(request.path, beat), _beating(request.pages, beat))
-        if request.pages is None:
+        if request.pages is None or request.corrections:
             sha256 = _hash(request.path, beat)
             if sha256 == request.known_sha256:
                 return Unchanged(sha256)
@@ -64,7 +64,8 @@ def _parse(request: Request, sha256: str | None, beat: Beat) -> Parsed | TooLong
         if request.max_pages and pdf.n_pages > request.max_pages:
             return TooLong(sha256, pdf.n_pages)
         numbers = _beating(request.pages or range(1, pdf.n_pages + 1), beat)
-        return Parsed(sha256, pdf.n_pages, [extract_pages(pdf, numbers, request.tables)])
+        marks = [found.mark for found in request.corrections if found.mark and found.fits(sha256)]
+        return Parsed(sha256, pdf.n_pages, [extract_pages(pdf, numbers, request.tables, marks)])
 
 
 def _beating(numbers: Iterable[int], beat: Beat) -> Iterator[int]:

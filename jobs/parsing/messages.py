@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tablemill.engine.extracted import Extracted, Picture
+from tablemill.jobs.corrections.entry import Correction
 
 
 class Request(NamedTuple):
@@ -15,6 +16,7 @@ class Request(NamedTuple):
     pages: range | None = None  # all of them
     known_sha256: str | None = None  # content that need not be parsed again
     max_pages: int | None = None  # a longer document is only counted
+    corrections: tuple[Correction, ...] = ()
 
 
 class DrawRequest(NamedTuple):
@@ -60,7 +62,7 @@ class TooLong(NamedTuple):
 
 
 class Parsed(NamedTuple):
-    sha256: str | None  # a request for some of the pages does not hash the file
+    sha256: str | None  # a request for some of the pages need not hash the file
     n_pages: int
     parts: list[Extracted]
 

@@ -4,6 +4,7 @@ import threading
 from pathlib import Path
 from typing import overload
 
+from tablemill.jobs.corrections.entry import Correction
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import SPARE_READER, Options
 from tablemill.jobs.parsing.messages import (
@@ -70,9 +71,17 @@ def parse(
     pages: range | None = None,
     known_sha256: str | None = None,
     max_pages: int | None = None,
+    corrections: tuple[Correction, ...] = (),
 ) -> Reply:
     request = Request(
-        path, options.reader, options.tables, options.password_file, pages, known_sha256, max_pages
+        path,
+        options.reader,
+        options.tables,
+        options.password_file,
+        pages,
+        known_sha256,
+        max_pages,
+        corrections,
     )
     reply = SUPERVISOR.ask(request, options)
     if isinstance(reply, Failure) and reply.cause is Cause.CRASH and options.reader != SPARE_READER:

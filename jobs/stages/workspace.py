@@ -7,6 +7,7 @@ import duckdb
 import pyarrow as pa
 
 from tablemill import sql
+from tablemill.jobs.relations import RULED_BREAKS
 
 MACROS = (
     "link/macros",
@@ -26,7 +27,7 @@ class Workspace:
         self.db.execute("set disabled_optimizers = 'join_order'")
         for name in MACROS:
             self.db.execute(sql.text(name))
-        for name, table in relations.items():
+        for name, table in {"ruled_breaks": RULED_BREAKS.empty_table(), **relations}.items():
             self.add(name, table)
 
     def __enter__(self) -> Self:

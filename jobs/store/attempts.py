@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from tablemill.jobs.corrections.entry import Correction
+
 
 class Source(NamedTuple):
     """A file that is due, as sql/store/plan.sql lists it."""
@@ -19,6 +21,8 @@ class Source(NamedTuple):
     mtime_ns: int
     location: bytes
     known_sha256: str | None  # with this content, there is nothing to do
+    corrections_stamp: str  # ends the recipe of its rows
+    corrections: tuple[Correction, ...]
 
     @property
     def file(self) -> Path:
@@ -42,6 +46,7 @@ class Attempt(NamedTuple):
     n_pages: int | None = None
     n_tables: int | None = None
     edited: Sequence[str] = ()
+    unapplied: Sequence[str] = ()  # about corrections that had no effect
 
 
 SCHEMA = pa.schema(
@@ -50,13 +55,16 @@ SCHEMA = pa.schema(
         **dict.fromkeys(["size", "mtime_ns"], pa.int64()),
         **dict.fromkeys(["status", "sha256", "error", "cause"], pa.string()),
         **dict.fromkeys(["n_pages", "n_tables"], pa.int32()),
-        "edited": pa.list_(pa.string()),
+        **dict.fromkeys(["edited", "unapplied"], pa.list_(pa.string())),
         "recipe": pa.struct(dict.fromkeys(Recipe._fields, pa.string())),
     }
 )
 
 
 def attempts_table(attempts: Sequence[Attempt], recipe: Recipe) -> pa.Table:
-    shared = {"recipe": recipe._asdict()}
-    rows = [attempt.source._asdict() | attempt._asdict() | shared for attempt in attempts]
-    return pa.Table.from_pylist(rows, SCHEMA)
+    return pa.Table.from_pylist([_row(attempt, recipe) for attempt in attempts], SCHEMA)
+
+
+def _row(attempt: Attempt, recipe: Recipe) -> dict[str, object]:
+    own = recipe._replace(rows=recipe.rows + attempt.source.corrections_stamp)
+    return attempt.source._asdict() | attempt._asdict() | {"recipe": own._asdict()}

@@ -49,6 +49,10 @@ class Store:
         return self.folder / "catalog.duckdb"
 
     @property
+    def corrections(self) -> Path:
+        return self.folder / "corrections.toml"
+
+    @property
     def shards(self) -> Path:
         return self.folder / "parquet"
 

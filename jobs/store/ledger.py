@@ -8,6 +8,8 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from tablemill import sql
+from tablemill.jobs.corrections.book import Book
+from tablemill.jobs.corrections.reading import read_corrections
 from tablemill.jobs.store.layout import Store
 from tablemill.jobs.store.paths import as_duckdb_sees, patterns
 from tablemill.jobs.store.shards import ATTEMPTS, relation_file, size_in_bytes
@@ -25,6 +27,7 @@ class Ledger:
 
     def __init__(self, db: DuckDBPyConnection, store: Store) -> None:
         self.db, self.store = db, store
+        self.corrections = Book(read_corrections(store.corrections))
         self.run: int = self.value("select coalesce(max(run), 0) + 1 from runs")
 
     def execute(self, name: str, **parameters: object) -> DuckDBPyConnection:

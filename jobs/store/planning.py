@@ -11,6 +11,7 @@ from tablemill.jobs.names import MAX_NAME_BYTES, as_text, clipped
 from tablemill.jobs.options import Options
 from tablemill.jobs.store.attempts import Recipe, Source
 from tablemill.jobs.store.ledger import Ledger
+from tablemill.jobs.store.recipe import corrections_stamp
 
 MAX_TRIES = 4  # the first, and three more nights for a failure that may pass
 MAX_OUTPUT_BYTES = 2000  # leaves room for the store's own path under the system's limit
@@ -26,7 +27,12 @@ def enter_findings(ledger: Ledger, search: Search) -> None:
     while chunk := list(islice(found, CHUNK_ROWS)):
         rows = pa.table([*zip(*chunk, strict=True)], schema=FOUND)
         wishes = pa.array([_output_name(file.path) for file in chunk], pa.string())
-        ledger.db.from_arrow(rows.append_column("wish", wishes)).insert_into("found")
+        stamps = [
+            corrections_stamp(ledger.corrections.about(file.root, file.path)) for file in chunk
+        ]
+        rows = rows.append_column("wish", wishes).append_column("corrections_stamp", [stamps])
+        ledger.db.from_arrow(rows).insert_into("found")
+    ledger.execute("corrected", names=list(ledger.corrections.by_name))
     ledger.execute(
         "mark_missing",
         roots=[as_text(root) for root in search.roots],
@@ -49,7 +55,9 @@ def make_plan(ledger: Ledger, recipe: Recipe, options: Options) -> int:
 
 
 def planned_sources(ledger: Ledger) -> Iterator[Source]:
-    return map(Source._make, ledger.rows("planned_sources"))
+    for row in ledger.rows("planned_sources"):
+        source = Source._make((*row, ()))
+        yield source._replace(corrections=ledger.corrections.about(source.root, source.path))
 
 
 def _name_outputs(ledger: Ledger) -> None:

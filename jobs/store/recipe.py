@@ -1,10 +1,12 @@
 """Fingerprint the options, so that a document is redone just when its result would differ."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from tablemill.engine.extracted import EXTRACTOR_VERSION
+from tablemill.jobs.corrections.entry import Correction
 from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.receipts import file_hash
 from tablemill.jobs.store.attempts import Recipe
@@ -26,6 +28,10 @@ def file_kinds(options: Options) -> list[str]:
     template = options.layout.template
     page = _fingerprint(template and file_hash(template), replace(options.layout, template=None))
     return sorted(f"docx:{page}" if name == "docx" else name for name in options.formats)
+
+
+def corrections_stamp(corrections: Sequence[Correction]) -> str:
+    return _fingerprint(*map(Correction.as_toml, corrections)) if corrections else ""
 
 
 def _stamps(path: Path | None) -> list[int]:

@@ -6,12 +6,13 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
+from tablemill.jobs.corrections.effects import ruled_breaks, unapplied
 from tablemill.jobs.errors import JobError, is_ctrl_c
 from tablemill.jobs.parsing.messages import Cause, Failure
 from tablemill.jobs.relations import to_arrow
 from tablemill.jobs.stages import derive
 from tablemill.jobs.stopwatch import Stopwatch
-from tablemill.jobs.store.attempts import attempts_table
+from tablemill.jobs.store.attempts import Attempt, attempts_table
 from tablemill.jobs.store.shards import ATTEMPTS, ShardDraft
 from tablemill.jobs.store.workspace import Workspace
 from tablemill.jobs.work.job import Job
@@ -50,6 +51,7 @@ def _finish_together(documents: Sequence[Document], job: Job, watch: Stopwatch) 
     attempts = {document.attempt.source.doc_id: document.attempt for document in documents}
     if _any_converted(documents):
         derived = _store_relations(documents, draft, job, watch)
+        attempts |= _note_unapplied(documents, derived["page_links"])
         with watch.timing("write"):
             attempts |= write_outputs(attempts, derived, job)
     draft.write({ATTEMPTS: attempts_table(list(attempts.values()), job.recipe)})
@@ -64,9 +66,18 @@ def _store_relations(
         extracted = to_arrow(parts)
         draft.write(extracted)
     with watch.timing("derive"):
-        derived = derive(extracted, job.options.language_model)
+        breaks = ruled_breaks(document.attempt for document in documents)
+        derived = derive(extracted | {"ruled_breaks": breaks}, job.options.language_model)
         draft.write(derived)
     return derived
+
+
+def _note_unapplied(documents: Sequence[Document], page_links: pa.Table) -> dict[str, Attempt]:
+    return {
+        attempt.source.doc_id: attempt._replace(unapplied=[*unapplied(attempt, parts, page_links)])
+        for attempt, parts in documents
+        if parts and attempt.source.corrections
+    }
 
 
 def _any_converted(documents: Sequence[Document]) -> bool:

@@ -46,7 +46,11 @@ def convert_batch(sources: Sequence[Source], job: Job, max_pages: int | None) ->
     for source in sources:
         with watch.timing("extract"):
             reply = parse(
-                source.file, job.options, known_sha256=source.known_sha256, max_pages=max_pages
+                source.file,
+                job.options,
+                known_sha256=source.known_sha256,
+                max_pages=max_pages,
+                corrections=source.corrections,
             )
         if isinstance(reply, TooLong):
             deferred.append(LongDocument(source, *reply))
@@ -65,7 +69,9 @@ def convert_batch(sources: Sequence[Source], job: Job, max_pages: int | None) ->
 def parse_piece(source: Source, pages: range, job: Job) -> Report:
     watch, file = Stopwatch(), job.workspace.fresh_path()
     with watch.timing("extract"):
-        file.write_bytes(pickle.dumps(parse(source.file, job.options, pages=pages)))
+        corrections = tuple(found for found in source.corrections if found.page in pages)
+        reply = parse(source.file, job.options, pages=pages, corrections=corrections)
+        file.write_bytes(pickle.dumps(reply))
     return Report(watch.seconds, pieces=[Piece(source.doc_id, pages.start, file)])
 
 

@@ -5,9 +5,19 @@ with neighbours as (
         doc_id,
         fragment_id,
         lag(parts) over (partition by doc_id order by position) as up,
-        parts as down
+        parts as down,
+        page
     from parts
     where not is_nested
+),
+
+-- A forced join may also cross pages without a table, and a turn of the paper.
+ruled as (
+    select neighbours.*, joins is true as is_forced, joins is false as is_forbidden
+    from neighbours
+    left join (
+        select doc_id, page, bool_and(joins) as joins from ruled_breaks group by doc_id, page
+    ) using (doc_id, page)
 ),
 
 -- Mirrored margins shift a whole part sideways. Widths may drift by a tenth.
@@ -32,8 +42,8 @@ compared as (
             {n_flush: count_flush(up.inks, down.inks, move), rank: -i, shift: move}
             for move, i in [0, down.inks[1].x0 - up.inks[1].x0, down.inks[-1].x1 - up.inks[-1].x1]
         ]), null) as fit
-    from neighbours
-    where up.page = down.page - 1 and up.turn = down.turn
+    from ruled
+    where up.page = down.page - 1 and up.turn = down.turn or is_forced and up.page < down.page
 ),
 
 -- A move of the whole part is believed if it brings at least two columns into line.
@@ -71,6 +81,8 @@ select
     fragment_id,
     up,
     down,
+    is_forced,
+    is_forbidden,
     is_loose,
     upper_cols,
     -- The columns of the narrower part are the other's, but for one if many are flush.

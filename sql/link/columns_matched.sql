@@ -8,7 +8,8 @@ select
     has_other_header,
     is_plain_header,
     same_widths or up.n_cols = down.n_cols and (
-        n_repeated > 0 or if(is_loose, list_count(upper_cols) = up.n_cols, n_shared_edges <= 2)
+        n_repeated > 0 or is_forced
+        or if(is_loose, list_count(upper_cols) = up.n_cols, n_shared_edges <= 2)
     ) as by_number,
     is_loose and not by_number as by_ink
 from candidates

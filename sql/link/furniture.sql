@@ -18,7 +18,7 @@ marginal_fragments as (
     select doc_id, page, fragment_id, y0, y1, least(y0, height - y1) < rim as is_on_rim
     from fragments
     join sized_pages using (doc_id, page)
-    where y1 < header_end or y0 > footer_table_start
+    where (y1 < header_end or y0 > footer_table_start) and not is_named(is_table)
 ),
 
 items as (

@@ -20,6 +20,8 @@ weighed as (
         *,
         list_filter(
             [
+                (is_forced, 100, 'forced by a correction'),
+                (is_forbidden, -100, 'forbidden by a correction'),
                 (same_widths and up.n_cols > 1, 4, 'same column widths'),
                 (same_widths and up.n_cols = 1, 2, 'same width'),
                 (lines_up_only, 3.5, 'the text lines up in columns'),

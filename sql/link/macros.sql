@@ -27,6 +27,7 @@ create macro has_top(borders) as borders & 1 > 0;
 create macro has_right(borders) as borders & 2 > 0;
 create macro has_bottom(borders) as borders & 4 > 0;
 create macro has_left(borders) as borders & 8 > 0;
+create macro is_named(is_table) as is_table > 1; -- by a person: see engine/extracted.py
 create macro fragment_of(cell_id) as cell_id >> 20;
 
 -- Text without its spacing, for comparing cells that wrap differently.

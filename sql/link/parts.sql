@@ -43,7 +43,7 @@ kept as (
             is_ruled,
             n_filled >= if(n_cols = 1, 4, 2) and has_floors and not is_diagram
             and (share_filled >= 0.3 or greatest(top_filled, side_filled) >= 0.5),
-            is_table >= 0.5 and n_rows > 1
+            is_table >= 0.5 and n_rows > 1 or is_named(is_table)
         ) as stands_alone
     from fragments
     join contents using (doc_id, fragment_id)

@@ -19,6 +19,7 @@ create table if not exists ledger.documents (
     n_pages integer,
     n_tables integer,
     edited varchar[],  -- outputs that were kept in place of their new versions
+    unapplied varchar[],  -- a line for each correction that had no effect
     is_missing boolean,
     run integer
 );

@@ -7,7 +7,7 @@ with compared as (
         known.sha256,
         (found.size, found.mtime_ns) is distinct from (known.size, known.mtime_ns) as was_touched,
         coalesce(
-            known.recipe.rows <> $rows
+            known.recipe.rows <> $rows || corrections_stamp
             or not list_has_all(
                 string_split(coalesce(known.recipe.files, ''), ' '),
                 string_split($files::varchar, ' ')
@@ -35,6 +35,7 @@ select
     mtime_ns,
     location,
     case when not (is_outdated or deserves_retry) then sha256 end as known_sha256,
-    wish
+    wish,
+    corrections_stamp
 from compared
 where was_touched or is_outdated or deserves_retry

@@ -7,7 +7,8 @@ select
     size,
     mtime_ns,
     location,
-    known_sha256
+    known_sha256,
+    corrections_stamp
 from plan
 left join named using (doc_id)
 order by doc_id

@@ -1,6 +1,6 @@
 -- One row is something that a person should look at, from this run onward; failures first.
 with recent as (
-    select root, path, output, status, error, shard, edited, is_missing
+    select root, path, output, status, error, shard, edited, unapplied, is_missing
     from ledger.documents
     where run >= $since_run
 ),
@@ -20,6 +20,19 @@ problems as (
     select 'edited', root, path, 'kept the edited output/' || output || '/' || unnest(edited)
         || '; --force replaces it'
     from recent
+
+    union all
+
+    select 'correction', root, path, unnest(unapplied)
+    from recent
+    where not is_missing
+
+    union all
+
+    select 'correction', '', name, 'the store has no such document; see `path` in `documents`'
+    from ledger.corrected
+    anti join ledger.documents as by_path on name = by_path.path
+    anti join ledger.documents as in_full on name = rtrim(in_full.root, '/') || '/' || in_full.path
 )
 
 select kind, root, path, detail

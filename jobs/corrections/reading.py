@@ -1,0 +1,92 @@
+"""Read and check the corrections file, so that a mistake in it stops a run before any work."""
+
+import json
+import math
+import re
+import tomllib
+from collections.abc import Iterator
+from itertools import chain, repeat
+from pathlib import Path
+from typing import Any
+
+from tablemill.engine.extracted import Box
+from tablemill.engine.limits import MAX_PAGES
+from tablemill.jobs.corrections.entry import HASH_DIGITS, Action, Correction
+from tablemill.jobs.errors import JobError
+
+SHA256 = re.compile(f"[0-9a-fA-F]{{{HASH_DIGITS},64}}")
+ENTRIES = ", ".join(f"[[{action}]]" for action in Action)
+
+
+def read_corrections(path: Path) -> dict[str, list[Correction]]:
+    """By the name that each gives its document."""
+    corrections: dict[str, list[Correction]] = {}
+    for place, action, fields in _entries(path):
+        try:
+            correction = _correction(action, fields)
+            _add(correction, corrections.setdefault(correction.document, []))
+        except ValueError as error:
+            raise JobError(f"{path}, {place}: {error}.") from None
+    return corrections
+
+
+def _entries(path: Path) -> Iterator[tuple[str, Action, dict[str, Any]]]:
+    text, sections = _load(path)
+    for name, entries in sections.items():
+        is_list = isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)
+        if name not in list(Action) or not is_list:
+            place = next(_lines(text, rf"[\[ \t]*{re.escape(name)}\b"), "somewhere")
+            raise JobError(f"{path}, {place}: {name!r} starts no entry. Use one of {ENTRIES}.")
+        lines = chain(_lines(text, rf"[ \t]*\[\[\s*{name}\s*\]\]"), repeat(None))
+        for number, (fields, line) in enumerate(zip(entries, lines, strict=False), start=1):
+            yield line or f"{name} number {number}", Action(name), fields
+
+
+def _load(path: Path) -> tuple[str, dict[str, Any]]:
+    content = path.read_bytes() if path.exists() or path.is_symlink() else b""
+    try:
+        text = content.decode(json.detect_encoding(content))  # UTF-8, or Windows' UTF-16
+        return text, tomllib.loads(text)
+    except UnicodeDecodeError as error:
+        raise JobError(f"{path} is not UTF-8. Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise JobError(f"{path} is not valid TOML: {error}. Correct that line.") from error
+
+
+def _lines(text: str, opening: str) -> Iterator[str]:
+    """The lines that open so. tomllib does not say where a value came from."""
+    opens = re.compile(opening).match
+    return (f"line {n}" for n, line in enumerate(text.split("\n"), start=1) if opens(line))
+
+
+def _correction(action: Action, fields: dict[str, Any]) -> Correction:
+    keys = ["document", "sha256", "page", *["area"] * action.takes_area]
+    if unknown := [key for key in fields if key not in keys]:
+        raise ValueError(f"[[{action}]] takes {', '.join(keys)}, and not {unknown[0]!r}")
+    document, sha256, page = map(fields.get, keys[:3])
+    if not isinstance(document, str) or not document:
+        raise ValueError("`document` must be a path in quotes, as in the catalog's `documents`")
+    if not isinstance(sha256, str) or not SHA256.fullmatch(sha256):
+        raise ValueError(f"`sha256` must be at least {HASH_DIGITS} digits of the hash, in quotes")
+    if type(page) is not int or not 1 <= page <= MAX_PAGES:
+        raise ValueError("`page` must be a page's number, counted from 1, without quotes")
+    area = _area(fields.get("area")) if action.takes_area else None
+    return Correction(action, document, sha256.lower(), page, area)
+
+
+def _area(value: object) -> Box:
+    numbers = value if isinstance(value, list) else []
+    if len(numbers) == 4 and all(type(n) in (int, float) and abs(n) < math.inf for n in numbers):
+        left, top, right, bottom = numbers
+        if left < right and top < bottom:
+            return left, top, right, bottom
+    raise ValueError("`area` must be [left, top, right, bottom], in points from the top left")
+
+
+def _add(new: Correction, earlier: list[Correction]) -> None:
+    """Lines that were pasted twice count once."""
+    if new in earlier:
+        return
+    if rival := next(filter(new.contradicts, earlier), None):
+        raise ValueError(f"this contradicts the {rival}. Remove one of the two")
+    earlier.append(new)
