@@ -2,7 +2,10 @@
 
 import click
 
+from tablemill.jobs.commands.cards import cards
 from tablemill.jobs.commands.convert import convert
+from tablemill.jobs.commands.load import load
+from tablemill.jobs.commands.map import draft_map
 from tablemill.jobs.commands.model import model
 from tablemill.jobs.commands.review import review
 from tablemill.jobs.commands.run import run
@@ -15,7 +18,7 @@ __all__ = ["convert", "main"]
 
 
 @click.group(
-    commands=[convert, model, review, run, show, sql, status, write],
+    commands=[cards, convert, draft_map, load, model, review, run, show, sql, status, write],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tablemill")

@@ -1,6 +1,5 @@
 """tablemill sql"""
 
-import json
 from pathlib import Path
 from typing import IO
 
@@ -8,8 +7,8 @@ import click
 
 from tablemill.jobs.commands.flags import PATH
 from tablemill.jobs.commands.reporting import Command, emit
-from tablemill.jobs.errors import JobError
 from tablemill.jobs.names import counted
+from tablemill.jobs.text_files import unicode_text
 
 TEXT_FORMATS = {".txt": "table", ".csv": "csv", ".json": "json"}
 FORMAT_OF_EXTENSION = TEXT_FORMATS | {".parquet": "parquet", ".xlsx": "xlsx"}
@@ -69,11 +68,7 @@ def _chosen_query(query: str | None, file: IO[bytes] | None) -> str:
         return query
     if query is not None or file is None:
         raise click.UsageError("Give either a QUERY or -f FILE.")
-    content = file.read()
-    try:
-        return content.decode(json.detect_encoding(content))  # UTF-8, -16 or -32, BOM or not
-    except UnicodeDecodeError as error:
-        raise JobError(f"{file.name} is not Unicode text. Save it as UTF-8.") from error
+    return unicode_text(file.read(), file.name)
 
 
 def _chosen_format(format_name: str | None, output: Path | None) -> str:

@@ -1,0 +1,1 @@
+"""A card describes one table in about a thousand tokens, however large the table is."""

@@ -1,0 +1,1 @@
+"""A map says how many printed tables become one typed table. See docs/maps.md."""

@@ -1,0 +1,122 @@
+"""Turn the columns chosen for each header into a map, with notes on what is uncertain."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from tablemill.jobs.cards.listing import Listed
+from tablemill.jobs.errors import JobError
+from tablemill.jobs.maps.choosing import Choice
+from tablemill.jobs.maps.headers import concept_of
+from tablemill.jobs.maps.records import Layout, Map, Source
+from tablemill.jobs.names import counted
+
+KEPT_SHARE = 0.6  # of the columns that the best layout has, for another to be drafted too
+MAX_LEFT_OUT = 5  # are named
+YEAR, MONTH, DAY = r"(?:19|20)\d\d", "(?:1[0-2]|0[1-9])", r"(?:[12]\d|3[01]|0[1-9])"
+MONTH_NAME = "(?:January|February|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber)"
+# How a name or a caption may state its period, the more exact first. A pattern, by its format.
+PERIODS = {
+    **{f"%Y{s}%m{s}%d": re.escape(s).join([YEAR, MONTH, DAY]) for s in ("-", "_", ".", "")},
+    "%d.%m.%Y": rf"{DAY}\.{MONTH}\.{YEAR}",
+    "%Y年%m月%d日": rf"{YEAR}年\d\d?月\d\d?日",
+    **{f"%Y{s}%m": re.escape(s).join([YEAR, MONTH]) for s in ("-", "_", ".", "")},
+    **{f"%m{s}%Y": re.escape(s).join([MONTH, YEAR]) for s in ("-", "_", ".")},
+    "%Y年%m月": rf"{YEAR}年\d\d?月",
+    "%B %Y": f"{MONTH_NAME} {YEAR}",
+}
+
+
+@dataclass(frozen=True)
+class Draft:
+    map: Map
+    notes: list[str]
+
+
+def draft(choices: Sequence[Choice], wants: Mapping[str, str | None], files: str) -> Draft:
+    """`wants` holds each name with its type, if one was asked for."""
+    choices = sorted(_merged(choices), key=lambda choice: -len(choice.columns))
+    if not choices:
+        raise JobError(
+            f"No table has a column like {', '.join(wants)}. "
+            "Use the names that `tablemill cards` shows, or try --llm."
+        )
+    kept = [c for c in choices if len(c.columns) >= KEPT_SHARE * len(choices[0].columns)]
+    types = {want: asked or _type_of(want, kept) for want, asked in wants.items()}
+    layouts = [Layout(_sources(choice, types), files=files) for choice in kept]
+    notes = [
+        f"Layout {n}: {note}"
+        for n, (choice, layout) in enumerate(zip(kept, layouts, strict=True), 1)
+        for note in _notes(choice, layout, types)
+    ]
+    return Draft(Map(types, layouts), [*notes, *_left_out(choices[len(kept) :])])
+
+
+def _merged(choices: Sequence[Choice]) -> list[Choice]:
+    """Headers that differ only in unwanted columns are one layout."""
+    merged: dict[tuple[tuple[str, str], ...], Choice] = {}
+    for choice in choices:
+        if key := tuple((want, column.name) for want, column in choice.columns.items()):
+            first = merged.setdefault(key, Choice([], choice.columns, choice.doubts))
+            first.tables.extend(choice.tables)
+    return list(merged.values())
+
+
+def _type_of(want: str, choices: Sequence[Choice]) -> str:
+    if concept := concept_of(want):
+        return concept.type
+    seen = Counter(choice.columns[want].type for choice in choices if want in choice.columns)
+    del seen["empty"]
+    return next(iter(seen)) if len(seen) == 1 else "text"
+
+
+def _sources(choice: Choice, types: Mapping[str, str]) -> dict[str, Source]:
+    sources = {}
+    for want, type_name in types.items():
+        if want in choice.columns:
+            sources[want] = Source((choice.columns[want].name,))
+        elif type_name == "date" and (period := _period(choice.tables)):
+            sources[want] = period
+    return sources
+
+
+def _period(tables: Sequence[Listed]) -> Source | None:
+    """A date that most of the tables state outside their cells."""
+    texts = {
+        "file": [PurePosixPath(table.path).name for table in tables],
+        "caption": [table.caption or "" for table in tables],
+        "sheet": [table.sheet or "" for table in tables],
+    }
+    for origin, stated in texts.items():
+        for date_format, period in PERIODS.items():
+            pattern = rf"(?:^|\D)({period})(?:\D|$)"
+            if 2 * sum(bool(re.search(pattern, text)) for text in stated) > len(stated):
+                return Source(origin=origin, pattern=pattern, format=date_format)
+    return None
+
+
+def _notes(choice: Choice, layout: Layout, types: Mapping[str, str]) -> Iterator[str]:
+    yield f"{_described(choice)}."
+    if absent := [want for want in types if want not in layout.columns]:
+        header = ", ".join(choice.tables[0].header)
+        yield f"nothing matches {', '.join(absent)}, which will be NULL. The headers: {header}"
+    for want, source in layout.columns.items():
+        if not source.headers:
+            yield f"{want} is taken from the {source.origin}, as no header matches."
+        elif types[want] != "text" and choice.columns[want].type not in (types[want], "empty"):
+            yield f"{want}: not all of {source.headers[0]!r} may convert to {types[want]}."
+    yield from choice.doubts
+
+
+def _left_out(choices: Sequence[Choice]) -> Iterator[str]:
+    for choice in choices[:MAX_LEFT_OUT]:
+        yield f"Left out, with only {', '.join(choice.columns)}: {_described(choice)}."
+    if len(choices) > MAX_LEFT_OUT:
+        yield f"Left out too: {counted(len(choices) - MAX_LEFT_OUT, 'other layout')}."
+
+
+def _described(choice: Choice) -> str:
+    first = choice.tables[0]
+    return f"{counted(len(choice.tables), 'table')}, such as {first.table_id} in {first.path}"

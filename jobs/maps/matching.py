@@ -1,0 +1,101 @@
+"""Which tables a map takes, and which it only just misses."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from duckdb import DuckDBPyConnection
+
+from tablemill import sql
+from tablemill.jobs.cards.listing import Listed, fits, list_tables, path_fits
+from tablemill.jobs.maps.records import Layout
+
+NEAR_SHARE = 0.5  # of a layout's headers make a table worth naming
+
+
+@dataclass(frozen=True)
+class Match:
+    table: Listed
+    cols: dict[str, int]  # by the name of the loaded column
+
+
+@dataclass(frozen=True)
+class Miss:
+    path: str
+    table_id: str | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Matching:
+    by_layout: list[list[Match]]
+    misses: list[Miss]
+
+
+def match_tables(db: DuckDBPyConnection, layouts: Sequence[Layout]) -> Matching:
+    """A table goes to the first layout that fits it, so none is loaded twice."""
+    found = Matching([[] for _ in layouts], [])
+    for table in list_tables(db):
+        cols = {_folded(name): col for col, name in reversed(list(enumerate(table.header)))}
+        faults = [_faults(table, cols, layout) for layout in layouts]
+        if [] in faults:
+            n = faults.index([])
+            found.by_layout[n].append(Match(table, _bound(layouts[n], cols)))
+        elif near := [(len(f), n, f) for n, f in enumerate(faults, 1) if f]:
+            _, n, nearest = min(near)
+            found.misses.append(
+                Miss(table.path, table.table_id, f"layout {n}: {'; '.join(nearest)}")
+            )
+    found.misses.extend(list(_missed_documents(db, layouts, found)))
+    return found
+
+
+@cache
+def _folded(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _col_of(headers: Sequence[str], cols: dict[str, int]) -> int | None:
+    return next((cols[_folded(name)] for name in headers if _folded(name) in cols), None)
+
+
+def _bound(layout: Layout, cols: dict[str, int]) -> dict[str, int]:
+    found = {name: _col_of(source.headers, cols) for name, source in layout.columns.items()}
+    return {name: col for name, col in found.items() if col is not None}
+
+
+def _faults(table: Listed, cols: dict[str, int], layout: Layout) -> list[str] | None:
+    """Why the table does not fit; None if it does not come near."""
+    needed = [source.headers for source in layout.columns.values() if source.headers]
+    needed += [(name,) for name in layout.header]
+    absent = [f"no column {names[0]!r}" for names in needed if _col_of(names, cols) is None]
+    if len(absent) > (1 - NEAR_SHARE) * len(needed):
+        return None
+    unmet = list(_unmet_conditions(table, layout))
+    return None if absent and unmet else absent + unmet
+
+
+def _unmet_conditions(table: Listed, layout: Layout) -> Iterator[str]:
+    if not path_fits(table.path, layout.files):
+        yield f"the file is not {layout.files!r}"
+    if not fits(table.caption, f"*{layout.caption}*"):
+        yield f"the caption lacks {layout.caption!r}"
+    if not fits(table.sheet, layout.sheet):
+        yield f"the sheet is not {layout.sheet!r}"
+    if layout.main_only and table.is_main is False:
+        yield "not its sheet's main table"
+
+
+def _missed_documents(
+    db: DuckDBPyConnection, layouts: Sequence[Layout], found: Matching
+) -> Iterator[Miss]:
+    """Files that could not be read whole, and those that the map names but takes nothing from."""
+    seen = {match.table.path for matches in found.by_layout for match in matches}
+    seen |= {miss.path for miss in found.misses}
+    for path, trouble in db.sql(sql.text("maps/documents")).fetchall():
+        patterns = {layout.files for layout in layouts if path_fits(path, layout.files)}
+        if patterns and trouble:
+            yield Miss(path, None, trouble)
+        elif patterns - {Layout.files} and path not in seen:
+            yield Miss(path, None, "no table of this file matches")
