@@ -35,6 +35,7 @@ def review_html(
         "store": as_text(store),
         "drawn": drawn,
         "command": partial(_command, store),
+        "show_command": lambda key: shlex.join(["tablemill", "show", as_text(store), key]),
         "correction": _correction,
         "drop_lines": _drop_lines,
     }

@@ -15,6 +15,7 @@ from tablemill.jobs.names import as_text
 from tablemill.jobs.stages import table_records
 
 MAX_PAGES_OF_TABLE = 6
+MAX_ROWS_OF_TABLE = 1000
 MAX_BARE_PAGES = 24
 
 Row = dict[str, Any]
@@ -95,7 +96,7 @@ def _narrow(db: DuckDBPyConnection, scope: Scope) -> None:
     name = scope.document
     _run(db, "documents", names=[as_text(name), as_text(Path(name).resolve())] if name else None)
     _run(db, "ranked", from_page=scope.from_page, max_pages=MAX_PAGES_OF_TABLE)
-    _run(db, "shown", limit=scope.limit, skip=scope.skip)
+    _run(db, "shown", limit=scope.limit, skip=scope.skip, max_rows=MAX_ROWS_OF_TABLE)
     _run(db, "bare", from_page=scope.from_page, limit=MAX_BARE_PAGES + 1 if name else 0)
 
 

@@ -7,7 +7,7 @@ with chosen as (
 select
     chosen.*,
     coalesce(min(row) filter (page in shown_pages), 0) as first_row,
-    coalesce(max(row) filter (page in shown_pages) + 1, 0) as row_end
+    least(coalesce(max(row) filter (page in shown_pages) + 1, 0), first_row + $max_rows) as row_end
 from cells
 join chosen using (doc_id, table_id)
 group by all

@@ -32,7 +32,7 @@ def odd(tmp_path_factory: pytest.TempPathFactory) -> Site:
     folder = tmp_path_factory.mktemp("odd")
     site = Site(folder / "share", folder / "store")
     site.add(ODD_NAME, MARKUP, scanned_pages=1)
-    for name in ("gone.pdf", "changed.pdf", os.fsdecode(b"\xff.pdf")):
+    for name in ("gone.pdf", "changed.pdf", "crash.pdf", os.fsdecode(b"\xff.pdf")):
         site.add(name, "word")
     site.add("locked.pdf", "word", password="secret")
     (folder / "passwords").write_text("secret")
@@ -40,6 +40,10 @@ def odd(tmp_path_factory: pytest.TempPathFactory) -> Site:
     for page in range(8):
         pen.table([[f"item {page * 36 + row}", f"{page}.{row}"] for row in range(36)])
         pen.turn_page()
+    pen.canvas.save()
+    pen = Pen(site.share / "sums.pdf")
+    costs = [["bolts", "100.00"], ["nuts", "200.00"], ["pins", "300.00"], ["Total", "610.00"]]
+    pen.table([["Item", "Cost"], *costs], top=300, bold_rows=1)
     pen.canvas.save()
     site.run("--password-file", folder / "passwords")
     (site.share / "gone.pdf").unlink()
@@ -115,6 +119,19 @@ def test_a_long_table_is_shown_a_few_pages_at_a_time(odd, tmp_path):
     assert texts(start, "//article//code")[0].endswith("long.pdf --from-page=7")
     rest = review(odd, tmp_path, "long.pdf", "--from-page", 7)
     assert texts(rest, "//td[1]") == [f"item {row}" for row in range(6 * 36, 8 * 36)]
+
+
+def test_a_source_that_crashes_its_reader_costs_only_its_pictures(odd, tmp_path, faulty_parser):
+    page = review(odd, tmp_path, "crash.pdf")
+    assert "the parser crashed" in texts(page, "//article/p")[0]
+    assert texts(page, "//td")[-2] == "word"
+
+
+def test_an_issue_points_at_the_box_of_its_cell(odd, tmp_path):
+    page = review(odd, tmp_path, "sums.pdf")
+    [slot] = page.xpath("//ul[@class='issues']/li/@data-slot")
+    [index] = page.xpath("//rect[@data-slot=$slot]/@data-cell", slot=slot)
+    assert texts(page, "//th | //td")[int(index)] == "610.00"
 
 
 def test_an_unknown_document_is_an_error(sample, tmp_path):
