@@ -9,6 +9,8 @@ from tablemill.engine.borderless.finder import shipped_judge
 from tablemill.engine.errors import DocumentError, LimitError
 from tablemill.engine.extracted import FRAGMENT, PAGE, Extracted, Lines, Mark, Problem, concatenated
 from tablemill.engine.readers import Pdf, open_pdf
+from tablemill.engine.sheets.blocks import find_blocks
+from tablemill.engine.sheets.readers import read_sheets
 from tablemill.engine.tables.fragment import Fragment
 from tablemill.engine.tables.grid import CELL
 from tablemill.engine.tables.page_tables import find_page_tables
@@ -72,8 +74,10 @@ def joined_lines(texts: list[Lines]) -> Lines:
 
 
 def warm_up() -> None:
-    """Load or compile every kernel, by reading a page that needs them all."""
+    """Load or compile every kernel, by reading a page and a sheet that need them all."""
     with open_pdf(Path(__file__).with_name("warm_up.pdf"), "pdfium") as pdf:
         page = pdf.read(1)
     find_page_tables(page, shipped_judge)
     find_page_tables(page._replace(shapes=page.shapes[:0]), shipped_judge)
+    for sheet in read_sheets(Path(__file__).with_name("warm_up.csv")):
+        find_blocks(sheet)

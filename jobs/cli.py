@@ -12,13 +12,14 @@ from tablemill.jobs.commands.run import run
 from tablemill.jobs.commands.show import show
 from tablemill.jobs.commands.sql import sql
 from tablemill.jobs.commands.status import status
+from tablemill.jobs.commands.train import train
 from tablemill.jobs.commands.write import write
 
 __all__ = ["convert", "main"]
 
 
 @click.group(
-    commands=[cards, convert, draft_map, load, model, review, run, show, sql, status, write],
+    commands=[cards, convert, draft_map, load, model, review, run, show, sql, status, train, write],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tablemill")

@@ -1,6 +1,7 @@
 """Fit gradient-boosted trees, and turn them into ONNX."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import lightgbm
@@ -19,9 +20,23 @@ def fit(
     features: Sequence[str],
     settings: Mapping[str, Any],
 ) -> bytes:
-    booster = lightgbm.train(
-        {**settings, **REPEATABLE}, lightgbm.Dataset(rows, labels, weight=weights)
-    )
+    return as_onnx(boost(rows, labels, weights, settings), features)
+
+
+def boost(
+    rows: NDArray[np.float32],
+    labels: NDArray[Any],
+    weights: NDArray[Any],
+    settings: Mapping[str, Any],
+    start: Path | None = None,
+) -> lightgbm.Booster:
+    """`start` is a saved model to add trees to."""
+    examples = lightgbm.Dataset(rows, labels, weight=weights)
+    return lightgbm.train({**settings, **REPEATABLE}, examples, init_model=start)
+
+
+def as_onnx(booster: lightgbm.Booster, features: Sequence[str] = ()) -> bytes:
+    features = features or booster.feature_name()
     inputs = [("rows", FloatTensorType([None, len(features)]))]
     model = onnxmltools.convert_lightgbm(booster, "trees", inputs, zipmap=False)
     # The label output is declared with a fixed length, which makes every batch log a warning.

@@ -1,0 +1,108 @@
+"""Cut a sheet into blocks: tables, key-value pairs, text and junk."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.sheets import ranges as r
+from tablemill.engine.sheets.groups import find_groups, flatten
+from tablemill.engine.sheets.layout import arrange_tables
+from tablemill.engine.sheets.links import MAX_BLANKS, distance, find_links
+from tablemill.engine.sheets.sheet import Block, Sheet
+from tablemill.engine.sheets.surroundings import LEFT, NONE, RIGHT, UP, Surroundings, survey
+from tablemill.engine.tables.rules import unite
+from tablemill.models.runtime import Classifier, shipped
+
+Model = Callable[[Array], Array]
+MAX_PAIRS = 20  # rows of two columns without colons; more are a table
+MIN_TEXT_LENGTH = 10  # characters in a cell; a shorter stray is junk
+
+
+class Proposal(NamedTuple):
+    around: Surroundings
+    ranges: Array  # those that have the shape of a table, none overlapping another
+
+
+def find_blocks(sheet: Sheet, link_model: Path | None = None) -> list[Block]:
+    """`link_model` is one that `tablemill train sheets` made, to use instead of the shipped one."""
+    links = own_model(link_model) if link_model else shipped("sheets/links")
+    return cut(sheet, links, shipped("sheets/blocks"))
+
+
+@cache
+def own_model(path: Path) -> Classifier:
+    return Classifier(path.read_bytes())
+
+
+def propose(sheet: Sheet, link_model: Model) -> Proposal:
+    around = survey(sheet)
+    links = find_links(sheet, around)
+    groups = find_groups(
+        len(sheet.rows), links, link_model(links.features)[:, 1].astype(np.float64)
+    )
+    ranges = r.group_ranges(sheet, groups, np.ones(len(groups), np.bool_))
+    ranges = ranges[
+        (ranges[:, r.BOTTOM] > ranges[:, r.TOP]) & (ranges[:, r.RIGHT] > ranges[:, r.LEFT])
+    ]
+    return Proposal(around, arrange_tables(sheet, around, ranges))
+
+
+def cut(sheet: Sheet, link_model: Model, block_model: Model) -> list[Block]:
+    if not len(sheet.rows):
+        return []
+    around, ranges = propose(sheet, link_model)
+    facts = r.describe_ranges(sheet, around, ranges)
+    chances = block_model(facts)[:, 1]
+    is_table = (chances >= 0.5) | (facts[:, r.OF_SHEET] == 1) & (facts[:, r.N_COLS] > 2)
+    if len(ranges) and not is_table.any():  # a sheet is seldom made for no table at all
+        likeliest = chances.argmax()
+        is_table[likeliest] = kind_of(facts[likeliest].tolist()) != "key_value"
+    tables = [
+        Block("table", *own, round(chance, 3))
+        for own, chance in zip(ranges[is_table].tolist(), chances[is_table].tolist(), strict=True)
+    ]
+    rest = other_ranges(sheet, around, r.outside_ranges(sheet, ranges[is_table]))
+    kinds = map(kind_of, r.describe_ranges(sheet, around, rest).tolist())
+    return tables + [Block(kind, *own, 1.0) for kind, own in zip(kinds, rest.tolist(), strict=True)]
+
+
+def kind_of(facts: list[float]) -> Literal["key_value", "text", "junk"]:
+    """What a block that is no table is."""
+    is_paired = 1.5 <= facts[r.N_CELLS] / facts[r.N_ROWS] <= 2 or facts[r.LABELS] >= 0.3
+    has_keys = facts[r.SIDE_LABELS] >= 0.5 or (
+        facts[r.N_COLS] == 2
+        and facts[r.N_ROWS] <= MAX_PAIRS
+        and not facts[r.SIDE_AMOUNTS]
+        and not facts[r.NOTES]
+    )
+    if is_paired and has_keys and facts[r.N_CELLS] > facts[r.N_ROWS]:
+        return "key_value"
+    return "text" if facts[r.LENGTH] >= MIN_TEXT_LENGTH and facts[r.FIGURES] < 0.5 else "junk"
+
+
+@kernel
+def other_ranges(sheet: Sheet, around: Surroundings, is_free: Array) -> Array:
+    """Outside the tables, a row's near cells go together, and with like rows right over them."""
+    groups = np.arange(len(is_free))
+    for i in range(len(is_free)):
+        left, up = around.neighbours[i, LEFT], around.neighbours[i, UP]
+        if (
+            is_free[i]
+            and left != NONE
+            and is_free[left]
+            and distance(sheet, around, left, i) <= MAX_BLANKS + 1
+        ):
+            unite(groups, i, np.int64(left))
+        is_under = up != NONE and is_free[up] and sheet.rows[i] - sheet.rows[up] == 1
+        if is_free[i] and is_under and is_alone(around, i) == is_alone(around, np.int64(up)):
+            unite(groups, i, np.int64(up))
+    return r.group_ranges(sheet, flatten(groups), is_free)
+
+
+@kernel
+def is_alone(around: Surroundings, i: int) -> bool:
+    return bool(around.neighbours[i, LEFT] == around.neighbours[i, RIGHT] == NONE)

@@ -1,0 +1,89 @@
+"""What kind of thing each cell says, judged from its value alone."""
+
+import numpy as np
+
+from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.sheets.sheet import DATE, NUMBER, Sheet
+
+BLANK, COUNT, AMOUNT, YEAR, DAY, MISSING, CODE, WORDS, LABEL, TOTAL, NOTE, CAPTION = range(12)
+LAST_FIGURE = MISSING  # the kinds up to this one are what a table's body is made of
+LONGEST_LOOK = 48  # bytes of a text that decide its kind
+
+OPENINGS = {
+    TOTAL: "total|итого|всего|合计|总计|小计|ensemble|gesamt",
+    NOTE: "note|source|*|примеч|источник|注|资料来源|champ|lecture|©|http|www",
+    CAPTION: "table|figure|chart|таблица|表",
+}
+SPELLINGS = [
+    (kind, spelling.encode())
+    for kind, words in OPENINGS.items()
+    for word in words.split("|")
+    for spelling in sorted({word, word.title(), word.upper()})
+]
+KEYWORDS = np.array([(kind, len(word), *word.ljust(16, b"\0")) for kind, word in SPELLINGS])
+OPENS_KEYWORD = np.isin(np.arange(256), KEYWORDS[:, 2])
+
+
+@kernel
+def describe_contents(sheet: Sheet) -> tuple[Array, Array, Array]:
+    """Each cell's kind, its length in characters, and a hash of its text if that is no figure."""
+    kinds, lengths = np.empty(len(sheet.rows), np.uint8), np.empty(len(sheet.rows), np.int32)
+    hashes = np.zeros(len(sheet.rows), np.uint32)
+    for i in range(len(kinds)):
+        start, stop = sheet.offsets[i], sheet.offsets[i + 1]
+        n_digits = n_letters = n_others = n_seen = mixed = 0
+        for k in range(start, min(stop, start + LONGEST_LOOK)):
+            byte = sheet.utf8[k]
+            is_digit, is_tail = 48 <= byte <= 57, byte >> 6 == 2
+            # 0xC2 and 0xE2 lead the spaces, dashes and signs that figures are written with.
+            is_letter = 97 <= byte | 32 <= 122 or (byte > 0xC2 and byte != 0xE2)
+            n_digits, n_letters = n_digits + is_digit, n_letters + is_letter
+            n_others += not (is_digit or is_letter or is_tail)
+            n_seen, mixed = n_seen + 1, (mixed * 31 + byte) & 0xFFFFFFFF
+        lengths[i] = (n_digits + n_letters + n_others) * (stop - start) // max(n_seen, 1)
+        kinds[i] = kind_of(sheet.utf8, start, stop, sheet.kinds[i], n_digits, n_letters, n_others)
+        hashes[i] = mixed if kinds[i] > AMOUNT else 0
+    return kinds, lengths, hashes
+
+
+@kernel
+def kind_of(
+    utf8: Array, start: int, stop: int, typed: int, n_digits: int, n_letters: int, n_others: int
+) -> int:
+    if typed == DATE:
+        return DAY
+    if typed == NUMBER or (n_digits and not n_letters):
+        is_whole = not n_others or (
+            stop - start == 6 and utf8[start + 4] == 46 and utf8[stop - 1] == 48
+        )
+        if (
+            n_digits - n_others == 4
+            and is_whole
+            and utf8[start] * 10 + utf8[start + 1] - 528 in (19, 20)
+        ):
+            return YEAR
+        n_parts = 0
+        for k in range(start + 1, min(stop, start + 11)):
+            n_parts += utf8[k] in (45, 47, 58)  # - / :
+        return DAY if n_parts and typed != NUMBER else AMOUNT if n_others else COUNT
+    if not n_digits and n_letters <= 1 and n_letters + n_others <= 3:
+        return MISSING
+    keyword = keyword_at(utf8, start, stop)
+    if keyword:
+        return keyword
+    if utf8[stop - 1] == 58 or (
+        stop - start > 3 and utf8[stop - 1] == 0x9A and utf8[stop - 2] == 0xBC
+    ):
+        return LABEL
+    return CODE if n_digits >= n_letters else WORDS
+
+
+@kernel
+def keyword_at(utf8: Array, start: int, stop: int) -> int:
+    for k in range(len(KEYWORDS) if OPENS_KEYWORD[utf8[start]] else 0):
+        same, length = 0, KEYWORDS[k, 1]
+        while same < min(length, stop - start) and utf8[start + same] == KEYWORDS[k, 2 + same]:
+            same += 1
+        if same == length:
+            return int(KEYWORDS[k, 0])
+    return 0
