@@ -3,6 +3,7 @@
 import io
 
 import docx
+from docx.table import _Cell
 from openxml_audit import OpenXmlValidator
 
 from tablemill.engine.writers.docx import write_docx
@@ -24,18 +25,22 @@ def audit_errors(folder, *tables, **layout):
 
 def cells_of(word_table):
     """Each cell as (row, col, row_span, col_span, text), having checked that rows are full."""
-    positions = {}
+    regions, above = [], {}
     for row, word_row in enumerate(word_table.rows):
-        assert len(word_row.cells) == len(word_table.columns)
-        for col, cell in enumerate(word_row.cells):
-            positions.setdefault((cell._tc, cell.text), []).append((row, col))
-    return [_region(covered, text) for (_, text), covered in positions.items()]
+        col, here = 0, {}
+        for tc in word_row._tr.tc_lst:  # `word_row.cells` recurses up each merge, and overflows
+            if tc.vMerge == "continue":
+                here[col] = above[col]
+                assert here[col][3] == tc.grid_span
+                here[col][2] += 1
+            else:
+                here[col] = [row, col, 1, tc.grid_span, _Cell(tc, word_table).text]
+                regions.append(here[col])
+            col += tc.grid_span
+        assert col == len(word_table.columns)
+        above = here
+    return list(map(tuple, regions))
 
 
 def column_twips(word_table):
     return [column.width.twips for column in word_table.columns]
-
-
-def _region(covered, text):
-    (top, left), (bottom, right) = covered[0], covered[-1]
-    return top, left, bottom - top + 1, right - left + 1, text
