@@ -12,6 +12,13 @@ class DamagedError(DocumentError):
         super().__init__(f"the PDF is damaged ({detail}); export or download it again")
 
 
+class DamagedWorkbookError(DocumentError):
+    def __init__(self, detail: object) -> None:
+        super().__init__(
+            f"the workbook is damaged, or is not one ({detail}); open it and save it as .xlsx"
+        )
+
+
 class PasswordError(DocumentError):
     def __init__(self) -> None:
         super().__init__("the PDF needs a password; add it to the file given to --password-file")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-EXTRACTOR_VERSION = 1  # raise it when the same file would give other rows
+EXTRACTOR_VERSION = 2  # raise it when the same file would give other rows
 NAMED = 2.0  # the `is_table` of an area that a person named as a table, which no model reaches
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -74,6 +74,17 @@ class Extracted(NamedTuple):
     cell_lines: Lines
     problems: list[Problem]
     heeded: Sequence[Mark] = ()
+
+
+class Spreadsheet(NamedTuple):
+    """A whole workbook or csv file, as the Arrow tables of engine/sheets/relations.py."""
+
+    relations: dict[str, Any]
+    problems: tuple[Problem, ...] = ()  # it is read whole or not at all
+    heeded: tuple[()] = ()  # corrections name pages, and it has none
+
+
+Part = Extracted | Spreadsheet
 
 
 def concatenated(arrays: list[NDArray[Any]], dtype: np.dtype[Any]) -> NDArray[Any]:

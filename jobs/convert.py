@@ -97,7 +97,7 @@ def _check_output(file: Path, output: Path, as_folder: bool) -> None:
 
 def _write_files(output: Path, tables: Sequence[Table], options: Options) -> None:
     for extension, path in lone_files(output, options.formats).items():
-        write_lone_file(path, [render(tables, extension, options.layout)], options.force)
+        write_lone_file(path, [render(tables, extension, options)], options.force)
 
 
 def _write_folder(folder: Path, name: str, tables: Sequence[Table], options: Options) -> None:

@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tablemill.engine.sheets.sheet import SHEET_TYPES
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.names import as_text
 from tablemill.jobs.store.layout import MARKER
 
-EXTENSIONS = (".pdf",)
+EXTENSIONS = (".pdf", *SHEET_TYPES)
 SIDECARS = ("~$", "._")  # Office's lock files and macOS's resource forks
 
 

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Sequence
+
+from tablemill.engine.writers.table import Table
 
 # Control characters, and those that reorder or break a line of a terminal.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -27,6 +28,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def describe_table(number: int, pages: Sequence[int], n_rows: int, n_cols: int) -> str:
-    where = f"page {pages[0]}" if pages[0] == pages[-1] else f"pages {pages[0]}-{pages[-1]}"
-    return f"Table {number}, {where}: {counted(n_rows, 'row')}, {counted(n_cols, 'column')}"
+def describe_table(table: Table) -> str:
+    size = f"{counted(table.n_rows, 'row')}, {counted(table.n_cols, 'column')}"
+    return f"Table {table.number}, {_place(table)}: {size}"
+
+
+def _place(table: Table) -> str:
+    if not table.pages:
+        return printable(f"{table.sheet}!{table.sheet_range}")
+    first, last = table.pages[0], table.pages[-1]
+    return f"page {first}" if first == last else f"pages {first}-{last}"

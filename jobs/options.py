@@ -19,12 +19,14 @@ class Options:
     reader: str = "pdfium"
     tables: str = "all"
     language_model: Path | None = None
+    sheet_model: Path | None = None
     password_file: Path | None = None
     timeout: float = 120.0  # seconds without progress
     max_memory: int = 4 << 30  # bytes, for each parser
 
     formats: tuple[str, ...] = ("docx",)
     layout: PageLayout = field(default_factory=PageLayout)
+    long_docx: bool = False
     force: bool = False
 
     jobs: int | None = None  # one for each core
@@ -46,6 +48,7 @@ class Options:
         return replace(
             self,
             language_model=_absolute(self.language_model),
+            sheet_model=_absolute(self.sheet_model),
             password_file=_absolute(self.password_file),
             layout=replace(self.layout, template=_absolute(self.layout.template)),
         )

@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from tablemill.engine.extracted import Extracted, Lines, concatenated
+from tablemill.engine.extracted import Extracted, Lines, Part, Spreadsheet, concatenated
+from tablemill.engine.sheets.relations import SHEET_SCHEMAS
 
 Array = NDArray[Any]
 
@@ -65,7 +66,7 @@ SCHEMAS = {
         + fields(pa.list_(RUN), "runs")
     ),
 }
-EXTRACTED = tuple(SCHEMAS)
+EXTRACTED = (*SCHEMAS, *SHEET_SCHEMAS)
 DERIVED = ("tables", "cells", "page_links", "issues")
 # A page whose first table a person has joined to the one before, or parted from it.
 RULED_BREAKS = pa.schema(DOC_ID + fields(pa.int32(), "page") + fields(pa.bool_(), "joins"))
@@ -74,8 +75,21 @@ RULED_BREAKS = pa.schema(DOC_ID + fields(pa.int32(), "page") + fields(pa.bool_()
 ID_BITS = 20
 
 
-def to_arrow(parts: Sequence[tuple[str, Extracted]]) -> dict[str, pa.Table]:
-    """The extracted relations of these page ranges, each given with its document's id."""
+def to_arrow(parts: Sequence[tuple[str, Part]]) -> dict[str, pa.Table]:
+    """The extracted relations of page ranges and spreadsheets, each with its document's id."""
+    ranges = [(doc_id, part) for doc_id, part in parts if isinstance(part, Extracted)]
+    books = [(doc_id, part) for doc_id, part in parts if isinstance(part, Spreadsheet)]
+    return pdf_relations(ranges) | {name: sheet_relation(name, books) for name in SHEET_SCHEMAS}
+
+
+def sheet_relation(name: str, books: Sequence[tuple[str, Spreadsheet]]) -> pa.Table:
+    tables = [book.relations[name] for _, book in books]
+    doc_ids = pa.array([doc_id for doc_id, _ in books], pa.string())
+    rows = pa.concat_tables([SHEET_SCHEMAS[name].empty_table(), *tables])
+    return rows.add_column(0, *DOC_ID, doc_ids.take(owners(np.array([*map(len, tables)], int))))
+
+
+def pdf_relations(parts: Sequence[tuple[str, Extracted]]) -> dict[str, pa.Table]:
     if not parts:
         return {name: schema.empty_table() for name, schema in SCHEMAS.items()}
     doc_ids, ranges = pa.array([doc_id for doc_id, _ in parts]), [found for _, found in parts]

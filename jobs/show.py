@@ -14,7 +14,7 @@ from tablemill.jobs.store.layout import Store
 
 def show(store: Store, table_id: str) -> Iterator[str]:
     path, table = _load(store, table_id)
-    title = describe_table(table.number, table.pages, table.n_rows, table.n_cols)
+    title = describe_table(table._printed)
     unit = table.unit and f"Unit: {table.unit}"
     for line in filter(None, [f"{path}: {title}", table.caption, unit]):
         yield printable(line) + "\n"

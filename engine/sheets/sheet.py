@@ -11,6 +11,10 @@ SHEET_TYPES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *DELIMITED_TYPES)
 TEXT, NUMBER, DATE = range(3)
 
 
+def is_spreadsheet(name: str) -> bool:
+    return name.lower().endswith(SHEET_TYPES)
+
+
 class Sheet(NamedTuple):
     """Only the cells that are not blank, in row-major order, counted from 0 at A1."""
 

@@ -1,7 +1,7 @@
 """tables.json: the list of one document's tables."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tablemill.engine.writers.table import Table
 
@@ -9,13 +9,23 @@ PREVIEW_COLUMNS = 5
 
 
 def write_tables_json(
-    source_name: str, tables: Sequence[Table], files: Sequence[str | None]
+    source_name: str,
+    tables: Sequence[Table],
+    files: Sequence[str | None],
+    notes: Mapping[int, str] | None = None,
 ) -> bytes:
-    """`files` holds each table's path relative to tables.json, or None where it has no file."""
+    """`files` holds each table's path relative to tables.json, or None where it has no file.
+
+    `notes` says, by a table's number, why a file is missing.
+    """
+    noted = {number: {"note": note} for number, note in (notes or {}).items()}
     manifest = {
         "pdf_file": source_name,
         "total_tables": len(tables),
-        "tables": [_entry(table, file) for table, file in zip(tables, files, strict=True)],
+        "tables": [
+            _entry(table, file) | noted.get(table.number, {})
+            for table, file in zip(tables, files, strict=True)
+        ],
     }
     text = json.dumps(manifest, ensure_ascii=False, indent=2) + "\n"
     # A file name that is not UTF-8 holds lone surrogates, which JSON can carry only as escapes.
@@ -23,10 +33,12 @@ def write_tables_json(
 
 
 def _entry(table: Table, file: str | None) -> dict[str, object]:
+    place = {"sheet": table.sheet, "sheet_range": table.sheet_range} if table.sheet_range else {}
     return {
         "id": table.number,
         "file": file,
         "pages": list(table.pages),
+        **place,
         "rows": table.n_rows,
         "cols": table.n_cols,
         "cross_page": len(table.pages) > 1,

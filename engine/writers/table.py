@@ -42,6 +42,8 @@ class Table(NamedTuple):
     header_rows: int
     caption: str | None
     cells: Sequence[Cell]
+    sheet: str | None = None  # a table from a sheet has no pages
+    sheet_range: str | None = None
 
     @property
     def n_cols(self) -> int:

@@ -10,7 +10,7 @@ from tablemill.jobs.options import Options, format_list
 
 AnyPath = str | os.PathLike[str]
 
-PATHS = ("language_model", "password_file", "template")
+PATHS = ("language_model", "sheet_model", "password_file", "template")
 LAYOUT_FIELDS = {
     "page_width": "width",
     "page_height": "height",
@@ -23,6 +23,7 @@ class ReadKeywords(TypedDict, total=False):
     reader: Literal["pdfium", "pdfplumber"]
     tables: Literal["all", "ruled"]
     language_model: AnyPath | None
+    sheet_model: AnyPath | None
     password_file: AnyPath | None
     timeout: float  # seconds
     max_memory: int  # bytes
@@ -35,6 +36,7 @@ class WriteKeywords(TypedDict, total=False):
     page_height: float
     margin: float
     template: AnyPath | None
+    long_docx: bool
     force: bool
 
 

@@ -9,6 +9,7 @@ from tablemill.jobs.commands.flags import FILE, PATH, conversion_flags, format_f
 from tablemill.jobs.commands.reporting import Command, emit
 from tablemill.jobs.names import as_text, counted, describe_table, printable
 from tablemill.jobs.options import FORMATS
+from tablemill.jobs.outputs.long_tables import why_not_in_word
 
 
 @click.command(cls=Command)
@@ -27,7 +28,7 @@ from tablemill.jobs.options import FORMATS
 @format_flag("The files to write.  [default: by the extension of -o, or docx]", default=None)
 @conversion_flags
 def convert(file: Path, output: Path | None, as_folder: bool, verbose: bool, **flags: Any) -> None:
-    """Write one PDF's tables to Word, or to other formats.
+    """Write the tables of one PDF or spreadsheet to Word, or to other formats.
 
     \b
       tablemill convert tender.pdf
@@ -41,13 +42,14 @@ def convert(file: Path, output: Path | None, as_folder: bool, verbose: bool, **f
 
     output = output or job.default_output(file, as_folder, options.formats[0])
     tables, n_pages, warning = job.convert(file, output, as_folder, options)
-    if verbose:
-        for table in tables:
-            line = describe_table(table.number, table.pages, table.n_rows, table.n_cols)
-            click.echo(line, err=True)
+    for table in tables:
+        if verbose:
+            click.echo(describe_table(table), err=True)
+        if note := why_not_in_word(table, options):
+            click.echo(note, err=True)
     if warning:
         click.echo(printable(f"partial: {as_text(file)}: {warning}"), err=True)
-    found = f"{counted(len(tables), 'table')} on {counted(n_pages, 'page')}"
+    found = counted(len(tables), "table") + (f" on {counted(n_pages, 'page')}" if n_pages else "")
     paths = [output] if as_folder else job.lone_files(output, options.formats).values()
     emit([printable(f"{found}: {', '.join(map(as_text, paths))}") + "\n"])
 

@@ -66,6 +66,7 @@ READING_FLAGS: list[Callable[[Any], Any]] = [
     _flag("--reader", "The PDF parser.", type=click.Choice(READERS), default=DEFAULTS.reader),
     _flag("--tables", "Which to find.", type=click.Choice(TABLE_KINDS), default=DEFAULTS.tables),
     _flag("--language-model", "A model that settles doubtful joins.", type=FOLDER, metavar="DIR"),
+    _flag("--sheet-model", "A link model for your own spreadsheets.", type=FILE),
     *PARSER_FLAGS,
 ]
 WRITING_FLAGS: list[Callable[[Any], Any]] = [
@@ -73,6 +74,7 @@ WRITING_FLAGS: list[Callable[[Any], Any]] = [
     _centimetres("--page-height", "height", DEFAULTS.layout.height),
     _centimetres("--margin", "margins", DEFAULTS.layout.margin),
     _flag("--template", "A .docx whose styles, page set-up and headers to use.", type=FILE),
+    _flag("--long-docx", "Write even a very long sheet table to Word.", is_flag=True),
     _flag("--force", "Overwrite outputs that were edited, or are not tablemill's.", is_flag=True),
 ]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tablemill.engine.extracted import Extracted
+from tablemill.engine.extracted import Part
 from tablemill.jobs.corrections.entry import Action
 from tablemill.jobs.relations import RULED_BREAKS
 from tablemill.jobs.store.attempts import Attempt
@@ -29,7 +29,7 @@ def ruled_breaks(attempts: Iterable[Attempt]) -> pa.Table:
     return pa.Table.from_pylist(rows, RULED_BREAKS)
 
 
-def unapplied(attempt: Attempt, parts: Sequence[Extracted], page_links: pa.Table) -> Iterator[str]:
+def unapplied(attempt: Attempt, parts: Sequence[Part], page_links: pa.Table) -> Iterator[str]:
     """A line for each of a converted document's corrections that changed nothing."""
     heeded = {mark for part in parts for mark in part.heeded}
     own_links = page_links.filter(pc.field("doc_id") == attempt.source.doc_id)
@@ -37,5 +37,7 @@ def unapplied(attempt: Attempt, parts: Sequence[Extracted], page_links: pa.Table
     for found in attempt.source.corrections:
         if not found.fits(attempt.sha256):
             yield f"the {found} was written for another version of the file; review it again"
+        elif attempt.n_pages == 0:
+            yield f"the {found} matches nothing: corrections apply only to PDFs"
         elif not (found.mark in heeded if found.mark else found.page in breaks):
             yield f"the {found} matches nothing: {MISSES[found.action]}"

@@ -12,6 +12,7 @@ from tablemill.engine.writers.table import Table
 from tablemill.engine.writers.xlsx import write_xlsx
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import FORMATS, Options
+from tablemill.jobs.outputs.long_tables import fit_for_word, why_not_in_word
 
 PAGELESS_WRITERS: dict[str, Callable[[Sequence[Table]], bytes]] = {
     "xlsx": write_xlsx,
@@ -22,9 +23,9 @@ PAGELESS_WRITERS: dict[str, Callable[[Sequence[Table]], bytes]] = {
 SINGLE_PATHS = {extension: f"tables.{extension}" for extension in FORMATS}
 
 
-def render(tables: Sequence[Table], extension: str, layout: PageLayout) -> bytes:
+def render(tables: Sequence[Table], extension: str, options: Options) -> bytes:
     if extension == "docx":
-        return write_docx(tables, layout)
+        return write_docx([fit_for_word(table, options) for table in tables], options.layout)
     return PAGELESS_WRITERS[extension](tables)
 
 
@@ -37,20 +38,21 @@ def folder_contents(name: str, tables: Sequence[Table], options: Options) -> dic
     if not options.formats:
         return {}
     files = table_files(tables, options)
-    return files | manifest(name, tables, files, in_single=())
+    return files | manifest(name, tables, files, (), options)
 
 
 def table_files(tables: Sequence[Table], options: Options) -> dict[str, bytes]:
     return {
-        _table_path(table, extension): render([table], extension, options.layout)
+        _table_path(table, extension): render([table], extension, options)
         for table in tables
         for extension in options.formats
+        if extension != "docx" or not why_not_in_word(table, options)
     }
 
 
 def single_files(tables: Sequence[Table], options: Options) -> dict[str, bytes]:
     return {
-        SINGLE_PATHS[extension]: render(tables, extension, options.layout)
+        SINGLE_PATHS[extension]: render(tables, extension, options)
         for extension in options.formats
         if tables
     }
@@ -63,13 +65,19 @@ def files_of(tables: Sequence[Table]) -> set[str]:
 
 
 def manifest(
-    name: str, tables: Sequence[Table], present: Container[str], in_single: Iterable[Table]
+    name: str,
+    tables: Sequence[Table],
+    present: Container[str],
+    in_single: Iterable[Table],
+    options: Options,
 ) -> dict[str, bytes]:
     """tables.json. It names a table's own file if one is present, in the first of FORMATS."""
     single = next((path for path in SINGLE_PATHS.values() if path in present), None)
     fallbacks = {table.number: single for table in in_single}
     listed = [_own_file(table, present) or fallbacks.get(table.number) for table in tables]
-    return {"tables.json": write_tables_json(name, tables, listed)}
+    lacking = (table for table in tables if _table_path(table, "docx") not in present)
+    notes = {table.number: note for table in lacking if (note := why_not_in_word(table, options))}
+    return {"tables.json": write_tables_json(name, tables, listed, notes)}
 
 
 def check_template(layout: PageLayout) -> None:

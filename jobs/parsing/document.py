@@ -9,6 +9,7 @@ from tablemill.engine.errors import DamagedError, DocumentError, PasswordError
 from tablemill.engine.extraction import extract_pages
 from tablemill.engine.limits import MAX_FILE_BYTES, check_limit
 from tablemill.engine.readers import open_pdf
+from tablemill.engine.sheets.sheet import is_spreadsheet
 from tablemill.jobs.parsing.drawing import draw_pages
 from tablemill.jobs.parsing.fallback import PdfWithFallback
 from tablemill.jobs.parsing.messages import (
@@ -54,6 +55,10 @@ def _hash(path: Path, beat: Beat) -> str:
 
 
 def _parse(request: Request, sha256: str | None, beat: Beat) -> Parsed | TooLong:
+    if is_spreadsheet(request.path.name):
+        from tablemill.jobs.parsing.spreadsheet import parse_spreadsheet  # PDFs need no Arrow here
+
+        return Parsed(sha256, 0, [parse_spreadsheet(request, beat)])
     passwords = read_passwords(request.password_file)
     fallback = PdfWithFallback(
         request.reader, lambda reader: open_pdf(request.path, reader, passwords)

@@ -1,10 +1,11 @@
 """What a supervisor and its child say to each other."""
 
+from collections.abc import Sequence
 from enum import Enum, StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from tablemill.engine.extracted import Extracted, Picture
+from tablemill.engine.extracted import Part, Picture
 from tablemill.jobs.corrections.entry import Correction
 
 
@@ -17,6 +18,7 @@ class Request(NamedTuple):
     known_sha256: str | None = None  # content that need not be parsed again
     max_pages: int | None = None  # a longer document is only counted
     corrections: tuple[Correction, ...] = ()
+    sheet_model: Path | None = None
 
 
 class DrawRequest(NamedTuple):
@@ -63,8 +65,8 @@ class TooLong(NamedTuple):
 
 class Parsed(NamedTuple):
     sha256: str | None  # a request for some of the pages need not hash the file
-    n_pages: int
-    parts: list[Extracted]
+    n_pages: int  # 0 for a spreadsheet
+    parts: Sequence[Part]
 
 
 class Drawn(NamedTuple):

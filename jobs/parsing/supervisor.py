@@ -4,6 +4,7 @@ import threading
 from pathlib import Path
 from typing import overload
 
+from tablemill.engine.sheets.sheet import is_spreadsheet
 from tablemill.jobs.corrections.entry import Correction
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import SPARE_READER, Options
@@ -83,6 +84,8 @@ def parse(
         max_pages,
         corrections,
     )
+    if is_spreadsheet(path.name):
+        return SUPERVISOR.ask(request._replace(sheet_model=options.sheet_model), options)
     reply = SUPERVISOR.ask(request, options)
     if isinstance(reply, Failure) and reply.cause is Cause.CRASH and options.reader != SPARE_READER:
         second = SUPERVISOR.ask(request._replace(reader=SPARE_READER), options)
@@ -122,7 +125,7 @@ def _explain_death(status: int | None, place: str) -> Failure:
     if status in STOPPED_FROM_OUTSIDE:
         error = f"the parser was killed{place}, perhaps for lack of memory; use fewer --jobs"
         return Failure(Cause.MEMORY, error)
-    error = f"the parser crashed{place} (exit status {status}); print the file to a new PDF"
+    error = f"the parser crashed{place} (exit status {status}); save the file anew"
     return Failure(Cause.CRASH, error)
 
 

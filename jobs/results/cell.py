@@ -19,5 +19,7 @@ class Cell(NamedTuple):
     date: datetime.date | None
     column_name: str
     row_kind: str
-    page: int
+    page: int | None
     bbox: Sequence[float] | None
+    sheet_row: int | None = None
+    sheet_col: int | None = None

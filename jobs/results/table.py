@@ -29,6 +29,9 @@ FROM_CATALOG = (
     "caption",
     "unit",
     "confidence",
+    "sheet",
+    "sheet_range",
+    "is_main",
 )
 
 
@@ -45,6 +48,9 @@ class Table:
     caption: str | None
     unit: str | None
     confidence: float
+    sheet: str | None
+    sheet_range: str | None
+    is_main: bool | None
     cells: Sequence[Cell] = field(repr=False)
     _printed: printed.Table = field(repr=False)
 

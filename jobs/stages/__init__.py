@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from tablemill.jobs.relations import DERIVED
+from tablemill.jobs.relations import DERIVED, to_arrow
+from tablemill.jobs.stages.ordering import in_table_order
 from tablemill.jobs.stages.records import table_records
 from tablemill.jobs.stages.score import score_breaks
 from tablemill.jobs.stages.workspace import Workspace
@@ -27,6 +28,13 @@ PAIRING = (
     "link/columns_matched",
     "link/seams",
     "score/line_breaks",
+)
+SHEETS = (
+    "sheets/sheet_tables",
+    "sheets/sheet_grid",
+    "sheets/sheet_lines",
+    "sheets/sheet_captions",
+    "sheets/sheet_issues",
 )
 JOINING = (
     "score/line_joins",
@@ -79,9 +87,11 @@ def derive(
     extracted: Mapping[str, pa.Table], language_model: Path | None = None
 ) -> dict[str, pa.Table]:
     """Score, link and interpret a shard of whole documents."""
-    with Workspace(extracted) as workspace:
+    with Workspace(to_arrow([]) | dict(extracted)) as workspace:
         workspace.build(PAIRING)
         breaks = workspace.read("line_breaks")
         workspace.add("break_scores", score_breaks(breaks, shipped("line_breaks"), language_model))
-        workspace.build(JOINING + INTERPRETING)
-        return {name: workspace.read(name) for name in DERIVED}
+        workspace.build(SHEETS + JOINING + INTERPRETING)
+        derived = {name: workspace.read(name) for name in DERIVED}
+    cells = in_table_order(derived.pop("cells"), derived["tables"])
+    return derived | {"cells": cells}

@@ -1,7 +1,8 @@
 """Turn the catalog's rows into the records that the writers take."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, islice
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,22 +19,40 @@ def table_records(
     derived: Mapping[str, pa.Table], with_readings: bool = False
 ) -> Iterator[tuple[str, list[Table]]]:
     """Each document's id and tables. `tables` and `cells` must list tables in the same order."""
-    cells = cell_records(derived["cells"], with_readings)
-    counts = {
-        found["values"]: found["counts"]
-        for found in pc.value_counts(derived["cells"]["table_id"]).to_pylist()
-    }
+    cells = _cells_by_table(derived["cells"], with_readings)
     for doc_id, rows in groupby(derived["tables"].to_pylist(), lambda row: row["doc_id"]):
-        yield (
-            doc_id,
-            [
-                Table(
-                    **{name: row[name] for name in Table._fields if name != "cells"},
-                    cells=list(islice(cells, counts[row["table_id"]])),
-                )
-                for row in rows
-            ],
-        )
+        facts = ({name: row.get(name) for name in Table._fields} for row in rows)
+        yield doc_id, [Table._make((fact | {"cells": next(cells)}).values()) for fact in facts]
+
+
+class LazyCells(Sequence[Cell]):
+    """The cells of a long table. They become Python objects only if a writer goes through them."""
+
+    def __init__(self, rows: pa.Table, with_readings: bool) -> None:
+        self._rows, self._with_readings = rows, with_readings
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Cell]:
+        return cell_records(self._rows, self._with_readings)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return list(cell_records(self._rows[index], self._with_readings))
+        return self[index:][0] if index < 0 else self[index : index + 1][0]
+
+
+def _cells_by_table(cells: pa.Table, with_readings: bool) -> Iterator[Sequence[Cell]]:
+    start = 0
+    counts = pc.value_counts(cells["table_id"]).field("counts").to_pylist()
+    for is_long, run in groupby(counts, lambda count: count > BATCH_ROWS):
+        sizes = list(run)
+        records = cell_records(cells.slice(start, sum(sizes)), with_readings)
+        for size in sizes:
+            own = cells.slice(start, size) if is_long else None
+            yield list(islice(records, size)) if own is None else LazyCells(own, with_readings)
+            start += size
 
 
 def cell_records(cells: pa.Table, with_readings: bool = False) -> Iterator[Cell]:

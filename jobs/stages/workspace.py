@@ -17,6 +17,11 @@ MACROS = (
     "catalog/date_macros",
     "catalog/context_macros",
 )
+# These hold every cell. Copies of them would fill the memory where a shard has a long sheet, so
+# there they are views, worked out again by each step that reads them.
+BULKY = ("sheet_cells", "sheet_grid", "grid_cells", "named_cells", "cells")
+MOST_CELLS_COPIED = 100_000
+BATCH_ROWS = 1 << 16
 
 
 class Workspace:
@@ -25,6 +30,7 @@ class Workspace:
         self.db.execute("set threads = 1")  # the job's workers already fill the cores
         # Joins run as written. Left to guess, DuckDB may pair up all the rows of a document.
         self.db.execute("set disabled_optimizers = 'join_order'")
+        self._views = BULKY if len(relations.get("sheet_cells", ())) > MOST_CELLS_COPIED else ()
         for name in MACROS:
             self.db.execute(sql.text(name))
         for name, table in {"ruled_breaks": RULED_BREAKS.empty_table(), **relations}.items():
@@ -37,15 +43,20 @@ class Workspace:
         self.db.close()
 
     def add(self, name: str, table: pa.Table) -> None:
-        self.db.from_arrow(table).create(name)
+        if name in self._views:
+            self.db.register(name, table)
+        else:
+            self.db.from_arrow(table).create(name)
 
     def build(self, steps: Iterable[str]) -> None:
         for step in steps:
+            name = step.partition("/")[2]
+            kind = "view" if name in self._views else "table"
             try:
-                self.db.execute(f"create table {step.partition('/')[2]} as {sql.text(step)}")
+                self.db.execute(f"create {kind} {name} as {sql.text(step)}")
             except duckdb.Error as error:
                 error.add_note(f"in sql/{step}.sql")
                 raise
 
     def read(self, name: str) -> pa.Table:
-        return self.db.table(name).to_arrow_table()
+        return self.db.table(name).to_arrow_table(BATCH_ROWS)

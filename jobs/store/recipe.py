@@ -13,9 +13,9 @@ from tablemill.jobs.store.attempts import Recipe
 
 
 def recipe_for(options: Options) -> Recipe:
-    model = options.language_model
+    models = _stamps(options.language_model), _stamps(options.sheet_model)
     return Recipe(
-        rows=_fingerprint(EXTRACTOR_VERSION, options.reader, options.tables, _stamps(model)),
+        rows=_fingerprint(EXTRACTOR_VERSION, options.reader, options.tables, models),
         files=" ".join(file_kinds(options)) or None,
         allowance=_fingerprint(
             float(options.timeout), options.max_memory, _stamps(options.password_file)
@@ -26,7 +26,8 @@ def recipe_for(options: Options) -> Recipe:
 def file_kinds(options: Options) -> list[str]:
     """Such as `csv` and `docx:0f3a…`. Only Word files depend on the page."""
     template = options.layout.template
-    page = _fingerprint(template and file_hash(template), replace(options.layout, template=None))
+    layout = replace(options.layout, template=None)
+    page = _fingerprint(template and file_hash(template), layout, options.long_docx)
     return sorted(f"docx:{page}" if name == "docx" else name for name in options.formats)
 
 

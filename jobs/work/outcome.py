@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tablemill.engine.extracted import Extracted
+from tablemill.engine.extracted import Part
 from tablemill.jobs.names import printable
 from tablemill.jobs.parsing.messages import Cause, Failure, Parsed, Reply
 from tablemill.jobs.store.attempts import Attempt, Source
@@ -15,7 +15,7 @@ PAGE_STATES = {"failed": "unreadable", "needs_ocr": "needs OCR"}
 
 class Document(NamedTuple):
     attempt: Attempt
-    parts: Sequence[Extracted] = ()  # none, unless it was converted
+    parts: Sequence[Part] = ()  # none, unless it was converted
 
 
 def judge(source: Source, reply: Reply) -> Document:
@@ -32,7 +32,7 @@ def judge(source: Source, reply: Reply) -> Document:
 
 def reject_unread(reply: Reply) -> Reply:
     """A document whose every page failed has failed itself."""
-    if isinstance(reply, Parsed) and len(_pages(reply)["failed"]) == reply.n_pages:
+    if isinstance(reply, Parsed) and 0 < len(_pages(reply)["failed"]) == reply.n_pages:
         return Failure(
             Cause.CONTENT, f"no page could be read; {describe_pages(reply)}", reply.sha256
         )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tablemill.engine.extracted import Part, Spreadsheet
 from tablemill.jobs.parsing.messages import Cause, Failure, Parsed, TooLong
 from tablemill.jobs.parsing.supervisor import parse
 from tablemill.jobs.stopwatch import Stopwatch
@@ -16,6 +17,7 @@ from tablemill.jobs.work.shard import finish
 
 SHARD_SECONDS = 60  # the most work that a crash loses, in each worker
 SHARD_PAGES = 10_000  # bounds a worker's memory
+CELLS_PER_PAGE = 50  # of a spreadsheet, which has no pages
 
 
 class LongDocument(NamedTuple):
@@ -57,13 +59,19 @@ def convert_batch(sources: Sequence[Source], job: Job, max_pages: int | None) ->
             continue
         documents.append(judge(source, reply))
         job.workspace.tick()
-        n_pages += documents[-1].attempt.n_pages or 0
+        n_pages += _size_in_pages(documents[-1])
         if n_pages >= SHARD_PAGES or time.monotonic() > deadline:
             finish(documents, job, watch)
             documents, n_pages, deadline = [], 0, time.monotonic() + SHARD_SECONDS
     if documents:
         finish(documents, job, watch)
     return Report(watch.seconds, deferred)
+
+
+def _size_in_pages(document: Document) -> int:
+    books = [part for part in document.parts if isinstance(part, Spreadsheet)]
+    n_cells = sum(len(book.relations["sheet_cells"]) for book in books)
+    return document.attempt.n_pages or n_cells // CELLS_PER_PAGE
 
 
 def parse_piece(source: Source, pages: range, job: Job) -> Report:
@@ -86,7 +94,7 @@ def finish_long_document(document: LongDocument, pieces: Sequence[Piece], job: J
 def _joined(document: LongDocument, replies: Sequence[Parsed | Failure]) -> Parsed | Failure:
     if _has_changed(document.source):
         return Failure(Cause.IO, "the file changed while it was read; run again")
-    parts = []
+    parts: list[Part] = []
     for reply in replies:
         if isinstance(reply, Failure):
             return reply._replace(sha256=document.sha256)

@@ -20,7 +20,11 @@ def write_outputs(
     """The attempts that gave rows, by their document's id, each with what its writing found."""
     records = table_records(derived, needs_readings(job.options))
     written = {key: _write(attempts[key], tables, job) for key, tables in records}
-    tableless = [key for key, attempt in attempts.items() if attempt.n_pages and key not in written]
+    tableless = [
+        key
+        for key, attempt in attempts.items()
+        if attempt.n_pages is not None and key not in written
+    ]
     return written | {key: _write(attempts[key], [], job) for key in tableless}
 
 

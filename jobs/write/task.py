@@ -77,7 +77,8 @@ def _write_document(
     chosen = [table for table in tables if table.number in numbers]
     files = (single_files if request.single else table_files)(chosen, options)
     spared = own_files(folder, among=files_of(tables)) - files.keys()
-    files |= manifest(order.path.rpartition("/")[2], tables, files.keys() | spared, chosen)
+    name = order.path.rpartition("/")[2]
+    files |= manifest(name, tables, files.keys() | spared, chosen, options)
     edited = update_folder(folder, files, options.force, spared)
 
     written.n_documents += 1

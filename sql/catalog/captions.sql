@@ -60,3 +60,5 @@ select
 from candidates
 join habits using (doc_id)
 group by doc_id, table_id
+union all
+from sheet_captions

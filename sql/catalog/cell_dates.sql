@@ -1,7 +1,7 @@
 -- A cell that holds a date. 05/03/2024 takes its order from its column, or else its document.
 with dated as materialized (
     select doc_id, table_id, row, col, column_name, dates.*
-    from named_cells
+    from (from named_cells where not is_typed)
     join read_dates('figure_texts') as dates using (text)
 ),
 

@@ -35,6 +35,8 @@ found as (
     from in_cells
     left join located using (doc_id, table_id, row, col)
     union all by name
+    from sheet_issues
+    union all by name
     select *, 'stray_text' as kind from stray_text
     union all by name
     select

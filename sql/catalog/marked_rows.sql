@@ -6,7 +6,8 @@ with leading_cells as materialized (
         says_total(text) as says_total,
         if(col = 0, is_bold(style) or looks_like_section(text), false) as is_marked
     from named_cells
-    where col < label_reach() and not is_header and text <> '' and length(text) <= 80
+    where col < label_reach() and not is_header and not is_typed
+        and text <> '' and length(text) <= 80
 ),
 
 labels as (from leading_cells where says_total or col = 0 and (col_span > 1 or is_marked)),

@@ -19,4 +19,4 @@ with numbers as materialized (
 select doc_id, table_id, row, col, column_name, numbers.* exclude (text)
 from named_cells
 join numbers using (text)
-where not is_header
+where not is_header and not is_typed

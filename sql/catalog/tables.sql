@@ -7,7 +7,7 @@ with names as (
 
 select
     doc_id, table_id, number, pages, n_rows, n_cols, widths,
-    header_rows, header, caption, unit, confidence
+    header_rows, header, caption, unit, confidence, sheet, sheet_range, is_main
 from grid_tables
 join headers using (doc_id, table_id)
 join names using (doc_id, table_id)

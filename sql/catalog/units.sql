@@ -8,6 +8,8 @@ with sayings as (
     from nearby_lines
     where place between -3 and -1 and length(text) < 80
     union all
+    select doc_id, table_id, text, -place from sheet_lines
+    union all
     select doc_id, table_id, caption, 4 from captions
 ),
 

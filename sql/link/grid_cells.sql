@@ -17,6 +17,9 @@ select
         when 2 then [view_width - x1, view_height - y1, view_width - x0, view_height - y0]
         else [y0, view_width - x1, y1, view_width - x0]
     end as bbox,
-    style, runs, fill, borders, align, valign, angle
+    style, runs, fill, borders, align, valign, angle,
+    false as is_typed
 from turned
 join whole_tables using (doc_id, head_id)
+union all by name
+from sheet_grid

@@ -9,3 +9,5 @@ select doc_id, table_id, number, pages, n_rows, n_cols, widths, confidence, n_re
 from whole_tables
 join confidences using (doc_id, head_id)
 join repeats using (doc_id, head_id)
+union all by name
+select * exclude (block) from sheet_tables

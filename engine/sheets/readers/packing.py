@@ -30,7 +30,9 @@ def pack(name: str, rows: Iterable[list[Any]]) -> Sheet:
     _, offsets, utf8 = cells["text"].combine_chunks().buffers()
     return Sheet(
         name,
-        *(np.array(cells[column]) for column in ("row", "col", "kind")),
+        rows=np.array(cells["row"]),
+        cols=np.array(cells["col"]),
+        kinds=np.array(cells["kind"]),
         utf8=np.frombuffer(utf8 or b"", np.uint8).copy(),
         offsets=np.frombuffer(offsets, np.int64, n_cells + 1).copy(),
         merges=np.empty((0, 4), np.int32),

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import python_calamine as calamine
 
-from tablemill.engine.errors import DocumentError, LimitError
+from tablemill.engine.errors import DamagedWorkbookError, DocumentError, LimitError
 from tablemill.engine.sheets.readers.packing import pack
 from tablemill.engine.sheets.sheet import Sheet
 
@@ -44,6 +44,4 @@ def _explained(error: calamine.CalamineError) -> DocumentError:
         return DocumentError("the workbook is protected by a password; save a copy without one")
     if "limit exceeded" in str(error):
         return LimitError(f"a sheet is too large ({error}); delete any cells far from the rest")
-    return DocumentError(
-        f"the workbook is damaged, or is not a workbook ({error}); open it and save it as .xlsx"
-    )
+    return DamagedWorkbookError(error)

@@ -23,6 +23,7 @@ class Figures:
         self.cells += [
             {"doc_id": doc_id, "table_id": f"{doc_id}-{number}", "row": row, "col": col}
             | {"col_span": 1, "text": text, "column_name": name, "is_header": row == 0}
+            | {"is_typed": False}
             for number, table in enumerate(tables)
             for col, (name, texts) in enumerate(table.items())
             for row, text in enumerate([name, *texts])

@@ -1,0 +1,28 @@
+"""Word takes minutes to lay out a table of many thousand rows, so such a table is left out."""
+
+from tablemill.engine.style import ALL_SIDES, NO_COLOR, SIZE_SHIFT
+from tablemill.engine.writers.table import Cell, Table
+from tablemill.jobs.options import Options
+
+MAX_WORD_ROWS = 5_000  # over a hundred pages
+NOTE_STYLE = 20 << SIZE_SHIFT
+NOTE_WIDTH = 450.0  # points
+
+
+def why_not_in_word(table: Table, options: Options) -> str | None:
+    """A PDF's table was printed once already, so only a sheet's can be too long."""
+    is_long = table.sheet is not None and table.n_rows > MAX_WORD_ROWS
+    if not is_long or options.long_docx or "docx" not in options.formats:
+        return None
+    return (
+        f"Table {table.number} has {table.n_rows:,} rows, too many for Word to be usable. "
+        "Ask for it with --long-docx, or use --format xlsx."
+    )
+
+
+def fit_for_word(table: Table, options: Options) -> Table:
+    """The table, or a note in its place."""
+    if not (note := why_not_in_word(table, options)):
+        return table
+    cell = Cell(0, 0, 1, 1, note, NOTE_STYLE, None, None, NO_COLOR, ALL_SIDES, "left", "top", 0)
+    return table._replace(n_rows=1, widths=[NOTE_WIDTH], header_rows=0, cells=[cell])

@@ -1,0 +1,13 @@
+-- A cell of a sheet's table, as the catalog takes it. Styles are not read, so all look alike.
+select
+    doc_id, table_id, number, row, col, row_span, col_span, text, text as raw_text,
+    sheet_row, sheet_col,
+    type > 0 as is_typed,
+    if(type = 1, try_cast(text as decimal(38, 10)), null) as stored_value,
+    if(type = 2, try_cast(text[:10] as date), null) as stored_date,
+    20::bigint << 28 as style, -- 10 points
+    -1 as fill, 15 as borders, 0 as angle,
+    case when col_span > 1 then 'center' when is_typed then 'right' else 'left' end as align,
+    'top' as valign
+from sheet_cells
+join (select doc_id, block, table_id, number from sheet_tables) using (doc_id, block)

@@ -1,0 +1,43 @@
+-- A label in a sheet's key-value block, with what stands after it: in its own cell, or to its right.
+create view key_values as
+with fields as (
+    select
+        doc_id, block, sheet, sheet_row, sheet_col, type, sheet_cells.text,
+        row_number() over (partition by doc_id, block, sheet_row order by sheet_col) as place,
+        count(*) over (partition by doc_id, block, sheet_row) as n_in_row,
+        regexp_extract(sheet_cells.text, '(?s)^(.*?)(?::\s|[:：]$|：)\s*(.*)', ['label', 'rest'])
+            as halves
+    from sheet_cells
+    join (from blocks where kind = 'key_value') using (doc_id, block)
+),
+
+-- A row may hold several pairs. The cell after a bare label is its value, whatever it says.
+marked as (
+    select
+        *,
+        place = 1 or type = 0 and if(
+            halves.label = '',
+            place % 2 = 1 and n_in_row % 2 = 0,
+            halves.rest = '' or lag(place > 1 and halves.label = '' or halves.rest <> '') over line
+        ) as is_key
+    from fields
+    window line as (partition by doc_id, block, sheet_row order by sheet_col)
+),
+
+paired as (
+    select
+        *,
+        count_if(is_key) over (partition by doc_id, block, sheet_row order by sheet_col) as pair,
+        if(is_key, nullif(halves.rest, ''), text) as said
+    from marked
+)
+
+select
+    doc_id, block, sheet, sheet_row,
+    min(sheet_col) as sheet_col,
+    arg_min(coalesce(nullif(halves.label, ''), text), sheet_col) as key,
+    string_agg(said, ' ' order by sheet_col) as text,
+    try_cast(arg_min(said, sheet_col) filter (type = 1) as decimal(38, 10)) as value,
+    try_cast(arg_min(said[:10], sheet_col) filter (type = 2) as date) as date
+from paired
+group by doc_id, block, sheet, sheet_row, pair;
