@@ -62,12 +62,14 @@ def cut(sheet: Sheet, link_model: Model, block_model: Model) -> list[Block]:
         likeliest = chances.argmax()
         is_table[likeliest] = kind_of(facts[likeliest].tolist()) != "key_value"
     tables = [
-        Block("table", *own, round(chance, 3))
+        Block._make(("table", *own, round(chance, 3)))
         for own, chance in zip(ranges[is_table].tolist(), chances[is_table].tolist(), strict=True)
     ]
     rest = other_ranges(sheet, around, r.outside_ranges(sheet, ranges[is_table]))
     kinds = map(kind_of, r.describe_ranges(sheet, around, rest).tolist())
-    return tables + [Block(kind, *own, 1.0) for kind, own in zip(kinds, rest.tolist(), strict=True)]
+    return tables + [
+        Block._make((kind, *own, 1.0)) for kind, own in zip(kinds, rest.tolist(), strict=True)
+    ]
 
 
 def kind_of(facts: list[float]) -> Literal["key_value", "text", "junk"]:
@@ -96,10 +98,10 @@ def other_ranges(sheet: Sheet, around: Surroundings, is_free: Array) -> Array:
             and is_free[left]
             and distance(sheet, around, left, i) <= MAX_BLANKS + 1
         ):
-            unite(groups, i, np.int64(left))
+            unite(groups, i, left)
         is_under = up != NONE and is_free[up] and sheet.rows[i] - sheet.rows[up] == 1
-        if is_free[i] and is_under and is_alone(around, i) == is_alone(around, np.int64(up)):
-            unite(groups, i, np.int64(up))
+        if is_free[i] and is_under and is_alone(around, i) == is_alone(around, up):
+            unite(groups, i, up)
     return r.group_ranges(sheet, flatten(groups), is_free)
 
 

@@ -29,7 +29,7 @@ def join_sure(parents: Array, links: Links, chances: Array) -> tuple[Array, Arra
     """Returns the groups at the ends of the links that are left, and those links' chances."""
     for k, look in enumerate(links.looks):
         if chances[look] >= SURE:
-            unite(parents, np.int64(links.ends[k, 0]), np.int64(links.ends[k, 1]))
+            unite(parents, links.ends[k, 0], links.ends[k, 1])
     flatten(parents)
     left = [
         k for k in range(len(links.looks)) if parents[links.ends[k, 0]] != parents[links.ends[k, 1]]

@@ -110,7 +110,7 @@ def goes_on(upper: Area, lower: Area) -> bool:
         len(upper.columns), len(lower.columns)
     )
     is_near = 0 < lower.top - upper.bottom <= MAX_BLANK_ROWS + 1
-    return (
+    return bool(
         is_aligned
         and is_near
         and len(lower.columns) > 2

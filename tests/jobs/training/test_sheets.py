@@ -1,0 +1,53 @@
+import csv
+import json
+import random
+
+import pytest
+from click.testing import CliRunner
+
+from tablemill.engine.sheets.blocks import find_blocks
+from tablemill.engine.sheets.readers import read_sheets
+from tablemill.jobs.cli import main
+
+pytestmark = pytest.mark.system  # needs the `train` extra
+
+# The house's own template: the two columns at the right are working notes, not the table.
+OWN_TABLE = [2, 0, 22, 3]
+
+
+def write_report(path, seed):
+    rng = random.Random(seed)
+    rows = [["Weekly report"], [], ["Depot", "In", "Out", "Stock", "", "Check", "By"]]
+    for k in range(20):
+        rows.append([f"Depot {k}", *rng.sample(range(100, 999), 3), "", rng.random(), rng.random()])
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+
+
+def tables_in(path, model=None):
+    [sheet] = read_sheets(path)
+    return [list(block[1:5]) for block in find_blocks(sheet, model) if block.kind == "table"]
+
+
+def train(labels, model):
+    return CliRunner().invoke(main, ["train", "sheets", str(labels), "-o", str(model)])
+
+
+def test_a_few_labelled_sheets_teach_the_model_their_template(tmp_path):
+    for seed in range(4):
+        write_report(tmp_path / f"{seed}.csv", seed)
+    lines = [json.dumps({"file": f"{seed}.csv", "tables": [OWN_TABLE]}) for seed in range(3)]
+    (tmp_path / "labels.jsonl").write_text("\n".join(lines))
+
+    assert train(tmp_path / "labels.jsonl", tmp_path / "own.onnx").exit_code == 0
+
+    assert tables_in(tmp_path / "3.csv") != [OWN_TABLE]
+    assert tables_in(tmp_path / "3.csv", tmp_path / "own.onnx") == [OWN_TABLE]
+
+
+def test_a_mistake_in_the_labels_is_reported_with_its_line(tmp_path):
+    write_report(tmp_path / "a.csv", 0)
+    (tmp_path / "labels.jsonl").write_text('\n{"file": "a.csv"}')
+    result = train(tmp_path / "labels.jsonl", tmp_path / "own.onnx")
+    assert result.exit_code == 1
+    assert "labels.jsonl, line 2: 'tables' is missing" in result.output
