@@ -25,7 +25,8 @@ from tablemill.jobs.text_files import unicode_text
 
 def read_map(path: Path) -> Map:
     try:
-        content = tomllib.loads(unicode_text(path.read_bytes(), path))
+        # Without a last newline, a mistake in the last line would have no line number.
+        content = tomllib.loads(unicode_text(path.read_bytes(), path) + "\n")
     except tomllib.TOMLDecodeError as error:
         raise JobError(f"{path} is not valid TOML: {error}.") from error
     top = Entry(content, str(path)).table(("table", "columns", "layout"), ("columns", "layout"))
