@@ -124,4 +124,5 @@ class Field:
         if not self._is_whole_cell():
             return f"if(regexp_full_match({digits}, {literal(PLAIN_NUMBER)}), {number}, null)"
         value = f"cell_{self.n}.value"
-        return f"if({self._is_ambiguous()}, {number}, {value})" if mark else value
+        # The catalog comes first: a workbook's own 1.234 was never ambiguous.
+        return f"coalesce({value}, if({self._is_ambiguous()}, {number}, null))" if mark else value
