@@ -176,6 +176,14 @@ def is_heading(rows: Array, line: int) -> bool:
     )
 
 
+def count_preamble(area: Area) -> int:
+    """Rows of a label and its value, that a blank row parts from a much wider table."""
+    rows = area.rows
+    first_wide = int(np.argmax((rows["count"] > 2) | (rows["first_col"] > area.left)))
+    gaps = np.flatnonzero(np.diff(rows["row"][: first_wide + 1]) > 1)
+    return int(gaps[-1]) + 1 if len(gaps) and len(area.columns) > 4 else 0
+
+
 def trimmed(area: Area, measure: Measure) -> Area:
     """Without the title lines over a table, or the notes under it."""
     rows = area.rows
@@ -183,6 +191,7 @@ def trimmed(area: Area, measure: Measure) -> Area:
     is_aside |= (
         (rows["count"] <= 2) & np.isin(rows["opening"], (NOTE, CAPTION)) & (rows["n_amounts"] == 0)
     )
+    is_aside[: count_preamble(area)] = True
     own = np.flatnonzero(~is_aside)
     if len(own) < 2 or len(area.columns) < 3 or own[-1] - own[0] + 1 == len(rows):
         return area

@@ -153,7 +153,7 @@ def profile(sheet: Sheet, around: Surroundings, own: Array) -> tuple[Array, Arra
             # A merged title, saved as csv, repeats itself in every cell.
             is_copy = (
                 rows[n - 1].count == 1
-                and around.lengths[i] > 15
+                and around.lengths[i] > 3
                 and around.hashes[i] == around.hashes[i - 1] != 0
             )
             rows[n - 1].count += not is_copy
