@@ -2,25 +2,35 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
+from zipfile import BadZipFile
 
 import numpy as np
 import python_calamine as calamine
 
 from tablemill.engine.errors import DamagedWorkbookError, DocumentError, LimitError
 from tablemill.engine.sheets.readers.packing import pack
+from tablemill.engine.sheets.readers.sparse import squeezed
 from tablemill.engine.sheets.sheet import Sheet
 
 
 def read_workbook(path: Path) -> Iterator[Sheet]:
     try:
-        # Given a file and not a name, calamine goes by the content: many an .xls is an .xlsx.
-        with path.open("rb") as file, calamine.load_workbook(file) as book:
-            for index, about in enumerate(book.sheets_metadata):
-                if about.typ == calamine.SheetTypeEnum.WorkSheet:
-                    is_hidden = about.visible != calamine.SheetVisibleEnum.Visible
-                    yield _read_sheet(book, index)._replace(is_hidden=is_hidden)
-    except calamine.CalamineError as error:
+        with path.open("rb") as file:
+            copy = squeezed(file)
+            yield from map(copy.spread, _worksheets(copy.file)) if copy else _worksheets(file)
+    except (calamine.CalamineError, BadZipFile) as error:
         raise _explained(error) from error
+
+
+def _worksheets(file: BinaryIO) -> Iterator[Sheet]:
+    """Given a file and not a name, calamine goes by the content: many an .xls is an .xlsx."""
+    file.seek(0)
+    with calamine.load_workbook(file) as book:
+        for index, about in enumerate(book.sheets_metadata):
+            if about.typ == calamine.SheetTypeEnum.WorkSheet:
+                is_hidden = about.visible != calamine.SheetVisibleEnum.Visible
+                yield _read_sheet(book, index)._replace(is_hidden=is_hidden)
 
 
 def _read_sheet(book: calamine.CalamineWorkbook, index: int) -> Sheet:
@@ -39,7 +49,7 @@ def _read_sheet(book: calamine.CalamineWorkbook, index: int) -> Sheet:
     )
 
 
-def _explained(error: calamine.CalamineError) -> DocumentError:
+def _explained(error: Exception) -> DocumentError:
     if isinstance(error, calamine.PasswordError):
         return DocumentError("the workbook is protected by a password; save a copy without one")
     if "limit exceeded" in str(error):
