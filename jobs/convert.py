@@ -20,6 +20,7 @@ from tablemill.jobs.parsing.messages import Failure, Parsed
 from tablemill.jobs.parsing.supervisor import parse
 from tablemill.jobs.passwords import read_passwords
 from tablemill.jobs.relations import to_arrow
+from tablemill.jobs.sheet_model import check_sheet_model
 from tablemill.jobs.stages import derive, table_records
 from tablemill.jobs.stages.score import open_language_model
 from tablemill.jobs.work.outcome import describe_pages, reject_unread
@@ -36,6 +37,8 @@ def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], 
     read_passwords(options.password_file)
     if options.language_model:
         open_language_model(options.language_model)  # a wrong folder fails before the parsing
+    if options.sheet_model:
+        check_sheet_model(options.sheet_model)
     reply = reject_unread(parse(file.absolute(), options.anchored()))
     if isinstance(reply, Failure):
         raise ConversionError(f"{as_text(file)}: {reply.error}")

@@ -67,6 +67,10 @@ def _check_inputs(options: Options) -> None:
         from tablemill.jobs.stages.score import open_language_model
 
         open_language_model(options.language_model)
+    if options.sheet_model:
+        from tablemill.jobs.sheet_model import check_sheet_model
+
+        check_sheet_model(options.sheet_model)
 
 
 def _plan(ledger: Ledger, search: Search, job: Job) -> int:

@@ -23,6 +23,7 @@ from tablemill.jobs.parsing.process import Child
 POLL_SECONDS = 0.05
 STOPPED_FROM_OUTSIDE = (-9, -15)  # SIGKILL, as from a system that is out of memory, and SIGTERM
 MIB = 1 << 20
+SHEET_LEFTOVERS = 150 * MIB  # a long sheet leaves more in the child, and its worker needs the room
 
 
 class Supervisor(threading.local):
@@ -56,6 +57,10 @@ class Supervisor(threading.local):
             raise JobError(f"The parser needs {needed} MiB before any file. Raise --max-memory.")
         return self._child
 
+    def dismiss_if_grown(self, n_bytes: int) -> None:
+        if self._child and self._child.memory() > self._child.idle_memory + n_bytes:
+            self.dismiss()
+
     def dismiss(self) -> None:
         if self._child:
             self._child.stop()
@@ -85,11 +90,17 @@ def parse(
         corrections,
     )
     if is_spreadsheet(path.name):
-        return SUPERVISOR.ask(request._replace(sheet_model=options.sheet_model), options)
+        return _ask_for_sheets(request._replace(sheet_model=options.sheet_model), options)
     reply = SUPERVISOR.ask(request, options)
     if isinstance(reply, Failure) and reply.cause is Cause.CRASH and options.reader != SPARE_READER:
         second = SUPERVISOR.ask(request._replace(reader=SPARE_READER), options)
         return reply if isinstance(second, Failure) else second
+    return reply
+
+
+def _ask_for_sheets(request: Request, options: Options) -> Reply:
+    reply = SUPERVISOR.ask(request, options)
+    SUPERVISOR.dismiss_if_grown(SHEET_LEFTOVERS)
     return reply
 
 

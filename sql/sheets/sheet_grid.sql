@@ -3,7 +3,12 @@ select
     doc_id, table_id, number, row, col, row_span, col_span, text, text as raw_text,
     sheet_row, sheet_col,
     type > 0 as is_typed,
-    if(type = 1, try_cast(text as decimal(38, 10)), null) as stored_value,
+    case
+        when type = 1 then try_cast(text as decimal(38, 10))
+        -- As programs write a very large or small number to a csv file.
+        when regexp_full_match(text, '-?\d([.,]\d+)?[eE][-+]\d\d')
+            then try_cast(replace(text, ',', '.') as decimal(38, 10))
+    end as stored_value,
     if(type = 2, try_cast(text[:10] as date), null) as stored_date,
     20::bigint << 28 as style, -- 10 points
     -1 as fill, 15 as borders, 0 as angle,

@@ -20,7 +20,7 @@ def read_workbook(path: Path) -> Iterator[Sheet]:
             copy = squeezed(file)
             yield from map(copy.spread, _worksheets(copy.file)) if copy else _worksheets(file)
     except (calamine.CalamineError, BadZipFile) as error:
-        raise _explained(error) from error
+        raise _explained(error, path) from error
 
 
 def _worksheets(file: BinaryIO) -> Iterator[Sheet]:
@@ -49,7 +49,11 @@ def _read_sheet(book: calamine.CalamineWorkbook, index: int) -> Sheet:
     )
 
 
-def _explained(error: Exception) -> DocumentError:
+def _explained(error: Exception, path: Path) -> DocumentError:
+    try:  # told the type by the name, calamine says more than that it cannot detect one
+        calamine.load_workbook(path).close()
+    except calamine.CalamineError as closer:
+        error = closer
     if isinstance(error, calamine.PasswordError):
         return DocumentError("the workbook is protected by a password; save a copy without one")
     if "limit exceeded" in str(error):
