@@ -16,6 +16,8 @@ from tablemill.jobs.parsing.messages import Drawn, DrawRequest, Heartbeat, Reply
 
 # Idle BLAS threads spin, on cores that other workers need.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# Arrow's own pool cannot reuse what calamine and NumPy have freed.
+ONE_POOL = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
 
 
 class Child:
@@ -26,7 +28,7 @@ class Child:
             [sys.executable, "-P", "-m", "tablemill.jobs.parsing.child", str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | ONE_THREAD,
+            env=os.environ | ONE_THREAD | ONE_POOL,
             start_new_session=True,  # or Ctrl-C could be taken for a document's crash
         )
         self._inbox: SimpleQueue[Reply | Drawn | Heartbeat | Signal] = SimpleQueue()

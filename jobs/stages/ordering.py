@@ -18,7 +18,9 @@ def in_table_order(cells: pa.Table, tables: pa.Table) -> pa.Table:
     for start in range(0, len(order), PIECE_ROWS):
         cells, n_dropped = cells.slice(still_needed[start] - n_dropped), still_needed[start]
         wanted = order[start : start + PIECE_ROWS] - n_dropped
-        pieces.append(cells.slice(0, wanted.max() + 1).take(wanted))
+        near = cells.slice(0, wanted.max() + 1)
+        # Unlike Arrow's own pool, the system's can reuse what DuckDB's batches gave back.
+        pieces.append(pc.take(near, wanted, memory_pool=pa.system_memory_pool()))
     return pa.concat_tables(pieces[1:] or pieces)
 
 

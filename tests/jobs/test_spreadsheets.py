@@ -101,7 +101,9 @@ def test_what_surrounds_a_table_is_kept(books):
 
 
 def test_a_hidden_sheet_is_read_and_marked(books):
-    query = "select sheet, sheet_range from tables join sheets using (doc_id, sheet) where is_hidden"
+    query = (
+        "select sheet, sheet_range from tables join sheets using (doc_id, sheet) where is_hidden"
+    )
     assert books.query(query) == [("Rates", "A1:C7")]
 
 

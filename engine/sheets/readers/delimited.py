@@ -29,7 +29,12 @@ def read_delimited(path: Path) -> Sheet:
 
 
 def _decoded(data: bytes) -> tuple[str, str]:
-    encoding = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    encoding = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+    )["encoding"]
     if encoding is None:
         raise DocumentError("the file is not text; if it is a workbook, correct its extension")
     try:
@@ -41,7 +46,9 @@ def _decoded(data: bytes) -> tuple[str, str]:
 
 
 def _delimiter(text: str, usual: str) -> str:
-    sample = text[: text.find("\n", SAMPLE_CHARACTERS) + 1 or 2 * SAMPLE_CHARACTERS].replace("\0", "")
+    sample = text[: text.find("\n", SAMPLE_CHARACTERS) + 1 or 2 * SAMPLE_CHARACTERS].replace(
+        "\0", ""
+    )
     dialect = clevercsv.Detector().detect(sample, DELIMITERS) if sample.strip() else None
     return (dialect and dialect.delimiter) or usual
 

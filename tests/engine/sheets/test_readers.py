@@ -11,7 +11,7 @@ from tests.engine.sheets.books import Error, make_ods, make_workbook
 
 RUSSIAN = [["Счёт", "Дебет", "Кредит"], ["Касса", "1,5", "2,25"], ["Расчётный счёт", "3,75", "4,5"]]
 CHINESE = [["名称", "金额"], ["现金", "1.5"], ["银行存款", "2"]]
-GERMAN = [["Name", "Größe"], ["Müller", "1,5"], ["Café Zoë", "2,25"], ["Crème brûlée", "5 €"]]
+FRENCH = [["Désignation", "Prix"], ["Crème brûlée", "5,5 €"], ["Thé à la menthe", "2,25 €"]]
 
 
 def texts(sheet):
@@ -64,7 +64,7 @@ def test_far_apart_cells_keep_their_places(tmp_path):
         (RUSSIAN, ";", "utf-8-sig"),
         (RUSSIAN, "\t", "utf-16"),
         (CHINESE, ",", "gbk"),
-        (GERMAN, ";", "cp1252"),
+        (FRENCH, ";", "cp1252"),
     ],
 )
 def test_encodings_and_delimiters_are_recognised_under_a_title(tmp_path, rows, delimiter, encoding):
