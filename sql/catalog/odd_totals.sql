@@ -51,7 +51,8 @@ measured as (
         -- Small whole numbers are counts or points, which are exact.
         if(n_decimals <= 0 and abs(printed) <= 100 and coalesce(usual.unit, '') <> '%'
             and units.unit is null, 0, floor(sqrt(reading.n)))
-        * pow(0.1, greatest(n_decimals, 0)) * 1.001 as slack,
+        -- A sheet's figures may have more decimals than a value keeps.
+        * pow(0.1, least(greatest(n_decimals, 0), 8)) * 1.001 as slack,
         abs(printed - reading.sum) as miss
     from usual
     join named_columns using (doc_id, table_id, col)

@@ -33,7 +33,6 @@ def _decoded(data: bytes) -> tuple[str, str]:
         data,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         max_bytes=len(data) + 1,
-        prefer_superset=True,
     )["encoding"]
     if encoding is None:
         raise DocumentError("the file is not text; if it is a workbook, correct its extension")

@@ -79,6 +79,11 @@ def test_utf8_that_first_shows_late_in_a_file_is_read(tmp_path):
     assert found[40_001, 0] == "Zoë"
 
 
+def test_plain_ascii_is_not_taken_for_a_guessed_encoding(tmp_path):
+    (tmp_path / "a.csv").write_bytes(b"a,b\n1,2\n")
+    assert [sheet.encoding for sheet in read_sheets(tmp_path / "a.csv")] == ["ascii"]
+
+
 def test_a_quote_that_is_never_closed_is_named(tmp_path):
     with pytest.raises(DocumentError, match="a quote is out of place at or before line 3"):
         read_csv(tmp_path, b'a,b\n1,"x\n2,y\n')
