@@ -92,14 +92,14 @@ def test_a_document_that_breaks_a_later_stage_costs_its_shard_nothing(site, monk
 def test_a_new_password_opens_its_file_and_is_written_nowhere(site, tmp_path):
     site.add("a.pdf", "apple", password="open sesame")
     passwords = tmp_path / "passwords.txt"
-    passwords.write_text("wrong guess\n")
+    passwords.write_text("wrong mellon\n")
     output = site.run("--password-file", passwords, status=3)
     assert "a.pdf: the PDF needs a password" in output
-    passwords.write_text("wrong guess\nopen sesame\n")
+    passwords.write_text("wrong mellon\nopen sesame\n")
     output += site.run("--password-file", passwords)
     assert site.words() == [("a.pdf", "apple")]
     stored = b"".join(path.read_bytes() for path in site.store.rglob("*") if path.is_file())
-    assert not re.search(b"sesame|guess", stored + output.encode())
+    assert not re.search(b"sesame|mellon", stored + output.encode())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

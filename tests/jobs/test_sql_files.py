@@ -67,7 +67,7 @@ def test_text_in_xlsx_is_never_a_formula_a_link_or_markup(ask, book):
     ask(f"""select unnest(['{"', '".join(texts)}']) as "=A2" """, "-o", book)
     assert rows_of(book) == [[text] for text in ["=A2", *texts]]
     sheet = zipfile.ZipFile(book).read("xl/worksheets/sheet1.xml")
-    assert b"<f" not in sheet and b"hyperlink" not in sheet
+    assert b"<f>" not in sheet and b"<f " not in sheet and b"hyperlink" not in sheet
 
 
 def test_what_a_cell_would_round_is_text_and_is_counted(ask, book):
