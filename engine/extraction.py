@@ -10,7 +10,7 @@ from tablemill.engine.errors import DocumentError, LimitError
 from tablemill.engine.extracted import FRAGMENT, PAGE, Extracted, Lines, Mark, Problem, concatenated
 from tablemill.engine.readers import Pdf, open_pdf
 from tablemill.engine.sheets.blocks import find_blocks
-from tablemill.engine.sheets.readers import read_sheets
+from tablemill.engine.sheets.sheet import TEXT, Sheet
 from tablemill.engine.tables.fragment import Fragment
 from tablemill.engine.tables.grid import CELL
 from tablemill.engine.tables.page_tables import find_page_tables
@@ -79,5 +79,20 @@ def warm_up() -> None:
         page = pdf.read(1)
     find_page_tables(page, shipped_judge)
     find_page_tables(page._replace(shapes=page.shapes[:0]), shipped_judge)
-    for sheet in read_sheets(Path(__file__).with_name("warm_up.csv")):
-        find_blocks(sheet)
+    find_blocks(warm_up_sheet())
+
+
+def warm_up_sheet() -> Sheet:
+    """Made by hand, as loading the readers would cost a job of PDFs half a second."""
+    lines = ["Item,In,Out", "Rent,10,20", "Fuel,30,40", "", "Signed:,A. N."]
+    rows = [line.split(",") if line else [] for line in lines]
+    texts = [text for row in rows for text in row]
+    return Sheet(
+        name="",
+        rows=np.array([number for number, row in enumerate(rows) for _ in row], np.int32),
+        cols=np.array([col for row in rows for col in range(len(row))], np.int32),
+        kinds=np.full(len(texts), TEXT, np.uint8),
+        utf8=np.frombuffer("".join(texts).encode(), np.uint8).copy(),
+        offsets=np.cumsum([0, *map(len, texts)], dtype=np.int64),
+        merges=np.empty((0, 4), np.int32),
+    )

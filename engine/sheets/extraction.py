@@ -90,7 +90,7 @@ def _cells(sheet: Sheet, tiles: Tiles, block: int) -> pa.Table:
 
 
 def _sheet_row(sheet: Sheet, number: int) -> Row:
-    facts = number, sheet.name, sheet.is_hidden, sheet.encoding, len(sheet.rows)
+    facts = number, sheet.name, sheet.is_hidden, sheet.encoding or None, len(sheet.rows)
     return dict(zip(SHEETS.names, facts, strict=True))
 
 

@@ -26,7 +26,7 @@ class Sheet(NamedTuple):
     offsets: NDArray[Any]  # int64: where each text starts, and the end of the last
     merges: NDArray[Any]  # int32, one row each: top, left, bottom, right, all inclusive
     is_hidden: bool = False
-    encoding: str | None = None  # of a csv file
+    encoding: str = ""  # of a csv file; None would make numba compile every kernel twice
 
 
 class Block(NamedTuple):

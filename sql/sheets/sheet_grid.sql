@@ -5,8 +5,8 @@ select
     type > 0 as is_typed,
     case
         when type = 1 then try_cast(text as decimal(38, 10))
-        -- As programs write a very large or small number to a csv file.
-        when regexp_full_match(text, '-?\d([.,]\d+)?[eE][-+]\d\d')
+        -- As programs write floats to a csv file: with an exponent, or with every digit.
+        when regexp_full_match(text, '-?(\d([.,]\d+)?[eE][-+]\d\d|\d+[.,]\d{11,})')
             then try_cast(replace(text, ',', '.') as decimal(38, 10))
     end as stored_value,
     if(type = 2, try_cast(text[:10] as date), null) as stored_date,

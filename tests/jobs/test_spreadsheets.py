@@ -88,6 +88,12 @@ def test_decimal_commas_of_a_csv_file_are_read(books):
     assert books.query(query) == [(Decimal("1211.35"),)]
 
 
+def test_floats_as_programs_write_them_are_numbers(tmp_path):
+    (tmp_path / "a.csv").write_text("Name,Unit,Share\na,x,1.5E-03\nb,y,0.8750000000000082\nc,z,2\n")
+    (table,) = api.read(tmp_path / "a.csv")
+    assert [row[2].value for row in table.rows()] == [Decimal("0.0015"), Decimal("0.875"), 2]
+
+
 def test_what_surrounds_a_table_is_kept(books):
     assert books.query("select key, text, value, date from key_values order by sheet_row") == [
         ("Company", "Harbour Foods", None, None),

@@ -1,9 +1,11 @@
 from datetime import date, datetime
 
+import numba
 import numpy as np
 import pytest
 
 from tablemill.engine.errors import DocumentError
+from tablemill.engine.extraction import warm_up_sheet
 from tablemill.engine.sheets.readers import read_sheets
 from tablemill.engine.sheets.sheet import DATE, NUMBER, TEXT
 from tablemill.engine.sheets.tiling import tile
@@ -82,6 +84,13 @@ def test_utf8_that_first_shows_late_in_a_file_is_read(tmp_path):
 def test_plain_ascii_is_not_taken_for_a_guessed_encoding(tmp_path):
     (tmp_path / "a.csv").write_bytes(b"a,b\n1,2\n")
     assert [sheet.encoding for sheet in read_sheets(tmp_path / "a.csv")] == ["ascii"]
+
+
+def test_every_reader_gives_the_types_that_the_kernels_were_warmed_up_for(tmp_path):
+    (tmp_path / "a.csv").write_bytes(b"a,b\n1,2\n")
+    book = make_workbook(tmp_path / "a.xlsx", {"S": {"A1": [["a"], [1]]}, "T": {}}, ["A1:B1"])
+    sheets = [*read_sheets(tmp_path / "a.csv"), *read_sheets(book)]
+    assert set(map(numba.typeof, sheets)) == {numba.typeof(warm_up_sheet())}
 
 
 def test_a_quote_that_is_never_closed_is_named(tmp_path):
