@@ -6,6 +6,7 @@ from tablemill.engine.kernel import Array, count_below, kernel
 from tablemill.engine.limits import MAX_GRID_SLOTS
 from tablemill.engine.tables.grid import DRAWN, OPEN, Grid, tile
 from tablemill.engine.tables.rules import DOUBLE_GAP, find_networks, length
+from tablemill.engine.tables.unmerging import unmerge_records
 
 # In points.
 MIN_WIDTH = 20.0
@@ -30,7 +31,9 @@ def ruled_grids(shapes: Array, pieces: Array) -> list[Grid]:
             if len(xs) * len(ys) > MAX_GRID_SLOTS:
                 raise OverflowError("a grid of rules has over a million cells")
             floors = partitions(across[first:last], ys, xs)
-            grids.append(tile(xs, ys, floors, partitions(down[start:stop], xs, ys)))
+            walls = partitions(down[start:stop], xs, ys)
+            unmerge_records(xs, ys, floors, walls, pieces)
+            grids.append(tile(xs, ys, floors, walls))
         start = stop
     return grids
 

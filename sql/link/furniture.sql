@@ -14,6 +14,20 @@ with sized_pages as (
     from pages
 ),
 
+-- How near to the paper's edges a document's long tables commonly come.
+table_reach as (
+    select
+        doc_id,
+        height,
+        quantile_disc(y0, 0.2) as reach_up,
+        quantile_disc(y1, 0.8) as reach_down
+    from fragments
+    join sized_pages using (doc_id, page)
+    where y1 - y0 > height / 2
+    group by doc_id, height
+    having count(*) >= 3
+),
+
 marginal_fragments as (
     select doc_id, page, fragment_id, y0, y1, least(y0, height - y1) < rim as is_on_rim
     from fragments
@@ -45,11 +59,13 @@ marginal as (
         regexp_replace(squeezed(text), '\d+', '#', 'g') as wording,
         list_sum(regexp_extract_all(text, '\d{1,9}')::bigint[])::bigint as numbers,
         n_pages,
+        if(is_top, y0 > reach_up, y1 < reach_down) as is_in_text_area,
         row_number() over (
             partition by doc_id, page, is_top order by if(is_top, y0, -y0), fragment_id
         ) as depth
     from items
     join sized_pages using (doc_id, page)
+    left join table_reach using (doc_id, height)
 ),
 
 repeats as (
@@ -70,6 +86,7 @@ judged as (
         case
             when is_line and depth <= 2 and is_page_number(text) then true
             when is_line and depth = 1 and holds_page_number(text) then true
+            when is_in_text_area then false
             when n_repeats < if(n_pages <= 4 or n_repeats = n_in_place, 2, 3) then false
             -- Body text and the tails of tables also repeat by chance, among much that does not.
             when n_repeats < n_in_place / if(is_line, 8, 2) then false

@@ -45,7 +45,10 @@ judged as (
             else 1 - kept
         end as wrap,
         regexp_extract(text_before, '(\pL+)-$', 1) as stem,
-        if(stem = '', '', regexp_extract(text_after, '^\p{Ll}+')) as ending
+        -- A word too long for its column fills a whole line, and is broken with no hyphen.
+        spaces_before = 0 and spare_for_letter < 0.3 and not space_after as may_be_cut,
+        if(stem = '' and may_be_cut, regexp_extract(text_before, '^\pL+$'), stem) as head,
+        if(head = '', '', regexp_extract(text_after, '^\p{Ll}+')) as ending
     from line_breaks
     positional join break_scores
     left join figure_lists using (doc_id, cell_id)
@@ -55,7 +58,7 @@ judged as (
 hyphenated as (
     select distinct doc_id, lower(unnest(regexp_extract_all(text, '\pL+-\pL+'))) as word
     from cell_lines
-    semi join (from judged where ending <> '') using (doc_id)
+    semi join (from judged where stem <> '') using (doc_id)
     where contains(text, '-')
 ),
 
@@ -76,6 +79,7 @@ select
     case
         when wrap < 0.5 then chr(10)
         when ideograph() in (last_class, first_class) or stem <> '' then ''
+        when solid.word is not null then ''
         when parts_figures then ' '
         when splits_figure or figure_before and figure_after then ''
         when spaced >= tight then ' '
@@ -84,7 +88,7 @@ select
         else ''
     end as glue,
     -- Russian is often hyphenated by the typesetter, and its compounds show by their form.
-    wrap >= 0.5 and ending <> '' and hyphenated.word is null and (
+    wrap >= 0.5 and stem <> '' and ending <> '' and hyphenated.word is null and (
         solid.word is not null
         or regexp_full_match(ending, '[а-яё]+') and length(stem) > 1
         and not regexp_matches(lower(stem), '^(из|по|кое|веб|интернет|бизнес|вице)$')
@@ -94,4 +98,5 @@ select
 from judged
 left join hyphenated
     on hyphenated.doc_id = judged.doc_id and hyphenated.word = lower(stem || '-' || ending)
-left join solid on solid.doc_id = judged.doc_id and solid.word = lower(stem || ending)
+left join solid
+    on solid.doc_id = judged.doc_id and solid.word = if(ending = '', '', lower(head || ending))

@@ -73,3 +73,19 @@ def captioned_tables(pen: Pen, page: int) -> None:
 
 def test_captions_that_count_with_the_pages_still_part_their_tables() -> None:
     assert captioned_tables.grids == [[HEADER, *lots(page)] for page in PAGES]
+
+
+def with_headings_low_on_the_page(pen: Pen) -> None:
+    for page in range(3):
+        pen.table([HEADER, *lots(page)[:30]])
+        pen.text(LEFT, 700, "2. Stock by depot")
+        pen.turn_page()
+        pen.table([["Depot", "Count"], *lots(page + 3)])
+        pen.turn_page()
+
+
+HEADED = shard.add(with_headings_low_on_the_page)
+
+
+def test_a_heading_that_recurs_where_tables_also_run_is_not_furniture() -> None:
+    assert "text between the parts" in HEADED.rows_of("page_links")[0]["reasons"]
