@@ -1,4 +1,4 @@
-"""Time the cutting of sheets into blocks: `python -m tests.benchmarks.segmentation LABELS.jsonl`."""
+"""Time the cutting of sheets: python -m tests.benchmarks.segmentation LABELS.jsonl"""
 
 import statistics
 import sys
