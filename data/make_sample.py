@@ -7,6 +7,7 @@ import json
 from pathlib import Path
 
 from data.documents.annual_report import annual_report
+from data.documents.forms import appeals, tender_notice
 from data.documents.tender import tenders
 from data.documents.water_report import water_reports
 
@@ -23,5 +24,11 @@ def make_sample(pdf_folder: Path, answer_folder: Path) -> None:
         (answer_folder / f"{name}.json").write_bytes(answer.encode())
 
 
+def make_record_sample(folder: Path) -> None:
+    (folder / "appeals.pdf").write_bytes(appeals().finish())
+    (folder / "tender_notice.pdf").write_bytes(tender_notice().finish())
+
+
 if __name__ == "__main__":
     make_sample(ROOT / "data" / "sample", ROOT / "tests" / "answers")
+    make_record_sample(ROOT / "data" / "records")

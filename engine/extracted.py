@@ -63,6 +63,27 @@ class Lines(NamedTuple):
     runs: NDArray[Any]
 
 
+class Placement(NamedTuple):
+    """Where a picture is drawn."""
+
+    page: int
+    middle: float  # from the top of the page, with its text upright
+    box: Box  # on the displayed page
+
+
+class ImageFile(NamedTuple):
+    extension: str
+    content: bytes
+
+
+class WholeText(NamedTuple):
+    """What records are read from, together with the cells of the ruled tables."""
+
+    lines: Lines
+    pages: NDArray[Any]  # each line's
+    placements: list[Placement]
+
+
 class Extracted(NamedTuple):
     """A range of pages. Each page or fragment takes its count of the arrays that follow it."""
 
@@ -74,6 +95,7 @@ class Extracted(NamedTuple):
     cell_lines: Lines
     problems: list[Problem]
     heeded: Sequence[Mark] = ()
+    whole_text: WholeText | None = None
 
 
 class Spreadsheet(NamedTuple):

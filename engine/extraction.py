@@ -7,7 +7,17 @@ import numpy as np
 
 from tablemill.engine.borderless.finder import shipped_judge
 from tablemill.engine.errors import DocumentError, LimitError
-from tablemill.engine.extracted import FRAGMENT, PAGE, Extracted, Lines, Mark, Problem, concatenated
+from tablemill.engine.extracted import (
+    FRAGMENT,
+    PAGE,
+    Extracted,
+    Lines,
+    Mark,
+    Placement,
+    Problem,
+    WholeText,
+    concatenated,
+)
 from tablemill.engine.readers import Pdf, open_pdf
 from tablemill.engine.sheets.blocks import find_blocks
 from tablemill.engine.sheets.sheet import TEXT, Sheet
@@ -15,19 +25,29 @@ from tablemill.engine.tables.fragment import Fragment
 from tablemill.engine.tables.grid import CELL
 from tablemill.engine.tables.page_tables import find_page_tables
 from tablemill.engine.text.spelling import RUN, SPELLED
+from tablemill.engine.whole_page import page_lines, placements
 
 
 def extract_pages(
-    pdf: Pdf, numbers: Iterable[int], tables: str, marks: Sequence[Mark] = ()
+    pdf: Pdf,
+    numbers: Iterable[int],
+    tables: str,
+    marks: Sequence[Mark] = (),
+    whole_text: bool = False,
 ) -> Extracted:
     pages, margins, fragment_rows, problems = [], [], [], []
     fragments: list[Fragment] = []
     heeded: list[Mark] = []
+    texts: dict[int, Lines] = {}
+    pictures: list[Placement] = []
     judge = shipped_judge if tables == "all" else None
     for number in numbers:
         try:
             own_marks = [mark for mark in marks if mark.page == number]
             found = find_page_tables(pdf.read(number), judge, own_marks)
+            if whole_text:
+                texts[number] = page_lines(found)
+                pictures += placements(found)
         except (LimitError, MemoryError, OSError):
             raise
         except Exception as error:  # noqa: BLE001 - one bad page must not cost the others
@@ -55,7 +75,13 @@ def extract_pages(
         cell_lines=joined_lines([part.text for part in fragments]),
         problems=problems,
         heeded=heeded,
+        whole_text=joined_text(texts, pictures) if whole_text else None,
     )
+
+
+def joined_text(texts: dict[int, Lines], pictures: list[Placement]) -> WholeText:
+    pages = np.repeat(np.array([*texts], np.int32), [len(text.lines) for text in texts.values()])
+    return WholeText(joined_lines([*texts.values()]), pages, pictures)
 
 
 def summary(fragment: Fragment) -> tuple[float, ...]:
@@ -77,7 +103,7 @@ def warm_up() -> None:
     """Load or compile every kernel, by reading a page and a sheet that need them all."""
     with open_pdf(Path(__file__).with_name("warm_up.pdf"), "pdfium") as pdf:
         page = pdf.read(1)
-    find_page_tables(page, shipped_judge)
+    page_lines(find_page_tables(page, shipped_judge))
     find_page_tables(page._replace(shapes=page.shapes[:0]), shipped_judge)
     find_blocks(warm_up_sheet())
 

@@ -20,6 +20,7 @@ class Options:
     tables: str = "all"
     language_model: Path | None = None
     sheet_model: Path | None = None
+    records: tuple[Path, ...] = ()  # templates
     password_file: Path | None = None
     timeout: float = 120.0  # seconds without progress
     max_memory: int = 4 << 30  # bytes, for each parser
@@ -49,6 +50,7 @@ class Options:
             self,
             language_model=_absolute(self.language_model),
             sheet_model=_absolute(self.sheet_model),
+            records=tuple(path.absolute() for path in self.records),
             password_file=_absolute(self.password_file),
             layout=replace(self.layout, template=_absolute(self.layout.template)),
         )

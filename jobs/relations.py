@@ -66,6 +66,13 @@ SCHEMAS = {
         + fields(pa.list_(RUN), "runs")
     ),
 }
+# Only records need these, and they are not stored.
+PAGE_LINES = pa.schema(
+    [
+        *SCHEMAS["lines"],
+        *map(SCHEMAS["cell_lines"].field, ["first_word", "space_before", "space_after", "runs"]),
+    ]
+)
 EXTRACTED = (*SCHEMAS, *SHEET_SCHEMAS)
 DERIVED = ("tables", "cells", "page_links", "issues")
 # A page whose first table a person has joined to the one before, or parted from it.
@@ -146,6 +153,24 @@ def fragment_relations(doc_ids: pa.Array, ranges: list[Extracted]) -> dict[str, 
     }
 
 
+def whole_text_relations(parts: Sequence[tuple[str, Part]]) -> dict[str, pa.Table]:
+    """Every line outside the ruled tables, of the documents that a record template applies to."""
+    read = [
+        (doc_id, part.whole_text)
+        for doc_id, part in parts
+        if isinstance(part, Extracted) and part.whole_text
+    ]
+    if not read:
+        return {}
+    doc_ids, pages = pa.array([doc_id for doc_id, _ in read]), [text.pages for _, text in read]
+    lines, texts = stacked_lines([text.lines for _, text in read])
+    place = {"doc_id": doc_ids.take(owners([*map(len, pages)])), "page": stacked(pages)}
+    return {
+        "read_documents": pa.table({"doc_id": doc_ids}),
+        "page_lines": relation("page_lines", lines, **place, **texts),
+    }
+
+
 def stacked_lines(parts: list[Lines]) -> tuple[Array, Mapping[str, Any]]:
     """The lines' records, and their text and style columns."""
     lines, utf8, runs = (stacked(list(arrays)) for arrays in zip(*parts, strict=True))
@@ -160,7 +185,7 @@ def stacked_lines(parts: list[Lines]) -> tuple[Array, Mapping[str, Any]]:
 
 
 def relation(name: str, records: Array, **given: Any) -> pa.Table:
-    schema = SCHEMAS[name]
+    schema = PAGE_LINES if name == "page_lines" else SCHEMAS[name]
     columns = [given[column] if column in given else records[column] for column in schema.names]
     return pa.Table.from_arrays(columns, schema=schema)
 

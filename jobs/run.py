@@ -11,6 +11,7 @@ from pathlib import Path
 from tablemill.jobs.discovery import Search, check_sources
 from tablemill.jobs.options import Options
 from tablemill.jobs.passwords import read_passwords
+from tablemill.jobs.records.reading import read_templates
 from tablemill.jobs.stopwatch import Stopwatch
 from tablemill.jobs.store.catalog import next_catalog
 from tablemill.jobs.store.compaction import compact
@@ -42,8 +43,10 @@ def run(
     watch, options = Stopwatch(), (options or Options()).anchored()
     search = Search(check_sources(sources))
     _check_inputs(options)
+    templates = read_templates(options.records)
     with open_workspace(Store.create_or_open(store)) as workspace, next_catalog(workspace) as db:
-        job, ledger = Job(workspace, options, recipe_for(options)), Ledger(db, workspace.store)
+        job = Job(workspace, options, recipe_for(options, templates), templates)
+        ledger = Ledger(db, workspace.store)
         with watch.timing("discover"):
             n_due = _plan(ledger, search, job)
         if n_due:

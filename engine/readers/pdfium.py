@@ -1,5 +1,6 @@
 """The default reader. PDFium is not thread-safe: use one thread in each process."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -7,13 +8,15 @@ import pypdfium2
 from pypdfium2 import raw
 
 from tablemill.engine.errors import DamagedError, PasswordError
-from tablemill.engine.extracted import Picture
+from tablemill.engine.extracted import Picture, Placement
+from tablemill.engine.kernel import Array
 from tablemill.engine.limits import MAX_OBJECTS_PER_PAGE, check_objects
 from tablemill.engine.page import Page
 from tablemill.engine.picture import picture_of
-from tablemill.engine.readers.geometry import display_frame
+from tablemill.engine.readers.geometry import Matrix, display_frame
 from tablemill.engine.readers.pdfium_api import address
 from tablemill.engine.readers.pdfium_glyphs import read_glyphs
+from tablemill.engine.readers.pdfium_images import placed_images
 from tablemill.engine.readers.pdfium_objects import list_objects, read_paints
 from tablemill.engine.readers.visible import visible_page
 
@@ -50,6 +53,13 @@ class Reader:
         with closing(self._document[number - 1]) as page:
             return picture_of(page)
 
+    def images(
+        self, number: int, wanted: Sequence[Placement]
+    ) -> Iterator[tuple[Placement, pypdfium2.PdfImage]]:
+        """Each is good only until the next is asked for."""
+        with closing(self._document[number - 1]) as page:
+            yield from placed_images(page, page_objects(page.raw)[0], wanted)
+
     def close(self) -> None:
         self._document.close()
 
@@ -64,13 +74,19 @@ class Reader:
         self._pages_read = 0
 
 
-def read_page(page: raw.FPDF_PAGE, number: int) -> Page:
+def page_objects(page: raw.FPDF_PAGE) -> tuple[Array, Matrix, float, float]:
+    """The objects, and the frame in which the page is displayed."""
     crop = raw.FS_RECTF()
     raw.FPDF_GetPageBoundingBox(page, crop)
     corners = (crop.left, crop.bottom, crop.right, crop.top)
     display, width, height = display_frame(corners, raw.FPDFPage_GetRotation(page))
     objects = list_objects(address(page), display, (0.0, 0.0, width, height), MAX_OBJECTS_PER_PAGE)
     check_objects(len(objects))
+    return objects, display, width, height
+
+
+def read_page(page: raw.FPDF_PAGE, number: int) -> Page:
+    objects, display, width, height = page_objects(page)
     text_page = raw.FPDFText_LoadPage(page)
     try:
         glyphs = read_glyphs(address(text_page), objects, display)

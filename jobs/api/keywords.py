@@ -41,6 +41,7 @@ class WriteKeywords(TypedDict, total=False):
 
 
 class RunKeywords(ReadKeywords, WriteKeywords, total=False):
+    records: AnyPath | Sequence[AnyPath]
     retry_failed: bool
     prune: bool
     scheduler: str | None
@@ -58,4 +59,6 @@ def options_of(keywords: Mapping[str, Any], known: type[ReadKeywords | WriteKeyw
 def _as_flag(name: str, value: Any) -> Any:
     if name == "formats":
         return format_list(value if isinstance(value, str) else ",".join(value) or "none")
+    if name == "records":
+        return tuple(map(Path, [value] if isinstance(value, str | os.PathLike) else value))
     return Path(value) if name in PATHS and value is not None else value

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from tablemill.jobs.commands.flags import (
+    FILE,
     JOBS_FLAG,
     PATH,
     conversion_flags,
@@ -29,6 +30,13 @@ from tablemill.jobs.commands.reporting import DOCUMENT_FAILED, Command, emit
 )
 @JOBS_FLAG
 @format_flag("The files to write; none builds only the catalog.  [default: docx]", default="docx")
+@click.option(
+    "--records",
+    multiple=True,
+    type=FILE,
+    metavar="TEMPLATE",
+    help='Also read "Key: value" records with this template. Repeatable.',
+)
 @click.option("--retry-failed", is_flag=True, help="Try every failed document and page again.")
 @click.option("--prune", is_flag=True, help="Delete the data of sources that are gone.")
 @click.option(

@@ -6,7 +6,7 @@ from tablemill import sql
 from tablemill.jobs.maps.fields import Field
 from tablemill.jobs.maps.matching import Match, Matching
 from tablemill.jobs.maps.records import SOURCE_COLUMNS, SQL_TYPES, Layout, Map
-from tablemill.jobs.store.paths import literal
+from tablemill.jobs.store.paths import literal, quoted
 
 SECTION = "last_value(title ignore nulls) over above"
 
@@ -27,10 +27,6 @@ def compile_map(the_map: Map, matching: Matching) -> str:
             f"insert into output.unmatched values\n        {_lines(f'({m})' for m in misses)};\n"
         )
     return staging + outputs
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 def _layout_query(the_map: Map, layout: Layout, matches: Sequence[Match]) -> str:

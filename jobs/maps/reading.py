@@ -23,13 +23,17 @@ from tablemill.jobs.maps.records import (
 from tablemill.jobs.text_files import unicode_text
 
 
-def read_map(path: Path) -> Map:
+def read_toml(path: Path) -> Entry:
     try:
         # Without a last newline, a mistake in the last line would have no line number.
         content = tomllib.loads(unicode_text(path.read_bytes(), path) + "\n")
     except tomllib.TOMLDecodeError as error:
         raise JobError(f"{path} is not valid TOML: {error}.") from error
-    top = Entry(content, str(path)).table(("table", "columns", "layout"), ("columns", "layout"))
+    return Entry(content, str(path))
+
+
+def read_map(path: Path) -> Map:
+    top = read_toml(path).table(("table", "columns", "layout"), ("columns", "layout"))
     types = _types(top["columns"])
     if not (layouts := [_layout(entry, types) for entry in top["layout"].items()]):
         top["layout"].refuse("a map needs at least one [[layout]].")
@@ -58,7 +62,7 @@ def _layout(entry: Entry, types: dict[str, str]) -> Layout:
         "header": Entry.texts,
         "main_only": Entry.flag,
         "skip_kinds": lambda e: e.texts(MARKED_KINDS),
-        "skip": lambda e: {name: _pattern(p) for name, p in e.table(types).items()},
+        "skip": lambda e: {name: checked_pattern(p) for name, p in e.table(types).items()},
         "fill_down": lambda e: e.texts(types),
         "required": lambda e: e.texts(types),
         "decimal_mark": lambda e: e.text((".", ",")),
@@ -80,19 +84,19 @@ def _source(entry: Entry, type_name: str) -> Source:
     source = Source(
         keys["header"].texts() if "header" in keys else (),
         keys["from"].text(ORIGINS) if "from" in keys else Source.origin,
-        _pattern(keys["pattern"]) if "pattern" in keys else None,
-        _format(keys["format"], type_name) if "format" in keys else None,
+        checked_pattern(keys["pattern"]) if "pattern" in keys else None,
+        checked_format(keys["format"], type_name) if "format" in keys else None,
     )
     if source.origin != "unit" and bool(source.headers) != (source.origin == "cell"):
         entry.refuse("give either 'header' or 'from'.")
     return source
 
 
-def _pattern(entry: Entry) -> str:
+def checked_pattern(entry: Entry) -> str:
     return _tried(entry, "select regexp_matches('', ?)", "a regular expression")
 
 
-def _format(entry: Entry, type_name: str) -> str:
+def checked_format(entry: Entry, type_name: str) -> str:
     if type_name != "date":
         entry.refuse(f"only a date has a format, and this column's type is {type_name}.")
     if "%y" not in entry.text().lower():

@@ -10,6 +10,8 @@ from tablemill.jobs.outputs.drafts import draft_of, write_whole
 from tablemill.jobs.outputs.receipts import Receipts, file_hash
 
 RECEIPTS = ".tablemill"
+RECORDS_FILE = "records.json"
+IMAGES_FOLDER = "images/"
 # Receipts lie where anyone can edit them, and must not lead outside their folder.
 OWN_NAME = re.compile(r"(\w+/)?\w+\.\w+")
 # Trouble with one folder, such as a file that Word holds open. A full disk stops the whole job.
@@ -44,6 +46,12 @@ def own_files(folder: Path, among: Set[str]) -> set[str]:
     """The files that we wrote and that are still there, edited or not."""
     names = Receipts(folder / RECEIPTS).names & among
     return {name for name in names if (folder / name).is_file()}
+
+
+def record_files(folder: Path) -> set[str]:
+    """Those that only a run can write, since they need the source."""
+    names = Receipts(folder / RECEIPTS).names
+    return {name for name in names if name == RECORDS_FILE or name.startswith(IMAGES_FOLDER)}
 
 
 def remove_folder(folder: Path, force: bool, within: Path) -> list[str]:

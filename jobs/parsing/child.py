@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import BinaryIO
 
 from tablemill.jobs.lifeline import follow_parent
-from tablemill.jobs.parsing.messages import DrawRequest, Heartbeat, Request, Signal
+from tablemill.jobs.parsing.messages import AnyRequest, Heartbeat, Signal
 
 HEARTBEAT_SECONDS = 0.1  # a message for every page would cost as much as a simple page
 
@@ -23,7 +23,7 @@ class Channel:
         os.dup2(2, 1)
         self._last_sent = 0.0
 
-    def requests(self) -> Iterator[Request | DrawRequest]:
+    def requests(self) -> Iterator[AnyRequest]:
         with suppress(EOFError):
             while True:
                 request = pickle.load(sys.stdin.buffer)

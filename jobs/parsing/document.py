@@ -10,10 +10,14 @@ from tablemill.engine.extraction import extract_pages
 from tablemill.engine.limits import MAX_FILE_BYTES, check_limit
 from tablemill.engine.readers import open_pdf
 from tablemill.engine.sheets.sheet import is_spreadsheet
+from tablemill.jobs.parsing.copying import copy_pictures
 from tablemill.jobs.parsing.drawing import draw_pages
 from tablemill.jobs.parsing.fallback import PdfWithFallback
 from tablemill.jobs.parsing.messages import (
+    AnyRequest,
     Cause,
+    Copied,
+    CopyRequest,
     Drawn,
     DrawRequest,
     Failure,
@@ -30,11 +34,13 @@ HASH_BLOCK_BYTES = 1 << 18
 Beat = Callable[[int | None], None]
 
 
-def answer(request: Request | DrawRequest, beat: Beat) -> Reply | Drawn:
+def answer(request: AnyRequest, beat: Beat) -> Reply | Drawn | Copied:
     sha256 = None
     try:
         if isinstance(request, DrawRequest):
             return draw_pages(request, _hash(request.path, beat), _beating(request.pages, beat))
+        if isinstance(request, CopyRequest):
+            return copy_pictures(request, _hash(request.path, beat), beat)
         if request.pages is None or request.corrections:
             sha256 = _hash(request.path, beat)
             if sha256 == request.known_sha256:
@@ -70,7 +76,8 @@ def _parse(request: Request, sha256: str | None, beat: Beat) -> Parsed | TooLong
             return TooLong(sha256, pdf.n_pages)
         numbers = _beating(request.pages or range(1, pdf.n_pages + 1), beat)
         marks = [found.mark for found in request.corrections if found.mark and found.fits(sha256)]
-        return Parsed(sha256, pdf.n_pages, [extract_pages(pdf, numbers, request.tables, marks)])
+        extracted = extract_pages(pdf, numbers, request.tables, marks, request.whole_text)
+        return Parsed(sha256, pdf.n_pages, [extracted])
 
 
 def _beating(numbers: Iterable[int], beat: Beat) -> Iterator[int]:

@@ -5,7 +5,7 @@ from enum import Enum, StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from tablemill.engine.extracted import Part, Picture
+from tablemill.engine.extracted import ImageFile, Part, Picture, Placement
 from tablemill.jobs.corrections.entry import Correction
 
 
@@ -19,6 +19,7 @@ class Request(NamedTuple):
     max_pages: int | None = None  # a longer document is only counted
     corrections: tuple[Correction, ...] = ()
     sheet_model: Path | None = None
+    whole_text: bool = False  # for records
 
 
 class DrawRequest(NamedTuple):
@@ -26,6 +27,16 @@ class DrawRequest(NamedTuple):
     sha256: str  # other content is not drawn
     pages: list[int]
     password_file: Path | None
+
+
+class CopyRequest(NamedTuple):
+    path: Path
+    sha256: str | None  # other content is not copied
+    placements: list[Placement]  # in the order of their pages
+    password_file: Path | None
+
+
+AnyRequest = Request | DrawRequest | CopyRequest
 
 
 class Signal(Enum):
@@ -72,6 +83,11 @@ class Parsed(NamedTuple):
 class Drawn(NamedTuple):
     pictures: dict[int, Picture]
     excuse: str | None  # why a page has none
+
+
+class Copied(NamedTuple):
+    digests: dict[Placement, bytes]
+    files: dict[bytes, ImageFile]  # by digest
 
 
 Reply = Parsed | Unchanged | TooLong | Failure

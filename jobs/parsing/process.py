@@ -12,7 +12,7 @@ from typing import IO
 import psutil
 
 from tablemill.jobs.errors import JobError
-from tablemill.jobs.parsing.messages import Drawn, DrawRequest, Heartbeat, Reply, Request, Signal
+from tablemill.jobs.parsing.messages import AnyRequest, Drawn, Heartbeat, Reply, Signal
 
 # Idle BLAS threads spin, on cores that other workers need.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -37,7 +37,7 @@ class Child:
             raise JobError(f"The parser could not start (exit status {self.stop()}). See above.")
         self.idle_memory = self.memory()
 
-    def send(self, request: Request | DrawRequest) -> None:
+    def send(self, request: AnyRequest) -> None:
         with suppress(BrokenPipeError):  # the listener reports the child's end
             self._process.stdin.write(pickle.dumps(request))
             self._process.stdin.flush()

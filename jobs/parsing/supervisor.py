@@ -9,7 +9,10 @@ from tablemill.jobs.corrections.entry import Correction
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import SPARE_READER, Options
 from tablemill.jobs.parsing.messages import (
+    AnyRequest,
     Cause,
+    Copied,
+    CopyRequest,
     Drawn,
     DrawRequest,
     Failure,
@@ -35,8 +38,10 @@ class Supervisor(threading.local):
     def ask(self, request: Request, options: Options) -> Reply: ...
     @overload
     def ask(self, request: DrawRequest, options: Options) -> Drawn | Failure: ...
+    @overload
+    def ask(self, request: CopyRequest, options: Options) -> Copied | Failure: ...
 
-    def ask(self, request: Request | DrawRequest, options: Options) -> Reply | Drawn:
+    def ask(self, request: AnyRequest, options: Options) -> Reply | Drawn | Copied:
         try:
             child = self.ready_child(options)
             child.send(request)
@@ -78,6 +83,7 @@ def parse(
     known_sha256: str | None = None,
     max_pages: int | None = None,
     corrections: tuple[Correction, ...] = (),
+    whole_text: bool = False,
 ) -> Reply:
     request = Request(
         path,
@@ -88,6 +94,7 @@ def parse(
         known_sha256,
         max_pages,
         corrections,
+        whole_text=whole_text,
     )
     if is_spreadsheet(path.name):
         return _ask_for_sheets(request._replace(sheet_model=options.sheet_model), options)
@@ -104,7 +111,7 @@ def _ask_for_sheets(request: Request, options: Options) -> Reply:
     return reply
 
 
-def _watch(child: Child, options: Options) -> Reply | Drawn:
+def _watch(child: Child, options: Options) -> Reply | Drawn | Copied:
     """Silence is counted in polls, so a machine that was asleep blames no document."""
     place, silence = "", 0.0
     while True:

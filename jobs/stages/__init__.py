@@ -93,5 +93,8 @@ def derive(
         workspace.add("break_scores", score_breaks(breaks, shipped("line_breaks"), language_model))
         workspace.build(SHEETS + JOINING + INTERPRETING)
         derived = {name: workspace.read(name) for name in DERIVED}
+        if "page_lines" in extracted:
+            workspace.build(["records/text_lines"])
+            derived["text_lines"] = workspace.read("text_lines")
     cells = in_table_order(derived.pop("cells"), derived["tables"])
     return derived | {"cells": cells}

@@ -48,6 +48,10 @@ class Attempt(NamedTuple):
     edited: Sequence[str] = ()
     unapplied: Sequence[str] = ()  # about corrections that had no effect
 
+    def flawed(self, note: str, cause: str) -> "Attempt":
+        notes = "; ".join(filter(None, [self.error, note]))
+        return self._replace(status="partial", error=notes, cause=cause)
+
 
 SCHEMA = pa.schema(
     {

@@ -26,6 +26,10 @@ def as_duckdb_sees(store: Store) -> Store:
     return Store(link)
 
 
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
 def literal(text: object) -> str:
     """For the statements that take no parameters."""
     return "'" + str(text).replace("'", "''") + "'"

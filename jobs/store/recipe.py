@@ -9,13 +9,14 @@ from tablemill.engine.extracted import EXTRACTOR_VERSION
 from tablemill.jobs.corrections.entry import Correction
 from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.receipts import file_hash
+from tablemill.jobs.records.template import Template
 from tablemill.jobs.store.attempts import Recipe
 
 
-def recipe_for(options: Options) -> Recipe:
+def recipe_for(options: Options, templates: Sequence[Template] = ()) -> Recipe:
     models = _stamps(options.language_model), _stamps(options.sheet_model)
     return Recipe(
-        rows=_fingerprint(EXTRACTOR_VERSION, options.reader, options.tables, models),
+        rows=_fingerprint(EXTRACTOR_VERSION, options.reader, options.tables, models, *templates),
         files=" ".join(file_kinds(options)) or None,
         allowance=_fingerprint(
             float(options.timeout), options.max_memory, _stamps(options.password_file)

@@ -9,6 +9,7 @@ from tablemill import sql
 from tablemill.jobs.store.comments import add_comments
 from tablemill.jobs.store.layout import Store
 from tablemill.jobs.store.paths import as_duckdb_sees, literal, patterns
+from tablemill.jobs.store.record_views import bind_record_views
 from tablemill.jobs.store.shards import relation_file, relations_in
 
 
@@ -16,12 +17,16 @@ def bind_views(db: DuckDBPyConnection, store: Store) -> None:
     seen = as_duckdb_sees(store)
     for (statement,) in db.sql(sql.text("store/view_drops")).fetchall():
         db.execute(statement)
-    for name, files in _files_by_relation(db, seen).items():
+    db.execute("drop schema if exists records cascade")
+    relations = _files_by_relation(db, seen)
+    for name, files in relations.items():
         scans = [_scan(template, paths) for template, paths in files.items()]
         db.execute(f'create view "{name}" as {" union all by name ".join(scans)}')
     for statement in (sql.text("store/documents"), *sql.script("views")):
         db.execute(statement)
     add_comments(db)
+    if "record_rows" in relations:
+        bind_record_views(db)
     db.execute("create or replace table ledger.binding as select ? as folder", [str(seen.folder)])
 
 

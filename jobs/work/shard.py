@@ -9,7 +9,9 @@ import pyarrow as pa
 from tablemill.jobs.corrections.effects import ruled_breaks, unapplied
 from tablemill.jobs.errors import JobError, is_ctrl_c
 from tablemill.jobs.parsing.messages import Cause, Failure
-from tablemill.jobs.relations import to_arrow
+from tablemill.jobs.records.finding import find_records
+from tablemill.jobs.records.harvest import Harvest
+from tablemill.jobs.relations import to_arrow, whole_text_relations
 from tablemill.jobs.stages import derive
 from tablemill.jobs.stopwatch import Stopwatch
 from tablemill.jobs.store.attempts import Attempt, attempts_table
@@ -52,8 +54,11 @@ def _finish_together(documents: Sequence[Document], job: Job, watch: Stopwatch) 
     if _any_converted(documents):
         derived = _store_relations(documents, draft, job, watch)
         attempts |= _note_unapplied(documents, derived["page_links"])
+        with watch.timing("derive"):
+            harvest = _harvest(documents, derived.pop("text_lines", None), job)
         with watch.timing("write"):
-            attempts |= write_outputs(attempts, derived, job)
+            attempts |= write_outputs(attempts, derived, job, harvest.take)
+            draft.write(harvest.relations())
     draft.write({ATTEMPTS: attempts_table(list(attempts.values()), job.recipe)})
     draft.commit()
 
@@ -67,9 +72,18 @@ def _store_relations(
         draft.write(extracted)
     with watch.timing("derive"):
         breaks = ruled_breaks(document.attempt for document in documents)
-        derived = derive(extracted | {"ruled_breaks": breaks}, job.options.language_model)
-        draft.write(derived)
+        unstored = whole_text_relations(parts) | {"ruled_breaks": breaks}
+        derived = derive(extracted | unstored, job.options.language_model)
+        draft.write({name: rows for name, rows in derived.items() if name != "text_lines"})
     return derived
+
+
+def _harvest(documents: Sequence[Document], lines: pa.Table | None, job: Job) -> Harvest:
+    sources = [document.attempt.source for document in documents]
+    templates = {source.doc_id: job.templates_for(source) for source in sources}
+    records = find_records(lines, templates, job.options.language_model) if lines else {}
+    parts = {attempt.source.doc_id: parts for attempt, parts in documents}
+    return Harvest(records, parts, job.templates, job.options)
 
 
 def _note_unapplied(documents: Sequence[Document], page_links: pa.Table) -> dict[str, Attempt]:

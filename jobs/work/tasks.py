@@ -53,6 +53,7 @@ def convert_batch(sources: Sequence[Source], job: Job, max_pages: int | None) ->
                 known_sha256=source.known_sha256,
                 max_pages=max_pages,
                 corrections=source.corrections,
+                whole_text=bool(job.templates_for(source)),
             )
         if isinstance(reply, TooLong):
             deferred.append(LongDocument(source, *reply))
@@ -78,7 +79,13 @@ def parse_piece(source: Source, pages: range, job: Job) -> Report:
     watch, file = Stopwatch(), job.workspace.fresh_path()
     with watch.timing("extract"):
         corrections = tuple(found for found in source.corrections if found.page in pages)
-        reply = parse(source.file, job.options, pages=pages, corrections=corrections)
+        reply = parse(
+            source.file,
+            job.options,
+            pages=pages,
+            corrections=corrections,
+            whole_text=bool(job.templates_for(source)),
+        )
         file.write_bytes(pickle.dumps(reply))
     return Report(watch.seconds, pieces=[Piece(source.doc_id, pages.start, file)])
 

@@ -1,6 +1,6 @@
 """The write stage: each converted document's folder under output/."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import pyarrow as pa
 
@@ -13,26 +13,29 @@ from tablemill.jobs.stages import table_records
 from tablemill.jobs.store.attempts import Attempt, Source
 from tablemill.jobs.work.job import Job
 
+# Gives a document's other files, and its attempt with any trouble in making them.
+MoreFiles = Callable[[Attempt], tuple[Attempt, dict[str, bytes]]]
+
 
 def write_outputs(
-    attempts: Mapping[str, Attempt], derived: Mapping[str, pa.Table], job: Job
+    attempts: Mapping[str, Attempt], derived: Mapping[str, pa.Table], job: Job, more: MoreFiles
 ) -> dict[str, Attempt]:
     """The attempts that gave rows, by their document's id, each with what its writing found."""
     records = table_records(derived, needs_readings(job.options))
-    written = {key: _write(attempts[key], tables, job) for key, tables in records}
+    written = {key: _write(*more(attempts[key]), tables, job) for key, tables in records}
     tableless = [
         key
         for key, attempt in attempts.items()
         if attempt.n_pages is not None and key not in written
     ]
-    return written | {key: _write(attempts[key], [], job) for key in tableless}
+    return written | {key: _write(*more(attempts[key]), [], job) for key in tableless}
 
 
-def _write(attempt: Attempt, tables: Sequence[Table], job: Job) -> Attempt:
+def _write(attempt: Attempt, files: dict[str, bytes], tables: Sequence[Table], job: Job) -> Attempt:
     job.workspace.check_current()
     attempt = attempt._replace(n_tables=len(tables))
     try:
-        return attempt._replace(edited=_update(attempt.source, tables, job))
+        return attempt._replace(edited=_update(attempt.source, files, tables, job))
     except BLOCKED as error:
         return _unwritten(attempt, f"({error.strerror}); each run tries again", Cause.IO)
     except SheetLimitError as error:
@@ -40,12 +43,13 @@ def _write(attempt: Attempt, tables: Sequence[Table], job: Job) -> Attempt:
 
 
 def _unwritten(attempt: Attempt, reason: str, cause: Cause) -> Attempt:
-    notes = "; ".join(filter(None, [attempt.error, f"its outputs cannot be written {reason}"]))
-    return attempt._replace(status="partial", error=notes, cause=cause)
+    return attempt.flawed(f"its outputs cannot be written {reason}", cause)
 
 
-def _update(source: Source, tables: Sequence[Table], job: Job) -> list[str]:
+def _update(
+    source: Source, files: dict[str, bytes], tables: Sequence[Table], job: Job
+) -> list[str]:
     outputs, force = job.workspace.store.output, job.options.force
-    if contents := folder_contents(source.path.rpartition("/")[2], tables, job.options):
+    if contents := files | folder_contents(source.path.rpartition("/")[2], tables, job.options):
         return update_folder(outputs / source.output, contents, force)
     return remove_folder(outputs / source.output, force, within=outputs)

@@ -11,7 +11,7 @@ from tablemill import sql
 from tablemill.engine.writers.spreadsheet import SheetLimitError
 from tablemill.engine.writers.table import Table
 from tablemill.jobs.options import Options
-from tablemill.jobs.outputs.folder import BLOCKED, own_files, update_folder
+from tablemill.jobs.outputs.folder import BLOCKED, own_files, record_files, update_folder
 from tablemill.jobs.outputs.formats import (
     files_of,
     manifest,
@@ -76,7 +76,7 @@ def _write_document(
     folder, options, numbers = request.output / order.output, request.options, set(order.numbers)
     chosen = [table for table in tables if table.number in numbers]
     files = (single_files if request.single else table_files)(chosen, options)
-    spared = own_files(folder, among=files_of(tables)) - files.keys()
+    spared = (own_files(folder, among=files_of(tables)) | record_files(folder)) - files.keys()
     name = order.path.rpartition("/")[2]
     files |= manifest(name, tables, files.keys() | spared, chosen, options)
     edited = update_folder(folder, files, options.force, spared)

@@ -1,0 +1,1 @@
+"""Typed records from documents that are printed as "Key: value"."""

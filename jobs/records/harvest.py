@@ -1,0 +1,113 @@
+"""What a shard's records leave behind: files for each document, and relations for the store."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from tablemill.engine.extracted import Extracted, Part
+from tablemill.jobs.options import Options
+from tablemill.jobs.outputs.folder import RECORDS_FILE
+from tablemill.jobs.parsing.messages import Failure
+from tablemill.jobs.records.pictures import Attachment, attachments
+from tablemill.jobs.records.record import Record
+from tablemill.jobs.records.template import Template
+from tablemill.jobs.records.values import Value, as_text
+from tablemill.jobs.relations import DOC_ID, fields
+from tablemill.jobs.store.attempts import Attempt
+
+PLACE = DOC_ID + fields(pa.string(), "template record_id") + fields(pa.int32(), "page")
+SCHEMAS = {
+    "record_columns": pa.schema(
+        DOC_ID + fields(pa.string(), "template name type keys") + fields(pa.int32(), "position")
+    ),
+    "record_rows": pa.schema(PLACE + fields(pa.map_(pa.string(), pa.string()), "fields")),
+    "record_rejects": pa.schema(PLACE + fields(pa.string(), "field raw_text reason")),
+    "record_images": pa.schema(PLACE + fields(pa.string(), "file")),
+}
+
+
+class Harvest:
+    """Takes one document at a time, so that only its pictures are in memory."""
+
+    def __init__(
+        self,
+        records: Mapping[str, Sequence[Record]],
+        parts: Mapping[str, Sequence[Part]],
+        templates: Sequence[Template],
+        options: Options,
+    ) -> None:
+        self._records, self._parts = records, parts
+        self._templates, self._options = templates, options
+        self._rows: dict[str, list[dict[str, Any]]] = {name: [] for name in SCHEMAS}
+
+    def take(self, attempt: Attempt) -> tuple[Attempt, dict[str, bytes]]:
+        """The attempt, with any trouble noted, and the files for the document's folder."""
+        self._declare(attempt.source.doc_id)
+        if not (records := self._records.get(attempt.source.doc_id)):
+            return attempt, {}
+        parts = self._parts[attempt.source.doc_id]
+        texts = [part.whole_text for part in parts if isinstance(part, Extracted)]
+        pictures = attachments(attempt, list(filter(None, texts)), records, self._options)
+        if isinstance(pictures, Failure):
+            note = f"its pictures cannot be copied ({pictures.error})"
+            attempt, pictures = attempt.flawed(note, pictures.cause), []
+        by_record: dict[str, list[Attachment]] = {record.record_id: [] for record in records}
+        for picture in pictures:
+            by_record[picture.record_id].append(picture)
+        for record in records:
+            self._enter(attempt, record, by_record[record.record_id])
+        listing = records_json(attempt.source.path, records, by_record)
+        return attempt, {RECORDS_FILE: listing} | {own.name: own.content for own in pictures}
+
+    def relations(self) -> dict[str, pa.Table]:
+        names = SCHEMAS if self._templates else ()
+        return {name: pa.Table.from_pylist(self._rows[name], SCHEMAS[name]) for name in names}
+
+    def _declare(self, doc_id: str) -> None:
+        """Each document carries the columns, so the views last exactly as long as their rows."""
+        for template in self._templates:
+            columns = [
+                (field, *pair) for field in template.fields for pair in field.columns.items()
+            ]
+            self._rows["record_columns"] += [
+                {"doc_id": doc_id, "template": template.name, "name": name, "type": kind}
+                | {"position": n, "keys": ", ".join(field.keys) if name == field.name else None}
+                for n, (field, name, kind) in enumerate(columns)
+            ]
+
+    def _enter(self, attempt: Attempt, record: Record, pictures: Sequence[Attachment]) -> None:
+        source = attempt.source
+        place = {"doc_id": source.doc_id, "template": record.template.name}
+        place |= {"record_id": record.record_id}
+        texts = {name: as_text(value) for name, value in record.values.items() if value is not None}
+        self._rows["record_rows"].append(place | {"page": record.page, "fields": texts})
+        self._rows["record_rejects"] += [place | reject._asdict() for reject in record.rejects]
+        self._rows["record_images"] += [
+            place | {"page": picture.page, "file": f"output/{source.output}/{picture.name}"}
+            for picture in pictures
+        ]
+
+
+def records_json(
+    path: str, records: Sequence[Record], pictures: Mapping[str, Sequence[Attachment]]
+) -> bytes:
+    listed = [
+        {
+            "record_id": record.record_id,
+            "template": record.template.name,
+            "page": record.page,
+            "fields": {name: _for_json(value) for name, value in record.values.items()},
+            "rejects": [reject._asdict() for reject in record.rejects],
+            "images": [{"page": own.page, "file": own.name} for own in pictures[record.record_id]],
+        }
+        for record in records
+    ]
+    content = {"source": path.rpartition("/")[2], "records": listed}
+    return (json.dumps(content, ensure_ascii=False, indent=2) + "\n").encode()
+
+
+def _for_json(value: Value | None) -> str | int | None:
+    """A decimal is text, since most readers of JSON would round it."""
+    return value if value is None or isinstance(value, int) else as_text(value)
