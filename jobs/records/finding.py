@@ -8,7 +8,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tablemill.jobs.records.machine import Line, Passage, Stretch, find_stretches
+from tablemill.jobs.records.lines import Line
+from tablemill.jobs.records.machine import Passage, Stretch, find_stretches
 from tablemill.jobs.records.mending import Printed, mend
 from tablemill.jobs.records.record import Record, Statement, settle
 from tablemill.jobs.records.template import Field, Template
@@ -69,4 +70,4 @@ def _statement(passage: Passage, printed: Printed, readings: Mapping[str, Readin
     reading = readings.get(printed.text, Reading(None))
     if field.type == "number" and not reading.unit:
         reading = reading._replace(unit=aside)
-    return Statement(field, passage.lines[0].page, printed.raw_text, reading)
+    return Statement(field, passage.key.page, printed.raw_text, reading)

@@ -10,6 +10,8 @@ LIST_LABEL = r"(?:[(（]?[\d一二三四五六七八九十]{1,3}(?:\.\d{1,2})*[.
 # A colon between digits tells the time, and one before slashes is a web address's.
 FURTHER_WORDS = r"(?![-\w])(?P<words>[^:：。；;]{0,60})"
 COLON = r"(?!(?<=\d):\d\d\b|://)[:：]\s*"
+# A key that the template does not know.
+ANY_KEY = re.compile(rf"{LIST_LABEL}[^\W\d][\w ]{{0,15}}{COLON}")
 BRACKETED = re.compile(r"[(（]\s*([^()（）]+?)\s*[)）]")
 
 

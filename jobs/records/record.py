@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tablemill.jobs.records.machine import Line
+from tablemill.jobs.records.lines import Line
 from tablemill.jobs.records.template import Field, Template
 from tablemill.jobs.records.values import Reading, Value
 

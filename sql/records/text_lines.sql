@@ -33,17 +33,16 @@ extents as (
 ),
 
 -- The longest lines show the right margin if several agree. Otherwise it mirrors the left one.
--- The line break model expects the padding of a cell, which is 5.4 points in Word.
 text_areas as (
     select
         doc_id,
         paper,
-        extents.x0 - 5.4 as area_left,
+        extents.x0 - cell_padding() as area_left,
         if(
             count(*) filter (lines.x1 > 0.95 * extents.x1) >= 3 and extents.x1 > 0.6 * paper,
             extents.x1,
             greatest(extents.x1, paper - extents.x0)
-        ) + 5.4 as area_right
+        ) + cell_padding() as area_right
     from free_lines as lines
     join extents using (doc_id, paper)
     group by doc_id, paper, extents.x0, extents.x1
@@ -55,14 +54,14 @@ ruled_cells as (
         doc_id, page, fragment_id, cell_id, row, col, n_lines,
         fragments.y0 as grid_top,
         cells.y0 as cell_top,
-        n_lines = 1 and row_number() over (
-            partition by doc_id, fragment_id, row order by col desc
-        ) = 2 as is_label
+        n_lines = 1 and row_number() over leftward = 2 and lag(n_lines) over leftward > 0
+            as is_label
     from printed_cells as cells
     join fragments using (doc_id, fragment_id)
     join pages using (doc_id, page, turn)
     semi join read_documents using (doc_id)
     where is_ruled
+    window leftward as (partition by doc_id, fragment_id, row order by col desc)
     qualify count(*) over (partition by doc_id, fragment_id) > 1
 ),
 
@@ -91,6 +90,7 @@ every_line as (
 
 select
     doc_id, page, top, text, is_furniture, is_label, frame, frame_width, x0, y0, x1, y1, angle,
-    first_word, widest_gap, space_before, space_after, style, runs
+    first_word, widest_gap, space_before, space_after, style, runs,
+    greatest(font_size(style), 1) as em
 from every_line
 order by doc_id, page, block_top, fragment_of(frame), row, col, line, x0

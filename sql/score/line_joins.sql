@@ -39,6 +39,9 @@ judged as (
             -- A column too narrow for two digits.
             when figure_before and figure_after and length_before = 1
                 and spare_for_letter < 0 then 1
+            -- A long line of prose that has no room for the next word, and goes on in lower case.
+            when spare_in_cell < 0 and spaces_before >= 8 and not item_after
+                and regexp_matches(right(text_before, 1) || text_after, '^\p{Ll}{2}') then 1
             when is_full and leaves_bracket_open and closes_bracket then 1
             when is_full and last_class = ideograph() and first_class = ideograph()
                 and least(length_before, length_after) = 1 then 1

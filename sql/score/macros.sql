@@ -1,5 +1,7 @@
 -- The classes of text that the line break model is told about.
 
+create macro cell_padding() as 5.4; -- points, as in Word; the model expects some around any text
+
 create macro ideograph() as 1;
 create macro digit() as 2;
 create macro character_class(letter) as case

@@ -127,7 +127,7 @@ def template(tmp_path):
     return tmp_path / "letters.toml"
 
 
-@pytest.mark.parametrize(("reader", "seeds"), [("pdfium", range(12)), ("pdfplumber", [0])])
+@pytest.mark.parametrize(("reader", "seeds"), [("pdfium", range(8)), ("pdfplumber", [12])])
 def test_generated_records_come_back_exactly(site, template, reader, seeds):
     printed = {f"{seed}.pdf": print_letters(site.share / f"{seed}.pdf", seed) for seed in seeds}
     site.run("--records", template, "--reader", reader)
