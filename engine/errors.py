@@ -24,5 +24,13 @@ class PasswordError(DocumentError):
         super().__init__("the PDF needs a password; add it to the file given to --password-file")
 
 
+class IllegibleError(DocumentError):
+    def __init__(self) -> None:
+        super().__init__(
+            "its script is not one that the OCR model reads, or the scan is too poor;"
+            " name another model with --ocr-model"
+        )
+
+
 class LimitError(DocumentError):
     """The document is larger than a stated limit."""

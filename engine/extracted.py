@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-EXTRACTOR_VERSION = 2  # raise it when the same file would give other rows
+EXTRACTOR_VERSION = 3  # raise it when the same file would give other rows
 NAMED = 2.0  # the `is_table` of an area that a person named as a table, which no model reaches
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -37,7 +37,7 @@ FRAGMENT = np.dtype(
 
 class Problem(NamedTuple):
     page: int
-    status: str  # needs_ocr or failed
+    status: str  # ocr, needs_ocr or failed
     reason: str
 
 
@@ -96,6 +96,7 @@ class Extracted(NamedTuple):
     problems: list[Problem]
     heeded: Sequence[Mark] = ()
     whole_text: WholeText | None = None
+    has_scans: bool = False  # pages whose result depends on OCR
 
 
 class Spreadsheet(NamedTuple):
@@ -104,6 +105,7 @@ class Spreadsheet(NamedTuple):
     relations: dict[str, Any]
     problems: tuple[Problem, ...] = ()  # it is read whole or not at all
     heeded: tuple[()] = ()  # corrections name pages, and it has none
+    has_scans: bool = False
 
 
 Part = Extracted | Spreadsheet

@@ -1,12 +1,12 @@
 """Extract a range of a document's pages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from tablemill.engine.borderless.finder import shipped_judge
-from tablemill.engine.errors import DocumentError, LimitError
+from tablemill.engine.borderless.finder import Judge, shipped_judge
+from tablemill.engine.errors import DocumentError, IllegibleError, LimitError
 from tablemill.engine.extracted import (
     FRAGMENT,
     PAGE,
@@ -18,14 +18,19 @@ from tablemill.engine.extracted import (
     WholeText,
     concatenated,
 )
+from tablemill.engine.page import IMAGE, Page, turned
 from tablemill.engine.readers import Pdf, open_pdf
+from tablemill.engine.scans.record import Scan
 from tablemill.engine.sheets.blocks import find_blocks
 from tablemill.engine.sheets.sheet import TEXT, Sheet
 from tablemill.engine.tables.fragment import Fragment
 from tablemill.engine.tables.grid import CELL
-from tablemill.engine.tables.page_tables import find_page_tables
+from tablemill.engine.tables.page_tables import PageTables, find_page_tables
+from tablemill.engine.text.legibility import reason_for_ocr
 from tablemill.engine.text.spelling import RUN, SPELLED
 from tablemill.engine.whole_page import page_lines, placements
+
+ReadScan = Callable[[Page], Scan]
 
 
 def extract_pages(
@@ -34,6 +39,7 @@ def extract_pages(
     tables: str,
     marks: Sequence[Mark] = (),
     whole_text: bool = False,
+    read_scan: ReadScan | None = None,
 ) -> Extracted:
     pages, margins, fragment_rows, problems = [], [], [], []
     fragments: list[Fragment] = []
@@ -41,10 +47,17 @@ def extract_pages(
     texts: dict[int, Lines] = {}
     pictures: list[Placement] = []
     judge = shipped_judge if tables == "all" else None
+    has_scans = False
     for number in numbers:
         try:
             own_marks = [mark for mark in marks if mark.page == number]
-            found = find_page_tables(pdf.read(number), judge, own_marks)
+            page = pdf.read(number)
+            scan_reason = reason_for_ocr(page, has_tables=False)
+            has_scans |= bool(scan_reason)
+            if scan_reason and read_scan:
+                found = tables_of_scan(page, read_scan, judge, own_marks)
+            else:
+                found = find_page_tables(page, judge, own_marks)
             if whole_text:
                 texts[number] = page_lines(found)
                 pictures += placements(found)
@@ -57,6 +70,8 @@ def extract_pages(
             continue
         if found.ocr_reason:
             problems.append(Problem(number, "needs_ocr", found.ocr_reason))
+        elif scan_reason and read_scan:
+            problems.append(Problem(number, "ocr", scan_reason))
         size = (found.page.width, found.page.height)
         pages.append((number, *size, found.turn, len(found.margins.lines)))
         margins.append(found.margins)
@@ -75,6 +90,7 @@ def extract_pages(
         cell_lines=joined_lines([part.text for part in fragments]),
         problems=problems,
         heeded=heeded,
+        has_scans=has_scans,
         whole_text=joined_text(texts, pictures) if whole_text else None,
     )
 
@@ -82,6 +98,24 @@ def extract_pages(
 def joined_text(texts: dict[int, Lines], pictures: list[Placement]) -> WholeText:
     pages = np.repeat(np.array([*texts], np.int32), [len(text.lines) for text in texts.values()])
     return WholeText(joined_lines([*texts.values()]), pages, pictures)
+
+
+def tables_of_scan(
+    page: Page, read_scan: ReadScan, judge: Judge | None, marks: Sequence[Mark]
+) -> PageTables:
+    try:
+        scan = read_scan(page)
+    except IllegibleError as error:
+        return find_page_tables(page, judge, marks)._replace(ocr_reason=str(error))
+    found = find_page_tables(scan.page, judge, marks)
+    fragments = [
+        part._replace(is_right=part.is_right * scan.chance_in(part.box, found.turn + part.turn))
+        for part in found.fragments
+    ]
+    # Records still want the page's pictures, which would only have been strays in its tables.
+    shapes = turned(page, found.turn).shapes
+    pictured = found.page._replace(shapes=shapes[shapes["kind"] == IMAGE])
+    return found._replace(page=pictured, fragments=fragments, ocr_reason=None)
 
 
 def summary(fragment: Fragment) -> tuple[float, ...]:

@@ -18,6 +18,8 @@ class Options:
 
     reader: str = "pdfium"
     tables: str = "all"
+    ocr: bool = False
+    ocr_model: Path | None = None  # implies `ocr`
     language_model: Path | None = None
     sheet_model: Path | None = None
     records: tuple[Path, ...] = ()  # templates
@@ -49,6 +51,7 @@ class Options:
         return replace(
             self,
             language_model=_absolute(self.language_model),
+            ocr_model=_absolute(self.ocr_model),
             sheet_model=_absolute(self.sheet_model),
             records=tuple(path.absolute() for path in self.records),
             password_file=_absolute(self.password_file),

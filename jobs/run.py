@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tablemill.jobs.discovery import Search, check_sources
+from tablemill.jobs.ocr import ocr_model_file
 from tablemill.jobs.options import Options
 from tablemill.jobs.passwords import read_passwords
 from tablemill.jobs.records.reading import read_templates
@@ -62,6 +63,7 @@ def run(
 
 def _check_inputs(options: Options) -> None:
     read_passwords(options.password_file)
+    ocr_model_file(options)
     if options.layout.template:
         from tablemill.jobs.outputs.formats import check_template
 

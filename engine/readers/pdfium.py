@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
@@ -59,6 +60,12 @@ class Reader:
         """Each is good only until the next is asked for."""
         with closing(self._document[number - 1]) as page:
             yield from placed_images(page, page_objects(page.raw)[0], wanted)
+
+    def render(self, number: int, scale: float) -> Array:
+        """Red, green and blue, at `scale` pixels to a point."""
+        self._document.init_forms()
+        with closing(self._document[number - 1]) as page:
+            return np.array(page.render(scale=scale, rev_byteorder=True).to_numpy()[..., :3])
 
     def close(self) -> None:
         self._document.close()

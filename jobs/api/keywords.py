@@ -10,7 +10,7 @@ from tablemill.jobs.options import Options, format_list
 
 AnyPath = str | os.PathLike[str]
 
-PATHS = ("language_model", "sheet_model", "password_file", "template")
+PATHS = ("ocr_model", "language_model", "sheet_model", "password_file", "template")
 LAYOUT_FIELDS = {
     "page_width": "width",
     "page_height": "height",
@@ -22,6 +22,8 @@ LAYOUT_FIELDS = {
 class ReadKeywords(TypedDict, total=False):
     reader: Literal["pdfium", "pdfplumber"]
     tables: Literal["all", "ruled"]
+    ocr: bool
+    ocr_model: AnyPath | None
     language_model: AnyPath | None
     sheet_model: AnyPath | None
     password_file: AnyPath | None

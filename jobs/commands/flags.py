@@ -65,6 +65,8 @@ PARSER_FLAGS: list[Callable[[Any], Any]] = [
 READING_FLAGS: list[Callable[[Any], Any]] = [
     _flag("--reader", "The PDF parser.", type=click.Choice(READERS), default=DEFAULTS.reader),
     _flag("--tables", "Which to find.", type=click.Choice(TABLE_KINDS), default=DEFAULTS.tables),
+    _flag("--ocr", "Read scanned pages too.", is_flag=True),
+    _flag("--ocr-model", "Read scans with a model for another script.", type=FOLDER, metavar="DIR"),
     _flag("--language-model", "A model that settles doubtful joins.", type=FOLDER, metavar="DIR"),
     _flag("--sheet-model", "A link model for your own spreadsheets.", type=FILE),
     *PARSER_FLAGS,

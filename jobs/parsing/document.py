@@ -27,6 +27,7 @@ from tablemill.jobs.parsing.messages import (
     TooLong,
     Unchanged,
 )
+from tablemill.jobs.parsing.scanning import scan_reader
 from tablemill.jobs.passwords import read_passwords
 
 HASH_BLOCK_BYTES = 1 << 18
@@ -69,14 +70,17 @@ def _parse(request: Request, sha256: str | None, beat: Beat) -> Parsed | TooLong
     fallback = PdfWithFallback(
         request.reader, lambda reader: open_pdf(request.path, reader, passwords)
     )
-    with closing(fallback) as pdf:
+    scans = scan_reader(request.path, passwords, request.ocr_model, beat)
+    with closing(fallback) as pdf, scans as read_scan:
         if not pdf.n_pages:
             raise DamagedError("it has no pages")
         if request.max_pages and pdf.n_pages > request.max_pages:
             return TooLong(sha256, pdf.n_pages)
         numbers = _beating(request.pages or range(1, pdf.n_pages + 1), beat)
         marks = [found.mark for found in request.corrections if found.mark and found.fits(sha256)]
-        extracted = extract_pages(pdf, numbers, request.tables, marks, request.whole_text)
+        extracted = extract_pages(
+            pdf, numbers, request.tables, marks, request.whole_text, read_scan
+        )
         return Parsed(sha256, pdf.n_pages, [extracted])
 
 

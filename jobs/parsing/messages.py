@@ -20,6 +20,7 @@ class Request(NamedTuple):
     corrections: tuple[Correction, ...] = ()
     sheet_model: Path | None = None
     whole_text: bool = False  # for records
+    ocr_model: Path | None = None  # with none, scans are not read
 
 
 class DrawRequest(NamedTuple):

@@ -7,6 +7,7 @@ from typing import overload
 from tablemill.engine.sheets.sheet import is_spreadsheet
 from tablemill.jobs.corrections.entry import Correction
 from tablemill.jobs.errors import JobError
+from tablemill.jobs.ocr import ocr_model_file
 from tablemill.jobs.options import SPARE_READER, Options
 from tablemill.jobs.parsing.messages import (
     AnyRequest,
@@ -95,6 +96,7 @@ def parse(
         max_pages,
         corrections,
         whole_text=whole_text,
+        ocr_model=ocr_model_file(options),
     )
     if is_spreadsheet(path.name):
         return _ask_for_sheets(request._replace(sheet_model=options.sheet_model), options)

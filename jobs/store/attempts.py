@@ -35,6 +35,7 @@ class Recipe(NamedTuple):
     rows: str
     files: str | None  # their kinds, parted by spaces; None where no files are asked for
     allowance: str  # the limits and passwords, which decide only whether a document fails
+    scans: str  # ends the recipe of the rows, but only of a document with scanned pages
 
 
 class Attempt(NamedTuple):
@@ -47,6 +48,7 @@ class Attempt(NamedTuple):
     n_tables: int | None = None
     edited: Sequence[str] = ()
     unapplied: Sequence[str] = ()  # about corrections that had no effect
+    has_scans: bool = False
 
     def flawed(self, note: str, cause: str) -> "Attempt":
         notes = "; ".join(filter(None, [self.error, note]))
@@ -60,7 +62,7 @@ SCHEMA = pa.schema(
         **dict.fromkeys(["status", "sha256", "error", "cause"], pa.string()),
         **dict.fromkeys(["n_pages", "n_tables"], pa.int32()),
         **dict.fromkeys(["edited", "unapplied"], pa.list_(pa.string())),
-        "recipe": pa.struct(dict.fromkeys(Recipe._fields, pa.string())),
+        "recipe": pa.struct(dict.fromkeys(["rows", "files", "allowance"], pa.string())),
     }
 )
 
@@ -70,5 +72,6 @@ def attempts_table(attempts: Sequence[Attempt], recipe: Recipe) -> pa.Table:
 
 
 def _row(attempt: Attempt, recipe: Recipe) -> dict[str, object]:
-    own = recipe._replace(rows=recipe.rows + attempt.source.corrections_stamp)
+    scans = recipe.scans if attempt.has_scans else ""
+    own = recipe._replace(rows=recipe.rows + attempt.source.corrections_stamp + scans)
     return attempt.source._asdict() | attempt._asdict() | {"recipe": own._asdict()}

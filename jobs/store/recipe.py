@@ -15,12 +15,14 @@ from tablemill.jobs.store.attempts import Recipe
 
 def recipe_for(options: Options, templates: Sequence[Template] = ()) -> Recipe:
     models = _stamps(options.language_model), _stamps(options.sheet_model)
+    scans = _fingerprint(options.ocr or bool(options.ocr_model), _stamps(options.ocr_model))
     return Recipe(
         rows=_fingerprint(EXTRACTOR_VERSION, options.reader, options.tables, models, *templates),
         files=" ".join(file_kinds(options)) or None,
         allowance=_fingerprint(
-            float(options.timeout), options.max_memory, _stamps(options.password_file)
+            float(options.timeout), options.max_memory, _stamps(options.password_file), scans
         ),
+        scans=scans,
     )
 
 

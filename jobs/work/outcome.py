@@ -26,7 +26,10 @@ def judge(source: Source, reply: Reply) -> Document:
             note = describe_pages(parsed)
             status = "partial" if note else "ok"
             page_cause = Cause.CONTENT if _pages(parsed)["failed"] else None
-            return Document(Attempt(source, status, sha256, note, page_cause, n_pages), parts)
+            attempt = Attempt(source, status, sha256, note, page_cause, n_pages)
+            return Document(
+                attempt._replace(has_scans=any(part.has_scans for part in parts)), parts
+            )
     return Document(Attempt(source, "unchanged", reply.sha256))
 
 
@@ -44,6 +47,7 @@ def describe_pages(parsed: Parsed) -> str | None:
     notes = [
         f"{PAGE_STATES[status]}: {_listed(list(reasons))} ({next(iter(reasons.values()))})"
         for status, reasons in sorted(_pages(parsed).items())
+        if status in PAGE_STATES
     ]
     return printable("; ".join(notes)) or None
 

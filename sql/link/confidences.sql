@@ -10,7 +10,7 @@ facts as (
     select
         doc_id,
         head_id,
-        min(if(is_ruled, 1, 0.9 * is_right)) as reading,
+        min(if(is_ruled, 1, 0.9) * is_right) as reading,
         min(margin) as margin,
         count_if(continues) as n_joins,
         count(cut_rows.doc_id) as n_cuts,

@@ -7,7 +7,9 @@ with compared as (
         known.sha256,
         (found.size, found.mtime_ns) is distinct from (known.size, known.mtime_ns) as was_touched,
         coalesce(
-            known.recipe.rows <> $rows || corrections_stamp
+            known.recipe.rows not in (
+                $rows || corrections_stamp, $rows || corrections_stamp || $scans
+            )
             or not list_has_all(
                 string_split(coalesce(known.recipe.files, ''), ' '),
                 string_split($files::varchar, ' ')

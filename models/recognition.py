@@ -1,0 +1,82 @@
+"""Read one line of print with a PP-OCR recognition model."""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tablemill.models.runtime import open_session
+
+HEIGHT = 48  # pixels, of the strips that these models take
+BLANK = 0  # the class between characters; the last one is a space
+
+
+class RecognitionError(Exception):
+    """The message gives the cause and the remedy."""
+
+
+class Reading(NamedTuple):
+    text: str
+    places: NDArray[np.float64]  # of each character's middle, as a share of the strip's width
+    chances: NDArray[np.float32]
+
+
+class Recogniser:
+    def __init__(self, model: Path) -> None:
+        self._session = open_session(model)
+        self._input = self._session.get_inputs()[0].name
+        listed = self._session.get_modelmeta().custom_metadata_map.get("character")
+        listed = listed or only_file(model.parent, "*.txt").read_text("utf-8")
+        self._alphabet = ["", *(line[:1] or " " for line in listed.rstrip("\n").split("\n")), " "]
+        if self._chances(np.zeros((HEIGHT, HEIGHT), np.uint8)).shape[1] != len(self._alphabet):
+            raise ValueError("its list of characters is another model's")
+
+    def __call__(self, strip: NDArray[np.uint8]) -> Reading:
+        """`strip` holds darkness, so its paper is 0."""
+        chances = self._chances(strip)
+        best = chances.argmax(axis=1)
+        starts = np.flatnonzero(np.diff(best, prepend=-1))
+        middles = (starts + np.append(starts[1:], len(best))) / 2 / len(best)
+        peaks = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
+        is_shown = best[starts] != BLANK
+        text = "".join(self._alphabet[index] for index in best[starts])
+        return Reading(text, middles[is_shown], peaks[is_shown])
+
+    def _chances(self, strip: NDArray[np.uint8]) -> NDArray[np.float32]:
+        planes = np.tile(1 - strip.astype(np.float32) / 127.5, (1, 3, 1, 1))
+        chances: NDArray[np.float32] = self._session.run(None, {self._input: planes})[0][0]
+        return chances
+
+
+def find_model(folder: Path | None) -> Path:
+    """The model in `folder`, or the one in rapidocr's wheel. Neither is loaded."""
+    rapidocr = find_spec("rapidocr")
+    if not (rapidocr and rapidocr.origin and find_spec("cv2")):
+        raise RecognitionError("Reading scans needs an extra: pip install 'tablemill[ocr]'")
+    if folder:
+        return only_file(folder, "*.onnx")
+    return only_file(Path(rapidocr.origin).with_name("models"), "PP-OCRv6_rec_small.onnx")
+
+
+@cache
+def load_recogniser(model: Path) -> Recogniser:
+    try:
+        return Recogniser(model)
+    except (RecognitionError, MemoryError):
+        raise
+    except Exception as error:  # onnxruntime's errors share no narrower base
+        raise RecognitionError(
+            f"{model} is not a text recognition model ({error}). Use a PP-OCR one, in ONNX."
+        ) from error
+
+
+def only_file(folder: Path, pattern: str) -> Path:
+    files = list(folder.glob(pattern))
+    if len(files) != 1:
+        raise RecognitionError(
+            f"{folder} has {len(files)} files named {pattern}. It must have one: see docs/scans.md."
+        )
+    return files[0]
