@@ -12,6 +12,7 @@ MIN_ROUNDNESS = 0.97  # share of a seal's ink inside the ellipse that its box ho
 MAX_STROKE = 17  # anything wider is shading
 MAX_DARK_FILL = 150  # the brightness of shading that takes white text
 MIN_FILL = (101, 27)  # a short cell
+SAME_SHADE, MIN_FLAT = 20, 0.6
 SOLID = 110  # the darkness of print, as opposed to its halo and to dirt
 MAX_SKEW = 6.0  # degrees
 SKEW_STEPS = (0.3, 0.03)
@@ -60,7 +61,12 @@ def dark_fills(grey: Bitmap) -> list[Area]:
     if not opened(dark, MIN_FILL[0], 5).any():
         return []
     _, areas = blots(opened(closed(opened(dark, 5, 5), 41, 7), *MIN_FILL))
-    return [area for area in areas if dark[area.window].mean() > 0.7]
+    return [area for area in areas if is_flat(grey[area.window])]
+
+
+def is_flat(patch: Bitmap) -> bool:
+    """Mostly of one shade, as a photograph is not."""
+    return bool(np.mean(np.abs(patch - np.median(patch)) <= SAME_SHADE) > MIN_FLAT)
 
 
 def skew_of(darkness: Bitmap) -> float:

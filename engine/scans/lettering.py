@@ -16,7 +16,7 @@ from tablemill.models.recognition import HEIGHT, Recogniser
 
 MARGIN = 0.2  # of a line's height: the paper that the model expects around it
 STRIDE = 8  # of the model, along a strip
-MAX_DASH = 0.25  # of a tall letter's height
+MAX_DASH_HEIGHT = 0.25  # of a tall letter's height
 MIN_NUMERAL = 0.8  # of that height too: a shorter stroke is not the Chinese for one
 SAME_SIZE = 0.2  # sizes that differ by a smaller share are one, measured roughly
 # In ems.
@@ -53,7 +53,7 @@ def recognise(strip: Strip, letter: float, recogniser: Recogniser) -> Line:
 
 
 def is_dash(area: Area, letter: float) -> bool:
-    return area.height <= MAX_DASH * letter and 1.5 * area.height < area.width < 3 * letter
+    return area.height <= MAX_DASH_HEIGHT * letter and area.width > 1.5 * area.height
 
 
 def is_wide(character: str) -> bool:

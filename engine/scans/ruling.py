@@ -93,7 +93,7 @@ def spans_two(strokes: Strokes, crossing: Strokes, is_rule: Bitmap) -> NDArray[n
         meets = (strokes.low <= at) & (at <= strokes.high)  # a tall letter only comes close
         meets &= (low <= strokes.at) & (strokes.at <= high)
         first[meets], last[meets] = np.minimum(first[meets], at), np.maximum(last[meets], at)
-    return np.logical_and(strokes.is_even, last - first >= MIN_SHORT)
+    return np.asarray(strokes.is_even & (last - first >= MIN_SHORT))
 
 
 def shapes_of(strokes: Strokes, is_rule: Bitmap, kind: int) -> NDArray[np.void]:

@@ -21,6 +21,8 @@ MAX_LINE = 1.45
 MIN_LINE = 0.6
 MAX_TITLE = 6.0  # anything taller is a picture
 MAX_SPECK = 0.22
+MAX_STREAK = 0.35  # the height of an edge, or of what is left of a rule
+MAX_DASH = 3.0
 MAX_TOUCH = 0.12  # ink where two lines touch, as a share of that in their darkest row
 
 
@@ -115,4 +117,5 @@ def cut_down(strip: Strip, letter: float) -> list[Strip]:
 
 def is_print(area: Area, letter: float) -> bool:
     is_mark = area.width > MAX_SPECK * letter or area.height > MIN_LINE * letter
-    return is_mark and area.height <= MAX_TITLE * letter
+    is_streak = area.height < MAX_STREAK * letter and area.width > MAX_DASH * letter
+    return is_mark and not is_streak and area.height <= MAX_TITLE * letter
