@@ -104,8 +104,10 @@ def records_json(
         }
         for record in records
     ]
-    content = {"source": path.rpartition("/")[2], "records": listed}
-    return (json.dumps(content, ensure_ascii=False, indent=2) + "\n").encode()
+    # A record to a line, since `indent` would make encoding several times slower.
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    source, lines = encode(path.rpartition("/")[2]), ",\n".join(map(encode, listed))
+    return f'{{"source": {source}, "records": [\n{lines}\n]}}\n'.encode()
 
 
 def _for_json(value: Value | None) -> str | int | None:

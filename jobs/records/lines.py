@@ -1,13 +1,14 @@
 """A document's lines, and the column that a value makes of them beside its key."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice, takewhile
+from itertools import islice
 from typing import NamedTuple
 
 MAX_COLUMN_LINES = 40
 # In ems.
 MIN_HANG = 2.5  # more than a paragraph's indent
 KEY_GAP = 3.0  # the most that parts a key from its column
+MAX_PITCH = 3.0  # from one line of a value to the next
 OFF_CENTRE = 0.5
 
 PARTING = 1.05  # times the distance between a value's lines, before the first of them
@@ -29,12 +30,14 @@ class Line(NamedTuple):
 
 def hanging(lines: Iterable[Line], key: Line, key_length: int) -> list[Line]:
     """The first of these lines, for as long as they start where the key's value does."""
-
-    def hangs(line: Line) -> bool:
+    column, widest_hang = [key], key_length + KEY_GAP
+    for line in islice(lines, MAX_COLUMN_LINES):
         is_alike = (line.page, line.frame, line.em) == (key.page, key.frame, key.em)
-        return is_alike and MIN_HANG < (line.x0 - key.x0) / key.em <= key_length + KEY_GAP
-
-    return list(takewhile(hangs, islice(lines, MAX_COLUMN_LINES)))
+        is_near = abs(line.top - column[-1].top) <= MAX_PITCH * key.em
+        if not (is_alike and is_near and MIN_HANG < (line.x0 - key.x0) / key.em <= widest_hang):
+            break
+        column.append(line)
+    return column[1:]
 
 
 def raised_lines(lines: Sequence[Line], at: int, key_length: int) -> list[Line]:

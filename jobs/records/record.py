@@ -38,7 +38,7 @@ def settle(
 ) -> Record:
     record = Record(record_id, template, start.page, start.top, {}, [])
     for field in template.fields:
-        own = [statement for statement in statements if statement.field == field]
+        own = [statement for statement in statements if statement.field is field]
         kept = _first_value(own)
         record.values.update(zip(field.columns, (kept.value, kept.unit), strict=False))
         record.rejects.extend(_rejects(own, kept))
