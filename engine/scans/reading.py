@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.engine.errors import IllegibleError
-from tablemill.engine.scans.bitmap import Bitmap, above, closed, runs
+from tablemill.engine.scans.bitmap import Bitmap, above, blots, closed, runs
 from tablemill.engine.scans.cleaning import SOLID
 from tablemill.engine.scans.lettering import Line
 from tablemill.engine.scans.strips import Strip, find_layout, lines_of
@@ -19,7 +19,7 @@ PLAINLY_UPRIGHT = 0.93  # a mean chance that needs no other turn to be tried
 PLAINLY_LEVEL = 0.4  # a share of ink in words that needs none either
 MIN_WORD = 1.6  # heights of its line
 MIN_PHRASE = 4  # heights of its line
-MIN_CHANCE = 0.4  # below it, a strip shorter than that is dirt or part of a picture
+MIN_CHANCE = 0.4  # below it, a strip that is no phrase is dirt or part of a picture
 MIN_LEGIBILITY = 0.88  # a script that the model lacks comes out as look-alikes, less surely
 MIN_JUDGED = 30  # heights of a line; less print is a logo, or the grain of a photograph
 
@@ -91,12 +91,16 @@ def chance_of(line: Line) -> float:
 
 def read_lines(view: View, recognise: Recognise) -> list[Line]:
     lines = [line for block in view.blocks for line in read_block(block, view.letter, recognise)]
-    phrases = [line for line in lines if length_of(line) >= MIN_PHRASE]
+    phrases = [line for line in lines if is_phrase(line)]
     if sum(map(length_of, phrases)) >= MIN_JUDGED and legibility(phrases) < MIN_LEGIBILITY:
         raise IllegibleError
-    return [
-        line for line in lines if length_of(line) >= MIN_PHRASE or chance_of(line) >= MIN_CHANCE
-    ]
+    return [line for line in lines if is_phrase(line) or chance_of(line) >= MIN_CHANCE]
+
+
+def is_phrase(line: Line) -> bool:
+    """Long, and made of many marks, as the edge of a picture is not."""
+    length = length_of(line)
+    return length >= MIN_PHRASE and len(blots(above(line.strip.darkness, SOLID))[1]) >= length / 2
 
 
 def length_of(line: Line) -> float:
