@@ -60,7 +60,8 @@ def read_borderless(
 
 
 def without(parts: list[Fragment], others: list[Fragment]) -> list[Fragment]:
-    return [part for part in parts if not any(part is other for other in others)]
+    unwanted = set(map(id, others))
+    return [part for part in parts if id(part) not in unwanted]
 
 
 def overlaps(a: Fragment, b: Fragment) -> bool:

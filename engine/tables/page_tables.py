@@ -22,6 +22,7 @@ from tablemill.engine.text.spelling import spell
 
 FRAME_HEIGHT = 0.92  # of the page's: taller than any text area
 FRAME_AREA = 0.55  # of the page's, in one cell
+MAX_BOXES = 200  # on a page; among more, as in a plan or a diagram, no lone box is a table's part
 LINES_KEPT = 4  # at each end of the page and on each side of a fragment
 
 
@@ -55,6 +56,8 @@ def find_page_tables(page: Page, judge: Judge | None, marks: Sequence[Mark] = ()
 
 def ruled_fragments(page: Page, pieces: Array) -> list[Fragment]:
     grids = ruled_grids(page.shapes, pieces)
+    if len(grids) > MAX_BOXES:
+        grids = [grid for grid in grids if len(grid.cells) > 1]
     found = [read_fragment(grid, page, pieces) for grid in grids if not is_page_frame(grid, page)]
     return [
         read_fragment(inner, page, pieces) if (inner := table_in_exhibit(part)) else part

@@ -48,7 +48,8 @@ def grid_edges(across: Array, down: Array, pieces: Array) -> tuple[Array, Array]
     if not ys:
         return np.array(xs), np.array([top, bottom])
     text_left, text_top, text_right, text_bottom = np.inf, np.inf, -np.inf, -np.inf
-    for piece in pieces:
+    is_closed = max(xs[0] - left, right - xs[-1], ys[0] - top, bottom - ys[-1]) <= MIN_OPEN_CELL
+    for piece in pieces[: 0 if is_closed else len(pieces)]:  # only an open side depends on the text
         if left < piece.x < right and top < piece.y < bottom:
             text_left, text_right = min(text_left, piece.x), max(text_right, piece.x)
             text_top, text_bottom = min(text_top, piece.y), max(text_bottom, piece.y)

@@ -11,7 +11,7 @@ from numba.core import event
 
 from tablemill.engine.extraction import warm_up
 
-NOTICE = "Compiling the extraction kernels. This takes about a minute, once after an install."
+NOTICE = "Compiling the extraction kernels. This takes a minute or two, once after an install."
 
 
 class NotCached(BaseException):
