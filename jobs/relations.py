@@ -73,7 +73,6 @@ PAGE_LINES = pa.schema(
         *map(SCHEMAS["cell_lines"].field, ["first_word", "space_before", "space_after", "runs"]),
     ]
 )
-EXTRACTED = (*SCHEMAS, *SHEET_SCHEMAS)
 DERIVED = ("tables", "cells", "page_links", "issues")
 # A page whose first table a person has joined to the one before, or parted from it.
 RULED_BREAKS = pa.schema(DOC_ID + fields(pa.int32(), "page") + fields(pa.bool_(), "joins"))
