@@ -98,6 +98,10 @@ class Extracted(NamedTuple):
     whole_text: WholeText | None = None
     has_scans: bool = False  # pages whose result depends on OCR
 
+    @property
+    def n_rows(self) -> int:
+        return len(self.margins.lines) + len(self.cells) + len(self.cell_lines.lines)
+
 
 class Spreadsheet(NamedTuple):
     """A whole workbook or csv file, as the Arrow tables of engine/sheets/relations.py."""
@@ -106,6 +110,10 @@ class Spreadsheet(NamedTuple):
     problems: tuple[Problem, ...] = ()  # it is read whole or not at all
     heeded: tuple[()] = ()  # corrections name pages, and it has none
     has_scans: bool = False
+
+    @property
+    def n_rows(self) -> int:
+        return sum(map(len, self.relations.values()))
 
 
 Part = Extracted | Spreadsheet

@@ -3,8 +3,7 @@
 The workers' modules are imported only when there is work, so a night without any ends at once.
 """
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from tablemill.jobs.discovery import Search, check_sources
 from tablemill.jobs.ocr import ocr_model_file
 from tablemill.jobs.options import Options
 from tablemill.jobs.passwords import read_passwords
+from tablemill.jobs.progress import Progress, unshown
 from tablemill.jobs.records.reading import read_templates
 from tablemill.jobs.stopwatch import Stopwatch
 from tablemill.jobs.store.catalog import next_catalog
@@ -26,15 +26,12 @@ from tablemill.jobs.store.workspace import Workspace, open_workspace
 from tablemill.jobs.summary import Summary
 from tablemill.jobs.work.job import Job
 
-# Takes the number of documents to read and a way to count those done; shows them while it is open.
-Progress = Callable[[int, Callable[[], int]], AbstractContextManager[object]]
-
 
 def run(
     sources: Sequence[Path],
     store: Path,
     options: Options | None = None,
-    progress: Progress = lambda total, count_done: nullcontext(),
+    progress: Progress = unshown,
 ) -> Summary:
     """Convert what is new or changed under `sources`, and publish the store's catalog.
 
@@ -51,8 +48,7 @@ def run(
         with watch.timing("discover"):
             n_due = _plan(ledger, search, job)
         if n_due:
-            with progress(n_due, workspace.ticks):
-                _convert(ledger, job, watch)
+            _convert(ledger, job, watch, progress)
         with watch.timing("publish"):
             pruned = prune(ledger, search.roots, options.force) if options.prune else Pruned()
             _tidy_shards(ledger, workspace, has_changed=bool(n_due or pruned.n_documents))
@@ -86,10 +82,10 @@ def _plan(ledger: Ledger, search: Search, job: Job) -> int:
     return make_plan(ledger, job.recipe, job.options)
 
 
-def _convert(ledger: Ledger, job: Job, watch: Stopwatch) -> None:
+def _convert(ledger: Ledger, job: Job, watch: Stopwatch, progress: Progress) -> None:
     from tablemill.jobs.work.dispatch import carry_out
 
-    carry_out(ledger, job, watch)
+    carry_out(ledger, job, watch, progress)
     with watch.timing("publish"):
         ledger.adopt_shards()
 

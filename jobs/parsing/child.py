@@ -1,5 +1,6 @@
 """The child process: answers requests on its standard input until that closes."""
 
+import gc
 import logging
 import os
 import pickle
@@ -50,11 +51,14 @@ def serve(parent_pid: int) -> None:
     logging.disable()
     warnings.simplefilter("ignore")
 
+    # Where SciPy is installed, numba would import it for a BLAS that no kernel uses.
+    sys.modules["scipy.linalg.cython_blas"] = None  # type: ignore[assignment]
     # Importing numba takes a second, in which the parent could die unnoticed.
     from tablemill.jobs.parsing.document import answer
     from tablemill.jobs.parsing.kernels import load_kernels
 
     load_kernels()
+    gc.freeze()  # numba's objects stay for good, and would be searched at every full collection
     channel.send(Signal.READY)
     for request in channel.requests():
         channel.send(answer(request, channel.beat))

@@ -1,6 +1,7 @@
 """Parse one document, in the child. Every failure comes back as a value."""
 
 import hashlib
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -24,7 +25,6 @@ from tablemill.jobs.parsing.messages import (
     Parsed,
     Reply,
     Request,
-    TooLong,
     Unchanged,
 )
 from tablemill.jobs.parsing.scanning import scan_reader
@@ -61,7 +61,7 @@ def _hash(path: Path, beat: Beat) -> str:
     return digest.hexdigest()
 
 
-def _parse(request: Request, sha256: str | None, beat: Beat) -> Parsed | TooLong:
+def _parse(request: Request, sha256: str | None, beat: Beat) -> Parsed:
     if is_spreadsheet(request.path.name):
         from tablemill.jobs.parsing.spreadsheet import parse_spreadsheet  # PDFs need no Arrow here
 
@@ -74,14 +74,23 @@ def _parse(request: Request, sha256: str | None, beat: Beat) -> Parsed | TooLong
     with closing(fallback) as pdf, scans as read_scan:
         if not pdf.n_pages:
             raise DamagedError("it has no pages")
-        if request.max_pages and pdf.n_pages > request.max_pages:
-            return TooLong(sha256, pdf.n_pages)
-        numbers = _beating(request.pages or range(1, pdf.n_pages + 1), beat)
+        asked = request.pages or range(1, pdf.n_pages + 1)
+        numbers = _beating(_in_time(asked, request.seconds), beat)
         marks = [found.mark for found in request.corrections if found.mark and found.fits(sha256)]
         extracted = extract_pages(
             pdf, numbers, request.tables, marks, request.whole_text, read_scan
         )
-        return Parsed(sha256, pdf.n_pages, [extracted])
+        n_read = len(extracted.pages)
+        return Parsed(sha256, pdf.n_pages, [extracted], asked[n_read:], n_read == pdf.n_pages)
+
+
+def _in_time(numbers: range, seconds: float) -> Iterator[int]:
+    """The first page, and those that can be begun within the time."""
+    deadline = time.monotonic() + seconds
+    for number in numbers:
+        yield number
+        if time.monotonic() > deadline:
+            return
 
 
 def _beating(numbers: Iterable[int], beat: Beat) -> Iterator[int]:

@@ -1,5 +1,6 @@
 """What a supervisor and its child say to each other."""
 
+import math
 from collections.abc import Sequence
 from enum import Enum, StrEnum, auto
 from pathlib import Path
@@ -16,7 +17,7 @@ class Request(NamedTuple):
     password_file: Path | None
     pages: range | None = None  # all of them
     known_sha256: str | None = None  # content that need not be parsed again
-    max_pages: int | None = None  # a longer document is only counted
+    seconds: float = math.inf  # after which no further page is begun
     corrections: tuple[Correction, ...] = ()
     sheet_model: Path | None = None
     whole_text: bool = False  # for records
@@ -70,15 +71,12 @@ class Unchanged(NamedTuple):
     sha256: str
 
 
-class TooLong(NamedTuple):
-    sha256: str | None
-    n_pages: int
-
-
 class Parsed(NamedTuple):
     sha256: str | None  # a request for some of the pages need not hash the file
     n_pages: int  # 0 for a spreadsheet
     parts: Sequence[Part]
+    unread: range = range(0)  # the pages that were asked for, and for which there was no time
+    is_whole: bool = True
 
 
 class Drawn(NamedTuple):
@@ -91,4 +89,4 @@ class Copied(NamedTuple):
     files: dict[bytes, ImageFile]  # by digest
 
 
-Reply = Parsed | Unchanged | TooLong | Failure
+Reply = Parsed | Unchanged | Failure

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from functools import cached_property
 from queue import Empty, SimpleQueue
 from typing import IO
 
@@ -33,9 +34,13 @@ class Child:
         )
         self._inbox: SimpleQueue[Reply | Drawn | Heartbeat | Signal] = SimpleQueue()
         threading.Thread(target=self._listen, args=(self._process.stdout,), daemon=True).start()
+
+    @cached_property
+    def idle_memory(self) -> int:
+        """The first to ask waits until the child is ready."""
         if self._inbox.get() is not Signal.READY:
             raise JobError(f"The parser could not start (exit status {self.stop()}). See above.")
-        self.idle_memory = self.memory()
+        return self.memory()
 
     def send(self, request: AnyRequest) -> None:
         with suppress(BrokenPipeError):  # the listener reports the child's end

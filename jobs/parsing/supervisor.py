@@ -1,5 +1,6 @@
 """Keep one long-lived child for each thread, and hold it to the limits of time and memory."""
 
+import math
 import threading
 from pathlib import Path
 from typing import overload
@@ -54,14 +55,19 @@ class Supervisor(threading.local):
             self.dismiss()
         return reply
 
-    def ready_child(self, options: Options) -> Child:
+    def start_child(self) -> Child:
+        """Returns at once, so that the caller can do its own imports while the child does."""
         if self._child is None or not self._child.is_running():
             self.dismiss()
             self._child = Child()
-        if self._child.idle_memory >= options.max_memory:
-            needed = self._child.idle_memory // MIB
-            raise JobError(f"The parser needs {needed} MiB before any file. Raise --max-memory.")
         return self._child
+
+    def ready_child(self, options: Options) -> Child:
+        child = self.start_child()
+        if child.idle_memory >= options.max_memory:
+            needed = child.idle_memory // MIB
+            raise JobError(f"The parser needs {needed} MiB before any file. Raise --max-memory.")
+        return child
 
     def dismiss_if_grown(self, n_bytes: int) -> None:
         if self._child and self._child.memory() > self._child.idle_memory + n_bytes:
@@ -82,7 +88,7 @@ def parse(
     *,
     pages: range | None = None,
     known_sha256: str | None = None,
-    max_pages: int | None = None,
+    seconds: float = math.inf,
     corrections: tuple[Correction, ...] = (),
     whole_text: bool = False,
 ) -> Reply:
@@ -93,7 +99,7 @@ def parse(
         options.password_file,
         pages,
         known_sha256,
-        max_pages,
+        seconds,
         corrections,
         whole_text=whole_text,
         ocr_model=ocr_model_file(options),
@@ -102,7 +108,9 @@ def parse(
         return _ask_for_sheets(request._replace(sheet_model=options.sheet_model), options)
     reply = SUPERVISOR.ask(request, options)
     if isinstance(reply, Failure) and reply.cause is Cause.CRASH and options.reader != SPARE_READER:
-        second = SUPERVISOR.ask(request._replace(reader=SPARE_READER), options)
+        # All of it, or the clock would decide which reader gave which page.
+        whole = request._replace(reader=SPARE_READER, pages=None, seconds=math.inf)
+        second = SUPERVISOR.ask(whole, options)
         return reply if isinstance(second, Failure) else second
     return reply
 

@@ -3,7 +3,7 @@
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -31,16 +31,6 @@ class Workspace:
     def check_current(self) -> None:
         """A cluster's task can outlive its run. It fails here once the next run has begun."""
         self.folder.stat()
-
-    def tick(self) -> None:
-        """Count one document as read, from any process on any machine."""
-        with (self.folder / "progress").open("ab", buffering=0) as file:
-            file.write(b".")
-
-    def ticks(self) -> int:
-        with suppress(FileNotFoundError):
-            return (self.folder / "progress").stat().st_size
-        return 0
 
 
 @contextmanager

@@ -1,36 +1,39 @@
 """Cut the plan into batches by their expected time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from tablemill.jobs.store.attempts import Source
 
-# Rough, as only a file's size is known. A worker closes a shard by the clock in any case.
+# Rough, as only a file's size is known. A worker hands back what it has not read in its turn.
 SECONDS_PER_DOCUMENT = 0.005
 SECONDS_PER_BYTE = 2e-7
-LONGEST_SECONDS = 30.0
-SHORTEST_SECONDS = 1.5  # each shard costs a fixed fraction of a second in SQL
+BATCH_SECONDS = 0.25  # short enough for the workers to end together, long beside a task's cost
+
+Item = TypeVar("Item")
 
 
 def expected_seconds(n_documents: int, n_bytes: int) -> float:
     return n_documents * SECONDS_PER_DOCUMENT + n_bytes * SECONDS_PER_BYTE
 
 
-def batches(sources: Iterable[Source], total: float, n_workers: int) -> Iterator[list[Source]]:
-    """Batches shrink as the expected `total` runs out, so that the workers end together."""
-    batch: list[Source] = []
-    seconds, remaining = 0.0, total
-    for source in sources:
-        batch.append(source)
-        seconds += expected_seconds(1, source.size)
-        if seconds >= _target(remaining, total, n_workers):
-            yield batch
-            batch, seconds, remaining = [], 0.0, remaining - seconds
-    if batch:
-        yield batch
+def batches(sources: Iterable[Source], seconds_each: float) -> Iterator[list[Source]]:
+    """`seconds_each` is a worker's share of the whole plan."""
+    target = min(BATCH_SECONDS, seconds_each / 2)
+    return runs(sources, lambda source: expected_seconds(1, source.size), target)
 
 
-def _target(remaining: float, total: float, n_workers: int) -> float:
-    if n_workers == 1:
-        return LONGEST_SECONDS
-    shortest = min(SHORTEST_SECONDS, total / (2 * n_workers))
-    return min(max(remaining / (2 * n_workers), shortest), LONGEST_SECONDS)
+def runs(
+    items: Iterable[Item], weigh: Callable[[Item], float], target: float
+) -> Iterator[list[Item]]:
+    """The items in their order, cut wherever a run's weight reaches the target."""
+    run: list[Item] = []
+    weight = 0.0
+    for item in items:
+        run.append(item)
+        weight += weigh(item)
+        if weight >= target:
+            yield run
+            run, weight = [], 0.0
+    if run:
+        yield run

@@ -1,72 +1,52 @@
-"""Hand out the plan: batches of whole documents first, and then the very long ones in pieces."""
+"""Hand the plan out to the workers, and take in their reports."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
+from queue import SimpleQueue
 
+from tablemill.jobs.progress import Progress
 from tablemill.jobs.stopwatch import Stopwatch
 from tablemill.jobs.store.ledger import Ledger
 from tablemill.jobs.store.planning import planned_sources
+from tablemill.jobs.work.backlog import Backlog
 from tablemill.jobs.work.batches import batches, expected_seconds
 from tablemill.jobs.work.job import Job
-from tablemill.jobs.work.tasks import (
-    LongDocument,
-    Report,
-    convert_batch,
-    finish_long_document,
-    parse_piece,
-)
-from tablemill.jobs.work.workers import Workers, open_workers
+from tablemill.jobs.work.parcels import discard
+from tablemill.jobs.work.tasks import Finishing, Parsing, finish_shard, parse_batch, pause
+from tablemill.jobs.work.workers import open_workers
 
-LONG_PAGES = 1000
-PIECE_PAGES = 250
-SMALLEST_PAGE_BYTES = 100  # says how many pieces a plan could come to
+SMALLEST_TURN_BYTES = 100_000  # of a PDF that could keep a worker busy for a whole turn
+
+Task = Callable[[], Parsing | Finishing | None]
 
 
-def carry_out(ledger: Ledger, job: Job, watch: Stopwatch) -> None:
+def carry_out(ledger: Ledger, job: Job, watch: Stopwatch, progress: Progress) -> None:
     n_documents, n_bytes = ledger.value("select (count(*), sum(size)) from plan")
-    most_tasks = max(n_documents, n_bytes // (SMALLEST_PAGE_BYTES * LONG_PAGES))
-    with open_workers(job.options, most_tasks) as workers:
-        max_pages = LONG_PAGES if workers.count > 1 else None
-        plan = batches(
-            planned_sources(ledger), expected_seconds(n_documents, n_bytes), workers.count
-        )
-        reports = _run(
-            (partial(convert_batch, batch, job, max_pages) for batch in plan), workers, watch
-        )
-        deferred = sorted(document for report in reports for document in report.deferred)
-        # A few at a time, so that pieces never pile up and a crash loses few.
-        for start in range(0, len(deferred), workers.count):
-            _share(deferred[start : start + workers.count], job, workers, watch)
+    with open_workers(job.options, max(n_documents, n_bytes // SMALLEST_TURN_BYTES)) as workers:
+        seconds_each = expected_seconds(n_documents, n_bytes) / workers.count
+        backlog = Backlog(batches(planned_sources(ledger), seconds_each), workers.count)
+        # joblib draws tasks in a thread of its own, and only that one touches the backlog.
+        inbox: SimpleQueue[Parsing] = SimpleQueue()
+        with progress(n_documents, lambda: backlog.n_parsed):
+            for report in workers.run(_tasks(backlog, inbox, job)):
+                if isinstance(report, Parsing):
+                    watch.add({"extract": report.seconds})
+                    inbox.put(report)
+                elif report:
+                    watch.add(report.stage_seconds)
+                    discard(report.parcel)
 
 
-def _share(documents: Sequence[LongDocument], job: Job, workers: Workers, watch: Stopwatch) -> None:
-    parsing = [
-        partial(parse_piece, document.source, pages, job)
-        for document in documents
-        for pages in _page_ranges(document.n_pages)
-    ]
-    pieces = [piece for report in _run(parsing, workers, watch) for piece in report.pieces]
-    finishing = [
-        partial(
-            finish_long_document,
-            document,
-            [piece for piece in pieces if piece.doc_id == document.source.doc_id],
-            job,
-        )
-        for document in documents
-    ]
-    _run(finishing, workers, watch)
-    for piece in pieces:
-        piece.file.unlink()
-
-
-def _page_ranges(n_pages: int) -> list[range]:
-    pages = range(1, n_pages + 1)
-    return [pages[start : start + PIECE_PAGES] for start in range(0, n_pages, PIECE_PAGES)]
-
-
-def _run(tasks: Iterable[Callable[[], Report]], workers: Workers, watch: Stopwatch) -> list[Report]:
-    reports = list(workers.run(tasks))
-    for report in reports:
-        watch.add(report.stage_seconds)
-    return reports
+def _tasks(backlog: Backlog, inbox: SimpleQueue[Parsing], job: Job) -> Iterator[Task]:
+    while True:
+        while not inbox.empty():
+            backlog.enter(inbox.get())
+        if shard := backlog.full_shard():
+            yield partial(finish_shard, shard, job)
+        elif orders := backlog.next_orders():
+            yield partial(parse_batch, orders, job)
+        elif backlog.is_parsing:
+            yield pause  # joblib would not ask again, and waiting here would hold its reports up
+        else:
+            break
+    yield from (partial(finish_shard, shard, job) for shard in backlog.last_shards())

@@ -1,112 +1,97 @@
 """What a worker can be asked to do. Each task leaves its results in the store."""
 
-import pickle
 import time
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tablemill.engine.extracted import Part, Spreadsheet
-from tablemill.jobs.parsing.messages import Cause, Failure, Parsed, TooLong
-from tablemill.jobs.parsing.supervisor import parse
+from tablemill.jobs.parsing.messages import Cause, Failure, Parsed, Reply
+from tablemill.jobs.parsing.supervisor import SUPERVISOR, parse
 from tablemill.jobs.stopwatch import Stopwatch
 from tablemill.jobs.store.attempts import Source
 from tablemill.jobs.work.job import Job
-from tablemill.jobs.work.outcome import Document, judge
-from tablemill.jobs.work.shard import finish
+from tablemill.jobs.work.parcels import Parcel, Piece, pack, unpack
 
-SHARD_SECONDS = 60  # the most work that a crash loses, in each worker
-SHARD_PAGES = 10_000  # bounds a worker's memory
-CELLS_PER_PAGE = 50  # of a spreadsheet, which has no pages
+# After this long, a worker hands back the documents or pages that it has not read.
+TURN_SECONDS = 1.0
+PAUSE_SECONDS = 0.02
 
 
-class LongDocument(NamedTuple):
+class Order(NamedTuple):
+    """A document to parse, or some pages of one."""
+
     source: Source
-    sha256: str | None
-    n_pages: int
+    pages: range | None = None
 
 
-class Piece(NamedTuple):
-    """Some pages of a long document, parsed and set aside in the workspace."""
+class Delivery(NamedTuple):
+    """A piece of a document that takes more than one turn."""
 
     doc_id: str
-    first_page: int
-    file: Path
+    parcel: Parcel
+    is_final: bool
+    rest: list[Order]
 
 
-class Report(NamedTuple):
+class Parsing(NamedTuple):
+    """What came of a batch of orders."""
+
+    seconds: float
+    n_whole: int
+    whole: Parcel | None
+    deliveries: list[Delivery]
+    unopened: Sequence[Order]
+
+
+class Finishing(NamedTuple):
     stage_seconds: dict[str, float]
-    deferred: Sequence[LongDocument] = ()
-    pieces: Sequence[Piece] = ()
+    parcel: Parcel
 
 
-def convert_batch(sources: Sequence[Source], job: Job, max_pages: int | None) -> Report:
-    """Documents of over `max_pages` are handed back, for all the workers to share."""
-    watch, deferred = Stopwatch(), []
-    documents: list[Document] = []
-    n_pages, deadline = 0, time.monotonic() + SHARD_SECONDS
-    for source in sources:
-        with watch.timing("extract"):
-            reply = parse(
-                source.file,
-                job.options,
-                known_sha256=source.known_sha256,
-                max_pages=max_pages,
-                corrections=source.corrections,
-                whole_text=bool(job.templates_for(source)),
-            )
-        if isinstance(reply, TooLong):
-            deferred.append(LongDocument(source, *reply))
-            continue
-        documents.append(judge(source, reply))
-        job.workspace.tick()
-        n_pages += _size_in_pages(documents[-1])
-        if n_pages >= SHARD_PAGES or time.monotonic() > deadline:
-            finish(documents, job, watch)
-            documents, n_pages, deadline = [], 0, time.monotonic() + SHARD_SECONDS
-    if documents:
-        finish(documents, job, watch)
-    return Report(watch.seconds, deferred)
+def parse_batch(orders: Sequence[Order], job: Job) -> Parsing:
+    SUPERVISOR.ready_child(job.options)  # its start is no part of the turn
+    watch, whole, deliveries = Stopwatch(), [], []
+    for order in orders:
+        began = watch.elapsed
+        piece = Piece(order.source, order.pages[0] if order.pages else 1, _parse(order, job))
+        if order.pages is None and piece.is_final:
+            whole.append(piece)
+        else:
+            deliveries.append(_delivery(piece, watch.elapsed - began, job))
+        if watch.elapsed > TURN_SECONDS:
+            break
+    parcel = pack(whole, watch.elapsed, job.workspace) if whole else None
+    unopened = orders[len(whole) + len(deliveries) :]
+    return Parsing(watch.elapsed, len(whole), parcel, deliveries, unopened)
 
 
-def _size_in_pages(document: Document) -> int:
-    books = [part for part in document.parts if isinstance(part, Spreadsheet)]
-    n_cells = sum(len(book.relations["sheet_cells"]) for book in books)
-    return document.attempt.n_pages or n_cells // CELLS_PER_PAGE
+def finish_shard(parcel: Parcel, job: Job) -> Finishing:
+    from tablemill.jobs.work.shard import finish  # these imports would delay the first parsing
 
-
-def parse_piece(source: Source, pages: range, job: Job) -> Report:
-    watch, file = Stopwatch(), job.workspace.fresh_path()
-    with watch.timing("extract"):
-        corrections = tuple(found for found in source.corrections if found.page in pages)
-        reply = parse(
-            source.file,
-            job.options,
-            pages=pages,
-            corrections=corrections,
-            whole_text=bool(job.templates_for(source)),
-        )
-        file.write_bytes(pickle.dumps(reply))
-    return Report(watch.seconds, pieces=[Piece(source.doc_id, pages.start, file)])
-
-
-def finish_long_document(document: LongDocument, pieces: Sequence[Piece], job: Job) -> Report:
     watch = Stopwatch()
-    replies = [pickle.loads(piece.file.read_bytes()) for piece in sorted(pieces)]
-    finish([judge(document.source, _joined(document, replies))], job, watch)
-    job.workspace.tick()
-    return Report(watch.seconds)
+    with watch.timing("extract"):
+        documents = unpack(parcel)
+    finish(documents, job, watch)
+    return Finishing(watch.seconds, parcel)
 
 
-def _joined(document: LongDocument, replies: Sequence[Parsed | Failure]) -> Parsed | Failure:
-    if _has_changed(document.source):
+def pause() -> None:
+    time.sleep(PAUSE_SECONDS)
+
+
+def _parse(order: Order, job: Job) -> Reply:
+    source = order.source
+    reply = parse(
+        source.file,
+        job.options,
+        pages=order.pages,
+        known_sha256=source.known_sha256,
+        seconds=TURN_SECONDS,
+        corrections=source.corrections,
+        whole_text=bool(job.templates_for(source)),
+    )
+    if order.pages and _has_changed(source):
         return Failure(Cause.IO, "the file changed while it was read; run again")
-    parts: list[Part] = []
-    for reply in replies:
-        if isinstance(reply, Failure):
-            return reply._replace(sha256=document.sha256)
-        parts += reply.parts
-    return Parsed(document.sha256, document.n_pages, parts)
+    return reply
 
 
 def _has_changed(source: Source) -> bool:
@@ -115,3 +100,16 @@ def _has_changed(source: Source) -> bool:
     except OSError:
         return True
     return (status.st_size, status.st_mtime_ns) != (source.size, source.mtime_ns)
+
+
+def _delivery(piece: Piece, seconds: float, job: Job) -> Delivery:
+    parcel = pack([piece], seconds, job.workspace)
+    return Delivery(piece.source.doc_id, parcel, piece.is_final, list(_rest(piece)))
+
+
+def _rest(piece: Piece) -> Iterator[Order]:
+    """The unread pages, in ranges that should each fit a turn at the pace of those just read."""
+    if isinstance(piece.reply, Parsed) and (unread := piece.reply.unread):
+        step = max((unread.start - piece.first_page) * 3 // 4, 1)
+        for start in range(0, len(unread), step):
+            yield Order(piece.source, unread[start : start + step])

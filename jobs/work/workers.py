@@ -13,6 +13,7 @@ from joblib.parallel import LokyBackend
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.lifeline import follow_parent
 from tablemill.jobs.options import Options
+from tablemill.jobs.parsing.supervisor import SUPERVISOR
 
 Result = TypeVar("Result")
 
@@ -41,8 +42,13 @@ def open_workers(options: Options, n_wanted: int) -> Iterator[Workers]:
         with _cluster_backend(options.scheduler) as backend:
             yield Workers(backend.effective_n_jobs(-1), backend)
     else:
-        backend = LokyBackend(nesting_level=0, initializer=follow_parent, initargs=(os.getpid(),))
+        backend = LokyBackend(nesting_level=0, initializer=_start_worker, initargs=(os.getpid(),))
         yield Workers(min(options.jobs or cpu_count(), n_wanted), backend)
+
+
+def _start_worker(coordinator_pid: int) -> None:
+    follow_parent(coordinator_pid)
+    SUPERVISOR.start_child()  # so that it is ready when another worker hands pages back
 
 
 def _cluster_backend(address: str) -> Any:

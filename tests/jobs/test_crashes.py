@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from tablemill import sql
-from tablemill.jobs.work import shard, tasks
+from tablemill.jobs.work import backlog, parcels, shard, tasks
 from tests.jobs.kills import Night
 from tests.jobs.pdfs import make_corpus
 from tests.jobs.processes import finish, readers_of, start, survivors, wait_until
@@ -52,7 +52,8 @@ def test_a_full_disk_changes_no_row_and_the_next_run_finishes(site, monkeypatch,
 
 def test_finished_shards_are_taken_over_and_not_redone(site, monkeypatch):
     make_corpus(site.share, 3)
-    monkeypatch.setattr(tasks, "SHARD_PAGES", 2)
+    monkeypatch.setattr(tasks, "TURN_SECONDS", 0)
+    monkeypatch.setattr(backlog, "SHARD_ROWS", 2 * parcels.ROWS_PER_DOCUMENT)
     with monkeypatch.context() as patch:
         fill_disk_at(patch, 7)  # after the marker, two documents' files and their shard
         site.run(status=1)
@@ -94,13 +95,13 @@ def test_a_rerun_after_kill_9_ends_as_an_undisturbed_run_does(tmp_path):
 
 @pytest.mark.system
 def test_two_workers_share_a_long_document_and_give_the_rows_of_one(site, tmp_path):
-    site.add("long.pdf", "apple", n_pages=1100)
+    slow = site.add("slow.pdf", "apple", n_pages=50)
     make_corpus(site.share, 6)
     site.run()
     shared = Site(site.share, tmp_path / "shared")
-    process, readers = start(shared, "--jobs", 2), set()
+    process, readers = start(shared, "--jobs", 2, faulty=True), set()
     while process.poll() is None:
-        readers |= readers_of(site.share / "long.pdf", shared)
+        readers |= readers_of(slow, shared)
     finish(process)
     assert len(readers) == 2
     assert shared.contents() == site.contents()

@@ -9,6 +9,7 @@ import os
 import resource
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 
@@ -23,8 +24,18 @@ def misbehave(name: str) -> None:
         for _ in range(100):
             hoard.append(b"x" * (20 << 20))
             time.sleep(0.005)
+    if name.startswith("slow"):
+        slow_down_pages()
     if name.startswith("offline"):
         raise OSError(errno.EIO, os.strerror(errno.EIO))
+
+
+@cache
+def slow_down_pages() -> None:
+    from tablemill.engine.readers.pdfium import Reader
+
+    read = Reader.read
+    Reader.read = lambda pdf, number: time.sleep(0.1) or read(pdf, number)
 
 
 def is_in(module_file: str) -> bool:

@@ -11,7 +11,7 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from tablemill.jobs.work import dispatch
+from tablemill.jobs.work import tasks
 from tests.drawing.pen import FOOT, HEIGHT, LEADING, LEFT, SIZE, TOP, Pen
 
 TEMPLATE = """
@@ -137,8 +137,7 @@ def test_generated_records_come_back_exactly(site, template, reader, seeds):
 
 
 def test_records_run_on_over_the_pieces_of_a_long_document(site, template, monkeypatch):
-    monkeypatch.setattr(dispatch, "LONG_PAGES", 2)
-    monkeypatch.setattr(dispatch, "PIECE_PAGES", 1)
+    monkeypatch.setattr(tasks, "TURN_SECONDS", 0)
     records = print_letters(site.share / "long.pdf", 99)
-    site.run("--records", template, "--jobs", 2)
+    site.run("--records", template)
     assert read_back(site, "long.pdf") == records
