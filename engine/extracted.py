@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-EXTRACTOR_VERSION = 3  # raise it when the same file would give other rows
+EXTRACTOR_VERSION = 4  # raise it when the same file would give other rows
 NAMED = 2.0  # the `is_table` of an area that a person named as a table, which no model reaches
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -107,6 +107,7 @@ class Spreadsheet(NamedTuple):
     """A whole workbook or csv file, as the Arrow tables of engine/sheets/relations.py."""
 
     relations: dict[str, Any]
+    doubt: str | None = None  # why its text may be misread
     problems: tuple[Problem, ...] = ()  # it is read whole or not at all
     heeded: tuple[()] = ()  # corrections name pages, and it has none
     has_scans: bool = False

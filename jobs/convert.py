@@ -23,7 +23,7 @@ from tablemill.jobs.relations import to_arrow
 from tablemill.jobs.sheet_model import check_sheet_model
 from tablemill.jobs.stages import derive, table_records
 from tablemill.jobs.stages.score import open_language_model
-from tablemill.jobs.work.outcome import describe_pages, reject_unread
+from tablemill.jobs.work.outcome import describe_flaws, reject_unread
 
 
 class Conversion(NamedTuple):
@@ -52,7 +52,7 @@ def read_tables(file: Path, options: Options) -> Conversion:
     derived, reply = derive_document(file, options)
     records = table_records(derived, needs_readings(options))
     tables = [table for _, found in records for table in found]
-    return Conversion(tables, reply.n_pages, describe_pages(reply))
+    return Conversion(tables, reply.n_pages, describe_flaws(reply))
 
 
 def convert(file: Path, output: Path, as_folder: bool, options: Options) -> Conversion:

@@ -45,9 +45,6 @@ def propose(sheet: Sheet, link_model: Model) -> Proposal:
         len(sheet.rows), links, link_model(links.features)[:, 1].astype(np.float64)
     )
     ranges = r.group_ranges(sheet, groups, np.ones(len(groups), np.bool_))
-    ranges = ranges[
-        (ranges[:, r.BOTTOM] > ranges[:, r.TOP]) & (ranges[:, r.RIGHT] > ranges[:, r.LEFT])
-    ]
     return Proposal(around, arrange_tables(sheet, around, ranges))
 
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from tablemill.engine.errors import DocumentError
 from tablemill.engine.extracted import Spreadsheet
+from tablemill.engine.sheets.readers.delimited import doubt_about
 from tablemill.engine.sheets.relations import BLOCKS, SHEET_CELLS, SHEETS
 from tablemill.engine.sheets.sheet import TEXT, Block, Sheet
 from tablemill.engine.sheets.tiling import BLANK, Array, Tiles, scatter, tile
@@ -25,9 +26,10 @@ WIDTH_RANGE = (30.0, 250.0)
 def extract_sheets(sheets: Iterable[Sheet], find_blocks: Finder) -> Spreadsheet:
     listed: list[Row] = []
     blocks: list[Row] = []
-    cells, table_numbers = [SHEET_CELLS.empty_table()], count(1)
+    cells, table_numbers, doubt = [SHEET_CELLS.empty_table()], count(1), None
     for number, sheet in enumerate(sheets, 1):
         listed.append(_sheet_row(sheet, number))
+        doubt = doubt or doubt_about(sheet)
         for block, tiles in _laid_out(sheet, find_blocks):
             cells.append(_cells(sheet, tiles, len(blocks) + 1))
             row = _block_row(block, tiles) | {"block": len(blocks) + 1, "sheet": sheet.name}
@@ -43,7 +45,8 @@ def extract_sheets(sheets: Iterable[Sheet], find_blocks: Finder) -> Spreadsheet:
             "sheets": pa.Table.from_pylist(listed, SHEETS),
             "blocks": pa.Table.from_pylist(blocks, BLOCKS),
             "sheet_cells": pa.concat_tables(cells).combine_chunks(),
-        }
+        },
+        doubt,
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from tablemill.engine.kernel import Array
 from tablemill.engine.sheets.contents import CAPTION, NOTE
-from tablemill.engine.sheets.ranges import profile, without_overlaps
+from tablemill.engine.sheets.ranges import BOTTOM, LEFT, RIGHT, TOP, profile, without_overlaps
 from tablemill.engine.sheets.sheet import Sheet
 from tablemill.engine.sheets.surroundings import Surroundings
 
@@ -32,7 +32,7 @@ class Area(NamedTuple):
 Measure = Callable[[int, int, int, int], Area]
 
 
-def arrange_tables(sheet: Sheet, around: Surroundings, ranges: Array) -> Array:
+def arrange_tables(sheet: Sheet, around: Surroundings, groups: Array) -> Array:
     def measure(top: int, left: int, bottom: int, right: int) -> Area:
         rows, columns = profile(sheet, around, np.array([top, left, bottom, right], np.int32))
         first, last = np.flatnonzero(columns[:, 0])[[0, -1]].tolist()
@@ -40,8 +40,7 @@ def arrange_tables(sheet: Sheet, around: Surroundings, ranges: Array) -> Array:
         return Area(ends[0], left + first, ends[1], left + last, rows, columns[first : last + 1])
 
     whole = measure(sheet.rows[0], 0, sheet.rows[-1], sheet.cols.max())
-    if is_plain_list(whole):
-        ranges = np.array([whole[:4]], np.int32)
+    ranges = np.array([whole[:4]], np.int32) if is_plain_list(whole) else table_shaped(groups)
     grown_ranges = [grown(measure(*own), whole) for own in without_overlaps(ranges).tolist()]
     grown_ranges = without_overlaps(np.array(grown_ranges, np.int32).reshape(-1, 4)).tolist()
     areas = [measure(*own) for own in sorted(grown_ranges)]
@@ -52,6 +51,18 @@ def arrange_tables(sheet: Sheet, around: Surroundings, ranges: Array) -> Array:
         for part in stacked(side, measure)
     ]
     return without_overlaps(np.array(sorted(found), np.int32).reshape(-1, 4))
+
+
+def table_shaped(ranges: Array) -> Array:
+    """Those of several rows and columns. A lone column labels the range that starts level."""
+    tall = ranges[ranges[:, BOTTOM] > ranges[:, TOP]]
+    is_column = tall[:, LEFT] == tall[:, RIGHT]
+    is_long = tall[:, BOTTOM] - tall[:, TOP] >= MAX_HEADER_ROWS
+    is_level = tall[:-1, TOP] == tall[1:, TOP]
+    firsts = np.flatnonzero((is_column & is_long)[:-1] & is_long[1:] & is_level)
+    pairs = np.maximum(tall[firsts], tall[firsts + 1])
+    pairs[:, LEFT] = np.minimum(tall[firsts, LEFT], tall[firsts + 1, LEFT])
+    return np.concatenate([tall[~is_column], pairs])
 
 
 def is_plain_list(whole: Area) -> bool:
@@ -68,9 +79,10 @@ def grown(area: Area, whole: Area) -> tuple[int, int, int, int]:
         line = int(np.searchsorted(whole.rows["row"], end)) + step
         while 0 <= line < len(whole.rows) and whole.rows["row"][line] == end + step:
             row, width = whole.rows[line], np.count_nonzero(area.columns[:, 0])
+            last_start = area.left + 1 if step < 0 else area.right  # a title starts further in
             if not (
                 max(3, MIN_SHARED_WIDTH * width) <= row["count"] <= width
-                and area.left <= row["first_col"] <= area.left + 1
+                and area.left <= row["first_col"] <= last_start
             ):
                 break
             end, line = end + step, line + step
@@ -146,26 +158,37 @@ def side_by_side(area: Area, measure: Measure) -> Iterator[Area]:
 
 
 def stacked(area: Area, measure: Measure) -> Iterator[Area]:
-    """A table's header, met again after its figures or a blank row, begins another table."""
     rows = area.rows
-    headers = np.flatnonzero(rows["heading"][:MAX_HEADER_ROWS])
-    if not len(headers):
+    cuts = [*repeated_headers(rows)] or fresh_headers(area)
+    if not cuts:
         yield area
         return
-    repeats = np.flatnonzero(rows["heading"] == rows["heading"][headers[0]]).tolist()
-    cuts = [0]
+    for start, stop in pairwise([0, *cuts, len(rows)]):
+        yield measure(rows["row"][start], area.left, rows["row"][stop - 1], area.right)
+
+
+def repeated_headers(rows: Array) -> Iterator[int]:
+    """A table's header, met again after its figures or a blank row, begins another table."""
+    headings = rows["heading"][:MAX_HEADER_ROWS]
+    if not headings.any():
+        return
+    repeats = np.flatnonzero(rows["heading"] == headings[headings > 0][0]).tolist()
     for before, line in pairwise(repeats):
         start = line
         while start - 1 > before and line - start < repeats[0] + 2 and is_heading(rows, start):
             start -= 1
         is_apart = rows["row"][start] - rows["row"][start - 1] > 1 and start > before + 1
         if (is_apart or rows["n_amounts"][before:start].any()) and line + 1 < len(rows):
-            cuts.append(start)
-    if len(cuts) == 1:
-        yield area
-        return
-    for start, stop in pairwise([*cuts, len(rows)]):
-        yield measure(rows["row"][start], area.left, rows["row"][stop - 1], area.right)
+            yield start
+
+
+def fresh_headers(area: Area) -> list[int]:
+    """So do other headings with an empty corner, set apart between two runs of amounts."""
+    rows, has_amounts = area.rows, area.rows["n_amounts"] > 0
+    is_header = (rows["first_col"] > area.left) & (rows["count"] >= 3) & ~has_amounts
+    is_apart = np.diff(rows["row"], prepend=area.top) > 1
+    is_between = np.logical_or.accumulate(has_amounts) & np.append(has_amounts[1:], False)
+    return list(np.flatnonzero(is_header & is_apart & is_between))
 
 
 def is_heading(rows: Array, line: int) -> bool:

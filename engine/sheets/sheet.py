@@ -1,5 +1,6 @@
 """The sheet record that every spreadsheet reader returns, and the blocks that it is cut into."""
 
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from numpy.typing import NDArray
@@ -9,6 +10,9 @@ SHEET_TYPES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *DELIMITED_TYPES)
 
 # What a cell holds. A csv file has only text.
 TEXT, NUMBER, DATE = range(3)
+
+# For a sheet's index in a squeezed copy of its workbook: where its rows and its columns belong.
+Places = Callable[[int], tuple[Sequence[int], Sequence[int]]]
 
 
 def is_spreadsheet(name: str) -> bool:

@@ -43,10 +43,10 @@ def read(file: AnyPath, **keywords: Unpack[ReadKeywords]) -> Tables:
     Raises ConversionError if the file cannot be read; warns if only some of its pages can.
     """
     from tablemill.jobs.convert import derive_document  # `connect` can do without the stages
-    from tablemill.jobs.work.outcome import describe_pages
+    from tablemill.jobs.work.outcome import describe_flaws
 
     derived, parsed = derive_document(Path(file), options_of(keywords, ReadKeywords))
-    if problem := describe_pages(parsed):
+    if problem := describe_flaws(parsed):
         warnings.warn(f"{as_text(file)}: {problem}", PartialWarning, stacklevel=2)
     return tables_of(derived)
 

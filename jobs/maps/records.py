@@ -7,7 +7,14 @@ from dataclasses import dataclass, field
 SQL_TYPES = {"text": "varchar", "number": "decimal(38, 10)", "integer": "bigint", "date": "date"}
 ORIGINS = ("cell", "file", "path", "caption", "sheet", "section", "unit")
 MARKED_KINDS = ("section", "subtotal", "total")
-SOURCE_COLUMNS = ("source_path", "source_table", "source_sheet", "source_page", "source_row")
+SOURCE_COLUMNS = (
+    "source_path",
+    "source_table",
+    "source_sheet",
+    "source_page",
+    "source_row",
+    "source_sheet_row",
+)
 REPORT_TABLES = ("rejects", "skipped", "unmatched")
 
 

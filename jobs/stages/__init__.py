@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from tablemill.jobs.relations import DERIVED, to_arrow
+from tablemill.jobs.relations import DERIVED, RULED_BREAKS, to_arrow
+from tablemill.jobs.stages.numbering import Numbering
 from tablemill.jobs.stages.ordering import in_table_order
 from tablemill.jobs.stages.records import table_records
 from tablemill.jobs.stages.score import score_breaks
@@ -87,14 +88,25 @@ def derive(
     extracted: Mapping[str, pa.Table], language_model: Path | None = None
 ) -> dict[str, pa.Table]:
     """Score, link and interpret a shard of whole documents."""
-    with Workspace(to_arrow([]) | dict(extracted)) as workspace:
+    relations = {**to_arrow([]), "ruled_breaks": RULED_BREAKS.empty_table(), **extracted}
+    ids = Numbering(relations.values())
+    derived = _run_steps(
+        {name: ids.numbered(rows) for name, rows in relations.items()}, language_model
+    )
+    derived["cells"] = in_table_order(derived.pop("cells"), derived["tables"])
+    return {name: ids.named(rows, derived["tables"]) for name, rows in derived.items()}
+
+
+def _run_steps(
+    relations: Mapping[str, pa.Table], language_model: Path | None
+) -> dict[str, pa.Table]:
+    with Workspace(relations) as workspace:
         workspace.build(PAIRING)
         breaks = workspace.read("line_breaks")
         workspace.add("break_scores", score_breaks(breaks, shipped("line_breaks"), language_model))
         workspace.build(SHEETS + JOINING + INTERPRETING)
         derived = {name: workspace.read(name) for name in DERIVED}
-        if "page_lines" in extracted:
+        if "page_lines" in relations:
             workspace.build(["records/text_lines"])
             derived["text_lines"] = workspace.read("text_lines")
-    cells = in_table_order(derived.pop("cells"), derived["tables"])
-    return derived | {"cells": cells}
+    return derived

@@ -7,7 +7,6 @@ import duckdb
 import pyarrow as pa
 
 from tablemill import sql
-from tablemill.jobs.relations import RULED_BREAKS
 
 MACROS = (
     "link/macros",
@@ -33,7 +32,7 @@ class Workspace:
         self._views = BULKY if len(relations.get("sheet_cells", ())) > MOST_CELLS_COPIED else ()
         for name in MACROS:
             self.db.execute(sql.text(name))
-        for name, table in {"ruled_breaks": RULED_BREAKS.empty_table(), **relations}.items():
+        for name, table in relations.items():
             self.add(name, table)
 
     def __enter__(self) -> Self:

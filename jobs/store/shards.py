@@ -11,6 +11,9 @@ from tablemill.jobs.store.workspace import Workspace
 
 ATTEMPTS = "attempts"  # what happened to each document; the ledger is brought up to date from it
 ROW_GROUP_ROWS = 1 << 16  # finding one document reads one group
+# Dictionaries and statistics for every column would double the time of writing.
+FREE_TEXTS = ("text", "raw_text")
+SOUGHT_COLUMNS = ["doc_id", "table_id", "page", "row"]
 
 
 class ShardDraft:
@@ -24,12 +27,24 @@ class ShardDraft:
     def write(self, relations: Mapping[str, pa.Table]) -> None:
         for name, rows in relations.items():
             with relation_file(self._folder, name).open("wb") as file:
-                pq.write_table(rows, file, row_group_size=ROW_GROUP_ROWS)
+                pq.write_table(
+                    rows,
+                    file,
+                    ROW_GROUP_ROWS,
+                    use_dictionary=_repetitive(rows.schema),
+                    write_statistics=SOUGHT_COLUMNS,
+                )
                 file.flush()
                 os.fsync(file.fileno())
 
     def commit(self) -> Path:
         return self._folder.rename(self._destination)
+
+
+def _repetitive(schema: pa.Schema) -> list[str]:
+    return [
+        each.name for each in schema if each.type == pa.string() and each.name not in FREE_TEXTS
+    ]
 
 
 def relation_file(shard: Path, name: str) -> Path:

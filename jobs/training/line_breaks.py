@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from tablemill.engine.extraction import extract_pages
 from tablemill.engine.readers import open_pdf
-from tablemill.jobs.relations import to_arrow
+from tablemill.jobs.relations import RULED_BREAKS, to_arrow
 from tablemill.jobs.stages import PAIRING
 from tablemill.jobs.stages.score import CLASSES, feature_matrix
 from tablemill.jobs.stages.workspace import Workspace
@@ -70,7 +70,7 @@ def printed_breaks(documents: Sequence[Document]) -> pa.Table:
     for document in documents:
         with open_pdf(document.pdf, "pdfium") as pdf:
             parts.append((document.name, extract_pages(pdf, range(1, pdf.n_pages + 1), "all")))
-    with Workspace(to_arrow(parts)) as workspace:
+    with Workspace(to_arrow(parts) | {"ruled_breaks": RULED_BREAKS.empty_table()}) as workspace:
         workspace.build(PAIRING)
         return workspace.read("line_breaks").sort_by(
             [(name, "ascending") for name in ("doc_id", "cell_id", "line")]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tablemill.engine.extracted import Part
+from tablemill.engine.extracted import Part, Spreadsheet
 from tablemill.jobs.names import printable
 from tablemill.jobs.parsing.messages import Cause, Failure, Parsed, Reply
 from tablemill.jobs.store.attempts import Attempt, Source
@@ -23,7 +23,7 @@ def judge(source: Source, reply: Reply) -> Document:
         case Failure(cause, error, sha256):
             return Document(Attempt(source, "failed", sha256, printable(error), cause))
         case Parsed(sha256, n_pages, parts) as parsed:
-            note = describe_pages(parsed)
+            note = describe_flaws(parsed)
             status = "partial" if note else "ok"
             page_cause = Cause.CONTENT if _pages(parsed)["failed"] else None
             attempt = Attempt(source, status, sha256, note, page_cause, n_pages)
@@ -37,18 +37,19 @@ def reject_unread(reply: Reply) -> Reply:
     """A document whose every page failed has failed itself."""
     if isinstance(reply, Parsed) and 0 < len(_pages(reply)["failed"]) == reply.n_pages:
         return Failure(
-            Cause.CONTENT, f"no page could be read; {describe_pages(reply)}", reply.sha256
+            Cause.CONTENT, f"no page could be read; {describe_flaws(reply)}", reply.sha256
         )
     return reply
 
 
-def describe_pages(parsed: Parsed) -> str | None:
-    """Such as `needs OCR: pages 2, 3 (the page is a scan)`. None if every page was read."""
+def describe_flaws(parsed: Parsed) -> str | None:
+    """Such as `needs OCR: pages 2, 3 (the page is a scan)`. None if all was read for sure."""
     notes = [
         f"{PAGE_STATES[status]}: {_listed(list(reasons))} ({next(iter(reasons.values()))})"
         for status, reasons in sorted(_pages(parsed).items())
         if status in PAGE_STATES
     ]
+    notes += [part.doubt for part in parsed.parts if isinstance(part, Spreadsheet) and part.doubt]
     return printable("; ".join(notes)) or None
 
 

@@ -59,10 +59,10 @@ create macro looks_like_section(text) as
 create macro is_plain_total(text) as
     regexp_full_match(bare_label(text), '[合小总共]计|总分|(sub-?|grand)?totals?|итого|всего');
 create macro says_of_which(text) as regexp_matches(
-    lower(text), '^[-–—•·\s\d.、(（)）]*(其\s*中|of which|including|incl\.|в том числе|в т\. ?ч|из них)'
+    text, '(?i)^[-–—•·\s\d.、(（)）]*(其\s*中|of which|including|incl\.|в том числе|в т\. ?ч|из них)'
 );
 create macro says_less(text) as
-    regexp_matches(lower(text), '^[-–—•·\s\d.、(（)）]*(减\s*[:：]|less\b|minus\b|минус|за вычетом)');
+    regexp_matches(text, '(?i)^[-–—•·\s\d.、(（)）]*(减\s*[:：]|less\b|minus\b|минус|за вычетом)');
 
 -- A column whose figures are not meant to be added.
 create macro names_ratio(column_name) as regexp_matches(

@@ -20,7 +20,7 @@ surroundings as (
             as follows_words,
         bool_or(other.col > labels.col and is_numeric(other.text)) as has_figures,
         sum(other.col_span) as n_own_cols
-    from named_cells as other
+    from grid_cells as other
     join labels using (doc_id, table_id, row)
     group by all
 ),
@@ -57,17 +57,18 @@ ranked as (
 
 headings as (
     select
-        doc_id, table_id, row as header_row, col, text,
+        doc_id, table_id, header_rows, row as header_row, col, text,
         count(*) over (partition by table_id, row) as n_headings
-    from named_cells
-    where is_header and text <> ''
+    from (from grid_cells where row < header_reach() and text <> '')
+    join headers using (doc_id, table_id)
+    where row < header_rows
 ),
 
 repeats as (
     select doc_id, table_id, row
-    from named_cells
+    from grid_cells
     join headings using (doc_id, table_id, col, text)
-    where not is_header
+    where row >= header_rows
     group by doc_id, table_id, row, header_row, n_headings
     having count(*) = n_headings and n_headings > 1 and not bool_and(is_numeric(text))
     -- Lower tiers count only beneath the top one.

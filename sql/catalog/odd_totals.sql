@@ -8,7 +8,8 @@ with chapters as (
         lead(net) over own as next_net,
         lead(n_items) over own as n_next,
         lead(doubtful) over own as next_doubtful,
-        sum(net) over own as net_so_far
+        sum(net) over own as net_so_far,
+        if(n_items > 0, extremes, lead(extremes) over own) as item_range
     from stretch_sums
     window
         own as (partition by table_id, col order by row),
@@ -52,7 +53,7 @@ measured as (
         if(n_decimals <= 0 and abs(printed) <= 100 and coalesce(usual.unit, '') <> '%'
             and units.unit is null, 0, floor(sqrt(reading.n)))
         -- A sheet's figures may have more decimals than a value keeps.
-        * pow(0.1, least(greatest(n_decimals, 0), 8)) * 1.001 as slack,
+        * pow(0.1, least(greatest(n_decimals, 0), 8)) * 1.001 + reading.n * 1e-10 as slack,
         abs(printed - reading.sum) as miss
     from usual
     join named_columns using (doc_id, table_id, col)
@@ -79,6 +80,8 @@ judged as (
 select doc_id, table_id, first_row, row, col, column_name, printed, reading.sum as expected, slack
 from judged
 where miss > slack + if(n_right_with_parts > 0, 0, reading.doubtful)
+    -- A mean or a rate lies among its items, where a sum of positive ones cannot.
+    and (item_range.low >= 0 and printed between item_range.low and item_range.high) is not true
     -- Unless another column shows that the row is a sum, it must plainly say so.
     and (n_right > 0 or is_plain_total(label) and not comes_first)
     and not list_bool_or([

@@ -23,10 +23,11 @@ qualified as (
         doc_id, table_id, row,
         bool_or(says_of_which(text)) as is_part,
         bool_or(says_less(text)) as is_deducted
-    from (from cells where col < label_reach() and value is null and row_kind = 'body')
+    from (from grid_cells where col < label_reach() and not is_typed)
     semi join totalled using (doc_id, table_id)
+    anti join marked_rows using (doc_id, table_id, row)
+    where says_of_which(text) or says_less(text)
     group by doc_id, table_id, row
-    having is_part or is_deducted
 ),
 
 rows as (
@@ -58,6 +59,10 @@ sums as (
         coalesce(
             sum(abs(value)) filter (cells.row > first_part and cells.row < last_row), 0
         ) as doubtful,
+        {
+            low: min(value) filter (cells.row < last_row),
+            high: max(value) filter (cells.row < last_row)
+        } as extremes,
         count_if(value is null) as n_unread
     from (
         from cells

@@ -29,6 +29,7 @@ create macro has_bottom(borders) as borders & 4 > 0;
 create macro has_left(borders) as borders & 8 > 0;
 create macro is_named(is_table) as is_table > 1; -- by a person: see engine/extracted.py
 create macro fragment_of(cell_id) as cell_id >> 20;
+create macro table_key(doc_id, number) as doc_id::bigint << 32 | number; -- see numbering.py
 
 -- Text without its spacing, for comparing cells that wrap differently.
 create macro squeezed(text) as replace(replace(text, ' ', ''), chr(10), '');

@@ -23,7 +23,7 @@ select
     doc_id,
     head_id,
     row_number() over (partition by doc_id order by position)::integer as number,
-    doc_id || '-' || number as table_id,
+    table_key(doc_id, number) as table_id,
     pages,
     n_rows,
     (len(edges) - 1)::integer as n_cols,

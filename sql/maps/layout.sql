@@ -7,7 +7,7 @@ with matched (doc_id, table_id, number, path, sheet, caption, unit, cols) as (
 -- A merged cell fills every row that it covers.
 row_cells as (
     select
-        table_id, cols, col, col_span, row_kind, page, value, value_unit, date,
+        table_id, cols, col, col_span, row_kind, page, sheet_row, value, value_unit, date,
         nullif(text, '') as text,
         row as first_row,
         unnest(range(row, row + row_span))::integer as row
@@ -19,6 +19,7 @@ gathered as (
     select
         table_id, row,
         max(page) as page,
+        max(sheet_row) as sheet_row,
         arg_max(row_kind, first_row) as kind,
         arg_min(text, col) filter (row_kind = 'section' and first_row = row) as title,
         {cells}
@@ -50,7 +51,7 @@ converted as (
 
 select
     path as source_path, table_id as source_table, sheet::varchar as source_sheet,
-    page::integer as source_page, row as source_row, number,
+    page::integer as source_page, row as source_row, sheet_row as source_sheet_row, number,
     coalesce(
         {skipped}
     ) as skipped,

@@ -1,6 +1,6 @@
 -- A block that is a table, as the catalog takes it.
 select
-    doc_id, block, doc_id || '-' || table_number as table_id, table_number as number,
+    doc_id, block, table_key(doc_id, table_number) as table_id, table_number as number,
     []::integer[] as pages, n_rows, n_cols, widths, confidence, 0 as n_repeated,
     sheet, sheet_range,
     row_number() over (partition by doc_id, sheet order by n_cells desc, block) = 1 as is_main

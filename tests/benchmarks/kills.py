@@ -20,10 +20,10 @@ def main() -> None:
     moments = random.Random(arguments.seed)
     with tempfile.TemporaryDirectory() as scratch:
         night = Night.rehearse(Path(scratch))
-        # Most of the first half is start-up, so the moments lean toward the end.
-        fractions = [moments.triangular(0, 1, 1) for _ in range(arguments.kills)]
-        states = Counter(map(night.kill_and_rerun, fractions))
-    print(f"All {arguments.kills} reruns matched a run of {night.seconds:.1f} s. The kills left:")
+        states = Counter()
+        while states.total() - states["published"] < arguments.kills:  # a later kill proves little
+            states[night.kill_and_rerun(moments.random())] += 1
+    print(f"All {states.total()} reruns matched a run of {night.seconds:.1f} s. The kills left:")
     for state, count in sorted(states.items()):
         print(f"{count:4}  {state}")
 

@@ -1,4 +1,5 @@
 import json
+import subprocess
 from datetime import date
 from decimal import Decimal
 
@@ -156,6 +157,33 @@ def test_a_long_table_goes_to_word_only_when_asked(site):
     assert tablemill("write", site.store, "--long-docx", "-j", 1).exit_code == 0
     written = docx.Document(site.store / "output/long.csv/tables/table_001.docx")
     assert len(written.tables[0].rows) == MAX_WORD_ROWS + 1
+
+
+def test_an_encoding_that_rests_on_one_character_is_named_in_the_summary(site):
+    (site.share / "a.csv").write_bytes("name,note\nTea,£4\n".encode("cp1252"))
+    assert "its encoding is a guess: windows-1251 gives Ј; if that is wrong" in site.run()
+    assert site.statuses() == {"a.csv": "partial"}
+
+
+@pytest.mark.system
+def test_the_same_workbook_saved_by_libreoffice_in_each_format_gives_the_same_cells(site, tmp_path):
+    rows = [
+        ["Счёт", "Дата", "Сумма"],
+        *[[f"60.{k}а", date(2025, 3, k), k + 0.25] for k in (1, 2, 3)],
+    ]
+    book = make_workbook(site.share / "a.xlsx", {"ОСВ": {"B3": rows}})
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    for kind in ("xls", "xlsm", "ods"):
+        saving = ["soffice", profile, "--convert-to", kind, "--outdir", site.share, book]
+        subprocess.run(saving, check=True, capture_output=True)
+    site.run("--format", "none")
+    found = site.query("""
+        select list((sheet_row, sheet_col, text, value, date) order by row, col)
+        from cells group by doc_id
+    """)
+    assert len(found) == 4
+    assert all(cells == found[0] for cells in found)
+    assert found[0][0][-1] == (6, 4, "3.25", 3.25, None)
 
 
 def test_a_file_that_is_not_a_sheet_model_stops_the_run(site):

@@ -14,6 +14,10 @@ from tablemill.engine.sheets.readers.packing import pack
 from tablemill.engine.sheets.sheet import Sheet
 
 SHEET_NAME = "Sheet1"
+UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+# Any further one is taken for English text: Big5 for a curly apostrophe, Thai for an accent.
+ENCODINGS = [*UNICODE, "cp1252", "cp1251", "cp866", "gb18030"]
+MIN_TELLING_LETTERS = 5  # distinct ones; fewer may be a Western file's £, é or ×
 DELIMITERS = [",", ";", "\t", "|"]
 SAMPLE_CHARACTERS = 8192
 EXCEL_HINT = re.compile(r"sep=(.)\r?\n")
@@ -28,12 +32,23 @@ def read_delimited(path: Path) -> Sheet:
     return pack(SHEET_NAME, _rows(text, delimiter))._replace(encoding=encoding)
 
 
+def doubt_about(sheet: Sheet) -> str | None:
+    """A Cyrillic or Chinese encoding that was guessed from next to nothing."""
+    if sheet.encoding in ("", "windows-1252", *UNICODE):
+        return None
+    letters = sorted(letter for letter in set(sheet.utf8.tobytes().decode()) if letter > "\x7f")
+    if len(letters) >= MIN_TELLING_LETTERS:
+        return None
+    return (
+        f"its encoding is a guess: {sheet.encoding} gives {' '.join(letters)}; "
+        "if that is wrong, save the file as UTF-8"
+    )
+
+
 def _decoded(data: bytes) -> tuple[str, str]:
-    encoding = chardet.detect(
-        data,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        max_bytes=len(data) + 1,
-    )["encoding"]
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)[
+        "encoding"
+    ]
     if encoding is None:
         raise DocumentError("the file is not text; if it is a workbook, correct its extension")
     try:

@@ -18,7 +18,8 @@ def read_workbook(path: Path) -> Iterator[Sheet]:
     try:
         with path.open("rb") as file:
             copy = squeezed(file)
-            yield from map(copy.spread, _worksheets(copy.file)) if copy else _worksheets(file)
+            for index, sheet in enumerate(_worksheets(copy.file if copy else file)):
+                yield copy.spread(sheet, index) if copy else sheet
     except (calamine.CalamineError, BadZipFile) as error:
         raise _explained(error, path) from error
 

@@ -38,8 +38,8 @@ def _write_error(sheet: Any, row: int, col: int, error: Error, *_: object) -> An
     return sheet.write_formula(row, col, "=1/0", None, error.text)
 
 
-def make_ods(path: Path, cells: str, about_content: str = "") -> Path:
-    """One sheet of one row, whose cells are given as XML."""
+def make_ods(path: Path, cells: str, about_content: str = "", rows_above: str = "") -> Path:
+    """One sheet, whose last row's cells are given as XML."""
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr(
@@ -50,7 +50,7 @@ def make_ods(path: Path, cells: str, about_content: str = "") -> Path:
         archive.writestr(
             "content.xml",
             '<office:document-content><office:body><office:spreadsheet><table:table table:name="S">'
-            f"<table:table-row>{cells}</table:table-row>"
+            f"{rows_above}<table:table-row>{cells}</table:table-row>"
             "</table:table></office:spreadsheet></office:body></office:document-content>",
         )
     return path

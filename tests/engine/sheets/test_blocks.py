@@ -80,6 +80,19 @@ def test_tables_that_touch_are_parted_at_the_second_header(seed):
     assert ranges(framed(rows)) == [(6, 0, 12, 3), (13, 0, 19, 3)]
 
 
+def test_other_headings_over_an_empty_corner_begin_another_table():
+    rng = random.Random(0)
+    upper = [[None, "План", "Факт", "Отклонение"], *plan_and_fact(rng, "")[1:]]
+    lower = [[None, "Север", "Юг", "Восток"], *plan_and_fact(rng, "")[1:]]
+    assert ranges([*upper, [], *lower]) == [(0, 0, 6, 3), (8, 0, 14, 3)]
+
+
+def test_labels_and_amounts_with_many_empty_columns_between_are_one_table():
+    rng, gap = random.Random(0), [None] * 5
+    rows = [[f"Поставщик {k}", *gap, *amounts(rng, 1)] for k in range(30)]
+    assert ranges([["Реестр"], [], ["Контрагент", *gap, "Сумма"], *rows]) == [(2, 0, 32, 6)]
+
+
 def test_a_stray_remark_is_junk():
     table = plan_and_fact(random.Random(0), "Статья")
     table[2] += [None] * 5 + ["СВЕРИТЬ"]

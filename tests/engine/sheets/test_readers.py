@@ -124,6 +124,20 @@ def test_an_ods_file_keeps_its_places_types_and_errors(tmp_path):
     assert texts(sheet) == {(0, 2): "12.5", (0, 3): "2025-03-05", (0, 4): "#DIV/0!"}
 
 
+def test_far_apart_cells_of_an_ods_file_keep_their_places(tmp_path):
+    word = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'
+    above = rows.format(2, word.format("near")) + rows.format(999_998, "<table:table-cell/>")
+    last = '<table:table-cell table:number-columns-repeated="16000"/>' + word.format("far")
+    (sheet,) = read_sheets(make_ods(tmp_path / "a.ods", last, rows_above=above))
+    assert texts(sheet) == {(0, 0): "near", (1, 0): "near", (1_000_000, 16_000): "far"}
+
+
+@pytest.mark.parametrize("text", ["Genève", "it’s", "d’un côté", "12°C"])
+def test_a_few_western_characters_are_read_as_windows_1252(tmp_path, text):
+    assert read_csv(tmp_path, f"name,note\nTea,{text}\n".encode("cp1252"))[1, 1] == text
+
+
 def test_a_workbook_with_a_password_says_so(tmp_path):
     path = make_ods(tmp_path / "a.ods", "", about_content="<manifest:encryption-data/>")
     with pytest.raises(DocumentError, match="protected by a password; save a copy without one"):

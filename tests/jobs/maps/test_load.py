@@ -37,7 +37,7 @@ def test_the_manual_shows_the_example_map():
 
 def test_every_row_is_loaded_rejected_or_skipped_with_its_source(loader):
     report = loader.load(LEDGER + "fill_down = 'date'\nskip.account = '^Memo'")
-    assert loader.rows("select * exclude (source_table) from data") == [
+    assert loader.rows("select * exclude (source_table, source_sheet_row) from data") == [
         (date(2025, 1, 5), "0150", 10.5, None, "ledger_en.pdf", None, 1, 2),
         (date(2025, 1, 5), "0151", 20, 1.25, "ledger_en.pdf", None, 1, 3),
         (date(2025, 2, 3), "51", 7.25, 1.5, "ledger_ru.pdf", None, 1, 1),

@@ -19,5 +19,5 @@ def test_a_workbook_goes_from_card_to_load_and_its_numbers_need_no_decimal_mark(
     conditions = "sheet = 'осв'\nmain_only = true\ndecimal_mark = ','"
     loader.load(loader.draft("month, account, debit").stdout + conditions)
     assert loader.rows("select * exclude (source_path, source_table) from data limit 1") == [
-        (date(2025, 2, 1), "50", Decimal("1.234"), "ОСВ", None, 1)
+        (date(2025, 2, 1), "50", Decimal("1.234"), "ОСВ", None, 1, 4)
     ]

@@ -11,6 +11,7 @@ SOUND = {
     "less": "项目|金额 / 甲|100 / 乙|50 / 减：丙|20 / 合计|130",
     "rounding": "Item|Cost / A|1.4 / B|1.4 / C|1.4 / Total|4.3",
     "ratios": "Item|Cost|Growth|Average / A|3|5%|7 / B|4|9%|9 / Total|7|6%|8",
+    "unnamed mean": "Court|Cases|Months / A|3|7.5 / B|4|9.5 / Total|7|8.6",
     "subtotals": "Item|Cost / A|3 / B|4 / Subtotal|7 / C|5 / D|6 / Subtotal|11 / Total|18",
     "total first": "Item|Cost / Total|7 / A|3 / B|4",
     "unmarked group": "Item|Cost / Drinks|70 / Tea|30 / Milk|40 / Jam|5 / Total|75",
