@@ -24,7 +24,11 @@ class PasswordError(DocumentError):
         super().__init__("the PDF needs a password; add it to the file given to --password-file")
 
 
-class IllegibleError(DocumentError):
+class UnreadScanError(DocumentError):
+    """A page that still needs OCR."""
+
+
+class IllegibleError(UnreadScanError):
     def __init__(self) -> None:
         super().__init__(
             "its script is not one that the OCR model reads, or the scan is too poor;"

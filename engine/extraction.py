@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from tablemill.engine.borderless.finder import Judge, shipped_judge
-from tablemill.engine.errors import DocumentError, IllegibleError, LimitError
+from tablemill.engine.errors import DocumentError, LimitError, UnreadScanError
 from tablemill.engine.extracted import (
     FRAGMENT,
     PAGE,
@@ -105,7 +105,7 @@ def tables_of_scan(
 ) -> PageTables:
     try:
         scan = read_scan(page)
-    except IllegibleError as error:
+    except UnreadScanError as error:
         return find_page_tables(page, judge, marks)._replace(ocr_reason=str(error))
     found = find_page_tables(scan.page, judge, marks)
     fragments = [

@@ -26,6 +26,8 @@ class Options:
     password_file: Path | None = None
     timeout: float = 120.0  # seconds without progress
     max_memory: int = 4 << 30  # bytes, for each parser
+    ocr_timeout: float = 300.0  # seconds for a scanned page
+    ocr_memory: int = 2 << 30  # bytes beyond `max_memory`, for a parser that has begun on a scan
 
     formats: tuple[str, ...] = ("docx",)
     layout: PageLayout = field(default_factory=PageLayout)
@@ -42,7 +44,7 @@ class Options:
         _check_choice("kind of tables", self.tables, TABLE_KINDS)
         for name in self.formats:
             _check_choice("format", name, FORMATS)
-        for name in ("timeout", "max_memory", "jobs"):
+        for name in ("timeout", "max_memory", "ocr_timeout", "ocr_memory", "jobs"):
             if (value := getattr(self, name)) is not None and not value > 0:
                 raise ValueError(f"{name} must be above 0, not {value}.")
 

@@ -29,7 +29,7 @@ class Recogniser:
         self._session = open_session(model)
         self._input = self._session.get_inputs()[0].name
         listed = self._session.get_modelmeta().custom_metadata_map.get("character")
-        listed = listed or only_file(model.parent, "*.txt").read_text("utf-8")
+        listed = listed or only_file(model.parent, "*.txt").read_text("utf-8-sig")
         self._alphabet = ["", *(line[:1] or " " for line in listed.rstrip("\n").split("\n")), " "]
         if self._chances(np.zeros((HEIGHT, HEIGHT), np.uint8)).shape[1] != len(self._alphabet):
             raise ValueError("its list of characters is another model's")

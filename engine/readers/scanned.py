@@ -22,10 +22,8 @@ MIN_LAYER_GLYPHS = 20
 
 
 class ScanReader:
-    def __init__(
-        self, render: Callable[[int, float], Bitmap], model: Path, beat: Callable[[int], None]
-    ) -> None:
-        self._render, self._model, self._beat = render, model, beat
+    def __init__(self, render: Callable[[int, float], Bitmap], model: Path) -> None:
+        self._render, self._model = render, model
 
     def read(self, page: Page) -> Scan:
         """`page` is what another reader made of it."""
@@ -44,7 +42,6 @@ class ScanReader:
         self, page: Page, darkness: Bitmap, rules: Bitmap, scale: float
     ) -> tuple[Array, Array]:
         def read_strip(strip: Strip, letter: float) -> Line:
-            self._beat(page.number)
             return recognise(strip, letter, load_recogniser(self._model))
 
         view = upright_view(darkness, rules, read_strip)

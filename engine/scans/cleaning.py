@@ -3,12 +3,14 @@
 import cv2
 import numpy as np
 
-from tablemill.engine.scans.bitmap import Area, Bitmap, above, blots, closed, opened
+from tablemill.engine.scans.bitmap import Area, Bitmap, above, blots, closed, grown, opened
 
 MIN_REDNESS = 30  # by which red exceeds green
 MIN_SEAL = 130
 SEAL_GAP = 9
 MIN_ROUNDNESS = 0.97  # share of a seal's ink inside the ellipse that its box holds
+MAX_STAMP = 480  # 6 cm; a larger red frame is a table
+MIN_FRAMED = 0.9
 MAX_STROKE = 17  # anything wider is shading
 MAX_DARK_FILL = 150  # the brightness of shading that takes white text
 MIN_FILL = (101, 27)  # a short cell
@@ -35,7 +37,17 @@ def is_seal(ink: Bitmap) -> bool:
     if min(width, height) < max(MIN_SEAL, width / 2, height / 2):
         return False
     ys, xs = np.nonzero(ink)
-    return bool(np.mean(np.hypot(xs / width - 0.5, ys / height - 0.5) < 0.55) > MIN_ROUNDNESS)
+    is_round = np.mean(np.hypot(xs / width - 0.5, ys / height - 0.5) < 0.55) > MIN_ROUNDNESS
+    return bool(is_round) or (max(width, height) <= MAX_STAMP and is_framed(ink))
+
+
+def is_framed(ink: Bitmap) -> bool:
+    """Whether ink runs along its outline, as it does not around a paragraph in red."""
+    mask = ink.astype(np.uint8)
+    outline = cv2.polylines(
+        np.zeros_like(mask), [cv2.convexHull(cv2.findNonZero(mask))], True, (1,)
+    )
+    return bool(grown(mask, SEAL_GAP, SEAL_GAP)[outline > 0].mean() > MIN_FRAMED)
 
 
 def darkness_of(grey: Bitmap) -> Bitmap:

@@ -29,6 +29,8 @@ class ReadKeywords(TypedDict, total=False):
     password_file: AnyPath | None
     timeout: float  # seconds
     max_memory: int  # bytes
+    ocr_timeout: float
+    ocr_memory: int
 
 
 class WriteKeywords(TypedDict, total=False):

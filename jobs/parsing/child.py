@@ -22,7 +22,7 @@ class Channel:
         # Whatever a library prints must not land among the messages.
         self._out: BinaryIO = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)
-        self._last_sent = 0.0
+        self._last_sent, self._in_scan = 0.0, False
 
     def requests(self) -> Iterator[AnyRequest]:
         with suppress(EOFError):
@@ -39,9 +39,11 @@ class Channel:
             os._exit(1)
         self._last_sent = time.monotonic()
 
-    def beat(self, page: int | None) -> None:
-        if time.monotonic() - self._last_sent > HEARTBEAT_SECONDS:
-            self.send(Heartbeat(page))
+    def beat(self, page: int | None, is_scan: bool = False) -> None:
+        """A scan has other limits, so its start and its end are always told."""
+        if is_scan or self._in_scan or time.monotonic() - self._last_sent > HEARTBEAT_SECONDS:
+            self.send(Heartbeat(page, is_scan))
+        self._in_scan = is_scan
 
 
 def serve(parent_pid: int) -> None:

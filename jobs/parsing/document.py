@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from tablemill.jobs.parsing.drawing import draw_pages
 from tablemill.jobs.parsing.fallback import PdfWithFallback
 from tablemill.jobs.parsing.messages import (
     AnyRequest,
+    Beat,
     Cause,
     Copied,
     CopyRequest,
@@ -31,8 +32,6 @@ from tablemill.jobs.parsing.scanning import scan_reader
 from tablemill.jobs.passwords import read_passwords
 
 HASH_BLOCK_BYTES = 1 << 18
-
-Beat = Callable[[int | None], None]
 
 
 def answer(request: AnyRequest, beat: Beat) -> Reply | Drawn | Copied:
@@ -70,7 +69,7 @@ def _parse(request: Request, sha256: str | None, beat: Beat) -> Parsed:
     fallback = PdfWithFallback(
         request.reader, lambda reader: open_pdf(request.path, reader, passwords)
     )
-    scans = scan_reader(request.path, passwords, request.ocr_model, beat)
+    scans = scan_reader(request, passwords, beat)
     with closing(fallback) as pdf, scans as read_scan:
         if not pdf.n_pages:
             raise DamagedError("it has no pages")

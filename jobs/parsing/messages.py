@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from enum import Enum, StrEnum, auto
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from tablemill.engine.extracted import ImageFile, Part, Picture, Placement
 from tablemill.jobs.corrections.entry import Correction
@@ -22,6 +22,7 @@ class Request(NamedTuple):
     sheet_model: Path | None = None
     whole_text: bool = False  # for records
     ocr_model: Path | None = None  # with none, scans are not read
+    given_up: tuple[tuple[int, str], ...] = ()  # scanned pages to leave unread, and why
 
 
 class DrawRequest(NamedTuple):
@@ -48,6 +49,11 @@ class Signal(Enum):
 
 class Heartbeat(NamedTuple):
     page: int | None
+    is_scan: bool = False
+
+
+class Beat(Protocol):
+    def __call__(self, page: int | None, is_scan: bool = False) -> None: ...
 
 
 class Cause(StrEnum):
@@ -65,6 +71,7 @@ class Failure(NamedTuple):
     cause: Cause
     error: str
     sha256: str | None = None
+    scan: int | None = None  # the page whose recognition was at fault
 
 
 class Unchanged(NamedTuple):
@@ -77,6 +84,7 @@ class Parsed(NamedTuple):
     parts: Sequence[Part]
     unread: range = range(0)  # the pages that were asked for, and for which there was no time
     is_whole: bool = True
+    cause: Cause | None = None  # for which a scanned page was given up
 
 
 class Drawn(NamedTuple):

@@ -1,26 +1,34 @@
 """Read one document's scanned pages, in the child. A document without any pays nothing."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from pathlib import Path
 
+from tablemill.engine.errors import UnreadScanError
 from tablemill.engine.extraction import ReadScan
+from tablemill.engine.page import Page
 from tablemill.engine.readers import open_pdf, pdfium
+from tablemill.engine.scans.record import Scan
+from tablemill.jobs.parsing.messages import Beat, Request
 
 
 @contextmanager
 def scan_reader(
-    path: Path, passwords: Sequence[str], model: Path | None, beat: Callable[[int], None]
+    request: Request, passwords: Sequence[str], beat: Beat
 ) -> Iterator[ReadScan | None]:
+    @cache
+    def reader() -> ReadScan:
+        from tablemill.engine.readers.scanned import ScanReader  # OpenCV is slow to import
+
+        pdf = opened.enter_context(open_pdf(request.path, "pdfium", passwords))
+        assert request.ocr_model and isinstance(pdf, pdfium.Reader)
+        return ScanReader(pdf.render, request.ocr_model).read
+
+    def read(page: Page) -> Scan:
+        if reason := dict(request.given_up).get(page.number):
+            raise UnreadScanError(reason)
+        beat(page.number, is_scan=True)
+        return reader()(page)
+
     with ExitStack() as opened:
-
-        @cache
-        def reader() -> ReadScan:
-            from tablemill.engine.readers.scanned import ScanReader  # OpenCV is slow to import
-
-            pdf = opened.enter_context(open_pdf(path, "pdfium", passwords))
-            assert model and isinstance(pdf, pdfium.Reader)
-            return ScanReader(pdf.render, model, beat).read
-
-        yield (lambda page: reader()(page)) if model else None
+        yield read if request.ocr_model else None

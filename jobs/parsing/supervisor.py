@@ -1,4 +1,4 @@
-"""Keep one long-lived child for each thread, and hold it to the limits of time and memory."""
+"""Keep one long-lived child for each thread, and put documents to it."""
 
 import math
 import threading
@@ -18,16 +18,13 @@ from tablemill.jobs.parsing.messages import (
     Drawn,
     DrawRequest,
     Failure,
-    Heartbeat,
+    Parsed,
     Reply,
     Request,
-    Signal,
 )
 from tablemill.jobs.parsing.process import Child
+from tablemill.jobs.parsing.watchdog import MIB, await_reply
 
-POLL_SECONDS = 0.05
-STOPPED_FROM_OUTSIDE = (-9, -15)  # SIGKILL, as from a system that is out of memory, and SIGTERM
-MIB = 1 << 20
 SHEET_LEFTOVERS = 150 * MIB  # a long sheet leaves more in the child, and its worker needs the room
 
 
@@ -47,7 +44,7 @@ class Supervisor(threading.local):
         try:
             child = self.ready_child(options)
             child.send(request)
-            reply = _watch(child, options)
+            reply = await_reply(child, options)
         except BaseException:
             self.dismiss()  # its late reply would be taken for the next document's
             raise
@@ -106,11 +103,11 @@ def parse(
     )
     if is_spreadsheet(path.name):
         return _ask_for_sheets(request._replace(sheet_model=options.sheet_model), options)
-    reply = SUPERVISOR.ask(request, options)
+    reply = _ask_for_pages(request, options)
     if isinstance(reply, Failure) and reply.cause is Cause.CRASH and options.reader != SPARE_READER:
         # All of it, or the clock would decide which reader gave which page.
         whole = request._replace(reader=SPARE_READER, pages=None, seconds=math.inf)
-        second = SUPERVISOR.ask(whole, options)
+        second = _ask_for_pages(whole, options)
         return reply if isinstance(second, Failure) else second
     return reply
 
@@ -121,40 +118,13 @@ def _ask_for_sheets(request: Request, options: Options) -> Reply:
     return reply
 
 
-def _watch(child: Child, options: Options) -> Reply | Drawn | Copied:
-    """Silence is counted in polls, so a machine that was asleep blames no document."""
-    place, silence = "", 0.0
-    while True:
-        match child.receive(POLL_SECONDS):
-            case None:
-                silence += POLL_SECONDS
-            case Heartbeat(page):
-                place, silence = f" at or after page {page}" if page else "", 0.0
-            case Signal():
-                return _explain_death(child.stop(), place)
-            case reply:
-                return reply
-        if failure := _broken_limit(child, silence, place, options):
-            child.stop()
-            return failure
-
-
-def _broken_limit(child: Child, silence: float, place: str, options: Options) -> Failure | None:
-    if child.memory() > options.max_memory:
-        limit = f"{options.max_memory // MIB:,} MiB"
-        return Failure(Cause.MEMORY, f"parsing took over {limit}{place}; raise --max-memory")
-    if silence > options.timeout:
-        limit = f"{options.timeout:g} s"
-        return Failure(Cause.TIME, f"parsing made no progress for {limit}{place}; raise --timeout")
-    return None
-
-
-def _explain_death(status: int | None, place: str) -> Failure:
-    if status in STOPPED_FROM_OUTSIDE:
-        error = f"the parser was killed{place}, perhaps for lack of memory; use fewer --jobs"
-        return Failure(Cause.MEMORY, error)
-    error = f"the parser crashed{place} (exit status {status}); save the file anew"
-    return Failure(Cause.CRASH, error)
+def _ask_for_pages(request: Request, options: Options) -> Reply:
+    """A scanned page that breaks a limit costs only itself."""
+    cause = None
+    while isinstance(reply := SUPERVISOR.ask(request, options), Failure) and reply.scan:
+        request = request._replace(given_up=(*request.given_up, (reply.scan, reply.error)))
+        cause = reply.cause
+    return reply._replace(cause=cause) if isinstance(reply, Parsed) else reply
 
 
 def _is_bloated(child: Child, options: Options) -> bool:

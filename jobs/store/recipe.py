@@ -16,12 +16,12 @@ from tablemill.jobs.store.attempts import Recipe
 def recipe_for(options: Options, templates: Sequence[Template] = ()) -> Recipe:
     models = _stamps(options.language_model), _stamps(options.sheet_model)
     scans = _fingerprint(options.ocr or bool(options.ocr_model), _stamps(options.ocr_model))
+    seconds = float(options.timeout), float(options.ocr_timeout)
+    limits = (*seconds, options.max_memory, options.ocr_memory)
     return Recipe(
         rows=_fingerprint(EXTRACTOR_VERSION, options.reader, options.tables, models, *templates),
         files=" ".join(file_kinds(options)) or None,
-        allowance=_fingerprint(
-            float(options.timeout), options.max_memory, _stamps(options.password_file), scans
-        ),
+        allowance=_fingerprint(limits, _stamps(options.password_file), scans),
         scans=scans,
     )
 

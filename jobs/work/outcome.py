@@ -25,7 +25,7 @@ def judge(source: Source, reply: Reply) -> Document:
         case Parsed(sha256, n_pages, parts) as parsed:
             note = describe_flaws(parsed)
             status = "partial" if note else "ok"
-            page_cause = Cause.CONTENT if _pages(parsed)["failed"] else None
+            page_cause = parsed.cause or (Cause.CONTENT if _pages(parsed)["failed"] else None)
             attempt = Attempt(source, status, sha256, note, page_cause, n_pages)
             return Document(
                 attempt._replace(has_scans=any(part.has_scans for part in parts)), parts

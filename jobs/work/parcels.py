@@ -73,4 +73,5 @@ def _joined(pieces: Iterable[Piece]) -> Reply:
         if piece.is_final:
             return piece.reply._replace(sha256=first.reply.sha256)  # type: ignore[arg-type]
     replies = [piece.reply for piece in [first, *others] if isinstance(piece.reply, Parsed)]
-    return replies[0]._replace(parts=[part for reply in replies for part in reply.parts])
+    parts = [part for reply in replies for part in reply.parts]
+    return replies[0]._replace(parts=parts, cause=next((r.cause for r in replies if r.cause), None))

@@ -11,6 +11,8 @@ with compared as (
             list_has_any(lag(leaves) over above, [cell.col for cell in texts]), false
         ) as divides_groups,
         coalesce(bool_or(has_groups) over above, false) as is_under_groups,
+        coalesce(n_filled = n_cols and lag(n_filled) over above between 2 and n_cols - 1, false)
+            as completes_headings,
         coalesce(lead(n_figures) over above > 0, false) as is_over_figures,
         coalesce(lead(is_side_headed) over above, false) as is_over_labels
     from top_rows
@@ -43,7 +45,7 @@ judged as (
             -- A further tier, or the second line of headings in a table without rules.
             else n_filled > 1 and (
                 stands_out and (is_under_groups or is_over_figures)
-                or not has_label and is_over_figures and longest <= 40
+                or (not has_label or completes_headings) and is_over_figures and longest <= 40
             )
         end as may_head
     from compared

@@ -21,7 +21,7 @@ def add_troublemakers(site: Site) -> None:
 
 def check_troublemakers(site: Site, summary: str) -> None:
     assert site.words() == [(f"good{k}.pdf", f"good{k}") for k in (1, 2, 3)]
-    assert f"{site.share}/crash.pdf: the parser crashed (exit status -11)" in summary
+    assert f"{site.share}/crash.pdf: parsing crashed (exit status -11)" in summary
     assert f"{site.share}/hang.pdf: parsing made no progress for 3 s; raise --timeout" in summary
     assert f"{site.share}/balloon.pdf: parsing took over 600 MiB; raise --max-memory" in summary
 

@@ -1,10 +1,12 @@
 import sys
 
+import onnx
 import pypdfium2
 import pytest
 from PIL import Image, ImageChops, ImageDraw
 
 import tablemill
+from tablemill.jobs.parsing.supervisor import SUPERVISOR
 from tablemill.models.recognition import find_model
 from tests.drawing import LEFT, TOP, Pen
 from tests.drawing.scanner import bind, paste, scan, scanned
@@ -57,7 +59,8 @@ def test_faint_dashed_and_broken_rules_make_a_grid(tmp_path, grey, dashes):
     assert list(map(texts, tablemill.read(file, ocr=True, tables="ruled"))) == [TEXTS]
 
 
-def test_a_red_seal_is_taken_out_and_red_figures_are_kept(tmp_path):
+@pytest.mark.parametrize("shape", ["ellipse", "rectangle"])
+def test_a_red_seal_is_taken_out_and_red_figures_are_kept(tmp_path, shape):
     def draw(pen):
         pen.table([*ROWS, ["Loss", "2", ""]])
         pen.canvas.setFillColorRGB(0.9, 0, 0)
@@ -65,7 +68,7 @@ def test_a_red_seal_is_taken_out_and_red_figures_are_kept(tmp_path):
 
     page = picture(drawn(tmp_path, draw))
     seal = Image.new("RGB", page.size, "white")
-    ImageDraw.Draw(seal).ellipse((230, 170, 560, 500), outline=(235, 60, 70), width=10)
+    getattr(ImageDraw.Draw(seal), shape)((230, 170, 560, 500), outline=(235, 60, 70), width=10)
     ImageDraw.Draw(seal).regular_polygon((395, 320, 60), 5, fill=(235, 60, 70))
     bind([ImageChops.multiply(page, seal)], tmp_path / "scan.pdf")
     [table] = tablemill.read(tmp_path / "scan.pdf", ocr=True)
@@ -117,6 +120,40 @@ def test_adding_ocr_to_a_store_redoes_only_the_documents_with_scans(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(("flag", "limit"), [("--ocr-timeout", 0.01), ("--ocr-memory", "1M")])
+def test_a_scan_past_its_own_limit_costs_that_page_until_it_is_raised(tmp_path, flag, limit):
+    def draw(pen):
+        pen.table(ROWS)
+        pen.canvas.showPage()
+        paste(pen.canvas, page)
+
+    site, page = Site(tmp_path / "share", tmp_path / "store"), picture(drawn(tmp_path))
+    site.share.mkdir()
+    drawn(site.share, draw)
+    SUPERVISOR.dismiss()  # it may hold the model already
+    text_only = ("--max-memory", f"{(SUPERVISOR.start_child().idle_memory >> 20) + 30}M")
+    assert f"raise {flag}" in site.run("--ocr", *text_only, flag, limit)
+    assert site.query(PAGES) == [("drawn.pdf", 1, "ok"), ("drawn.pdf", 2, "needs_ocr")]
+    site.run("--ocr", *text_only)
+    assert site.query(PAGES) == [("drawn.pdf", 1, "ok"), ("drawn.pdf", 2, "ocr")]
+
+
+def test_records_are_read_from_a_scan(tmp_path):
+    def draw(pen):
+        for number, line in enumerate(["Supplier: Harbour Foods", "Amount: 1,250.00"]):
+            pen.text(LEFT, TOP + 20 * number, line)
+
+    site, template = Site(tmp_path / "share", tmp_path / "store"), tmp_path / "bills.toml"
+    template.write_text(
+        'name = "bills"\n[fields.supplier]\nkeys = ["Supplier"]\n'
+        '[fields.amount]\nkeys = ["Amount"]\ntype = "number"\n'
+    )
+    site.share.mkdir()
+    scan(drawn(tmp_path, draw), site.share / "scan.pdf", {1: 1})
+    site.run("--ocr", "--records", template)
+    assert site.query("select supplier, amount from records.bills") == [("Harbour Foods", 1250)]
+
+
 def test_a_blurred_scan_is_trusted_less_than_its_original(tmp_path):
     source = drawn(tmp_path)
     page = picture(source)
@@ -125,10 +162,15 @@ def test_a_blurred_scan_is_trusted_less_than_its_original(tmp_path):
     assert 0.5 < copy.confidence < original.confidence
 
 
-def test_a_model_is_taken_from_the_folder_that_the_user_names(tmp_path):
-    (tmp_path / "own.onnx").symlink_to(find_model(None))
+def test_a_model_and_its_characters_are_taken_from_the_folder_that_the_user_names(tmp_path):
+    model = onnx.load(find_model(None))
+    [characters] = [entry.value for entry in model.metadata_props if entry.key == "character"]
+    del model.metadata_props[:]
+    onnx.save(model, tmp_path / "own.onnx")
+    (tmp_path / "own.txt").write_text(characters.replace("S", "Ж"), "utf-8", newline="\r\n")
     file = scan(drawn(tmp_path), tmp_path / "scan.pdf", {1: 0})
-    assert list(map(texts, tablemill.read(file, ocr_model=tmp_path))) == [TEXTS]
+    [table] = tablemill.read(file, ocr_model=tmp_path)
+    assert texts(table) == [text.replace("S", "Ж") for text in TEXTS]
 
 
 def test_a_wrong_model_stops_the_run_before_any_work(tmp_path):
