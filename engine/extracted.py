@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tablemill.engine.arrays import Array, Box
+
 EXTRACTOR_VERSION = 4  # raise it when the same file would give other rows
 NAMED = 2.0  # the `is_table` of an area that a person named as a table, which no model reaches
-
-Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 PAGE = np.dtype(
     [("page", "i4"), ("width", "f4"), ("height", "f4"), ("turn", "i4"), ("n_lines", "i4")]
@@ -58,9 +58,9 @@ class Picture(NamedTuple):
 class Lines(NamedTuple):
     """Printed lines. Each takes its `n_bytes` of `utf8` and its `n_runs` of `runs`, in turn."""
 
-    lines: NDArray[Any]
+    lines: Array
     utf8: NDArray[np.uint8]
-    runs: NDArray[Any]
+    runs: Array
 
 
 class Placement(NamedTuple):
@@ -80,18 +80,18 @@ class WholeText(NamedTuple):
     """What records are read from, together with the cells of the ruled tables."""
 
     lines: Lines
-    pages: NDArray[Any]  # each line's
+    pages: Array  # each line's
     placements: list[Placement]
 
 
 class Extracted(NamedTuple):
     """A range of pages. Each page or fragment takes its count of the arrays that follow it."""
 
-    pages: NDArray[Any]
+    pages: Array
     margins: Lines
-    fragments: NDArray[Any]
+    fragments: Array
     col_edges: NDArray[np.float64]
-    cells: NDArray[Any]
+    cells: Array
     cell_lines: Lines
     problems: list[Problem]
     heeded: Sequence[Mark] = ()
@@ -118,8 +118,3 @@ class Spreadsheet(NamedTuple):
 
 
 Part = Extracted | Spreadsheet
-
-
-def concatenated(arrays: list[NDArray[Any]], dtype: np.dtype[Any]) -> NDArray[Any]:
-    """Several times faster than np.concatenate, which compares every array's fields."""
-    return np.frombuffer(b"".join([array.tobytes() for array in arrays]), dtype)

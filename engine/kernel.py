@@ -10,9 +10,9 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.types import unliteral
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from tablemill.engine.arrays import Array
+
 Record = Any  # one element of a structured array; kernels read its fields as attributes
 Function = TypeVar("Function", bound=Callable[..., Any])
 

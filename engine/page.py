@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.engine.kernel import Array
+from tablemill.engine.arrays import Array
 
 GLYPH = np.dtype(
     [

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.extracted import Lines, Placement
-from tablemill.engine.kernel import Array, Record
+from tablemill.engine.kernel import Record
 from tablemill.engine.page import IMAGE, SPACE, Page, turned
 from tablemill.engine.tables.fragment import outside
 from tablemill.engine.tables.grid import CELL

@@ -8,12 +8,10 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
-from tablemill.engine.extracted import Extracted, Lines, Part, Spreadsheet, concatenated
+from tablemill.engine.arrays import Array, concatenated
+from tablemill.engine.extracted import Extracted, Lines, Part, Spreadsheet
 from tablemill.engine.sheets.relations import SHEET_SCHEMAS
-
-Array = NDArray[Any]
 
 
 def fields(kind: pa.DataType, names: str) -> list[pa.Field]:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.borderless.characters import CLOSER, CURRENCY, DIGIT, IDEOGRAPH, STOP
-from tablemill.engine.borderless.evidence import Sheet, first_from
+from tablemill.engine.borderless.evidence import Paper, first_from
 from tablemill.engine.borderless.words import WORD, absorb, is_figure, line_starts
-from tablemill.engine.kernel import Array, Record, count_below, kernel, ranking
+from tablemill.engine.kernel import Record, count_below, kernel, ranking
 
 # What it costs an edge to cut through a phrase, where each gap that it explains gains 1.
 CUT_COST = 0.4
@@ -16,7 +17,7 @@ MIN_OVERHANG = 0.3  # ems by which a phrase must pass an edge to span it
 
 
 @kernel
-def find_columns(phrases: Array, starts: Array, sheet: Sheet) -> Array:
+def find_columns(phrases: Array, starts: Array, paper: Paper) -> Array:
     """The column edges, the table's two sides included."""
     stops, cuts = coverage(phrases, starts)
     gaps = [
@@ -29,7 +30,7 @@ def find_columns(phrases: Array, starts: Array, sheet: Sheet) -> Array:
         low, high, gain = best_channel(stops, cuts, gaps)
         if gain <= 0:
             break
-        edges.append(edge_in(phrases, low, high, sheet))
+        edges.append(edge_in(phrases, low, high, paper))
         gaps = [gap for gap in gaps if not (gap[0] <= low and high <= gap[1])]
     edges += exclusive_edges(phrases, stops, cuts, np.array(edges)[ranking(np.array(edges))])
     return without_sign_columns(phrases, np.array(edges)[ranking(np.array(edges))])
@@ -99,10 +100,10 @@ def best_channel(
 
 
 @kernel
-def edge_in(phrases: Array, low: float, high: float, sheet: Sheet) -> float:
+def edge_in(phrases: Array, low: float, high: float, paper: Paper) -> float:
     """On a rule if there is one, or else close to the bank along which text is aligned."""
     em, top, bottom = phrases[0].size, phrases[0].y, phrases[-1].y
-    for rule in sheet.down[first_from(sheet.down, low - 1) : first_from(sheet.down, high + 1)]:
+    for rule in paper.down[first_from(paper.down, low - 1) : first_from(paper.down, high + 1)]:
         if rule.low < bottom and top < rule.high:
             return float(rule.at)
     n_starting = n_ending = 0

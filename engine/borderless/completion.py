@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.borderless.finder import Judge, find_borderless
 from tablemill.engine.borderless.leaders import without_leaders
 from tablemill.engine.borderless.partial import is_frame, is_partial, is_wordy
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.kernel import kernel
 from tablemill.engine.page import Page
 from tablemill.engine.tables.contents import own_pieces
 from tablemill.engine.tables.fragment import Fragment, outside, read_fragment

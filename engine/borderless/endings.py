@@ -1,9 +1,10 @@
 """Where a region holds more than one table, or runs on past its last row."""
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.borderless.characters import CAPTION
 from tablemill.engine.borderless.layout import Layout
 from tablemill.engine.borderless.rows import NEW_TABLE, SAME_ROW, likeness
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.kernel import kernel
 
 SURE = 1.01  # stands for the chance of a phrase inside a ruled grid, which no model reaches
 MAX_LINES_TO_FIGURES = 10

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from tablemill.engine.kernel import Array, kernel, ranking
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import kernel, ranking
 from tablemill.engine.page import HORIZONTAL, VERTICAL
 from tablemill.engine.tables.rules import find_rules
 
@@ -10,7 +11,7 @@ FAR = 40.0  # ems; stands for any longer distance, and for nothing there at all
 ALIGNED = 0.12  # ems
 
 
-class Sheet(NamedTuple):
+class Paper(NamedTuple):
     """A page as the features see it."""
 
     width: float

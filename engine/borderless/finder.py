@@ -5,10 +5,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.borderless.characters import COLON
 from tablemill.engine.borderless.columns import find_columns, split_at_edges
 from tablemill.engine.borderless.endings import SURE, find_ending
-from tablemill.engine.borderless.evidence import Sheet, page_rules
+from tablemill.engine.borderless.evidence import Paper, page_rules
 from tablemill.engine.borderless.gaps import gap_features, may_hold_table
 from tablemill.engine.borderless.layout import lay_out
 from tablemill.engine.borderless.members import (
@@ -23,7 +24,6 @@ from tablemill.engine.borderless.rows import row_features
 from tablemill.engine.borderless.stacking import header_over, stacked
 from tablemill.engine.borderless.verdict import NO_TABLE, RIGHT, verdict_features
 from tablemill.engine.borderless.words import find_words, join_words, line_starts
-from tablemill.engine.kernel import Array
 from tablemill.engine.page import Page
 from tablemill.engine.tables.grid import Grid
 from tablemill.engine.text.lines import find_lines
@@ -49,7 +49,7 @@ class Candidate(NamedTuple):
 class Scene(NamedTuple):
     """What all the regions of a page share."""
 
-    sheet: Sheet
+    paper: Paper
     words: Array
     chances: Array  # that each word is in a table
     headers: list[Grid]
@@ -70,15 +70,15 @@ def find_borderless(
     lines, order = find_lines(page.glyphs, pieces, free)
     if len(order) > MAX_WORDS or (sure is None and not may_hold_table(pieces, lines, order)):
         return []
-    sheet = sheet_of(page)
+    paper = paper_of(page)
     words = find_words(page.glyphs, page.shapes, pieces, lines, order)
-    phrases = find_phrases(words, sheet, judge)
+    phrases = find_phrases(words, paper, judge)
     starts = line_starts(phrases)
-    chances = member_chances(phrases, starts, sheet, judge)
+    chances = member_chances(phrases, starts, paper, judge)
     if sure is not None:
         chances[sure[phrases["first"]]] = SURE
-    scene = Scene(sheet, words, chances.repeat(phrases["n_words"]), headers, judge)
-    regions = find_regions(phrases, starts, chances, sheet)
+    scene = Scene(paper, words, chances.repeat(phrases["n_words"]), headers, judge)
+    regions = find_regions(phrases, starts, chances, paper)
     found = [table for region in regions for table in candidates_in(phrases[region], scene)]
     found = [table for table in found if table.is_table >= MIN_CHANCE]
     tail = phrases[find_tail(phrases, starts)]
@@ -92,29 +92,29 @@ def grid_of_all(page: Page, pieces: Array, free: Array, judge: Judge) -> Grid | 
     lines, order = find_lines(page.glyphs, pieces, free)
     if not len(lines):
         return None
-    sheet = sheet_of(page)
+    paper = paper_of(page)
     words = find_words(page.glyphs, page.shapes, pieces, lines, order)
-    phrases = find_phrases(words, sheet, judge)
-    xs = find_columns(phrases, line_starts(phrases), sheet)
+    phrases = find_phrases(words, paper, judge)
+    xs = find_columns(phrases, line_starts(phrases), paper)
     phrases = split_at_edges(phrases, words, xs)
-    layout = lay_out(phrases, line_starts(phrases), xs, sheet)
-    return build_grid(layout, judge("rows", row_features(layout), layout), sheet, True)
+    layout = lay_out(phrases, line_starts(phrases), xs, paper)
+    return build_grid(layout, judge("rows", row_features(layout), layout), paper, True)
 
 
-def sheet_of(page: Page) -> Sheet:
-    return Sheet(float(page.width), float(page.height), page.shapes, *page_rules(page.shapes))
+def paper_of(page: Page) -> Paper:
+    return Paper(float(page.width), float(page.height), page.shapes, *page_rules(page.shapes))
 
 
-def find_phrases(words: Array, sheet: Sheet, judge: Judge) -> Array:
-    features, asked = gap_features(words, line_starts(words), sheet)
+def find_phrases(words: Array, paper: Paper, judge: Judge) -> Array:
+    features, asked = gap_features(words, line_starts(words), paper)
     parts_cells = np.zeros(len(words), np.bool_)
     parts_cells[asked] = judge("gaps", features, (words, asked))[:, 1] >= 0.5
     return join_words(words, parts_cells)
 
 
-def member_chances(phrases: Array, starts: Array, sheet: Sheet, judge: Judge) -> Array:
+def member_chances(phrases: Array, starts: Array, paper: Paper, judge: Judge) -> Array:
     neighbours = vertical_neighbours(phrases, starts)
-    features = member_features(phrases, starts, neighbours, sheet)
+    features = member_features(phrases, starts, neighbours, paper)
     alone = judge("phrases", features[:, :N_OWN_FEATURES].copy(), phrases)[:, 1].astype(np.float64)
     if alone.max() < WORTH_A_SECOND_LOOK:
         return alone
@@ -131,20 +131,20 @@ def is_form(phrases: Array) -> bool:
 
 
 def candidates_in(phrases: Array, scene: Scene) -> Iterator[Candidate]:
-    sheet, judge = scene.sheet, scene.judge
-    xs = find_columns(phrases, line_starts(phrases), sheet)
+    paper, judge = scene.paper, scene.judge
+    xs = find_columns(phrases, line_starts(phrases), paper)
     if len(xs) < 3 or is_form(phrases):
         return
     header = header_over(phrases, xs, scene.headers)
     xs = header.xs if header else xs
     phrases = split_at_edges(phrases, scene.words, xs)
-    layout = lay_out(phrases, line_starts(phrases), xs, sheet)
+    layout = lay_out(phrases, line_starts(phrases), xs, paper)
     members, rows = scene.chances[phrases["word"]], judge("rows", row_features(layout), layout)
-    if split := layout.starts[find_ending(layout, members, rows, sheet.height)]:
+    if split := layout.starts[find_ending(layout, members, rows, paper.height)]:
         yield from candidates_in(phrases[:split], scene)
         yield from candidates_in(phrases[split:], scene)
         return
-    grid = build_grid(layout, rows, sheet, header is None)
-    verdict = judge("verdict", verdict_features(layout, grid, members, rows, sheet), grid)[0]
+    grid = build_grid(layout, rows, paper, header is None)
+    verdict = judge("verdict", verdict_features(layout, grid, members, rows, paper), grid)[0]
     grid = stacked(header, grid) if header else grid
     yield Candidate(grid, 1 - float(verdict[NO_TABLE]), float(verdict[RIGHT]))

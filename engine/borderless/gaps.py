@@ -2,17 +2,18 @@
 
 import numpy as np
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.borderless.evidence import (
     ALIGNED,
     FAR,
-    Sheet,
+    Paper,
     ems,
     put,
     quantile,
     rule_between,
 )
 from tablemill.engine.borderless.words import is_figure
-from tablemill.engine.kernel import Array, Record, kernel
+from tablemill.engine.kernel import Record, kernel
 
 N_FEATURES = 53
 LINES_AROUND = 8
@@ -52,7 +53,7 @@ def may_hold_table(pieces: Array, lines: Array, order: Array) -> bool:
 
 
 @kernel
-def gap_features(words: Array, starts: Array, sheet: Sheet) -> tuple[Array, Array]:
+def gap_features(words: Array, starts: Array, paper: Paper) -> tuple[Array, Array]:
     """A row of features for each doubtful gap, and the word that follows each."""
     features = np.zeros((len(words), N_FEATURES), np.float32)
     asked, n = np.empty(len(words), np.int64), 0
@@ -81,8 +82,8 @@ def gap_features(words: Array, starts: Array, sheet: Sheet) -> tuple[Array, Arra
                 ems(own[k + 1].x0 - b.x1, em) if k + 1 < len(own) else FAR,
                 a.is_spaced, min(max(b.first - a.last, -1), 9), a.has_leader, a.size / b.size,
                 a.is_bold != b.is_bold, a.shade != b.shade, a.area != b.area,
-                rule_between(sheet.down, a.x1 - 1, b.x0 + 1, a.y) >= 0,
-                under_two_rules(sheet.across, a, b), spaced_share, spaced_share - a.is_spaced,
+                rule_between(paper.down, a.x1 - 1, b.x0 + 1, a.y) >= 0,
+                under_two_rules(paper.across, a, b), spaced_share, spaced_share - a.is_spaced,
                 abs(gap / em - usual_space),
             ])  # fmt: skip
             at = put_word(row, put_word(row, at, a), b)

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from tablemill.engine.borderless.evidence import Sheet, nearest_rule
+from tablemill.engine.arrays import Array
+from tablemill.engine.borderless.evidence import Paper, nearest_rule
 from tablemill.engine.borderless.layout import EMPTY, Layout, column_centre, column_extent
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.borderless.members import misalignment
+from tablemill.engine.kernel import kernel
 
 MAX_HEADER_LINES = 10
 MAX_OFF_CENTRE = 1.3  # ems between a heading's centre and that of the columns it spans
@@ -50,13 +52,13 @@ def has_rule_under(layout: Layout, line: int) -> bool:
 
 
 @kernel
-def spread_headings(layout: Layout, n_header: int, sheet: Sheet) -> None:
+def spread_headings(layout: Layout, n_header: int, paper: Paper) -> None:
     """Widen each heading over the columns that its underline, its box or its centring gives it."""
     for line in range(n_header - 1):
         for i in range(layout.starts[line], layout.starts[line + 1]):
             first, last = free_reach(layout, line, i)
             if first < last and heads_others(layout, line, n_header, i):
-                first, last = span_within(layout, i, first, last, sheet)
+                first, last = span_within(layout, i, first, last, paper)
                 layout.ranges[i, 0], layout.ranges[i, 1] = first, last
                 for col in range(first, last + 1):
                     layout.slots[line, col] = i
@@ -81,20 +83,15 @@ def heads_others(layout: Layout, line: int, n_header: int, i: int) -> bool:
     for below in range(line + 1, n_header):
         if layout.slots[below, col] != EMPTY:
             other = layout.phrases[layout.slots[below, col]]
-            off = min(
-                abs(other.x0 - phrase.x0),
-                abs(other.x1 - phrase.x1),
-                abs(other.x0 + other.x1 - phrase.x0 - phrase.x1) / 2,
-            )
-            return bool(off > 0.3 * phrase.size or layout.ruled[below, col] >= 0)
+            return bool(misalignment(phrase, other) > 0.3 or layout.ruled[below, col] >= 0)
     return False
 
 
 @kernel
-def span_within(layout: Layout, i: int, low: int, high: int, sheet: Sheet) -> tuple[int, int]:
+def span_within(layout: Layout, i: int, low: int, high: int, paper: Paper) -> tuple[int, int]:
     phrases, ranges, xs, phrase = layout.phrases, layout.ranges, layout.xs, layout.phrases[i]
     middle, own_first, own_last = (phrase.x0 + phrase.x1) / 2, ranges[i, 0], ranges[i, 1]
-    left, right = bounds_drawn(layout, i, sheet)
+    left, right = bounds_drawn(layout, i, paper)
     if left < right:
         inside = [
             col
@@ -129,19 +126,19 @@ def span_within(layout: Layout, i: int, low: int, high: int, sheet: Sheet) -> tu
 
 
 @kernel
-def bounds_drawn(layout: Layout, i: int, sheet: Sheet) -> tuple[float, float]:
+def bounds_drawn(layout: Layout, i: int, paper: Paper) -> tuple[float, float]:
     """The sides of a heading's own underline or box; inside out if it has neither."""
     phrase, line = layout.phrases[i], layout.phrases[i].line
     x = (phrase.x0 + phrase.x1) / 2
     wall_left, wall_right = (
-        nearest_rule(sheet.down, x, phrase.y, -1),
-        nearest_rule(sheet.down, x, phrase.y, 1),
+        nearest_rule(paper.down, x, phrase.y, -1),
+        nearest_rule(paper.down, x, phrase.y, 1),
     )
-    left = sheet.down[wall_left].at if wall_left >= 0 else -np.inf
-    right = sheet.down[wall_right].at if wall_right >= 0 else np.inf
-    under = nearest_rule(sheet.across, phrase.y, x, 1)
-    if under >= 0 and sheet.across[under].at < layout.phrases[layout.starts[line + 1]].y:
-        left, right = max(left, sheet.across[under].low), min(right, sheet.across[under].high)
+    left = paper.down[wall_left].at if wall_left >= 0 else -np.inf
+    right = paper.down[wall_right].at if wall_right >= 0 else np.inf
+    under = nearest_rule(paper.across, phrase.y, x, 1)
+    if under >= 0 and paper.across[under].at < layout.phrases[layout.starts[line + 1]].y:
+        left, right = max(left, paper.across[under].low), min(right, paper.across[under].high)
     n_inside = sum(
         [
             left < other.x0 < right

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.borderless.columns import column_ranges
-from tablemill.engine.borderless.evidence import Sheet, rule_between
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.borderless.evidence import Paper, rule_between
+from tablemill.engine.kernel import kernel
 
 EMPTY = -1
 
@@ -21,7 +22,7 @@ class Layout(NamedTuple):
 
 
 @kernel
-def lay_out(phrases: Array, starts: Array, xs: Array, sheet: Sheet) -> Layout:
+def lay_out(phrases: Array, starts: Array, xs: Array, paper: Paper) -> Layout:
     ranges, n_lines, n_cols = column_ranges(phrases, xs), len(starts) - 1, len(xs) - 1
     slots = np.full((n_lines, n_cols), EMPTY, np.int64)
     for i, phrase in enumerate(phrases):
@@ -34,7 +35,7 @@ def lay_out(phrases: Array, starts: Array, xs: Array, sheet: Sheet) -> Layout:
         low = above.y if line else below.y - 2 * below.size
         high = below.y if line < n_lines else above.y + 2 * above.size
         for col in range(n_cols):
-            ruled[line, col] = rule_between(sheet.across, low, high, centres[col])
+            ruled[line, col] = rule_between(paper.across, low, high, centres[col])
     return Layout(phrases, starts, xs, ranges, slots, ruled)
 
 

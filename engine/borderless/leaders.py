@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import kernel
 from tablemill.engine.page import HORIZONTAL, MIDLINE, SHAPE, SPACE, Page
 
 LEADER = -1  # the style of a space that was a leader dot

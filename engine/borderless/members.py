@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from tablemill.engine.borderless.evidence import FAR, Sheet, ems, nearest_rule, put, quantile
+from tablemill.engine.arrays import Array
+from tablemill.engine.borderless.evidence import FAR, Paper, ems, nearest_rule, put, quantile
 from tablemill.engine.borderless.words import is_figure
-from tablemill.engine.kernel import Array, Record, count_below, kernel
+from tablemill.engine.kernel import Record, count_below, kernel
 from tablemill.engine.page import FALLING, FIGURE, IMAGE, RISING
 from tablemill.engine.style import WHITE
 
@@ -35,12 +36,12 @@ def vertical_neighbours(phrases: Array, starts: Array) -> Array:
 
 
 @kernel
-def member_features(phrases: Array, starts: Array, neighbours: Array, sheet: Sheet) -> Array:
+def member_features(phrases: Array, starts: Array, neighbours: Array, paper: Paper) -> Array:
     features = np.zeros((len(phrases), N_FEATURES), np.float32)
     usual_size = quantile(np.array([phrases[start].size for start in starts[:-1]]), 0.6)
     line_ys = np.array([phrases[start].y for start in starts[:-1]])
-    is_artwork = [shape.kind in (FALLING, RISING, FIGURE, IMAGE) for shape in sheet.shapes]
-    artwork = sheet.shapes[np.array(is_artwork)]
+    is_artwork = [shape.kind in (FALLING, RISING, FIGURE, IMAGE) for shape in paper.shapes]
+    artwork = paper.shapes[np.array(is_artwork)]
     for i, phrase in enumerate(phrases):
         row, first, stop = features[i], starts[phrase.line], starts[phrase.line + 1]
         widest, n_figures, em = 0.0, 0, phrase.size
@@ -51,15 +52,15 @@ def member_features(phrases: Array, starts: Array, neighbours: Array, sheet: She
             apart = max(shape.x0 - phrase.x1, phrase.x0 - shape.x1, shape.y0 - phrase.y)
             to_artwork = min(to_artwork, max(apart, phrase.y - shape.y1))
         area = (
-            sheet.shapes[phrase.area].x1 - sheet.shapes[phrase.area].x0 if phrase.area >= 0 else 0.0
+            paper.shapes[phrase.area].x1 - paper.shapes[phrase.area].x0 if phrase.area >= 0 else 0.0
         )
         at = put(row, 0, [
-            ems(phrase.x1 - phrase.x0, em), (phrase.x1 - phrase.x0) / sheet.width, phrase.n_words,
+            ems(phrase.x1 - phrase.x0, em), (phrase.x1 - phrase.x0) / paper.width, phrase.n_words,
             phrase.n_digits / phrase.n_chars, phrase.n_letters / phrase.n_chars, phrase.opening,
             phrase.closing, phrase.keyword, phrase.is_bold, phrase.has_leader, em / usual_size, em,
-            phrase.y / sheet.height, phrase.shade != WHITE, area / sheet.width, ems(to_artwork, em),
+            phrase.y / paper.height, phrase.shade != WHITE, area / paper.width, ems(to_artwork, em),
             stop - first, i - first, n_figures, ems(widest, em), phrases[first].keyword,
-            (phrases[stop - 1].x1 - phrases[first].x0) / sheet.width,
+            (phrases[stop - 1].x1 - phrases[first].x0) / paper.width,
             min(phrase.line, 5), min(len(starts) - 2 - phrase.line, 5),
         ])  # fmt: skip
         at = put_beside(row, at, phrase, phrases[max(i - 1, first)])
@@ -67,7 +68,7 @@ def member_features(phrases: Array, starts: Array, neighbours: Array, sheet: She
         for side, step in ((UP, -1), (DOWN, 1)):
             at = put_column(row, at, phrases, starts, neighbours, i, side)
             at = put_lines(row, at, phrases, starts, phrase, step)
-        put_rules(row, at, phrase, sheet, starts, line_ys)
+        put_rules(row, at, phrase, paper, starts, line_ys)
     return features
 
 
@@ -149,9 +150,9 @@ def put_lines(row: Array, at: int, phrases: Array, starts: Array, phrase: Record
 
 @kernel
 def put_rules(
-    row: Array, at: int, phrase: Record, sheet: Sheet, starts: Array, line_ys: Array
+    row: Array, at: int, phrase: Record, paper: Paper, starts: Array, line_ys: Array
 ) -> int:
-    x, em, across, down = (phrase.x0 + phrase.x1) / 2, phrase.size, sheet.across, sheet.down
+    x, em, across, down = (phrase.x0 + phrase.x1) / 2, phrase.size, paper.across, paper.down
     over, under = nearest_rule(across, phrase.y, x, -1), nearest_rule(across, phrase.y, x, 1)
     for i in (over, under):
         if i < 0:
@@ -167,7 +168,7 @@ def put_rules(
             at,
             [
                 ems(abs(rule.at - phrase.y), em),
-                (rule.high - rule.low) / sheet.width,
+                (rule.high - rule.low) / paper.width,
                 reach,
                 n_twins,
             ],

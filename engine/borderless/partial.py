@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import kernel
 from tablemill.engine.tables.fragment import Fragment
 from tablemill.engine.tables.grid import Grid
 from tablemill.engine.text.spelling import PARTS_PER_FRAME

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from tablemill.engine.borderless.evidence import Sheet, rule_between
+from tablemill.engine.arrays import Array
+from tablemill.engine.borderless.evidence import Paper, rule_between
 from tablemill.engine.borderless.headers import count_header_lines, header_breaks, spread_headings
 from tablemill.engine.borderless.layout import EMPTY, Layout
 from tablemill.engine.borderless.records import row_openings
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.kernel import kernel
 from tablemill.engine.tables.grid import DRAWN, OPEN, UNDRAWN, Grid, tile
 
 HALF_LINE = 0.65  # ems from the middle of the first or last line to the table's edge
@@ -14,39 +15,39 @@ MAX_MARGIN = 6.0  # ems from the text to a rule that is still the table's side
 
 
 @kernel
-def build_grid(layout: Layout, chances: Array, sheet: Sheet, may_have_header: bool) -> Grid:
+def build_grid(layout: Layout, chances: Array, paper: Paper, may_have_header: bool) -> Grid:
     """`chances` are the row model's, for each boundary between two lines."""
     n_header = count_header_lines(layout) if may_have_header else 0
     opens_row = row_openings(layout, chances, n_header)
-    spread_headings(layout, n_header, sheet)
+    spread_headings(layout, n_header, paper)
     is_grouped = header_breaks(layout, n_header, opens_row)
     tops = np.array([line for line, opens in enumerate(opens_row) if opens])
-    xs, ys = outer_edges(layout, sheet), np.array([row_edge(layout, line, sheet) for line in tops])
-    walls = find_walls(layout, tops, xs, ys, sheet)
+    xs, ys = outer_edges(layout, paper), np.array([row_edge(layout, line, paper) for line in tops])
+    walls = find_walls(layout, tops, xs, ys, paper)
     floors = find_floors(layout, tops, walls, n_header * is_grouped)
     return tile(xs, ys, floors, walls)
 
 
 @kernel
-def outer_edges(layout: Layout, sheet: Sheet) -> Array:
+def outer_edges(layout: Layout, paper: Paper) -> Array:
     """Take the table's sides out to the ends of its rules, or of its shading."""
     xs, first = layout.xs.copy(), layout.phrases[0]
     reach = MAX_MARGIN * first.size
     for boundary in layout.ruled:
-        if boundary[0] >= 0 and xs[0] - reach < sheet.across[boundary[0]].low < xs[0]:
-            xs[0] = sheet.across[boundary[0]].low
+        if boundary[0] >= 0 and xs[0] - reach < paper.across[boundary[0]].low < xs[0]:
+            xs[0] = paper.across[boundary[0]].low
         if (
             boundary[-1] >= 0
-            and xs[-1] < sheet.across[boundary[-1]].high < layout.xs[-1] + 3 * reach
+            and xs[-1] < paper.across[boundary[-1]].high < layout.xs[-1] + 3 * reach
         ):
-            xs[-1] = sheet.across[boundary[-1]].high
+            xs[-1] = paper.across[boundary[-1]].high
     return xs
 
 
 @kernel
-def row_edge(layout: Layout, line: int, sheet: Sheet) -> float:
+def row_edge(layout: Layout, line: int, paper: Paper) -> float:
     if max(layout.ruled[line]) >= 0:
-        return float(sheet.across[max(layout.ruled[line])].at)
+        return float(paper.across[max(layout.ruled[line])].at)
     above, below = (
         layout.phrases[layout.starts[line] - 1],
         layout.phrases[layout.starts[line] % len(layout.phrases)],
@@ -59,13 +60,13 @@ def row_edge(layout: Layout, line: int, sheet: Sheet) -> float:
 
 
 @kernel
-def find_walls(layout: Layout, tops: Array, xs: Array, ys: Array, sheet: Sheet) -> Array:
+def find_walls(layout: Layout, tops: Array, xs: Array, ys: Array, paper: Paper) -> Array:
     """Open where a phrase runs across a column edge, unless other lines of the row stop at it."""
     walls = np.full((len(xs), len(ys) - 1), UNDRAWN, np.int8)
     for row in range(len(ys) - 1):
         y = layout.phrases[layout.starts[tops[row]]].y
         for edge, x in enumerate(xs):
-            if rule_between(sheet.down, x - 2, x + 2, y) >= 0:
+            if rule_between(paper.down, x - 2, x + 2, y) >= 0:
                 walls[edge, row] = DRAWN
             elif 0 < edge < len(xs) - 1:
                 balance = 0

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.borderless.characters import DASH, LOWER
 from tablemill.engine.borderless.layout import EMPTY, Layout
 from tablemill.engine.borderless.rows import SAME_ROW
 from tablemill.engine.borderless.words import is_figure
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.kernel import kernel
 
 MIN_FIGURE_SHARE = 0.7  # of a column's lines, for it to be a column of amounts
 

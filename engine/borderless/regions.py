@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.borderless.characters import CAPTION
-from tablemill.engine.borderless.evidence import Sheet, rule_between
+from tablemill.engine.borderless.evidence import Paper, rule_between
 from tablemill.engine.borderless.members import misalignment
-from tablemill.engine.kernel import Array, Record, kernel
+from tablemill.engine.kernel import Record, kernel
 
 # In ems.
 MAX_HOLE = 9.0  # of empty height inside a table
@@ -19,7 +20,7 @@ DOUBTFUL = 0.08  # a line less likely than this ends a table even if more rows f
 
 
 @kernel
-def find_regions(phrases: Array, starts: Array, chances: Array, sheet: Sheet) -> list[Array]:
+def find_regions(phrases: Array, starts: Array, chances: Array, paper: Paper) -> list[Array]:
     """Each region's phrases, as indices. A region takes all that lies inside its box."""
     regions, n_lines = [], len(starts) - 1
     line = free = 0
@@ -31,7 +32,7 @@ def find_regions(phrases: Array, starts: Array, chances: Array, sheet: Sheet) ->
             hole = MAX_HOLE_OVER_ROW if starts[below + 1] - starts[below] > 3 else MAX_HOLE
             if opening.y - phrases[starts[below - 1]].y > hole * opening.size:
                 break
-            if has_grid_between(sheet, phrases[starts[below - 1]], opening):
+            if has_grid_between(paper, phrases[starts[below - 1]], opening):
                 break
             low, high = member_extent(phrases, starts, chances, below)
             if low < high:
@@ -44,8 +45,8 @@ def find_regions(phrases: Array, starts: Array, chances: Array, sheet: Sheet) ->
                     break
                 last, left, right = below, min(left, low), max(right, high)
         if left < right:
-            first = grown(phrases, starts, sheet, line, last, free, left, right)
-            last = grown(phrases, starts, sheet, last, first, n_lines - 1, left, right)
+            first = grown(phrases, starts, paper, line, last, free, left, right)
+            last = grown(phrases, starts, paper, last, first, n_lines - 1, left, right)
             regions.append(lying_between(phrases, starts[first], starts[last + 1], left, right))
             free = last + 1
         line = last + 1
@@ -66,7 +67,7 @@ def find_tail(phrases: Array, starts: Array) -> Array:
 def grown(
     phrases: Array,
     starts: Array,
-    sheet: Sheet,
+    paper: Paper,
     edge: int,
     other_edge: int,
     limit: int,
@@ -81,7 +82,7 @@ def grown(
             starts[max(low, min(edge, other_edge))] : starts[min(high, max(edge, other_edge)) + 1]
         ]
         own = phrases[starts[edge + step] : starts[edge + step + 1]]
-        if not goes_on(own, phrases[starts[edge]], known, sheet, left, right):
+        if not goes_on(own, phrases[starts[edge]], known, paper, left, right):
             break
         edge += step
     return edge
@@ -89,7 +90,7 @@ def grown(
 
 @kernel
 def goes_on(
-    line: Array, edge: Record, known: Array, sheet: Sheet, left: float, right: float
+    line: Array, edge: Record, known: Array, paper: Paper, left: float, right: float
 ) -> bool:
     distance, first = abs(line[0].y - edge.y), line[0]
     if (
@@ -99,7 +100,7 @@ def goes_on(
     ):
         return False
     if (
-        rule_between(sheet.across, min(first.y, edge.y), max(first.y, edge.y), (left + right) / 2)
+        rule_between(paper.across, min(first.y, edge.y), max(first.y, edge.y), (left + right) / 2)
         >= 0
     ):
         return False
@@ -116,10 +117,10 @@ def goes_on(
 
 
 @kernel
-def has_grid_between(sheet: Sheet, above: Record, below: Record) -> bool:
+def has_grid_between(paper: Paper, above: Record, below: Record) -> bool:
     """A ruled table's own text is not among the lines, but its verticals show where it is."""
     n_walls = 0
-    for rule in sheet.down:
+    for rule in paper.down:
         n_walls += above.y < rule.low and rule.high < below.y and rule.high - rule.low > below.size
     return n_walls > 1
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.borderless.characters import COLON, COMMA, LOWER, OPENER, STOP
 from tablemill.engine.borderless.evidence import FAR, ems, put, quantile
 from tablemill.engine.borderless.layout import EMPTY, Layout, column_extent
 from tablemill.engine.borderless.words import is_figure
-from tablemill.engine.kernel import Array, Record, kernel
+from tablemill.engine.kernel import Record, kernel
 
 SAME_ROW, NEW_ROW, NEW_TABLE = range(3)
 N_FEATURES = 82

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tablemill.engine.kernel import Array
+from tablemill.engine.arrays import Array
 from tablemill.engine.style import NO_COLOR
 from tablemill.engine.tables.grid import CELL, Grid
 

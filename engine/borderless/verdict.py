@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.borderless.characters import BULLET, COLON, STOP
-from tablemill.engine.borderless.evidence import Sheet, ems, put
+from tablemill.engine.borderless.evidence import Paper, ems, put
 from tablemill.engine.borderless.layout import EMPTY, Layout
 from tablemill.engine.borderless.members import misalignment
 from tablemill.engine.borderless.words import is_figure
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.kernel import kernel
 from tablemill.engine.page import FALLING, FIGURE, IMAGE, RISING
 from tablemill.engine.style import WHITE
 from tablemill.engine.tables.grid import Grid
@@ -18,7 +19,7 @@ N_FEATURES = 42
 
 @kernel
 def verdict_features(
-    layout: Layout, grid: Grid, members: Array, rows: Array, sheet: Sheet
+    layout: Layout, grid: Grid, members: Array, rows: Array, paper: Paper
 ) -> Array:
     """`members` and `rows` are the earlier models' chances for each phrase and each boundary."""
     features = np.zeros((1, N_FEATURES), np.float32)
@@ -26,7 +27,7 @@ def verdict_features(
     doubts = [1.0 - max(chances) for chances in rows] + [0.0]
     shares = [sum([rule >= 0 for rule in boundary]) / n_cols for boundary in layout.ruled]
     n_artwork = 0
-    for shape in sheet.shapes:
+    for shape in paper.shapes:
         is_inside = (
             shape.x0 < grid.xs[-1]
             and grid.xs[0] < shape.x1
@@ -38,8 +39,8 @@ def verdict_features(
         len(grid.ys) - 1, n_cols, n_lines, len(phrases) / (n_lines * n_cols),
         len(grid.cells) / ((len(grid.ys) - 1) * n_cols), members.sum() / len(members), min(members),
         sum(doubts), max(doubts), shares[0], shares[1], shares[-1], sum(shares) / len(shares),
-        n_artwork, (grid.xs[-1] - grid.xs[0]) / sheet.width, grid.ys[0] / sheet.height,
-        grid.ys[-1] / sheet.height, ems(grid.ys[-1] - grid.ys[0], em) / n_lines, em,
+        n_artwork, (grid.xs[-1] - grid.xs[0]) / paper.width, grid.ys[0] / paper.height,
+        grid.ys[-1] / paper.height, ems(grid.ys[-1] - grid.ys[0], em) / n_lines, em,
         sum([phrase.shade != WHITE for phrase in phrases]) / len(phrases),
         sum([is_figure(phrase) for phrase in phrases]) / len(phrases),
         sum([phrase.is_bold for phrase in phrases[: layout.starts[1]]]) / layout.starts[1],

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tablemill.engine.areas import index_areas, top_area
+from tablemill.engine.arrays import Array
 from tablemill.engine.borderless.characters import (
     COLON,
     DIGIT,
@@ -12,7 +13,7 @@ from tablemill.engine.borderless.characters import (
     keyword_at,
 )
 from tablemill.engine.borderless.leaders import LEADER
-from tablemill.engine.kernel import Array, Record, kernel
+from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.page import FILL, MIDLINE, SPACE, TINT
 from tablemill.engine.style import BOLD, WHITE
 from tablemill.engine.text.glyphs import is_cjk

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from tablemill.engine.arrays import Box
 from tablemill.engine.kernel import kernel
 from tablemill.engine.page import BOX
 
 Matrix = tuple[float, float, float, float, float, float]
-Box = tuple[float, float, float, float]
 
 POINT = np.dtype([("x", "f4"), ("y", "f4"), ("verb", "i4")])
 LINE_TO, CURVE_TO, MOVE_TO = range(3)  # PDFium's own numbering

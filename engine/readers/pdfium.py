@@ -8,9 +8,9 @@ import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.errors import DamagedError, PasswordError
 from tablemill.engine.extracted import Picture, Placement
-from tablemill.engine.kernel import Array
 from tablemill.engine.limits import MAX_OBJECTS_PER_PAGE, check_objects
 from tablemill.engine.page import Page
 from tablemill.engine.picture import picture_of

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, Record, kernel
+from tablemill.engine.arrays import Array, Box
+from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.page import GLYPH
 from tablemill.engine.readers import pdfium_api as api
-from tablemill.engine.readers.geometry import Box, Matrix, apply, apply_to_box, compose, text_pose
+from tablemill.engine.readers.geometry import Matrix, apply, apply_to_box, compose, text_pose
 from tablemill.engine.readers.ink import FILLED_AND_STROKED, INKLESS, STROKED, font_flags
 from tablemill.engine.readers.pdfium_objects import (
     as_box,

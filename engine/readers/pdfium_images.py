@@ -10,8 +10,8 @@ import pypdfium2
 from PIL import Image
 from pypdfium2 import raw
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.extracted import ImageFile, Placement
-from tablemill.engine.kernel import Array
 from tablemill.engine.readers.pdfium_objects import read_paints
 
 KEPT_AS_THEY_ARE = {"DCTDecode": "jpg", "DCT": "jpg", "JPXDecode": "jp2"}

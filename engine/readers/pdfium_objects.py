@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, Record, kernel, with_room
+from tablemill.engine.arrays import Array, Box
+from tablemill.engine.kernel import Record, kernel, with_room
 from tablemill.engine.readers import pdfium_api as api
 from tablemill.engine.readers.geometry import (
     PAINT,
     POINT,
-    Box,
     Matrix,
     apply,
     apply_to_box,

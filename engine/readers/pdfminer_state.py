@@ -7,7 +7,8 @@ from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdftypes import dict_value, num_value
 from pdfminer.psparser import literal_name
 
-from tablemill.engine.readers.geometry import Box, apply_to_box, intersect
+from tablemill.engine.arrays import Box
+from tablemill.engine.readers.geometry import apply_to_box, intersect
 
 
 class Veil(NamedTuple):

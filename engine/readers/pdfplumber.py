@@ -13,11 +13,12 @@ from pdfminer.pdfinterp import PDFGraphicState, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 from pdfplumber.utils.exceptions import PdfminerException
 
+from tablemill.engine.arrays import Box
 from tablemill.engine.errors import DamagedError, PasswordError
 from tablemill.engine.limits import check_objects
 from tablemill.engine.page import GLYPH, UNREADABLE, Page
 from tablemill.engine.readers import geometry, ink
-from tablemill.engine.readers.geometry import Box, Matrix
+from tablemill.engine.readers.geometry import Matrix
 from tablemill.engine.readers.pdfminer_state import Interpreter, Veil, VeiledDevice
 from tablemill.engine.readers.visible import visible_page
 from tablemill.engine.style import BOLD, ITALIC, NO_COLOR

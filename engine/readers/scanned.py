@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tablemill.engine.kernel import Array
+from tablemill.engine.arrays import Array
 from tablemill.engine.page import GLYPH, SHAPE, Page, turned
 from tablemill.engine.scans.bitmap import DPI, MAX_PIXELS, Bitmap
 from tablemill.engine.scans.cleaning import levelled, print_of, without_seals

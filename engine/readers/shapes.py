@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, Record, kernel
+from tablemill.engine.arrays import Array, Box
+from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.page import (
     FALLING,
     FIGURE,
@@ -16,7 +17,7 @@ from tablemill.engine.page import (
     TINT,
     VERTICAL,
 )
-from tablemill.engine.readers.geometry import CURVE_TO, LINE_TO, MOVE_TO, Box
+from tablemill.engine.readers.geometry import CURVE_TO, LINE_TO, MOVE_TO
 from tablemill.engine.readers.ink import UNKNOWN_COLOR
 from tablemill.engine.style import NO_COLOR
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from tablemill.engine.areas import AreaIndex, index_areas, top_area
-from tablemill.engine.kernel import Array, Record, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.page import FILL, HORIZONTAL, IMAGE, SPACE, VERTICAL, Page
 from tablemill.engine.readers.ink import brightest_channel, darkest_channel, plain_code
 from tablemill.engine.readers.shapes import classify

@@ -54,7 +54,7 @@ def blots(mask: Bitmap) -> tuple[NDArray[Any], list[Area]]:
     return labels, [Area(*box) for box in stats[1:, :4].tolist()]
 
 
-def runs(profile: NDArray[Any]) -> list[tuple[int, int]]:
+def runs(profile: Bitmap) -> list[tuple[int, int]]:
     """Where each stretch that is not zero starts and stops."""
     edges = np.flatnonzero(np.diff(profile > 0, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from tablemill.engine.extracted import Box
-from tablemill.engine.kernel import Array
+from tablemill.engine.arrays import Array, Box
 from tablemill.engine.page import Page, turned
 
 

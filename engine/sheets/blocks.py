@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import kernel
 from tablemill.engine.sheets import ranges as r
 from tablemill.engine.sheets.groups import find_groups, flatten
 from tablemill.engine.sheets.layout import arrange_tables

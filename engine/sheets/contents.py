@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import kernel
 from tablemill.engine.sheets.sheet import DATE, NUMBER, Sheet
 
 BLANK, COUNT, AMOUNT, YEAR, DAY, MISSING, CODE, WORDS, LABEL, TOTAL, NOTE, CAPTION = range(12)

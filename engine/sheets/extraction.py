@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.errors import DocumentError
 from tablemill.engine.extracted import Spreadsheet
 from tablemill.engine.sheets.readers.delimited import doubt_about
 from tablemill.engine.sheets.relations import BLOCKS, SHEET_CELLS, SHEETS
 from tablemill.engine.sheets.sheet import TEXT, Block, Sheet
-from tablemill.engine.sheets.tiling import BLANK, Array, Tiles, scatter, tile
+from tablemill.engine.sheets.tiling import BLANK, Tiles, scatter, tile
 
 Finder = Callable[[Sheet], list[Block]]
 Row = dict[str, Any]

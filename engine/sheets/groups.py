@@ -8,7 +8,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import kernel
 from tablemill.engine.sheets.links import Links
 from tablemill.engine.tables.rules import root, unite
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.engine.kernel import Array
+from tablemill.engine.arrays import Array
 from tablemill.engine.sheets.contents import CAPTION, NOTE
 from tablemill.engine.sheets.ranges import BOTTOM, LEFT, RIGHT, TOP, profile, without_overlaps
 from tablemill.engine.sheets.sheet import Sheet

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import kernel
 from tablemill.engine.sheets.sheet import Sheet
 from tablemill.engine.sheets.surroundings import (
     DOWN,

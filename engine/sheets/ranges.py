@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, count_below, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import count_below, kernel
 from tablemill.engine.sheets.contents import AMOUNT, CAPTION, LABEL, LAST_FIGURE, NOTE, WORDS
 from tablemill.engine.sheets.sheet import Sheet
 from tablemill.engine.sheets.surroundings import Surroundings

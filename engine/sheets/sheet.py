@@ -1,9 +1,9 @@
 """The sheet record that every spreadsheet reader returns, and the blocks that it is cut into."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from numpy.typing import NDArray
+from tablemill.engine.arrays import Array
 
 DELIMITED_TYPES = (".csv", ".tsv")
 SHEET_TYPES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *DELIMITED_TYPES)
@@ -23,12 +23,12 @@ class Sheet(NamedTuple):
     """Only the cells that are not blank, in row-major order, counted from 0 at A1."""
 
     name: str
-    rows: NDArray[Any]  # int32
-    cols: NDArray[Any]  # int32
-    kinds: NDArray[Any]  # uint8
-    utf8: NDArray[Any]  # uint8: every cell's text, stripped, end to end, as in an Arrow array
-    offsets: NDArray[Any]  # int64: where each text starts, and the end of the last
-    merges: NDArray[Any]  # int32, one row each: top, left, bottom, right, all inclusive
+    rows: Array  # int32
+    cols: Array  # int32
+    kinds: Array  # uint8
+    utf8: Array  # uint8: every cell's text, stripped, end to end, as in an Arrow array
+    offsets: Array  # int64: where each text starts, and the end of the last
+    merges: Array  # int32, one row each: top, left, bottom, right, all inclusive
     is_hidden: bool = False
     encoding: str = ""  # of a csv file; None would make numba compile every kernel twice
 

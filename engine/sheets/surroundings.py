@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import kernel
 from tablemill.engine.sheets.contents import AMOUNT, BLANK, CODE, LAST_FIGURE, describe_contents
 from tablemill.engine.sheets.sheet import Sheet
 

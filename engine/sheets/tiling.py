@@ -1,14 +1,12 @@
 """Lay a table's cells on a grid, without the rows and columns in which no cell starts."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.limits import MAX_SHEET_SLOTS, check_limit
 from tablemill.engine.sheets.sheet import Sheet
-
-Array = NDArray[Any]
 
 BLANK, COVERED = -1, -2
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from tablemill.engine.areas import index_areas, top_area
-from tablemill.engine.kernel import Array, Record, count_below, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import Record, count_below, kernel
 from tablemill.engine.page import ASCENT, FALLING, FIGURE, FILL, RISING, TINT
 from tablemill.engine.style import FALLING_DIAGONAL, RISING_DIAGONAL, WHITE
 from tablemill.engine.tables.grid import Grid, slot_owners

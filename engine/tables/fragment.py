@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.engine.extracted import Box, Lines
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.arrays import Array, Box
+from tablemill.engine.extracted import Lines
+from tablemill.engine.kernel import kernel
 from tablemill.engine.page import Page
 from tablemill.engine.tables.contents import decorate, own_pieces, read_stacks_downward
 from tablemill.engine.tables.grid import Grid

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import kernel
 from tablemill.engine.page import BOX
 from tablemill.engine.style import BOTTOM, LEFT, NO_COLOR, RIGHT, TOP
 

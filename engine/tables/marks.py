@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from tablemill.engine.arrays import Box
 from tablemill.engine.borderless.completion import overlaps
 from tablemill.engine.borderless.finder import grid_of_all, shipped_judge
 from tablemill.engine.borderless.leaders import without_leaders
-from tablemill.engine.extracted import NAMED, Box, Mark
+from tablemill.engine.extracted import NAMED, Mark
 from tablemill.engine.page import Page
 from tablemill.engine.tables.fragment import Fragment, outside_boxes, read_fragment
 from tablemill.engine.text.lines import NO_OWNER

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.borderless.completion import add_borderless
 from tablemill.engine.borderless.finder import Judge
 from tablemill.engine.extracted import Lines, Mark
-from tablemill.engine.kernel import Array, count_below, kernel
+from tablemill.engine.kernel import count_below, kernel
 from tablemill.engine.page import Page, turned
 from tablemill.engine.tables.exhibits import table_in_exhibit
 from tablemill.engine.tables.fragment import Fragment, outside, prevailing_turn, read_fragment
 from tablemill.engine.tables.grid import CELL, Grid
 from tablemill.engine.tables.marks import is_centred_in, obey, turned_box
 from tablemill.engine.tables.ruled import ruled_grids
-from tablemill.engine.text.legibility import reason_for_ocr
 from tablemill.engine.text.lines import find_lines
 from tablemill.engine.text.pieces import find_pieces
 from tablemill.engine.text.spelling import spell
@@ -29,7 +29,6 @@ LINES_KEPT = 4  # at each end of the page and on each side of a fragment
 class PageTables(NamedTuple):
     page: Page  # turned so that its text is upright
     turn: int
-    ocr_reason: str | None
     fragments: list[Fragment]  # each measured on the page turned further by its own `turn`
     margins: Lines  # lines outside the fragments: captions, running headers, body text beside them
     heeded: list[Mark]
@@ -51,7 +50,7 @@ def find_page_tables(page: Page, judge: Judge | None, marks: Sequence[Mark] = ()
     fragments = [part for part in found if not part.turn]
     for quarters in sorted({part.turn for part in found} - {0}):
         fragments += sideways_fragments(page, quarters, found)
-    return PageTables(page, turn, reason_for_ocr(page, bool(fragments)), fragments, margins, heeded)
+    return PageTables(page, turn, fragments, margins, heeded)
 
 
 def ruled_fragments(page: Page, pieces: Array) -> list[Fragment]:

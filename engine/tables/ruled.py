@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, count_below, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import count_below, kernel
 from tablemill.engine.limits import MAX_GRID_SLOTS
 from tablemill.engine.tables.grid import DRAWN, OPEN, Grid, tile
 from tablemill.engine.tables.rules import DOUBLE_GAP, find_networks, length

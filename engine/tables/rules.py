@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, Record, count_below, kernel, ranking
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import Record, count_below, kernel, ranking
 from tablemill.engine.page import BOX, HORIZONTAL, VERTICAL
 from tablemill.engine.text.lines import KEY_RANGE
 

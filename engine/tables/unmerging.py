@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, count_below, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import count_below, kernel
 from tablemill.engine.tables.grid import OPEN, UNDRAWN
 
 PROVING_GAP = 3.0  # ems between the middles of two lines, with a row's edge between them

@@ -1,6 +1,7 @@
 """Tell when a page's words cannot be had from its text layer."""
 
-from tablemill.engine.kernel import Array, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import kernel
 from tablemill.engine.page import FIGURE, IMAGE, SPACE, UNREADABLE, Page
 
 MAX_UNREADABLE = 0.05  # share of glyphs; below it they are odd symbols, not a broken font

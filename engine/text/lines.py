@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, Record, kernel, ranking
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import Record, kernel, ranking
 from tablemill.engine.page import ASCENT, DESCENT, MIDLINE
 from tablemill.engine.text.pieces import OVERPRINT
 

@@ -5,7 +5,8 @@ All later geometry moves whole pieces, so a number that overflows its cell is ne
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, Record, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.page import SPACE
 from tablemill.engine.text.glyphs import centre, reading_position
 

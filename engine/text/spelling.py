@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tablemill.engine.kernel import Array, Record, kernel
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.page import ASCENT, BOX, DESCENT, SPACE
 from tablemill.engine.style import LOWERED, RAISED, SIZE_SHIFT
 from tablemill.engine.text.glyphs import COSINES, SINES, is_cjk

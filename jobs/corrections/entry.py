@@ -4,7 +4,8 @@ import json
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from tablemill.engine.extracted import Box, Mark
+from tablemill.engine.arrays import Box
+from tablemill.engine.extracted import Mark
 
 HASH_DIGITS = 16  # enough to tell two versions of a file apart
 

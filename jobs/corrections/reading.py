@@ -9,7 +9,7 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
-from tablemill.engine.extracted import Box
+from tablemill.engine.arrays import Box
 from tablemill.engine.limits import MAX_PAGES
 from tablemill.jobs.corrections.entry import HASH_DIGITS, Action, Correction
 from tablemill.jobs.errors import JobError

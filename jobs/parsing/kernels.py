@@ -9,7 +9,7 @@ import platformdirs
 from filelock import FileLock
 from numba.core import event
 
-from tablemill.engine.extraction import warm_up
+from tablemill.engine.warm_up import warm_up
 
 NOTICE = "Compiling the extraction kernels. This takes a minute or two, once after an install."
 

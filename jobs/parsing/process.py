@@ -19,6 +19,8 @@ from tablemill.jobs.parsing.messages import AnyRequest, Drawn, Heartbeat, Reply,
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 # Arrow's own pool cannot reuse what calamine and NumPy have freed.
 ONE_POOL = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
+# PDFium makes and frees millions of small objects, which glibc's thread cache serves fastest.
+QUICK_MALLOC = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=4096:glibc.malloc.mxfast=0"}
 
 
 class Child:
@@ -29,7 +31,7 @@ class Child:
             [sys.executable, "-P", "-m", "tablemill.jobs.parsing.child", str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | ONE_THREAD | ONE_POOL,
+            env=QUICK_MALLOC | os.environ | ONE_THREAD | ONE_POOL,
             start_new_session=True,  # or Ctrl-C could be taken for a document's crash
         )
         self._inbox: SimpleQueue[Reply | Drawn | Heartbeat | Signal] = SimpleQueue()

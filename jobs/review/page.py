@@ -10,7 +10,7 @@ from pathlib import Path
 
 import jinja2
 
-from tablemill.engine.extracted import Box
+from tablemill.engine.arrays import Box
 from tablemill.engine.writers.html import table_html
 from tablemill.jobs.corrections.entry import Action, Correction
 from tablemill.jobs.names import as_text, counted

@@ -1,11 +1,10 @@
 """Sort the cells, which arrive nearly in order. A sort in SQL would hold them all twice over."""
 
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+
+from tablemill.engine.arrays import Array
 
 PIECE_ROWS = 1 << 16
 
@@ -24,7 +23,7 @@ def in_table_order(cells: pa.Table, tables: pa.Table) -> pa.Table:
     return pa.concat_tables(pieces[1:] or pieces)
 
 
-def _slots(cells: pa.Table, tables: pa.Table) -> NDArray[Any]:
+def _slots(cells: pa.Table, tables: pa.Table) -> Array:
     """Each cell's place, were all the tables' grids laid end to end."""
     owners = pc.index_in(cells["table_id"], tables["table_id"]).to_numpy()
     n_cols = tables["n_cols"].to_numpy().astype(np.int64)

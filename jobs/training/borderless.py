@@ -11,7 +11,7 @@ from typing import Any
 import click
 import numpy as np
 
-from tablemill.engine.kernel import Array
+from tablemill.engine.arrays import Array
 from tablemill.engine.tables.page_tables import find_page_tables
 from tablemill.jobs.training.answers import ANSWERS, UNKNOWN
 from tablemill.jobs.training.boosting import fit

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.errors import DocumentError
-from tablemill.engine.kernel import Array
 from tablemill.engine.sheets.readers import read_sheets
 from tablemill.engine.sheets.sheet import Sheet
 from tablemill.jobs.errors import JobError

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import lightgbm
 import numpy as np
 
-from tablemill.engine.kernel import Array
+from tablemill.engine.arrays import Array
 from tablemill.engine.sheets import ranges
 from tablemill.engine.sheets.blocks import cut, propose
 from tablemill.engine.sheets.links import find_links

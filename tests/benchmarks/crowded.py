@@ -5,8 +5,9 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tablemill.engine.extraction import extract_pages, warm_up
+from tablemill.engine.extraction import extract_pages
 from tablemill.engine.readers import open_pdf
+from tablemill.engine.warm_up import warm_up
 from tests.drawing import Pen
 
 SEGMENTS = (20_000, 200_000)

@@ -5,7 +5,8 @@ from pathlib import Path
 READ_AFTER_WARM_UP = """
 import sys
 from pathlib import Path
-from tablemill.engine.extraction import extract_pages, warm_up
+from tablemill.engine.extraction import extract_pages
+from tablemill.engine.warm_up import warm_up
 from tablemill.engine.readers import open_pdf
 
 def loaded():

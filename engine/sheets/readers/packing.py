@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.limits import MAX_SHEET_SLOTS, check_limit
-from tablemill.engine.sheets.readers.spelling import SPELLERS, Array
+from tablemill.engine.sheets.readers.spelling import SPELLERS
 from tablemill.engine.sheets.sheet import Sheet
 
 BATCH_SLOTS = 1 << 16  # that are Python objects at one time

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 from python_calamine import CellError
 
+from tablemill.engine.arrays import Array
 from tablemill.engine.sheets.sheet import DATE, NUMBER, TEXT
 
-Array = NDArray[Any]
 Speller = Callable[[Array], pa.Array]
 
 EXCEL_DIGITS = 15  # what lies beyond them is the noise of binary arithmetic

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.engine.kernel import Array
+from tablemill.engine.arrays import Array
 from tablemill.engine.page import GLYPH, HORIZONTAL, SHAPE, SPACE, VERTICAL, Page
 from tablemill.jobs.training.pages.dice import Dice
 from tablemill.jobs.training.pages.fonts import FIRST_WIDE, RAISE, RAISED_SCALE, Font

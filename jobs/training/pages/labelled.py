@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.engine.kernel import Array
+from tablemill.engine.arrays import Array
 from tablemill.engine.page import Page
 
 CELL = np.dtype(

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from tablemill.engine.errors import DocumentError
-from tablemill.engine.extraction import warm_up_sheet
 from tablemill.engine.sheets.readers import read_sheets
 from tablemill.engine.sheets.sheet import DATE, NUMBER, TEXT
 from tablemill.engine.sheets.tiling import tile
+from tablemill.engine.warm_up import warm_up_sheet
 from tests.engine.sheets.books import Error, make_ods, make_workbook
 
 RUSSIAN = [["Счёт", "Дебет", "Кредит"], ["Касса", "1,5", "2,25"], ["Расчётный счёт", "3,75", "4,5"]]

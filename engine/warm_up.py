@@ -1,0 +1,38 @@
+"""Load or compile every kernel, by reading a page and a sheet that need them all."""
+
+from pathlib import Path
+
+import numpy as np
+
+from tablemill.engine.borderless.finder import shipped_judge
+from tablemill.engine.readers import open_pdf
+from tablemill.engine.sheets.blocks import find_blocks
+from tablemill.engine.sheets.sheet import TEXT, Sheet
+from tablemill.engine.tables.page_tables import find_page_tables
+from tablemill.engine.text.legibility import reason_for_ocr
+from tablemill.engine.whole_page import page_lines
+
+
+def warm_up() -> None:
+    with open_pdf(Path(__file__).with_name("warm_up.pdf"), "pdfium") as pdf:
+        page = pdf.read(1)
+    reason_for_ocr(page, has_tables=False)
+    page_lines(find_page_tables(page, shipped_judge))
+    find_page_tables(page._replace(shapes=page.shapes[:0]), shipped_judge)
+    find_blocks(warm_up_sheet())
+
+
+def warm_up_sheet() -> Sheet:
+    """Made by hand, as loading the readers would cost a job of PDFs half a second."""
+    lines = ["Item,In,Out", "Rent,10,20", "Fuel,30,40", "", "Signed:,A. N."]
+    rows = [line.split(",") if line else [] for line in lines]
+    texts = [text for row in rows for text in row]
+    return Sheet(
+        name="",
+        rows=np.array([number for number, row in enumerate(rows) for _ in row], np.int32),
+        cols=np.array([col for row in rows for col in range(len(row))], np.int32),
+        kinds=np.full(len(texts), TEXT, np.uint8),
+        utf8=np.frombuffer("".join(texts).encode(), np.uint8).copy(),
+        offsets=np.cumsum([0, *map(len, texts)], dtype=np.int64),
+        merges=np.empty((0, 4), np.int32),
+    )
