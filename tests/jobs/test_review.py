@@ -123,7 +123,7 @@ def test_a_long_table_is_shown_a_few_pages_at_a_time(odd, tmp_path):
 
 def test_a_source_that_crashes_its_reader_costs_only_its_pictures(odd, tmp_path, faulty_parser):
     page = review(odd, tmp_path, "crash.pdf")
-    assert "the parser crashed" in texts(page, "//article/p")[0]
+    assert "parsing crashed" in texts(page, "//article/p")[0]
     assert texts(page, "//td")[-2] == "word"
 
 
