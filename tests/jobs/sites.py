@@ -61,6 +61,7 @@ class Site:
 
     def contents(self) -> dict[str, object]:
         """The rows of every public relation but the history of runs, and the outputs."""
-        names = [name for (name,) in self.query("show tables") if name != "runs"]
-        rows = {name: self.query(f'from "{name}" order by all') for name in names}
+        with open_catalog(Store.existing(self.store)) as db:
+            names = [name for (name,) in db.sql("show tables").fetchall() if name != "runs"]
+            rows = {name: db.sql(f'from "{name}" order by all').fetchall() for name in names}
         return rows | {"outputs": self.outputs()}

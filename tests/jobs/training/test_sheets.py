@@ -1,27 +1,13 @@
-import csv
 import json
-import random
 
 import pytest
-from click.testing import CliRunner
 
 from tablemill.engine.sheets.blocks import find_blocks
 from tablemill.engine.sheets.readers import read_sheets
-from tablemill.jobs.cli import main
+from tests.jobs.sites import tablemill
+from tests.jobs.training.reports import OWN_TABLE, write_report
 
 pytestmark = pytest.mark.system  # needs the `train` extra
-
-# The house's own template: the two columns at the right are working notes, not the table.
-OWN_TABLE = [2, 0, 22, 3]
-
-
-def write_report(path, seed):
-    rng = random.Random(seed)
-    rows = [["Weekly report"], [], ["Depot", "In", "Out", "Stock", "", "Check", "By"]]
-    for k in range(20):
-        rows.append([f"Depot {k}", *rng.sample(range(100, 999), 3), "", rng.random(), rng.random()])
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerows(rows)
 
 
 def tables_in(path, model=None):
@@ -30,7 +16,7 @@ def tables_in(path, model=None):
 
 
 def train(labels, model):
-    return CliRunner().invoke(main, ["train", "sheets", str(labels), "-o", str(model)])
+    return tablemill("train", "sheets", labels, "-o", model)
 
 
 def test_a_few_labelled_sheets_teach_the_model_their_template(tmp_path):
