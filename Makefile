@@ -11,12 +11,12 @@ DEMO_QUERY := select d.path, t.number, t.pages, t.n_rows, t.n_cols \
 
 .PHONY: demo test lint
 
-demo: $(VENV)/.installed-dev $(VENV)/.kernels
+demo: $(VENV)/.installed-dev
 	$(BIN)/tablemill run data/sample -o $(DEMO_STORE)
 	$(BIN)/tablemill sql $(DEMO_STORE) "$(DEMO_QUERY)"
 	@echo "Word files and tables.json are in $(DEMO_STORE)/output."
 
-test: $(VENV)/.installed-dev $(VENV)/.kernels
+test: $(VENV)/.installed-dev
 	$(BIN)/python -m pytest
 
 lint: $(VENV)/.installed-lint
@@ -34,9 +34,4 @@ $(BIN)/pip:
 # One stamp for each extra of pyproject.toml.
 $(VENV)/.installed-%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --editable '.[$*]'
-	@touch $@
-
-# numba would keep a cached kernel after a change to another file that the kernel calls into.
-$(VENV)/.kernels: $(shell find engine -name '*.py') | $(BIN)/pip
-	find engine -name '*.nb[ic]' -delete
 	@touch $@

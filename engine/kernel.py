@@ -1,10 +1,8 @@
-"""Compiled kernels, and the array helpers that they share.
+"""Compiled kernels, and the array helpers that they share."""
 
-numba refreshes a cached kernel only when the kernel's own file changes. `make test` and `make demo`
-drop the whole cache after any edit under engine/.
-"""
-
+import hashlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -17,9 +15,20 @@ Record = Any  # one element of a structured array; kernels read its fields as at
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+def digest_of_engine() -> bytes:
+    folder = Path(__file__).parent
+    files = set(folder.rglob("*.py")) - set(folder.glob("writers/**/*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).digest()
+
+
+ENGINE_DIGEST = digest_of_engine()
+
+
 def kernel(function: Function) -> Function:
     """Compile on first use, and cache on disk. Kernels release the GIL for the watchdog thread."""
     compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    # numba goes by a kernel's own file, and after an upgrade would keep what it took from others.
+    compiled._cache._cache_file._source_stamp = ENGINE_DIGEST
     # Left alone, numba compiles a kernel again for each integer constant that it is called with.
     resolve = compiled.get_call_template
     compiled.get_call_template = lambda args, named: resolve(tuple(map(unliteral, args)), named)

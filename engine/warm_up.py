@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from tablemill.engine.borderless.finder import shipped_judge
+from tablemill.engine.kernel import kernel
 from tablemill.engine.readers import open_pdf
 from tablemill.engine.sheets.blocks import find_blocks
 from tablemill.engine.sheets.sheet import TEXT, Sheet
@@ -20,6 +21,12 @@ def warm_up() -> None:
     page_lines(find_page_tables(page, shipped_judge))
     find_page_tables(page._replace(shapes=page.shapes[:0]), shipped_judge)
     find_blocks(warm_up_sheet())
+    last_kernel()
+
+
+@kernel
+def last_kernel() -> None:
+    """Where this one is in the cache, they all are."""
 
 
 def warm_up_sheet() -> Sheet:

@@ -53,14 +53,16 @@ def serve(parent_pid: int) -> None:
     logging.disable()
     warnings.simplefilter("ignore")
 
+    gc.disable()
     # Where SciPy is installed, numba would import it for a BLAS that no kernel uses.
     sys.modules["scipy.linalg.cython_blas"] = None  # type: ignore[assignment]
     # Importing numba takes a second, in which the parent could die unnoticed.
     from tablemill.jobs.parsing.document import answer
-    from tablemill.jobs.parsing.kernels import load_kernels
+    from tablemill.jobs.parsing.kernels import compile_kernels
 
-    load_kernels()
-    gc.freeze()  # numba's objects stay for good, and would be searched at every full collection
+    gc.freeze()  # what the imports made stays for good, and need not be searched again and again
+    gc.enable()
+    compile_kernels()
     channel.send(Signal.READY)
     for request in channel.requests():
         channel.send(answer(request, channel.beat))

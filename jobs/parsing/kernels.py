@@ -1,4 +1,4 @@
-"""Load the compiled kernels. Where they are not cached yet, one process compiles for all."""
+"""Where the kernels are not cached yet, one process compiles them for all."""
 
 import sys
 from contextlib import AbstractContextManager, nullcontext
@@ -9,7 +9,7 @@ import platformdirs
 from filelock import FileLock
 from numba.core import event
 
-from tablemill.engine.warm_up import warm_up
+from tablemill.engine.warm_up import last_kernel, warm_up
 
 NOTICE = "Compiling the extraction kernels. This takes a minute or two, once after an install."
 
@@ -26,20 +26,20 @@ class RefuseToCompile(event.Listener):
         pass
 
 
-def load_kernels() -> None:
-    if _load_from_cache():
+def compile_kernels() -> None:
+    if _are_cached():
         return
     with _compiler_lock():
-        if not _load_from_cache():  # the process that held the lock may have filled the cache
+        if not _are_cached():  # the process that held the lock may have filled the cache
             print(NOTICE, file=sys.stderr, flush=True)
             warm_up()
 
 
-def _load_from_cache() -> bool:
+def _are_cached() -> bool:
     numba_events: Any = event
     try:
         with numba_events.install_listener("numba:compile", RefuseToCompile()):
-            warm_up()
+            last_kernel()
     except NotCached:
         return False
     return True
