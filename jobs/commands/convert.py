@@ -38,6 +38,9 @@ def convert(file: Path, output: Path | None, as_folder: bool, verbose: bool, **f
     flags["formats"] = _chosen_formats(flags["formats"], None if as_folder else output)
     options = options_from(**flags)
 
+    from tablemill.jobs.parsing.supervisor import SUPERVISOR
+
+    SUPERVISOR.start_child()  # it imports its half of the work while this process does
     from tablemill.jobs import convert as job
 
     output = output or job.default_output(file, as_folder, options.formats[0])
