@@ -1,14 +1,14 @@
 """CSV in which a document's text never becomes a spreadsheet's formula."""
 
-import csv
-import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from tablemill.engine.writers.table import Table
 
 FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")
 SIGNED_NUMBER = re.compile(r"[-+][\d.,'\N{NO-BREAK SPACE} ]*%?|-+")  # or dashes that mean none
+NEEDS_QUOTES = re.compile(r'[,"\r\n]')
+NEEDS_CARE = re.compile(r'[-+=@\t,"\r\n]')
 
 
 def write_csv(tables: Sequence[Table]) -> bytes:
@@ -16,15 +16,19 @@ def write_csv(tables: Sequence[Table]) -> bytes:
     return "\n".join(map(_lines, tables)).encode("utf-8-sig")
 
 
-def defused(text: str) -> str:
-    return f"'{text}" if FORMULA.match(text) and not SIGNED_NUMBER.fullmatch(text) else text
+def csv_field(text: str) -> str:
+    if not NEEDS_CARE.search(text):
+        return text
+    if FORMULA.match(text) and not SIGNED_NUMBER.fullmatch(text):
+        text = f"'{text}"
+    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
 
 
-def csv_line(fields: Sequence[str]) -> str:
-    line = io.StringIO()
-    csv.writer(line).writerow(fields)
-    return line.getvalue().removesuffix("\r\n") + "\n"
+def csv_line(fields: Iterable[str]) -> str:
+    """An empty line would be no row."""
+    return (",".join(fields) or '""') + "\n"
 
 
 def _lines(table: Table) -> str:
-    return "".join(csv_line([defused(text) for text in row]) for row in table.text_rows())
+    rows = ([text and csv_field(text) for text in row] for row in table.text_rows())
+    return "".join(map(csv_line, rows))

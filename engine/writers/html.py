@@ -25,18 +25,14 @@ def write_html(tables: Sequence[Table]) -> bytes:
 def table_html(table: Table) -> str:
     """A `<table>` element, which needs no style sheet."""
     rows: list[list[str]] = [[] for _ in range(table.n_rows)]
+    n_head = table.header_rows
     for cell in table.cells:
         rows[cell.row].append(_cell(cell, "th" if cell.row < table.header_rows else "td"))
-    n_head = _n_head_rows(table)
+        if cell.row < table.header_rows < cell.row + cell.row_span:
+            n_head = 0  # a browser would cut this cell off at the end of `<thead>`
     caption = f"<caption>{_text(table.caption)}</caption>\n" if table.caption else ""
     groups = _group("thead", rows[:n_head]) + _group("tbody", rows[n_head:])
     return f"<table>\n{caption}{groups}</table>\n"
-
-
-def _n_head_rows(table: Table) -> int:
-    """A browser cuts a merged cell off at the end of `<thead>`, so then there is none."""
-    is_crossed = any(c.row < table.header_rows < c.row + c.row_span for c in table.cells)
-    return 0 if is_crossed else table.header_rows
 
 
 def _group(tag: str, rows: Sequence[Sequence[str]]) -> str:
@@ -45,10 +41,10 @@ def _group(tag: str, rows: Sequence[Sequence[str]]) -> str:
 
 
 def _cell(cell: Cell, tag: str) -> str:
-    spans = {"rowspan": cell.row_span, "colspan": cell.col_span}
-    merge = "".join(f' {name}="{span}"' for name, span in spans.items() if span > 1)
+    merge = f' rowspan="{cell.row_span}"' if cell.row_span > 1 else ""
+    merge += f' colspan="{cell.col_span}"' if cell.col_span > 1 else ""
     return f'<{tag}{merge} style="text-align:{cell.align}">{_text(cell.text)}</{tag}>'
 
 
 def _text(text: str) -> str:
-    return escape(text).replace("\n", "<br>")
+    return text and escape(text).replace("\n", "<br>")

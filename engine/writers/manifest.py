@@ -7,6 +7,8 @@ from tablemill.engine.writers.table import Table
 
 PREVIEW_COLUMNS = 5
 
+as_json = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def write_tables_json(
     source_name: str,
@@ -19,15 +21,17 @@ def write_tables_json(
     `notes` says, by a table's number, why a file is missing.
     """
     noted = {number: {"note": note} for number, note in (notes or {}).items()}
-    manifest = {
-        "pdf_file": source_name,
-        "total_tables": len(tables),
-        "tables": [
-            _entry(table, file) | noted.get(table.number, {})
-            for table, file in zip(tables, files, strict=True)
-        ],
-    }
-    text = json.dumps(manifest, ensure_ascii=False, indent=2) + "\n"
+    entries = (
+        _entry(table, file) | noted.get(table.number, {})
+        for table, file in zip(tables, files, strict=True)
+    )
+    # A table to a line: asked to indent, json gives up its C encoder.
+    listing = ",".join(f"\n    {as_json(entry)}" for entry in entries)
+    listing += "\n  " if tables else ""
+    text = (
+        f'{{\n  "pdf_file": {as_json(source_name)},\n  "total_tables": {len(tables)},\n'
+        f'  "tables": [{listing}]\n}}\n'
+    )
     # A file name that is not UTF-8 holds lone surrogates, which JSON can carry only as escapes.
     return text.encode(errors="backslashreplace")
 

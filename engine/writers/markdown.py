@@ -6,7 +6,9 @@ from html import escape
 
 from tablemill.engine.writers.table import Table
 
-MARKUP = re.compile(r"[\\`*_\[\]|~$]")
+MARKS = r"\\`*_\[\]|~$"
+MARKUP = re.compile(f"[{MARKS}]")
+NEEDS_ESCAPES = re.compile(rf"[&<>\n{MARKS}]")
 RULES = {"left": "---", "center": ":-:", "right": "--:"}
 
 
@@ -32,4 +34,6 @@ def _row(texts: Iterable[str]) -> str:
 
 
 def _text(text: str) -> str:
+    if not NEEDS_ESCAPES.search(text):
+        return text
     return MARKUP.sub(r"\\\g<0>", escape(text, quote=False)).replace("\n", "<br>")

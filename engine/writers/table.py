@@ -6,6 +6,10 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 
+class FormatLimitError(ValueError):
+    """The message says which of a file format's limits the content is past."""
+
+
 class Reading(NamedTuple):
     """The number or the day that a cell's text stands for."""
 
@@ -49,9 +53,13 @@ class Table(NamedTuple):
     def n_cols(self) -> int:
         return len(self.widths)
 
+    def blank_rows(self, blank: str) -> list[list[str]]:
+        row = [blank] * self.n_cols
+        return [row.copy() for _ in range(self.n_rows)]
+
     def text_rows(self) -> list[list[str]]:
         """The whole grid. A merged cell's text is in its first place, and the others are empty."""
-        rows = [[""] * self.n_cols for _ in range(self.n_rows)]
+        rows = self.blank_rows("")
         for cell in self.cells:
             rows[cell.row][cell.col] = cell.text
         return rows

@@ -2,12 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Container, Iterable, Mapping, Set
 from contextlib import suppress
 from pathlib import Path
 
 from tablemill.jobs.outputs.drafts import draft_of, write_whole
-from tablemill.jobs.outputs.receipts import Receipts, file_hash
+from tablemill.jobs.outputs.receipts import Receipts, append_receipts, file_hash
 
 RECEIPTS = ".tablemill"
 RECORDS_FILE = "records.json"
@@ -22,36 +22,36 @@ def update_folder(
     folder: Path, contents: Mapping[str, bytes], force: bool, spared: Set[str] = frozenset()
 ) -> list[str]:
     """Write `contents`, and delete our other files but `spared`. Returns the kept edited files."""
-    receipts = Receipts(folder / RECEIPTS)
     wanted = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
+    if not folder.exists():
+        _fill_new(folder, contents, wanted)
+        return []
+    receipts = Receipts(folder / RECEIPTS)
     names = wanted.keys() | filter(OWN_NAME.fullmatch, receipts.names - spared)
-    found = {name: file_hash(folder / name) for name in names} if folder.exists() else {}
-    edited = {
-        name
-        for name, sha256 in found.items()
-        if sha256 and sha256 != wanted.get(name) and not receipts.cover(name, sha256) and not force
-    }
-    for parent in {name.rpartition("/")[0] for name in wanted}:
-        (folder / parent).mkdir(parents=True, exist_ok=True)
+    found = {name: file_hash(folder / name) for name in names}
+    changed = {name for name in names if found[name] != wanted.get(name)}
+    edited = {name for name in changed if not (force or receipts.allow_loss(name, found[name]))}
+    due = changed - edited
+    _make_folders(folder, contents)
     receipts.add(wanted)
-    for name, content in contents.items():
-        if name not in edited and found.get(name) != wanted[name]:
-            write_whole(folder / name, content)
+    _write(folder, {name: contents[name] for name in contents if name in due})
     for name in names - wanted.keys() - edited:
         _delete(folder / name, within=folder)
     return sorted(edited)
 
 
-def own_files(folder: Path, among: Set[str]) -> set[str]:
-    """The files that we wrote and that are still there, edited or not."""
-    names = Receipts(folder / RECEIPTS).names & among
-    return {name for name in names if (folder / name).is_file()}
+def own_files(folder: Path, among: Container[str]) -> set[str]:
+    """Those that we wrote and that are still there, edited or not, and the files of records.
 
-
-def record_files(folder: Path) -> set[str]:
-    """Those that only a run can write, since they need the source."""
-    names = Receipts(folder / RECEIPTS).names
-    return {name for name in names if name == RECORDS_FILE or name.startswith(IMAGES_FOLDER)}
+    Only a run can write the latter, since they need the source.
+    """
+    return {
+        name
+        for name in Receipts(folder / RECEIPTS).names
+        if name == RECORDS_FILE
+        or name.startswith(IMAGES_FOLDER)
+        or (name in among and (folder / name).is_file())
+    }
 
 
 def remove_folder(folder: Path, force: bool, within: Path) -> list[str]:
@@ -60,6 +60,25 @@ def remove_folder(folder: Path, force: bool, within: Path) -> list[str]:
     if not edited:
         _delete(folder / RECEIPTS, within)
     return edited
+
+
+def _fill_new(folder: Path, contents: Mapping[str, bytes], hashes: Mapping[str, str]) -> None:
+    """The usual case, in which there is nothing to read or to spare."""
+    if contents:
+        folder.mkdir(parents=True, exist_ok=True)
+        _make_folders(folder, contents)
+        append_receipts(folder / RECEIPTS, hashes)
+        _write(folder, contents)
+
+
+def _make_folders(folder: Path, names: Iterable[str]) -> None:
+    for parent in {name.rpartition("/")[0] for name in names} - {""}:
+        (folder / parent).mkdir(exist_ok=True)
+
+
+def _write(folder: Path, contents: Mapping[str, bytes]) -> None:
+    for name, content in contents.items():
+        write_whole(f"{folder}/{name}", content)
 
 
 def _delete(path: Path, within: Path) -> None:

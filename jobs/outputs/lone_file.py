@@ -24,12 +24,8 @@ def write_lone_file(path: Path, chunks: Iterable[bytes], force: bool) -> None:
     with drafting(target) as draft:
         sha256 = _write(draft, chunks)
         found = file_hash(target)
-        if (
-            found
-            and found != sha256
-            and not force
-            and not (receipts and receipts.cover(NAME, found))
-        ):
+        is_ours = receipts.allow_loss(NAME, found) if receipts else not found
+        if not (is_ours or force or found == sha256):
             raise JobError(
                 f"{path} was edited, or tablemill did not write it. "
                 "Name another file with -o, or overwrite it with --force."

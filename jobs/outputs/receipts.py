@@ -24,17 +24,21 @@ class Receipts:
     def names(self) -> set[str]:
         return set(self._hashes)
 
-    def cover(self, name: str, sha256: str) -> bool:
-        return sha256 in self._hashes.get(name, ())
+    def allow_loss(self, name: str, sha256: str | None) -> bool:
+        """Whether what lies under this name is ours, or nothing."""
+        return sha256 is None or sha256 in self._hashes.get(name, ())
 
     def add(self, hashes: Mapping[str, str]) -> None:
-        lines = [
-            f"{sha256} {name}" for name, sha256 in hashes.items() if not self.cover(name, sha256)
-        ]
-        if lines:
-            with self._path.open("a", encoding="ascii") as file:
-                # The opening newline ends a line that a full disk cut short.
-                file.write("\n" + "\n".join(lines))
+        new = {name: sha256 for name, sha256 in hashes.items() if not self.allow_loss(name, sha256)}
+        if new:
+            append_receipts(self._path, new)
+
+
+def append_receipts(path: Path, hashes: Mapping[str, str]) -> None:
+    # Each begins with a newline, which ends a line that a full disk cut short.
+    lines = "".join(f"\n{sha256} {name}" for name, sha256 in hashes.items())
+    with path.open("ab") as file:
+        file.write(lines.encode("ascii"))
 
 
 def file_hash(path: Path) -> str | None:

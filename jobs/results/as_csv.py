@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from tablemill.engine.writers.csv import csv_line, defused
-from tablemill.jobs.results.values import Result, as_plain_text
+from tablemill.engine.writers.csv import csv_field, csv_line
+from tablemill.jobs.results.values import PLAIN_SPELLERS, Result, as_json
+
+# Numbers and truths need neither quotes nor disarming.
+SPELLERS = PLAIN_SPELLERS | {
+    str: csv_field,
+    list: lambda values: csv_field(as_json(values)),
+    dict: lambda pairs: csv_field(as_json(pairs)),
+}
 
 
 def csv_lines(result: Result) -> Iterator[str]:
-    return (csv_line(list(map(_field, row))) for row in chain([result.columns], result.rows))
-
-
-def _field(value: object) -> str:
-    return defused(value) if isinstance(value, str) else as_plain_text(value)
+    for row in chain([result.columns], result.rows):
+        yield csv_line([SPELLERS[type(value)](value) for value in row])

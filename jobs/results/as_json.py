@@ -1,14 +1,15 @@
 """One array of objects, a row to a line."""
 
 from collections.abc import Iterator
+from operator import add
 
 from tablemill.jobs.results.values import Result, as_json, distinct
 
 
 def json_lines(result: Result) -> Iterator[str]:
-    keys, separator = distinct(result.columns), "\n"
+    keys, separator = [f"{as_json(key)}: " for key in distinct(result.columns)], "\n"
     yield "["
     for row in result.rows:
-        yield separator + as_json(dict(zip(keys, row, strict=True)))
+        yield f"{separator}{{{', '.join(map(add, keys, map(as_json, row)))}}}"
         separator = ",\n"
     yield "\n]\n"

@@ -1,17 +1,18 @@
 """Fetch a result as plain values, and spell each one without losing a digit."""
 
-import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
+from json.encoder import encode_basestring
+from types import NoneType
 from typing import Any, NamedTuple
 
 import duckdb
 
 FETCH_ROWS = 2000
 KEPT_TYPES = re.compile(r"u?(tiny|small|big|huge)int|u?integer|decimal|double|boolean")
-# json.dumps leaves these as they are, and a terminal would obey them.
+# JSON leaves these as they are, and a terminal would obey them.
 CONTROLS = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -71,21 +72,39 @@ def is_number(value: object) -> bool:
 
 
 def as_plain_text(value: object) -> str:
-    if value is None:
-        return ""
-    return str(value) if isinstance(value, str | float) else as_json(value)
+    return PLAIN_SPELLERS.get(type(value), str)(value)
 
 
 def as_json(value: object) -> str:
-    match value:
-        case Decimal():
-            digits = f"{value:f}"
-            return digits.rstrip("0").rstrip(".") if "." in digits else digits
-        case float() if not math.isfinite(value):
-            return "null"
-        case list():
-            return f"[{', '.join(map(as_json, value))}]"
-        case dict():
-            return "{" + ", ".join(f"{as_json(k)}: {as_json(v)}" for k, v in value.items()) + "}"
-    text = json.dumps(value, ensure_ascii=False)
-    return CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return JSON_SPELLERS[type(value)](value)
+
+
+def _decimal(value: Decimal) -> str:
+    digits = f"{value:f}"
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+
+
+def _json_string(text: str) -> str:
+    quoted = encode_basestring(text)
+    if text.isprintable():
+        return quoted
+    return CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", quoted)
+
+
+def _json_object(pairs: dict[str, object]) -> str:
+    members = [f"{as_json(key)}: {as_json(value)}" for key, value in pairs.items()]
+    return f"{{{', '.join(members)}}}"
+
+
+# A look-up by type, as a result may have millions of values.
+JSON_SPELLERS: dict[type, Callable[[Any], str]] = {
+    NoneType: lambda _: "null",
+    bool: lambda truth: "true" if truth else "false",
+    int: str,
+    float: lambda number: str(number) if math.isfinite(number) else "null",
+    Decimal: _decimal,
+    str: _json_string,
+    list: lambda values: f"[{', '.join(map(as_json, values))}]",
+    dict: _json_object,
+}
+PLAIN_SPELLERS = JSON_SPELLERS | {NoneType: lambda _: "", float: str, str: str}

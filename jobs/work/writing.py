@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import pyarrow as pa
 
-from tablemill.engine.writers.spreadsheet import SheetLimitError
-from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.table import FormatLimitError, Table
 from tablemill.jobs.outputs.folder import BLOCKED, remove_folder, update_folder
 from tablemill.jobs.outputs.formats import folder_contents, needs_readings
 from tablemill.jobs.parsing.messages import Cause
@@ -38,7 +37,7 @@ def _write(attempt: Attempt, files: dict[str, bytes], tables: Sequence[Table], j
         return attempt._replace(edited=_update(attempt.source, files, tables, job))
     except BLOCKED as error:
         return _unwritten(attempt, f"({error.strerror}); each run tries again", Cause.IO)
-    except SheetLimitError as error:
+    except FormatLimitError as error:
         return _unwritten(attempt, f"({error})", Cause.CONTENT)
 
 

@@ -8,10 +8,9 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from tablemill import sql
-from tablemill.engine.writers.spreadsheet import SheetLimitError
-from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.table import FormatLimitError, Table
 from tablemill.jobs.options import Options
-from tablemill.jobs.outputs.folder import BLOCKED, own_files, record_files, update_folder
+from tablemill.jobs.outputs.folder import BLOCKED, own_files, update_folder
 from tablemill.jobs.outputs.formats import (
     files_of,
     manifest,
@@ -19,7 +18,7 @@ from tablemill.jobs.outputs.formats import (
     single_files,
     table_files,
 )
-from tablemill.jobs.stages.records import COLUMNS, table_records
+from tablemill.jobs.stages.records import COLUMNS, READING_COLUMNS, table_records
 from tablemill.jobs.store.layout import Store
 from tablemill.jobs.store.paths import as_duckdb_sees, patterns
 from tablemill.jobs.store.shards import relation_file
@@ -63,7 +62,7 @@ def write_batch(orders: Sequence[Order], request: Request) -> Written:
     for order, tables in _stored_tables(orders, request):
         try:
             _write_document(order, tables, request, written)
-        except (*BLOCKED, SheetLimitError) as error:
+        except (*BLOCKED, FormatLimitError) as error:
             detail = f"its outputs cannot be written ({error})"
             written.problems.append(Problem("failed", order.root, order.path, detail))
             written.blocked.append(order.doc_id)
@@ -76,7 +75,7 @@ def _write_document(
     folder, options, numbers = request.output / order.output, request.options, set(order.numbers)
     chosen = [table for table in tables if table.number in numbers]
     files = (single_files if request.single else table_files)(chosen, options)
-    spared = (own_files(folder, among=files_of(tables)) | record_files(folder)) - files.keys()
+    spared = own_files(folder, among=files_of(tables)) - files.keys()
     name = order.path.rpartition("/")[2]
     files |= manifest(name, tables, files.keys() | spared, chosen, options)
     edited = update_folder(folder, files, options.force, spared)
@@ -94,15 +93,17 @@ def _stored_tables(
     orders: Sequence[Order], request: Request
 ) -> Iterator[tuple[Order, Sequence[Table]]]:
     unseen = {order.doc_id: order for order in orders}
-    stored = _read(as_duckdb_sees(request.store).shards / orders[0].shard, list(unseen))
-    for doc_id, tables in table_records(stored, needs_readings(request.options)):
+    with_readings = needs_readings(request.options)
+    columns = [*COLUMNS, *(READING_COLUMNS if with_readings else ())]
+    stored = _read(as_duckdb_sees(request.store).shards / orders[0].shard, list(unseen), columns)
+    for doc_id, tables in table_records(stored, with_readings):
         yield unseen.pop(doc_id), tables
     yield from ((order, []) for order in unseen.values())
 
 
-def _read(shard: Path, doc_ids: list[str]) -> dict[str, pa.Table]:
+def _read(shard: Path, doc_ids: list[str], columns: list[str]) -> dict[str, pa.Table]:
     query = sql.text("outputs/stored_rows")
-    wanted = {"doc_ids": doc_ids, "first": min(doc_ids), "last": max(doc_ids), "columns": COLUMNS}
+    wanted = {"doc_ids": doc_ids, "first": min(doc_ids), "last": max(doc_ids), "columns": columns}
     with sql.connect() as db:
         db.execute("set threads = 1")  # the workers already fill the cores
         return {

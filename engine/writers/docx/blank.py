@@ -3,24 +3,18 @@
 python-docx's own default is 38 KB of unused styles, and fails schema validation.
 """
 
-from typing import cast
-
-from docx.document import Document
-from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
-from docx.opc.packuri import PackURI
-from docx.opc.part import Part, PartFactory
-from docx.oxml.ns import nsdecls
-from docx.oxml.parser import parse_xml
-from docx.package import Package
-from docx.parts.document import DocumentPart
-from docx.shared import Cm
-
+from tablemill.engine.writers.docx.base import TWIPS_PER_POINT, BaseDocument, Page
 from tablemill.engine.writers.docx.theme import EAST_ASIAN_FONT, LATIN_FONT, theme_xml
 from tablemill.engine.writers.layout import PageLayout
+from tablemill.engine.writers.ooxml import DECLARATION, SCHEMAS, Part, listings
 
-BODY = f"<w:document {nsdecls('w')}><w:body><w:sectPr/></w:body></w:document>"
+TWIPS_PER_CM = TWIPS_PER_POINT * 72 / 2.54
+NAMESPACE = f'xmlns:w="{SCHEMAS}/wordprocessingml/2006/main"'
 
-STYLES = f"""<w:styles {nsdecls("w")}><w:docDefaults><w:rPrDefault><w:rPr>
+BODY = f"<w:document {NAMESPACE}><w:body></w:body></w:document>"
+
+STYLE_IDS = {"normal": "Normal", "normal table": "TableNormal"}
+STYLES = f"""<w:styles {NAMESPACE}><w:docDefaults><w:rPrDefault><w:rPr>
     <w:rFonts w:ascii="{LATIN_FONT}" w:hAnsi="{LATIN_FONT}" w:cs="{LATIN_FONT}"
         w:eastAsia="{EAST_ASIAN_FONT}"/>
     <w:sz w:val="21"/><w:szCs w:val="21"/><w:lang w:val="en-US" w:eastAsia="zh-CN"/>
@@ -33,43 +27,42 @@ STYLES = f"""<w:styles {nsdecls("w")}><w:docDefaults><w:rPrDefault><w:rPr>
 </w:style></w:styles>"""
 
 # Without this, Word opens the file in compatibility mode.
-SETTINGS = f"""<w:settings {nsdecls("w")}><w:compat>
+SETTINGS = f"""<w:settings {NAMESPACE}><w:compat>
     <w:compatSetting w:name="compatibilityMode" w:uri="http://schemas.microsoft.com/office/word"
         w:val="15"/>
 </w:compat></w:settings>"""
 
 # The family and character set guide the choice of a substitute where a font is not installed.
-FONTS = f"""<w:fonts {nsdecls("w")}>
+FONTS = f"""<w:fonts {NAMESPACE}>
 <w:font w:name="{LATIN_FONT}"><w:charset w:val="00"/><w:family w:val="roman"/></w:font>
 <w:font w:name="{EAST_ASIAN_FONT}"><w:altName w:val="宋体"/><w:charset w:val="86"/></w:font>
 </w:fonts>"""
 
-PARTS = (
-    ("/word/styles.xml", CONTENT_TYPE.WML_STYLES, RELATIONSHIP_TYPE.STYLES, STYLES),
-    ("/word/settings.xml", CONTENT_TYPE.WML_SETTINGS, RELATIONSHIP_TYPE.SETTINGS, SETTINGS),
-    ("/word/fontTable.xml", CONTENT_TYPE.WML_FONT_TABLE, RELATIONSHIP_TYPE.FONT_TABLE, FONTS),
-    ("/word/theme/theme1.xml", CONTENT_TYPE.OFC_THEME, RELATIONSHIP_TYPE.THEME, theme_xml()),
-)
+MAIN = Part("document.xml", "wordprocessingml.document.main", "officeDocument")
+OTHER_PARTS = {
+    Part("styles.xml", "wordprocessingml.styles", "styles"): STYLES,
+    Part("settings.xml", "wordprocessingml.settings", "settings"): SETTINGS,
+    Part("fontTable.xml", "wordprocessingml.fontTable", "fontTable"): FONTS,
+    Part("theme/theme1.xml", "theme", "theme"): theme_xml(),
+}
 
 
-def blank_document(layout: PageLayout) -> Document:
-    document: Document = _main_part().document
-    section = document.sections[0]
-    section.page_width, section.page_height = Cm(layout.width), Cm(layout.height)
-    section.left_margin = section.right_margin = Cm(layout.margin)
-    section.top_margin = section.bottom_margin = Cm(layout.margin)
-    section.header_distance = section.footer_distance = Cm(layout.margin / 2)
-    section.gutter = Cm(0)
-    return document
+def blank_document(layout: PageLayout) -> BaseDocument:
+    parts = listings("word", MAIN, list(OTHER_PARTS))
+    for part, xml in {MAIN: BODY, **OTHER_PARTS}.items():
+        parts[f"word/{part.name}"] = (DECLARATION + xml).encode()
+    sides = [round(side * TWIPS_PER_CM) for side in (layout.width, layout.height)]
+    margin = round(layout.margin * TWIPS_PER_CM)
+    pages = _page(sides[0], sides[1], margin), _page(max(sides), min(sides), margin)
+    return BaseDocument(parts, "word/document.xml", "word/styles.xml", STYLE_IDS, False, *pages)
 
 
-def _main_part() -> DocumentPart:
-    package = Package()
-    uri = PackURI("/word/document.xml")
-    main = DocumentPart(uri, CONTENT_TYPE.WML_DOCUMENT_MAIN, parse_xml(BODY), package)
-    package.relate_to(main, RELATIONSHIP_TYPE.OFFICE_DOCUMENT)
-    for name, content_type, relationship, xml in PARTS:
-        # The factory picks the class through which python-docx edits that kind of part.
-        part = PartFactory(PackURI(name), content_type, relationship, xml.encode(), package)
-        main.relate_to(cast(Part, part), relationship)
-    return main
+def _page(width: int, height: int, margin: int) -> Page:
+    orientation = "landscape" if width > height else "portrait"
+    margins = " ".join(f'w:{side}="{margin}"' for side in ("top", "right", "bottom", "left"))
+    section = (
+        f'<w:sectPr><w:pgSz w:w="{width}" w:h="{height}" w:orient="{orientation}"/>'
+        f'<w:pgMar {margins} w:header="{margin // 2}" w:footer="{margin // 2}" w:gutter="0"/>'
+        "</w:sectPr>"
+    )
+    return Page(width - 2 * margin, height - 2 * margin, section, section)

@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from tablemill.engine.writers.docx.archive import Member, pack
+from tablemill.engine.writers.archive import Member, pack
+from tablemill.engine.writers.docx.base import Page
 from tablemill.engine.writers.docx.fitting import is_too_wide, split_wide
 from tablemill.engine.writers.docx.grid import Grid
-from tablemill.engine.writers.docx.pages import Page
 from tablemill.engine.writers.docx.styles import CAPTION
 from tablemill.engine.writers.docx.template import STYLES_END, Template, load_template
 from tablemill.engine.writers.docx.text import plain_paragraphs
 from tablemill.engine.writers.layout import PageLayout
+from tablemill.engine.writers.ooxml import encoded
 from tablemill.engine.writers.table import Table
 
 NO_TABLES = plain_paragraphs("No tables were found.", "<w:p>")
@@ -25,9 +26,8 @@ def write_docx(tables: Sequence[Table], layout: PageLayout) -> bytes:
     template = load_template(layout)
     definitions: set[str] = set()
     slices = [part for table in tables for part in split_wide(table)]
-    body = "".join(_body(slices, template, definitions))
+    document = template.document_member.ending_with(encoded(_body(slices, template, definitions)))
     styles = _styles_member(template, frozenset(definitions))
-    document = template.document_member.ending_with(_encode(body))
     return pack([*template.static_members, styles, document])
 
 
@@ -44,7 +44,7 @@ def _body(tables: Sequence[Table], template: Template, definitions: set[str]) ->
         grid = Grid(table, pages[index], template.styles)
         definitions |= grid.style_definitions
         yield _caption(table, template)
-        yield grid.xml()
+        yield from grid.xml()
     yield f"<w:p><w:pPr>{THIN}</w:pPr></w:p>" if tables else NO_TABLES
     yield f"{section}</w:body></w:document>"
 
@@ -62,9 +62,4 @@ def _caption(table: Table, template: Template) -> str:
 
 @lru_cache(maxsize=256)
 def _styles_member(template: Template, definitions: frozenset[str]) -> Member:
-    return template.styles_member.ending_with("".join(sorted(definitions)).encode() + STYLES_END)
-
-
-def _encode(xml: str) -> bytes:
-    """XML forbids two code points that are neither control characters nor surrogates."""
-    return xml.replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd").encode()
+    return template.styles_member.ending_with([*encoded(sorted(definitions)), STYLES_END])

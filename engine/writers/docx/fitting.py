@@ -1,16 +1,16 @@
 """Fitting a table to the page: its columns' widths, and the heights that Word cannot find."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from tablemill.engine.style import unpack_style
-from tablemill.engine.writers.docx.pages import Page
+from tablemill.engine.writers.docx.base import TWIPS_PER_POINT, Page
 from tablemill.engine.writers.table import Cell, Table
 
 MAX_COLUMNS = 63  # Word opens no file with a wider table
-TWIPS_PER_POINT = 20
 CELL_PADDING = 40  # twips; less than most sources have, so that a line that fitted there fits here
 NARROWEST_COLUMN = 1.0  # points; a column of no width would vanish from the grid
 # Columns can lose this much to their smaller padding. Past it the page turns, then text shrinks.
@@ -35,7 +35,12 @@ def split_wide(table: Table) -> list[Table]:
         return [table]
     n_slices = math.ceil(table.n_cols / MAX_COLUMNS)
     cuts = [table.n_cols * index // n_slices for index in range(n_slices + 1)]
-    return [_slice(table, start, stop) for start, stop in pairwise(cuts)]
+    return [
+        table._replace(
+            widths=table.widths[start:stop], caption=None if start else table.caption, cells=cells
+        )
+        for (start, stop), cells in zip(pairwise(cuts), _deal(table.cells, cuts), strict=True)
+    ]
 
 
 def is_too_wide(table: Table, page: Page) -> bool:
@@ -75,14 +80,17 @@ def _ems(text: str) -> float:
     return sum(1 if letter >= FIRST_WIDE_LETTER else NARROW_LETTER for letter in text)
 
 
-def _slice(table: Table, start: int, stop: int) -> Table:
-    cells = [
-        _clip(cell, start, stop)
-        for cell in table.cells
-        if cell.col < stop and cell.col + cell.col_span > start
-    ]
-    caption = None if start else table.caption
-    return table._replace(widths=table.widths[start:stop], caption=caption, cells=cells)
+def _deal(cells: Iterable[Cell], cuts: Sequence[int]) -> list[list[Cell]]:
+    """The cells of each slice, whose columns count from its own left side."""
+    slices: list[list[Cell]] = [[] for _ in cuts[1:]]
+    for cell in cells:
+        first = bisect_right(cuts, cell.col) - 1
+        if cell.col_span == 1:  # nearly every cell, and `_clip` is slow
+            slices[first].append(Cell._make((cell.row, cell.col - cuts[first], *cell[2:])))
+            continue
+        for index in range(first, bisect_left(cuts, cell.col + cell.col_span)):
+            slices[index].append(_clip(cell, cuts[index], cuts[index + 1]))
+    return slices
 
 
 def _clip(cell: Cell, start: int, stop: int) -> Cell:

@@ -7,10 +7,11 @@ Word lists a merged cell in every row that it covers. Here A covers two rows and
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 
 from tablemill.engine.style import ALL_SIDES, SIZE_SHIFT
+from tablemill.engine.writers.docx.base import Page
 from tablemill.engine.writers.docx.fitting import CELL_PADDING, fit_columns, least_heights
 from tablemill.engine.writers.docx.looks import (
     CELL_END,
@@ -20,12 +21,14 @@ from tablemill.engine.writers.docx.looks import (
     cell_look,
     mixed_cell,
 )
-from tablemill.engine.writers.docx.pages import Page
 from tablemill.engine.writers.docx.styles import RULED, UNRULED, StyleSheet
-from tablemill.engine.writers.docx.text import escape
+from tablemill.engine.writers.ooxml import escape
 from tablemill.engine.writers.table import Cell, Table
 
 SAMPLE_SIZE = 16  # cells that decide a table's usual look; a wrong guess only makes longer XML
+# Which special rows and columns of a template's table style apply. Word 2007 reads only `val`.
+HEADED_LOOK = '<w:tblLook w:val="0420" w:firstRow="1" w:noVBand="1"/>'
+PLAIN_LOOK = '<w:tblLook w:val="0400" w:firstRow="0" w:noVBand="1"/>'
 
 
 class Grid:
@@ -37,40 +40,41 @@ class Grid:
         self._edges, text_scale = fit_columns(table.widths, page)
         self._widths = [right - left for left, right in pairwise(self._edges)]
         self._starts = [_cell_start(width) for width in self._widths]
-        self._slots = [[""] * table.n_cols for _ in range(table.n_rows)]
+        self._slots = table.blank_rows("")
         self._turned: list[Cell] = []
         is_ruled, usual_style = _usual_look(table.cells)
         text_scale = 0.0 if styles.sets_text_size else text_scale
         self._table_style = styles.id_of(RULED if is_ruled else UNRULED)
-        body = bisect_left(table.cells, (table.header_rows,))
-        self._place(table.cells[:body], Setting(styles, is_ruled, True, text_scale, usual_style))
-        self._place(table.cells[body:], Setting(styles, is_ruled, False, text_scale, usual_style))
+        cells = iter(table.cells)
+        head = islice(cells, bisect_left(table.cells, (table.header_rows,)))
+        self._place(head, Setting(styles, is_ruled, True, text_scale, usual_style))
+        self._place(cells, Setting(styles, is_ruled, False, text_scale, usual_style))
 
-    def xml(self) -> str:
+    def xml(self) -> Iterator[str]:
         columns = "".join([f'<w:gridCol w:w="{width}"/>' for width in self._widths])
-        rows = [
-            f"{start}{''.join(slots)}</w:tr>"
-            for start, slots in zip(self._row_starts(), self._slots, strict=True)
-        ]
-        return f"<w:tbl>{self._properties()}<w:tblGrid>{columns}</w:tblGrid>{''.join(rows)}</w:tbl>"
+        yield f"<w:tbl>{self._properties()}<w:tblGrid>{columns}</w:tblGrid>"
+        for start, slots in zip(self._row_starts(), self._slots, strict=True):
+            yield f"{start}{''.join(slots)}</w:tr>"
+        yield "</w:tbl>"
 
-    def _place(self, cells: Sequence[Cell], setting: Setting) -> None:
+    def _place(self, cells: Iterable[Cell], setting: Setting) -> None:
         """The hot loop: a plain cell costs one look-up and one string."""
         slots, starts = self._slots, self._starts
+        looks: dict[tuple[int, int, int, str, str, int], Look] = {}
         for cell in cells:
-            row, col, rows, cols, text, style, runs, _, fill, borders, align, valign, angle, _ = (
-                cell
-            )
-            look = cell_look(setting, style, fill, borders, align, valign, angle)
-            self.style_definitions.add(look.style_definition)
+            row, col, rows, cols, text, style, runs, _, fill, sides, align, valign, angle, _ = cell
+            if (look := looks.get(key := (style, fill, sides, align, valign, angle))) is None:
+                look = looks[key] = cell_look(setting, *key)
+                self.style_definitions.add(look.style_definition)
             start = starts[col] if rows == 1 == cols else self._merge(cell, look)
             if not text:
                 slots[row][col] = start + look.empty
             elif runs:
                 slots[row][col] = start + mixed_cell(cell, look, setting.text_scale)
             else:
-                lines = escape(text).replace("\n", look.line_break)
-                slots[row][col] = f"{start}{look.before_text}{lines}{CELL_END}"
+                if "\n" in text or "&" in text or "<" in text or ">" in text:
+                    text = escape(text).replace("\n", look.line_break)
+                slots[row][col] = f"{start}{look.before_text}{text}{CELL_END}"
             if angle and text and angle in DIRECTIONS:
                 self._turned.append(cell)
 
@@ -100,7 +104,8 @@ class Grid:
             f'<w:tblPr><w:tblStyle w:val="{self._table_style}"/>'
             f'<w:tblW w:w="{self._edges[-1]}" w:type="dxa"/><w:jc w:val="center"/>'
             '<w:tblLayout w:type="fixed"/>'
-            f"<w:tblCellMar><w:left {padding}/><w:right {padding}/></w:tblCellMar></w:tblPr>"
+            f"<w:tblCellMar><w:left {padding}/><w:right {padding}/></w:tblCellMar>"
+            f"{HEADED_LOOK if self._table.header_rows else PLAIN_LOOK}</w:tblPr>"
         )
 
 

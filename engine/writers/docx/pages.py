@@ -1,25 +1,17 @@
-"""The page upright and on its side, as section properties and as room for a table."""
-
-from typing import NamedTuple
+"""A template's page upright and on its side, as section properties and as room for a table."""
 
 from docx.document import Document
 from docx.enum.section import WD_ORIENTATION
 from docx.section import Section
 from docx.shared import Cm, Length
 
+from tablemill.engine.writers.docx.base import Page
 from tablemill.engine.writers.layout import PageLayout
 
 # Columns would halve the room for a table, and a continuous section cannot turn the page.
 UNWANTED = "w:cols | w:type"
 # Only a file's first section has a title page and starts the page numbers.
 FIRST_SECTION_ONLY = "w:titlePg | w:pgNumType[@w:start]"
-
-
-class Page(NamedTuple):
-    text_width: int  # twips, or twentieths of a point
-    text_height: int
-    first_section: str
-    later_section: str
 
 
 def page_choices(document: Document, layout: PageLayout) -> tuple[Page, Page]:

@@ -1,10 +1,7 @@
 """Named styles: a few base styles, and one paragraph style for each kind of text in a file."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
-
-from docx.document import Document
-from docx.oxml.ns import nsdecls
-from docx.oxml.parser import parse_xml
 
 from tablemill.engine.style import BLACK, unpack_style
 from tablemill.engine.writers.docx.text import run_properties
@@ -58,21 +55,18 @@ class NamedStyle(NamedTuple):
 class StyleSheet:
     """A document's styles. They are found by name, since Word translates their ids."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, ids: Mapping[str, str], sets_text_size: bool) -> None:
         """Add the base styles that the document lacks; those that it has are left as they are."""
-        styles = document.styles.element
-        self._ids = {(style.name_val or "").lower(): style.styleId for style in styles.style_lst}
+        self._ids = dict(ids)
+        self.sets_text_size = sets_text_size
+        self.added_definitions = ""
         for name, base in BASE_STYLES.items():
             if name.lower() not in self._ids:
-                style = self._define(name, base)
-                styles.append(
-                    parse_xml(f"<w:styles {nsdecls('w')}>{style.definition}</w:styles>")[0]
-                )
-                self._ids[name.lower()] = style.style_id
-        self.sets_text_size = styles.get_by_id(self.id_of(TEXT)).find("{*}rPr/{*}sz") is not None
+                self._ids[name.lower()], definition = self._define(name, base)
+                self.added_definitions += definition
 
     def id_of(self, name: str) -> str:
-        return str(self._ids[name.lower()])
+        return self._ids[name.lower()]
 
     def paragraph_style(self, base: str, text_style: int) -> NamedStyle:
         """The child of a base style that gives its paragraphs this look."""

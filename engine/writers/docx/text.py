@@ -14,6 +14,7 @@ from tablemill.engine.style import (
     unpack_style,
     visible_on,
 )
+from tablemill.engine.writers.ooxml import escape
 
 TEXT_START = '<w:t xml:space="preserve">'
 RUN_END = "</w:t></w:r>"
@@ -24,10 +25,6 @@ WITHOUT_SIZE = (1 << SIZE_SHIFT) - 1
 SMALLEST_SHRUNK = 10  # smaller cannot be read, so from here on the text wraps instead
 SMALLEST_DRAWN = 2
 LARGEST_DRAWN = 3276
-
-
-def escape(text: str) -> str:
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 def plain_paragraphs(text: str, paragraph_start: str) -> str:

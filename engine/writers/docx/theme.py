@@ -1,6 +1,6 @@
 """The smallest valid theme: it fills Word's colour and font menus, and validators ask for one."""
 
-from docx.oxml.ns import nsdecls
+from tablemill.engine.writers.ooxml import SCHEMAS
 
 LATIN_FONT = "Times New Roman"
 EAST_ASIAN_FONT = "SimSun"
@@ -29,7 +29,7 @@ def theme_xml() -> str:
         f'<a:latin typeface="{LATIN_FONT}"/><a:ea typeface="{EAST_ASIAN_FONT}"/><a:cs typeface=""/>'
     )
     return (
-        f'<a:theme {nsdecls("a")} name="Tables"><a:themeElements>'
+        f'<a:theme xmlns:a="{SCHEMAS}/drawingml/2006/main" name="Tables"><a:themeElements>'
         f'<a:clrScheme name="Tables">{colors}</a:clrScheme>'
         f'<a:fontScheme name="Tables"><a:majorFont>{fonts}</a:majorFont>'
         f"<a:minorFont>{fonts}</a:minorFont></a:fontScheme>"

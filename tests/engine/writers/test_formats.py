@@ -8,12 +8,12 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from tablemill.engine.writers.csv import write_csv
-from tablemill.engine.writers.figures import figure_of
 from tablemill.engine.writers.html import write_html
 from tablemill.engine.writers.markdown import write_markdown
 from tablemill.engine.writers.spreadsheet import SheetLimitError
 from tablemill.engine.writers.table import Reading
 from tablemill.engine.writers.xlsx import write_xlsx
+from tablemill.engine.writers.xlsx.figures import number_format_of
 from tests.engine.writers.samples import cell, plain_table, scoring_table, table
 
 LOOKALIKES = ["=1+1", "@SUM(A1)", "+cmd|x", "{=A1}", "<r>a & b</r>", "https://example.com", "007"]
@@ -66,12 +66,11 @@ def test_numbers_and_dates_are_real_in_a_workbook_even_when_merged():
     ],
 )
 def test_a_number_looks_as_printed_or_stays_text(text, value, unit, shown):
-    figure = figure_of(cell(0, 0, text, reading=Reading(Decimal(value), unit)))
-    assert figure == (shown and (Decimal(value), shown))
+    assert number_format_of(text, Reading(Decimal(value), unit)) == shown
 
 
 def test_a_date_with_a_time_stays_text():
-    assert figure_of(cell(0, 0, "2024-03-05 09:30", reading=Reading(date(2024, 3, 5)))) is None
+    assert number_format_of("2024-03-05 09:30", Reading(date(2024, 3, 5))) is None
 
 
 def test_text_is_never_a_formula_a_link_or_xml_in_a_workbook():

@@ -2,46 +2,50 @@
 
 import re
 from datetime import date
-from decimal import Decimal
-from typing import NamedTuple
+from functools import lru_cache
 
 from tablemill.engine.writers.spreadsheet import is_held_exactly
-from tablemill.engine.writers.table import Cell
+from tablemill.engine.writers.table import Reading
 
 NUMERAL = re.compile(r"(\D*?)([.,．]?\d(?:[\d\s.,'’，．]*\d)?)(\D*)")
 FRACTION = re.compile(r"(.*)[.,，．](\d+)")
 SIGNS = re.compile(r"[-+−–－＋()（）\s]")
 OPENING_BRACKET = re.compile("[(（]")
 TIME = re.compile(r"\d[:：时]")
+DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+DATE_FORMAT = "yyyy-mm-dd"
 
 
-class Figure(NamedTuple):
-    value: Decimal | date
-    number_format: str
-
-
-def figure_of(cell: Cell) -> Figure | None:
+def number_format_of(text: str, reading: Reading) -> str | None:
     """None where a figure would drop something printed: a digit, a footnote mark, a time."""
-    if cell.reading is None or not is_held_exactly(cell.reading.value):
+    value, unit = reading
+    if not is_held_exactly(value):
         return None
-    value, unit = cell.reading
     if isinstance(value, date):
-        return None if TIME.search(cell.text) else Figure(value, "yyyy-mm-dd")
-    if not (match := NUMERAL.fullmatch(cell.text)):
+        return None if TIME.search(text) else DATE_FORMAT
+    n_whole_digits = value.adjusted() + 1 if value else 0
+    return _shape_format(text.encode().translate(DIGITS_TO_ZERO), unit, n_whole_digits, value < 0)
+
+
+@lru_cache(maxsize=4096)
+def _shape_format(
+    shape: bytes, unit: str | None, n_whole_digits: int, is_negative: bool
+) -> str | None:
+    """A column's numbers have few shapes, such as `(0,000.00)`."""
+    if not (match := NUMERAL.fullmatch(shape.decode())):
         return None
     before, numeral, after = match.groups()
     if SIGNS.sub("", before + after) != SIGNS.sub("", unit or ""):
         return None
-    shown = _with_unit(_digit_places(numeral, value), before, after, unit)
-    is_bracketed = value < 0 and OPENING_BRACKET.search(before)
-    return Figure(value, f"{shown};({shown})" if is_bracketed else shown)
+    shown = _with_unit(_digit_places(numeral, n_whole_digits), before, after, unit)
+    return f"{shown};({shown})" if is_negative and OPENING_BRACKET.search(before) else shown
 
 
-def _digit_places(numeral: str, value: Decimal) -> str:
-    """The value tells whether the last mark is a decimal one."""
+def _digit_places(numeral: str, n_whole_digits: int) -> str:
+    """The last mark is a decimal one if the value's whole part fits before it."""
     whole, fraction = numeral, ""
     match = FRACTION.fullmatch(numeral)
-    if match and int("0" + re.sub(r"\D", "", match[1])) == int(abs(value)):
+    if match and n_whole_digits <= sum(map(str.isdecimal, match[1])):
         whole, fraction = match[1] or "0", "." + "0" * len(match[2])
     return ("0" if whole.isdecimal() else "#,##0") + fraction
 

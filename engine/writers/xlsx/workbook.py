@@ -1,0 +1,137 @@
+"""Sheets of ready cells, put together as one file. Equal content gives equal bytes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from tablemill.engine.writers.archive import Member, OpenMember, compress, pack
+from tablemill.engine.writers.ooxml import (
+    DECLARATION,
+    RELATIONSHIPS,
+    SCHEMAS,
+    Part,
+    encoded,
+    listings,
+)
+from tablemill.engine.writers.spreadsheet import check_size
+from tablemill.engine.writers.xlsx.cells import column_letters, sheet_escape
+from tablemill.engine.writers.xlsx.styles import Styles
+
+NAMESPACES = f'xmlns="{SCHEMAS}/spreadsheetml/2006/main" xmlns:r="{RELATIONSHIPS}"'
+MAIN = Part("workbook.xml", "spreadsheetml.sheet.main", "officeDocument")
+STYLES = Part("styles.xml", "spreadsheetml.styles", "styles")
+WIDEST_COLUMN = 255  # characters
+LONGEST_TITLE = 120  # a page's header holds 255 characters, and each & is doubled
+# Wide tables would otherwise print as strips, on pages of their own.
+FIT_TO_PAGE = '<sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>'
+ANY_LENGTH = '<pageSetup fitToHeight="0"/>'
+
+
+class Sheet(NamedTuple):
+    name: str  # holds nothing that XML or a reference would need escaped
+    widths: Sequence[float]  # in characters
+    rows: Iterable[Sequence[str]]  # each cell's XML after `<c r="B2"`
+    n_rows: int | None = None  # if it is known before they are read
+    header_rows: int = 0  # these stay in view, and are printed on each page
+    merges: Sequence[str] = ()
+    title: str | None = None  # printed at the top of each page
+
+
+class Workbook:
+    def __init__(self) -> None:
+        self.styles = Styles()
+        self._sheets: list[tuple[str, int]] = []
+        self._members: list[Member] = []
+
+    def add(self, sheet: Sheet) -> None:
+        self._sheets.append((sheet.name, sheet.header_rows))
+        member = _opened(_sheet_part(len(self._sheets)), "worksheet")
+        self._members.append(member.ending_with(encoded(_sheet_xml(sheet))))
+
+    def packed(self) -> bytes:
+        if not self._sheets:  # Excel opens no workbook without one
+            self.add(Sheet("No tables", [], []))
+        styles = _styles_member(self.styles.xml())
+        return pack([*_frame(tuple(self._sheets)), styles, *self._members])
+
+
+def _sheet_xml(sheet: Sheet) -> Iterator[str]:
+    check_size(sheet.n_rows or 0, len(sheet.widths))
+    letters = list(map(column_letters, range(len(sheet.widths))))
+    extent = f'<dimension ref="A1:{letters[-1]}{sheet.n_rows}"/>' if sheet.n_rows else ""
+    yield f"{FIT_TO_PAGE}{extent}{_view(sheet.header_rows)}{_columns(sheet.widths)}<sheetData>"
+    for number, cells in enumerate(sheet.rows, start=1):
+        check_size(number, 0)
+        row = str(number)
+        placed = [f'<c r="{col}{row}"{cell}' for col, cell in zip(letters, cells, strict=True)]
+        yield f'<row r="{row}">{"".join(placed)}</row>'
+    yield f"</sheetData>{_merges(sheet.merges)}{ANY_LENGTH}{_title(sheet.title)}</worksheet>"
+
+
+def _view(header_rows: int) -> str:
+    pane = (
+        f'<pane ySplit="{header_rows}" topLeftCell="A{header_rows + 1}" '
+        'activePane="bottomLeft" state="frozen"/>'
+    )
+    view = f'<sheetView workbookViewId="0">{pane if header_rows else ""}</sheetView>'
+    return f"<sheetViews>{view}</sheetViews>"
+
+
+def _columns(widths: Sequence[float]) -> str:
+    columns = "".join(
+        f'<col min="{col}" max="{col}" width="{min(width, WIDEST_COLUMN):.2f}" customWidth="1"/>'
+        for col, width in enumerate(widths, start=1)
+    )
+    return columns and f"<cols>{columns}</cols>"
+
+
+def _merges(ranges: Sequence[str]) -> str:
+    merges = "".join(f'<mergeCell ref="{cells}"/>' for cells in ranges)
+    return merges and f'<mergeCells count="{len(ranges)}">{merges}</mergeCells>'
+
+
+def _title(title: str | None) -> str:
+    if not title:
+        return ""
+    centred = sheet_escape("&C" + title[:LONGEST_TITLE].replace("&", "&&"))
+    return f"<headerFooter><oddHeader>{centred}</oddHeader></headerFooter>"
+
+
+@lru_cache(maxsize=256)
+def _frame(sheets: tuple[tuple[str, int], ...]) -> list[Member]:
+    """The parts that depend only on each sheet's name and header rows."""
+    listed = "".join(
+        f'<sheet name="{name}" sheetId="{number}" r:id="rId{number}"/>'
+        for number, (name, _) in enumerate(sheets, start=1)
+    )
+    titles = "".join(
+        f'<definedName name="_xlnm.Print_Titles" localSheetId="{index}">'
+        f"'{name}'!$1:${header_rows}</definedName>"
+        for index, (name, header_rows) in enumerate(sheets)
+        if header_rows
+    )
+    xml = (
+        f"<bookViews><workbookView/></bookViews><sheets>{listed}</sheets>"
+        f"{titles and f'<definedNames>{titles}</definedNames>'}</workbook>"
+    )
+    return [*_listings(len(sheets)), _opened(MAIN, "workbook").ending_with([xml.encode()])]
+
+
+@lru_cache(maxsize=16)
+def _listings(n_sheets: int) -> list[Member]:
+    parts = [*map(_sheet_part, range(1, n_sheets + 1)), STYLES]
+    return [compress(name, xml) for name, xml in listings("xl", MAIN, parts).items()]
+
+
+@lru_cache(maxsize=256)
+def _styles_member(xml: str) -> Member:
+    return _opened(STYLES, "styleSheet").ending_with([xml.encode(), b"</styleSheet>"])
+
+
+@lru_cache(maxsize=16)
+def _opened(part: Part, tag: str) -> OpenMember:
+    return OpenMember(f"xl/{part.name}", f"{DECLARATION}<{tag} {NAMESPACES}>".encode())
+
+
+def _sheet_part(number: int) -> Part:
+    return Part(f"worksheets/sheet{number}.xml", "spreadsheetml.worksheet", "worksheet")
