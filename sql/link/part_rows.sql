@@ -4,8 +4,10 @@ select
     fragment_id,
     row,
     -- A repeated header may leave out its footnote marks.
-    string_agg(rtrim(squeezed(raw_text), '*⁰¹²³⁴⁵⁶⁷⁸⁹'), '|' order by col) filter (n_lines > 0)
-        as wording,
+    regexp_replace(
+        string_agg(squeezed(raw_text), '|' order by col) filter (n_lines > 0),
+        '[*⁰¹²³⁴-⁹]+(\||$)', '\1', 'g'
+    ) as wording,
     arg_min(squeezed(raw_text), col) filter (n_lines > 0) as first_heading,
     count_if(n_lines > 0) as n_filled,
     -- Russian tables number their columns, and may repeat that row alone.
