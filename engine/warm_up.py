@@ -35,7 +35,6 @@ def warm_up_sheet() -> Sheet:
     rows = [line.split(",") if line else [] for line in lines]
     texts = [text for row in rows for text in row]
     return Sheet(
-        name="",
         rows=np.array([number for number, row in enumerate(rows) for _ in row], np.int32),
         cols=np.array([col for row in rows for col in range(len(row))], np.int32),
         kinds=np.full(len(texts), TEXT, np.uint8),

@@ -13,7 +13,7 @@ from tablemill.engine.errors import DocumentError
 from tablemill.engine.extracted import Spreadsheet
 from tablemill.engine.sheets.readers.delimited import doubt_about
 from tablemill.engine.sheets.relations import BLOCKS, SHEET_CELLS, SHEETS
-from tablemill.engine.sheets.sheet import TEXT, Block, Sheet
+from tablemill.engine.sheets.sheet import TEXT, Block, Sheet, Tab
 from tablemill.engine.sheets.tiling import BLANK, Tiles, scatter, tile
 
 Finder = Callable[[Sheet], list[Block]]
@@ -24,16 +24,17 @@ POINTS_PER_BYTE = 5.5
 WIDTH_RANGE = (30.0, 250.0)
 
 
-def extract_sheets(sheets: Iterable[Sheet], find_blocks: Finder) -> Spreadsheet:
+def extract_sheets(tabs: Iterable[Tab], find_blocks: Finder) -> Spreadsheet:
     listed: list[Row] = []
     blocks: list[Row] = []
     cells, table_numbers, doubt = [SHEET_CELLS.empty_table()], count(1), None
-    for number, sheet in enumerate(sheets, 1):
-        listed.append(_sheet_row(sheet, number))
-        doubt = doubt or doubt_about(sheet)
+    for number, tab in enumerate(tabs, 1):
+        sheet = tab.sheet
+        listed.append(_sheet_row(tab, number))
+        doubt = doubt or doubt_about(tab)
         for block, tiles in _laid_out(sheet, find_blocks):
             cells.append(_cells(sheet, tiles, len(blocks) + 1))
-            row = _block_row(block, tiles) | {"block": len(blocks) + 1, "sheet": sheet.name}
+            row = _block_row(block, tiles) | {"block": len(blocks) + 1, "sheet": tab.name}
             if block.kind == "table":
                 row |= {"table_number": next(table_numbers), "widths": _widths(sheet, tiles)}
             else:
@@ -93,8 +94,8 @@ def _cells(sheet: Sheet, tiles: Tiles, block: int) -> pa.Table:
     return pa.table(columns, SHEET_CELLS)
 
 
-def _sheet_row(sheet: Sheet, number: int) -> Row:
-    facts = number, sheet.name, sheet.is_hidden, sheet.encoding or None, len(sheet.rows)
+def _sheet_row(tab: Tab, number: int) -> Row:
+    facts = number, tab.name, tab.is_hidden, tab.encoding, len(tab.sheet.rows)
     return dict(zip(SHEETS.names, facts, strict=True))
 
 

@@ -20,17 +20,26 @@ def is_spreadsheet(name: str) -> bool:
 
 
 class Sheet(NamedTuple):
-    """Only the cells that are not blank, in row-major order, counted from 0 at A1."""
+    """Only the cells that are not blank, in row-major order, counted from 0 at A1.
 
-    name: str
+    It holds nothing but arrays, or numba would spend 0.3 ms on its type at each call.
+    """
+
     rows: Array  # int32
     cols: Array  # int32
     kinds: Array  # uint8
     utf8: Array  # uint8: every cell's text, stripped, end to end, as in an Arrow array
     offsets: Array  # int64: where each text starts, and the end of the last
     merges: Array  # int32, one row each: top, left, bottom, right, all inclusive
+
+
+class Tab(NamedTuple):
+    """A sheet, as its file lists it."""
+
+    name: str
+    sheet: Sheet
     is_hidden: bool = False
-    encoding: str = ""  # of a csv file; None would make numba compile every kernel twice
+    encoding: str | None = None  # of a csv file
 
 
 class Block(NamedTuple):

@@ -6,7 +6,7 @@ from tablemill.engine.errors import DamagedWorkbookError, DocumentError
 from tablemill.engine.extracted import Spreadsheet
 from tablemill.engine.sheets.blocks import find_blocks
 from tablemill.engine.sheets.extraction import extract_sheets
-from tablemill.engine.sheets.readers import read_sheets
+from tablemill.engine.sheets.readers import read_tabs
 from tablemill.engine.sheets.sheet import Block, Sheet
 from tablemill.jobs.parsing.messages import Request
 
@@ -17,7 +17,7 @@ def parse_spreadsheet(request: Request, beat: Callable[[None], None]) -> Spreads
         return find_blocks(sheet, request.sheet_model)
 
     try:
-        return extract_sheets(read_sheets(request.path), cut)
+        return extract_sheets(read_tabs(request.path), cut)
     except (DocumentError, MemoryError, OSError):
         raise
     except BaseException as error:  # a panic in calamine is not an Exception

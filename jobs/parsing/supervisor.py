@@ -25,7 +25,7 @@ from tablemill.jobs.parsing.messages import (
 from tablemill.jobs.parsing.process import Child
 from tablemill.jobs.parsing.watchdog import MIB, await_reply
 
-SHEET_LEFTOVERS = 150 * MIB  # a long sheet leaves more in the child, and its worker needs the room
+SHEET_LEFTOVERS = 300 * MIB  # a long sheet leaves more in the child, and its worker needs the room
 
 
 class Supervisor(threading.local):

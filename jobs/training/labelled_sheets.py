@@ -8,7 +8,7 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.errors import DocumentError
-from tablemill.engine.sheets.readers import read_sheets
+from tablemill.engine.sheets.readers import read_tabs
 from tablemill.engine.sheets.sheet import Sheet
 from tablemill.jobs.errors import JobError
 
@@ -55,8 +55,8 @@ def read_labels(path: Path) -> list[LabelledSheet]:
 def read_label(line: bytes, folder: Path) -> LabelledSheet:
     label = json.loads(line)
     name, tables = label.get("sheet"), [list(map(int, table)) for table in label["tables"]]
-    sheets = read_sheets(folder / label["file"])
-    sheet = next((found for found in sheets if name in (None, found.name)), None)
+    sheets = read_tabs(folder / label["file"])
+    sheet = next((found.sheet for found in sheets if name in (None, found.name)), None)
     if sheet is None or not len(sheet.rows):
         raise ValueError(f"{label['file']} has no sheet {name!r} with cells in it")
     for table in tables:

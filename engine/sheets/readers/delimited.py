@@ -11,7 +11,7 @@ import clevercsv
 
 from tablemill.engine.errors import DocumentError
 from tablemill.engine.sheets.readers.packing import pack
-from tablemill.engine.sheets.sheet import Sheet
+from tablemill.engine.sheets.sheet import Tab
 
 SHEET_NAME = "Sheet1"
 UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
@@ -23,24 +23,24 @@ SAMPLE_CHARACTERS = 8192
 EXCEL_HINT = re.compile(r"sep=(.)\r?\n")
 
 
-def read_delimited(path: Path) -> Sheet:
+def read_delimited(path: Path) -> Tab:
     text, encoding = _decoded(path.read_bytes())
     if hint := EXCEL_HINT.match(text):
         text, delimiter = text[hint.end() :], hint[1]
     else:
         delimiter = _delimiter(text, "\t" if path.suffix.lower() == ".tsv" else ",")
-    return pack(SHEET_NAME, _rows(text, delimiter))._replace(encoding=encoding)
+    return Tab(SHEET_NAME, pack(SHEET_NAME, _rows(text, delimiter)), encoding=encoding)
 
 
-def doubt_about(sheet: Sheet) -> str | None:
+def doubt_about(tab: Tab) -> str | None:
     """A Cyrillic or Chinese encoding that was guessed from next to nothing."""
-    if sheet.encoding in ("", "windows-1252", *UNICODE):
+    if tab.encoding in (None, "windows-1252", *UNICODE):
         return None
-    letters = sorted(letter for letter in set(sheet.utf8.tobytes().decode()) if letter > "\x7f")
+    letters = sorted(letter for letter in set(tab.sheet.utf8.tobytes().decode()) if letter > "\x7f")
     if len(letters) >= MIN_TELLING_LETTERS:
         return None
     return (
-        f"its encoding is a guess: {sheet.encoding} gives {' '.join(letters)}; "
+        f"its encoding is a guess: {tab.encoding} gives {' '.join(letters)}; "
         "if that is wrong, save the file as UTF-8"
     )
 

@@ -30,7 +30,6 @@ def pack(name: str, rows: Iterable[list[Any]]) -> Sheet:
     cells = pa.concat_tables([CELLS.empty_table(), *batches])
     _, offsets, utf8 = cells["text"].combine_chunks().buffers()
     return Sheet(
-        name,
         rows=np.array(cells["row"]),
         cols=np.array(cells["col"]),
         kinds=np.array(cells["kind"]),

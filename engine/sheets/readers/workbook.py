@@ -11,27 +11,27 @@ import python_calamine as calamine
 from tablemill.engine.errors import DamagedWorkbookError, DocumentError, LimitError
 from tablemill.engine.sheets.readers.packing import pack
 from tablemill.engine.sheets.readers.sparse import squeezed
-from tablemill.engine.sheets.sheet import Sheet
+from tablemill.engine.sheets.sheet import Sheet, Tab
 
 
-def read_workbook(path: Path) -> Iterator[Sheet]:
+def read_workbook(path: Path) -> Iterator[Tab]:
     try:
         with path.open("rb") as file:
             copy = squeezed(file)
-            for index, sheet in enumerate(_worksheets(copy.file if copy else file)):
-                yield copy.spread(sheet, index) if copy else sheet
+            for index, tab in enumerate(_worksheets(copy.file if copy else file)):
+                yield tab._replace(sheet=copy.spread(tab.sheet, index)) if copy else tab
     except (calamine.CalamineError, BadZipFile) as error:
         raise _explained(error, path) from error
 
 
-def _worksheets(file: BinaryIO) -> Iterator[Sheet]:
+def _worksheets(file: BinaryIO) -> Iterator[Tab]:
     """Given a file and not a name, calamine goes by the content: many an .xls is an .xlsx."""
     file.seek(0)
     with calamine.load_workbook(file) as book:
         for index, about in enumerate(book.sheets_metadata):
             if about.typ == calamine.SheetTypeEnum.WorkSheet:
                 is_hidden = about.visible != calamine.SheetVisibleEnum.Visible
-                yield _read_sheet(book, index)._replace(is_hidden=is_hidden)
+                yield Tab(about.name, _read_sheet(book, index), is_hidden)
 
 
 def _read_sheet(book: calamine.CalamineWorkbook, index: int) -> Sheet:

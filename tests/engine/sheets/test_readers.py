@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tablemill.engine.errors import DocumentError
-from tablemill.engine.sheets.readers import read_sheets
+from tablemill.engine.sheets.readers import read_tabs
 from tablemill.engine.sheets.sheet import DATE, NUMBER, TEXT
 from tablemill.engine.sheets.tiling import tile
 from tablemill.engine.warm_up import warm_up_sheet
@@ -14,6 +14,10 @@ from tests.engine.sheets.books import Error, make_ods, make_workbook
 RUSSIAN = [["Счёт", "Дебет", "Кредит"], ["Касса", "1,5", "2,25"], ["Расчётный счёт", "3,75", "4,5"]]
 CHINESE = [["名称", "金额"], ["现金", "1.5"], ["银行存款", "2"]]
 FRENCH = [["Désignation", "Prix"], ["Crème brûlée", "5,5 €"], ["Thé à la menthe", "2,25 €"]]
+
+
+def read_sheets(path):
+    return [tab.sheet for tab in read_tabs(path)]
 
 
 def texts(sheet):
@@ -83,7 +87,7 @@ def test_utf8_that_first_shows_late_in_a_file_is_read(tmp_path):
 
 def test_plain_ascii_is_not_taken_for_a_guessed_encoding(tmp_path):
     (tmp_path / "a.csv").write_bytes(b"a,b\n1,2\n")
-    assert [sheet.encoding for sheet in read_sheets(tmp_path / "a.csv")] == ["ascii"]
+    assert [tab.encoding for tab in read_tabs(tmp_path / "a.csv")] == ["ascii"]
 
 
 def test_every_reader_gives_the_types_that_the_kernels_were_warmed_up_for(tmp_path):
@@ -102,7 +106,7 @@ def test_a_truncated_workbook_is_called_damaged(tmp_path):
     path = make_workbook(tmp_path / "a.xlsx", {"S": {"A1": RUSSIAN}})
     path.write_bytes(path.read_bytes()[:2000])
     with pytest.raises(DocumentError, match="the workbook is damaged"):
-        list(read_sheets(path))
+        read_sheets(path)
 
 
 def test_a_merge_that_would_hide_a_value_is_ignored(tmp_path):
@@ -141,4 +145,4 @@ def test_a_few_western_characters_are_read_as_windows_1252(tmp_path, text):
 def test_a_workbook_with_a_password_says_so(tmp_path):
     path = make_ods(tmp_path / "a.ods", "", about_content="<manifest:encryption-data/>")
     with pytest.raises(DocumentError, match="protected by a password; save a copy without one"):
-        list(read_sheets(path))
+        read_sheets(path)

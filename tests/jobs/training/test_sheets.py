@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tablemill.engine.sheets.blocks import find_blocks
-from tablemill.engine.sheets.readers import read_sheets
+from tablemill.engine.sheets.readers import read_tabs
 from tests.jobs.sites import tablemill
 from tests.jobs.training.reports import OWN_TABLE, write_report
 
@@ -11,7 +11,7 @@ pytestmark = pytest.mark.system  # needs the `train` extra
 
 
 def tables_in(path, model=None):
-    [sheet] = read_sheets(path)
+    [sheet] = [tab.sheet for tab in read_tabs(path)]
     return [list(block[1:5]) for block in find_blocks(sheet, model) if block.kind == "table"]
 
 
