@@ -5,6 +5,7 @@ with composite as (
     from placed_cells
     group by doc_id, whole_id
     having count(*) > 1 or max(n_lines) > 1 or bool_or(is_mixed)
+        or (doc_id, whole_id) in (select doc_id, whole_id from tails)
 ),
 
 lines as (
@@ -25,6 +26,12 @@ lines as (
     join cell_lines as lines using (doc_id, cell_id)
     left join line_joins using (doc_id, cell_id, line)
     where adds_text
+    union all by name
+    select
+        *,
+        [{length: length(text)::integer, style: style}] as runs,
+        if(character_class(text[1]) = ideograph(), '', ' ') || text as mended
+    from tails
 ),
 
 texts as (
@@ -77,6 +84,8 @@ select
         when n_lines = 0 then 'left'
         when off_centre < 4 and (n_lines = 1 or ragged_left > 1 or room_left > 8) then 'center'
         when room_right + 3 < room_left and room_right < 15 and ragged_right < 2 then 'right'
+        -- A rule may run on far past a borderless table's last column.
+        when room_left > 15 and is_figure(own_text) then 'right'
         else 'left'
     end as align,
     case

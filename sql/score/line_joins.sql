@@ -83,6 +83,7 @@ select
         when wrap < 0.5 then chr(10)
         when ideograph() in (last_class, first_class) or stem <> '' then ''
         when solid.word is not null then ''
+        when text_after[1] in ('ы', 'ь', 'ъ') then '' -- no word starts so
         when parts_figures then ' '
         when splits_figure or figure_before and figure_after then ''
         when spaced >= tight then ' '

@@ -169,3 +169,30 @@ def test_a_table_continued_under_other_headings_is_not_stacked(case: str) -> Non
 @pytest.mark.parametrize("case", DOWNWARD)
 def test_a_table_continued_under_the_same_headings_is_stacked(case: str) -> None:
     assert DOWNWARD[case].grids == [[CROPS, *harvest(0), *harvest(1)]]
+
+
+@shard.add
+def last_line_overleaf(pen: Pen) -> None:
+    rows = [RISKS, *risks(0, 8)]
+    unruled(pen, rows, (LEFT, 130, 330), top_for_foot(rows), bold_rows=1)
+    pen.turn_page()
+    pen.text(330, TOP + 10, "or the next")
+    pen.text(LEFT, TOP + 50, "These risks are reviewed each month.")
+
+
+def test_a_last_line_that_goes_overleaf_alone_ends_its_cell() -> None:
+    [table] = last_line_overleaf.tables
+    assert table.cells[-1].text.endswith("within the same week or the next")
+    assert table.cells[-2].text.endswith("than was agreed")
+
+
+@shard.add
+def long_rules(pen: Pen) -> None:
+    ys = unruled(pen, [HEADINGS, *entries(8, 0)], bold_rows=1)
+    for y in (ys[0], ys[1], ys[-1]):
+        pen.line(LEFT, y, 548, y)
+
+
+def test_figures_stay_right_aligned_where_the_rules_run_on_past_them() -> None:
+    [table] = long_rules.tables
+    assert {cell.align for cell in table.cells if cell.col == 4 and cell.row} == {"right"}

@@ -35,6 +35,7 @@ WRAPS = {
     "long-term debt": printed("long-\nterm debt"),
     "maintenance": printed("mainte-\nnance", elsewhere="Cost of maintenance"),
     "Физические лица": printed("Физичес\nкие лица", elsewhere="Физические лица"),
+    "информационные": printed("информационн\nые"),
     "1,234,567.89": printed("1,234,567.\n89"),
     "12,345,678.90": printed("12,345,6\n78.90"),
     "153,772,359.45": printed("153,772,3\n59.45", fitting("153,772,35")),
