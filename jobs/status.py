@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from tablemill import sql
 from tablemill.jobs.names import counted
 from tablemill.jobs.results.as_table import table_lines
-from tablemill.jobs.results.values import Result, fetch
+from tablemill.jobs.results.values import Result, named_rows
 from tablemill.jobs.store.catalog import open_catalog, rebind_if_moved
 from tablemill.jobs.store.layout import Store
 from tablemill.jobs.summary import Problem
@@ -47,8 +47,7 @@ def read_status(store: Store) -> Status:
 
 
 def _records(db: DuckDBPyConnection, name: str, **parameters: object) -> list[dict[str, Any]]:
-    columns, rows = fetch(db.sql(sql.text(f"store/{name}"), params=parameters))
-    return [dict(zip(columns, row, strict=True)) for row in rows]
+    return named_rows(db.sql(sql.text(f"store/{name}"), params=parameters))
 
 
 def _recent(runs: list[dict[str, Any]]) -> Result:

@@ -30,7 +30,7 @@ def table_html(table: Table) -> str:
         rows[cell.row].append(_cell(cell, "th" if cell.row < table.header_rows else "td"))
         if cell.row < table.header_rows < cell.row + cell.row_span:
             n_head = 0  # a browser would cut this cell off at the end of `<thead>`
-    caption = f"<caption>{_text(table.caption)}</caption>\n" if table.caption else ""
+    caption = f"<caption>{_text(title)}</caption>\n" if (title := table.title) else ""
     groups = _group("thead", rows[:n_head]) + _group("tbody", rows[n_head:])
     return f"<table>\n{caption}{groups}</table>\n"
 

@@ -19,7 +19,7 @@ def write_markdown(tables: Sequence[Table]) -> bytes:
 def _table(table: Table) -> str:
     rows = [_row(map(_text, texts)) for texts in table.text_rows()]
     head = rows.pop(0) if table.header_rows else _row([""] * table.n_cols)
-    caption = f"**{_text(table.caption.strip())}**\n\n" if table.caption else ""
+    caption = f"**{_text(title.strip())}**\n\n" if (title := table.title) else ""
     return caption + head + _row(_rules(table)) + "".join(rows)
 
 

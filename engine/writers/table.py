@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 
@@ -48,10 +49,21 @@ class Table(NamedTuple):
     cells: Sequence[Cell]
     sheet: str | None = None  # a table from a sheet has no pages
     sheet_range: str | None = None
+    unit: str | None = None
 
     @property
     def n_cols(self) -> int:
         return len(self.widths)
+
+    @property
+    def title(self) -> str | None:
+        """The caption, over the unit of the figures if neither it nor the first rows state that."""
+        if not self.unit:
+            return self.caption
+        top = takewhile(lambda cell: cell.row < max(self.header_rows, 1), self.cells)
+        if any(self.unit in text for text in [self.caption or "", *(cell.text for cell in top)]):
+            return self.caption
+        return f"{self.caption}\n({self.unit})" if self.caption else f"({self.unit})"
 
     def blank_rows(self, blank: str) -> list[list[str]]:
         row = [blank] * self.n_cols

@@ -1,4 +1,7 @@
-"""The commands as Python functions. `tablemill` exports them, and the names imported `as`."""
+"""The commands as Python functions. `tablemill` exports them, and the names imported `as`.
+
+Each imports its work when it is called, so that `connect` does not wait for the stages.
+"""
 
 import atexit
 import os
@@ -10,7 +13,6 @@ from typing import Unpack
 
 from duckdb import DuckDBPyConnection
 
-from tablemill.jobs import run as job
 from tablemill.jobs.api.keywords import (
     AnyPath,
     ReadKeywords,
@@ -23,7 +25,7 @@ from tablemill.jobs.errors import JobError as JobError
 from tablemill.jobs.names import as_text
 from tablemill.jobs.results.table import Cell as Cell
 from tablemill.jobs.results.table import Table as Table
-from tablemill.jobs.results.table import Tables, tables_of
+from tablemill.jobs.results.table import Tables
 from tablemill.jobs.store.catalog import connect_catalog
 from tablemill.jobs.store.layout import Store
 from tablemill.jobs.summary import Summary as Summary
@@ -42,7 +44,8 @@ def read(file: AnyPath, **keywords: Unpack[ReadKeywords]) -> Tables:
 
     Raises ConversionError if the file cannot be read; warns if only some of its pages can.
     """
-    from tablemill.jobs.convert import derive_document  # `connect` can do without the stages
+    from tablemill.jobs.api.reading import tables_of
+    from tablemill.jobs.convert import derive_document
     from tablemill.jobs.work.outcome import describe_flaws
 
     derived, parsed = derive_document(Path(file), options_of(keywords, ReadKeywords))
@@ -58,6 +61,8 @@ def run(
 
     A document that fails raises nothing: the summary counts it, and lists it in `problems`.
     """
+    from tablemill.jobs import run as job
+
     paths = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     if not paths:
         raise ValueError("Name at least one source file or folder.")
@@ -73,7 +78,7 @@ def write(
     **keywords: Unpack[WriteKeywords],
 ) -> WriteSummary:
     """Write a store's tables again, without their sources, as `tablemill write` does."""
-    from tablemill.jobs.write import write  # `connect` can do without the writers
+    from tablemill.jobs.write import write
 
     folder = None if output is None else Path(output)
     return write(Path(store), folder, where, single, options_of(keywords, WriteKeywords))

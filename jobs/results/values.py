@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from json.encoder import encode_basestring
@@ -22,12 +23,22 @@ class Result(NamedTuple):
 
 
 def fetch(relation: duckdb.DuckDBPyRelation) -> Result:
+    return Result(relation.columns, _rows(_plainly(relation)))
+
+
+def named_rows(relation: duckdb.DuckDBPyRelation) -> list[dict[str, Any]]:
+    """For a few rows, which are not worth Arrow's import."""
+    names = relation.columns
+    return [dict(zip(names, row, strict=True)) for row in _plainly(relation).fetchall()]
+
+
+def _plainly(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
     """Dates and the like come as DuckDB spells them; a FLOAT 0.1 does not become 0.10000000149."""
     casts = [
         f"#{position}::{_plain(kind, 'varchar')}::{_plain(kind, 'double')}"
         for position, kind in enumerate(relation.types, start=1)
     ]
-    return Result(relation.columns, _rows(relation.project(", ".join(casts))))
+    return relation.project(", ".join(casts))
 
 
 def _rows(relation: duckdb.DuckDBPyRelation) -> Iterator[Sequence[object]]:
@@ -57,18 +68,15 @@ def _plain(kind: Any, for_float: str) -> Any:
 
 def distinct(names: Sequence[str]) -> list[str]:
     """A repeated name would hide a column from whoever reads the file."""
-    keys: list[str] = []
+    keys: dict[str, None] = {}
+    given, repeats = set(names), Counter[str]()
     for name in names:
-        key, repeat = name, 0
-        while key in keys or (repeat and key in names):
-            repeat += 1
-            key = f"{name}_{repeat}"
-        keys.append(key)
-    return keys
-
-
-def is_number(value: object) -> bool:
-    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+        key = name
+        while key in keys or (key != name and key in given):
+            repeats[name] += 1
+            key = f"{name}_{repeats[name]}"
+        keys[key] = None
+    return list(keys)
 
 
 def as_plain_text(value: object) -> str:

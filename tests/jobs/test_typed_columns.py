@@ -41,6 +41,12 @@ def test_one_cell_that_says_more_than_its_number_keeps_the_column_as_text(odd):
     assert column_array("a", [cell("5", "5"), odd]).to_pylist() == ["5", odd.text]
 
 
+def test_a_column_keeps_the_decimal_places_that_the_catalog_rounds():
+    texts = ["44.9042973203073", "-0.00000000001"]
+    column = column_array("a", [cell(texts[0], "44.9042973203"), cell(texts[1], "0")])
+    assert column.to_pylist() == list(map(Decimal, texts))
+
+
 def test_a_unit_that_the_columns_name_gives_is_not_lost():
     assert column_array("Share, %", [cell("12%", "12", "%")]).to_pylist() == [12]
 

@@ -17,6 +17,6 @@ class BaseDocument(NamedTuple):
     main_name: str
     styles_name: str
     style_ids: dict[str, str]  # by their names in lower case
-    sets_text_size: bool
+    text_size: float | None  # points, where it has a Table Text style that sets one
     page: Page
     wide_page: Page  # the same, on its side

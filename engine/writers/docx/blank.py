@@ -4,9 +4,9 @@ python-docx's own default is 38 KB of unused styles, and fails schema validation
 """
 
 from tablemill.engine.writers.docx.base import TWIPS_PER_POINT, BaseDocument, Page
-from tablemill.engine.writers.docx.theme import EAST_ASIAN_FONT, LATIN_FONT, theme_xml
 from tablemill.engine.writers.layout import PageLayout
 from tablemill.engine.writers.ooxml import DECLARATION, SCHEMAS, Part, listings
+from tablemill.engine.writers.theme import EAST_ASIAN_FONT, LATIN_FONT, THEME, theme_xml
 
 TWIPS_PER_CM = TWIPS_PER_POINT * 72 / 2.54
 NAMESPACE = f'xmlns:w="{SCHEMAS}/wordprocessingml/2006/main"'
@@ -43,7 +43,7 @@ OTHER_PARTS = {
     Part("styles.xml", "wordprocessingml.styles", "styles"): STYLES,
     Part("settings.xml", "wordprocessingml.settings", "settings"): SETTINGS,
     Part("fontTable.xml", "wordprocessingml.fontTable", "fontTable"): FONTS,
-    Part("theme/theme1.xml", "theme", "theme"): theme_xml(),
+    THEME: theme_xml(),
 }
 
 
@@ -54,7 +54,7 @@ def blank_document(layout: PageLayout) -> BaseDocument:
     sides = [round(side * TWIPS_PER_CM) for side in (layout.width, layout.height)]
     margin = round(layout.margin * TWIPS_PER_CM)
     pages = _page(sides[0], sides[1], margin), _page(max(sides), min(sides), margin)
-    return BaseDocument(parts, "word/document.xml", "word/styles.xml", STYLE_IDS, False, *pages)
+    return BaseDocument(parts, "word/document.xml", "word/styles.xml", STYLE_IDS, None, *pages)
 
 
 def _page(width: int, height: int, margin: int) -> Page:

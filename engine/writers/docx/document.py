@@ -54,10 +54,10 @@ def _page_for(table: Table, template: Template) -> Page:
 
 
 def _caption(table: Table, template: Template) -> str:
-    if not table.caption:
+    if not (title := table.title):
         return ""
     style = f'<w:pStyle w:val="{template.styles.id_of(CAPTION)}"/>'
-    return plain_paragraphs(table.caption, f"<w:p><w:pPr>{style}<w:keepNext/></w:pPr>")
+    return plain_paragraphs(title, f"<w:p><w:pPr>{style}<w:keepNext/></w:pPr>")
 
 
 @lru_cache(maxsize=256)

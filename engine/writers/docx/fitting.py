@@ -15,6 +15,8 @@ CELL_PADDING = 40  # twips; less than most sources have, so that a line that fit
 NARROWEST_COLUMN = 1.0  # points; a column of no width would vanish from the grid
 # Columns can lose this much to their smaller padding. Past it the page turns, then text shrinks.
 TIGHTEST_SQUEEZE = 0.85
+# A house style is worth some more wrapping, but not words and figures that break apart.
+TIGHTEST_TEMPLATE_SQUEEZE = 0.7
 
 # Generous estimates, in ems, of the room that text takes in a font that is not known.
 NARROW_LETTER = 0.62
@@ -26,7 +28,7 @@ TALLEST_TURNED_CELL = 0.8  # of the page, leaving room for a caption and a heade
 
 class Columns(NamedTuple):
     edges: list[int]  # twips from the table's left side
-    text_scale: float
+    text_scale: float  # 0 leaves the size to the template
 
 
 def split_wide(table: Table) -> list[Table]:
@@ -35,24 +37,31 @@ def split_wide(table: Table) -> list[Table]:
         return [table]
     n_slices = math.ceil(table.n_cols / MAX_COLUMNS)
     cuts = [table.n_cols * index // n_slices for index in range(n_slices + 1)]
-    return [
-        table._replace(
-            widths=table.widths[start:stop], caption=None if start else table.caption, cells=cells
-        )
+    first, *later = (
+        table._replace(widths=table.widths[start:stop], cells=cells)
         for (start, stop), cells in zip(pairwise(cuts), _deal(table.cells, cuts), strict=True)
-    ]
+    )
+    return [first, *(each._replace(caption=None, unit=None) for each in later)]
 
 
 def is_too_wide(table: Table, page: Page) -> bool:
     return sum(table.widths) * TWIPS_PER_POINT * TIGHTEST_SQUEEZE > page.text_width
 
 
-def fit_columns(widths: Sequence[float], page: Page) -> Columns:
-    """The source's own widths, narrowed in proportion if they pass the margin."""
+def fit_columns(widths: Sequence[float], page: Page, growth: float | None) -> Columns:
+    """The source's own widths, narrowed in proportion if they pass the margin.
+
+    `growth` is the size of a template's text over the source's. The columns widen with it as far
+    as the page allows, and a table that is still too dense for it keeps its own sizes.
+    """
     edges = list(accumulate([max(width, NARROWEST_COLUMN) for width in widths], initial=0.0))
-    scale = min(1.0, page.text_width / (edges[-1] * TWIPS_PER_POINT))
-    # Coarse steps keep the cached looks few.
-    text_scale = 1.0 if scale >= TIGHTEST_SQUEEZE else max(math.floor(scale * 20), 1) / 20
+    scale = min(max(1.0, growth or 1.0), page.text_width / (edges[-1] * TWIPS_PER_POINT))
+    if growth and scale >= growth * TIGHTEST_TEMPLATE_SQUEEZE:
+        text_scale = 0.0
+    elif TIGHTEST_SQUEEZE <= scale <= 1:
+        text_scale = 1.0
+    else:
+        text_scale = max(math.floor(scale * 20), 1) / 20  # coarse steps keep the cached looks few
     return Columns([round(edge * scale * TWIPS_PER_POINT) for edge in edges], text_scale)
 
 

@@ -10,9 +10,14 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 
-from tablemill.engine.style import ALL_SIDES, SIZE_SHIFT
+from tablemill.engine.style import ALL_SIDES, SIZE_SHIFT, unpack_style
 from tablemill.engine.writers.docx.base import Page
-from tablemill.engine.writers.docx.fitting import CELL_PADDING, fit_columns, least_heights
+from tablemill.engine.writers.docx.fitting import (
+    CELL_PADDING,
+    USUAL_SIZE,
+    fit_columns,
+    least_heights,
+)
 from tablemill.engine.writers.docx.looks import (
     CELL_END,
     DIRECTIONS,
@@ -37,13 +42,14 @@ class Grid:
     def __init__(self, table: Table, page: Page, styles: StyleSheet) -> None:
         self.style_definitions: set[str] = set()
         self._table, self._page = table, page
-        self._edges, text_scale = fit_columns(table.widths, page)
+        is_ruled, usual_style = _usual_look(table.cells)
+        usual_size = unpack_style(usual_style).size or USUAL_SIZE
+        growth = styles.text_size and styles.text_size / usual_size
+        self._edges, text_scale = fit_columns(table.widths, page, growth)
         self._widths = [right - left for left, right in pairwise(self._edges)]
         self._starts = [_cell_start(width) for width in self._widths]
         self._slots = table.blank_rows("")
         self._turned: list[Cell] = []
-        is_ruled, usual_style = _usual_look(table.cells)
-        text_scale = 0.0 if styles.sets_text_size else text_scale
         self._table_style = styles.id_of(RULED if is_ruled else UNRULED)
         cells = iter(table.cells)
         head = islice(cells, bisect_left(table.cells, (table.header_rows,)))

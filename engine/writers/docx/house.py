@@ -49,13 +49,14 @@ def _emptied(path: Path) -> Document:
 
 def _described(document: Document, layout: PageLayout) -> BaseDocument:
     styles = {(style.name_val or "").lower(): style for style in document.styles.element.style_lst}
-    text_style = styles.get(TEXT.lower())
+    font = styles[TEXT.lower()].rPr if TEXT.lower() in styles else None
+    text_size = None if font is None else font.sz_val
     return BaseDocument(
         _saved_parts(document),
         document.part.partname.membername,
         document.part.part_related_by(RELATIONSHIP_TYPE.STYLES).partname.membername,
         {name: style.styleId for name, style in styles.items()},
-        text_style is not None and text_style.find("{*}rPr/{*}sz") is not None,
+        text_size and text_size.pt,
         *page_choices(document, layout),
     )
 

@@ -55,10 +55,10 @@ class NamedStyle(NamedTuple):
 class StyleSheet:
     """A document's styles. They are found by name, since Word translates their ids."""
 
-    def __init__(self, ids: Mapping[str, str], sets_text_size: bool) -> None:
+    def __init__(self, ids: Mapping[str, str], text_size: float | None) -> None:
         """Add the base styles that the document lacks; those that it has are left as they are."""
         self._ids = dict(ids)
-        self.sets_text_size = sets_text_size
+        self.text_size = text_size
         self.added_definitions = ""
         for name, base in BASE_STYLES.items():
             if name.lower() not in self._ids:

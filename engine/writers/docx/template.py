@@ -39,7 +39,7 @@ def _build(layout: PageLayout, _modified: int) -> Template:
 
 
 def _prepare(base: BaseDocument) -> Template:
-    styles, parts = StyleSheet(base.style_ids, base.sets_text_size), dict(base.parts)
+    styles, parts = StyleSheet(base.style_ids, base.text_size), dict(base.parts)
     styles_xml, main_xml = parts.pop(base.styles_name), parts.pop(base.main_name)
     own_styles = styles_xml.rpartition(STYLES_END)[0]
     if not own_styles:  # an element without children has no end tag

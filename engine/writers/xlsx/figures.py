@@ -2,10 +2,12 @@
 
 import re
 from datetime import date
+from decimal import Decimal
 from functools import lru_cache
 
-from tablemill.engine.writers.spreadsheet import is_held_exactly
+from tablemill.engine.writers.spreadsheet import Figure, is_held_exactly
 from tablemill.engine.writers.table import Reading
+from tablemill.engine.writers.unrounding import unrounded
 
 NUMERAL = re.compile(r"(\D*?)([.,．]?\d(?:[\d\s.,'’，．]*\d)?)(\D*)")
 FRACTION = re.compile(r"(.*)[.,，．](\d+)")
@@ -16,15 +18,19 @@ DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 DATE_FORMAT = "yyyy-mm-dd"
 
 
-def number_format_of(text: str, reading: Reading) -> str | None:
-    """None where a figure would drop something printed: a digit, a footnote mark, a time."""
+def figure_of(text: str, reading: Reading) -> tuple[Figure, str] | None:
+    """The value and its number format. None where they would drop a digit, a mark or a time."""
     value, unit = reading
-    if not is_held_exactly(value):
-        return None
     if isinstance(value, date):
-        return None if TIME.search(text) else DATE_FORMAT
-    n_whole_digits = value.adjusted() + 1 if value else 0
-    return _shape_format(text.encode().translate(DIGITS_TO_ZERO), unit, n_whole_digits, value < 0)
+        return (value, DATE_FORMAT) if is_held_exactly(value) and not TIME.search(text) else None
+    shape = text.encode().translate(DIGITS_TO_ZERO)
+    code = _shape_format(shape, unit, value.adjusted() + 1 if value else 0, value < 0)
+    if not code:
+        return None
+    if (printed := unrounded(text, value)) is not value:
+        # Such a number was a double in its source, and may need 17 digits.
+        return (float(printed), code) if Decimal(repr(float(printed))) == printed else None
+    return (value, code) if is_held_exactly(value) else None
 
 
 @lru_cache(maxsize=4096)

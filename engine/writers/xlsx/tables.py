@@ -6,7 +6,7 @@ from tablemill.engine.style import visible_on
 from tablemill.engine.writers.spreadsheet import SheetLimitError
 from tablemill.engine.writers.table import Cell, FormatLimitError, Table
 from tablemill.engine.writers.xlsx.cells import BLANK, column_letters, figure_content, text_content
-from tablemill.engine.writers.xlsx.figures import number_format_of
+from tablemill.engine.writers.xlsx.figures import figure_of
 from tablemill.engine.writers.xlsx.styles import Format, Styles
 from tablemill.engine.writers.xlsx.workbook import Sheet, Workbook
 
@@ -30,7 +30,7 @@ def _sheet(table: Table, styles: Styles) -> Sheet:
     widths = [width / POINTS_PER_CHARACTER + PADDING for width in table.widths]
     header_rows = table.header_rows if table.header_rows < table.n_rows else 0
     name = f"Table {table.number}"
-    return Sheet(name, widths, rows, table.n_rows, header_rows, merges, table.caption)
+    return Sheet(name, widths, rows, table.n_rows, header_rows, merges, table.title)
 
 
 def _placed(table: Table, styles: Styles) -> tuple[list[list[str]], list[str]]:
@@ -39,14 +39,14 @@ def _placed(table: Table, styles: Styles) -> tuple[list[list[str]], list[str]]:
     starts: dict[tuple[object, ...], str] = {}
     for cell in table.cells:
         row, col, n_rows, n_cols, text, style, _, _, fill, sides, align, valign, angle, found = cell
-        code = number_format_of(text, found) if found else None
+        value, code = (found and figure_of(text, found)) or (None, None)
         if (start := starts.get(key := (code, style, fill, sides, align, valign, angle))) is None:
             look = Format(code, visible_on(fill, style), *key[2:], wraps=not code)
             start = starts[key] = f' s="{styles.index(look)}"'
         if n_rows > 1 or n_cols > 1:
             merges.append(_merge(cell, rows, start + BLANK))
-        if found and code:
-            rows[row][col] = start + figure_content(found.value)
+        if value is not None:
+            rows[row][col] = start + figure_content(value)
         else:
             rows[row][col] = start + (text_content(text, row, col) if text else BLANK)
     return rows, merges

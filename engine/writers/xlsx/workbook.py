@@ -14,6 +14,7 @@ from tablemill.engine.writers.ooxml import (
     listings,
 )
 from tablemill.engine.writers.spreadsheet import check_size
+from tablemill.engine.writers.theme import THEME, theme_xml
 from tablemill.engine.writers.xlsx.cells import column_letters, sheet_escape
 from tablemill.engine.writers.xlsx.styles import Styles
 
@@ -22,9 +23,6 @@ MAIN = Part("workbook.xml", "spreadsheetml.sheet.main", "officeDocument")
 STYLES = Part("styles.xml", "spreadsheetml.styles", "styles")
 WIDEST_COLUMN = 255  # characters
 LONGEST_TITLE = 120  # a page's header holds 255 characters, and each & is doubled
-# Wide tables would otherwise print as strips, on pages of their own.
-FIT_TO_PAGE = '<sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>'
-ANY_LENGTH = '<pageSetup fitToHeight="0"/>'
 
 
 class Sheet(NamedTuple):
@@ -59,13 +57,13 @@ def _sheet_xml(sheet: Sheet) -> Iterator[str]:
     check_size(sheet.n_rows or 0, len(sheet.widths))
     letters = list(map(column_letters, range(len(sheet.widths))))
     extent = f'<dimension ref="A1:{letters[-1]}{sheet.n_rows}"/>' if sheet.n_rows else ""
-    yield f"{FIT_TO_PAGE}{extent}{_view(sheet.header_rows)}{_columns(sheet.widths)}<sheetData>"
+    yield f"{extent}{_view(sheet.header_rows)}{_columns(sheet.widths)}<sheetData>"
     for number, cells in enumerate(sheet.rows, start=1):
         check_size(number, 0)
         row = str(number)
         placed = [f'<c r="{col}{row}"{cell}' for col, cell in zip(letters, cells, strict=True)]
         yield f'<row r="{row}">{"".join(placed)}</row>'
-    yield f"</sheetData>{_merges(sheet.merges)}{ANY_LENGTH}{_title(sheet.title)}</worksheet>"
+    yield f"</sheetData>{_merges(sheet.merges)}{_title(sheet.title)}</worksheet>"
 
 
 def _view(header_rows: int) -> str:
@@ -114,13 +112,14 @@ def _frame(sheets: tuple[tuple[str, int], ...]) -> list[Member]:
         f"<bookViews><workbookView/></bookViews><sheets>{listed}</sheets>"
         f"{titles and f'<definedNames>{titles}</definedNames>'}</workbook>"
     )
-    return [*_listings(len(sheets)), _opened(MAIN, "workbook").ending_with([xml.encode()])]
+    return [*_fixed_parts(len(sheets)), _opened(MAIN, "workbook").ending_with([xml.encode()])]
 
 
 @lru_cache(maxsize=16)
-def _listings(n_sheets: int) -> list[Member]:
-    parts = [*map(_sheet_part, range(1, n_sheets + 1)), STYLES]
-    return [compress(name, xml) for name, xml in listings("xl", MAIN, parts).items()]
+def _fixed_parts(n_sheets: int) -> list[Member]:
+    parts = [*map(_sheet_part, range(1, n_sheets + 1)), STYLES, THEME]
+    files = listings("xl", MAIN, parts) | {f"xl/{THEME.name}": (DECLARATION + theme_xml()).encode()}
+    return [compress(name, xml) for name, xml in files.items()]
 
 
 @lru_cache(maxsize=256)

@@ -63,6 +63,25 @@ def test_a_templates_text_size_replaces_the_sources(house, tmp_path):
     assert (style.name, style.font.size.pt) == ("Table Text", 8)
 
 
+@pytest.mark.parametrize(
+    ("column_width", "twips", "style"),
+    [(40, 1600, "Table Text"), (150, 3285, "Table Text 10.5 pt")],
+)
+def test_columns_widen_for_a_templates_larger_text_or_else_the_text_stays_small(
+    house, tmp_path, column_width, twips, style
+):
+    house.styles.add_style("Table Text", WD_STYLE_TYPE.PARAGRAPH).font.size = Pt(20)
+    source = plain_table(1, 2, column_width=column_width)
+    [table] = written(source, template=saved(house, tmp_path)).tables
+    assert column_twips(table) == [twips] * 2
+    assert table.cell(0, 0).paragraphs[0].style.name == style
+
+
+def test_only_a_header_takes_the_first_row_look_of_a_templates_table_style():
+    tables = written(plain_table(2, 1, header_rows=1), plain_table(2, 1)).tables
+    assert [each._tbl.xpath(".//w:tblLook/@w:firstRow") for each in tables] == [["1"], ["0"]]
+
+
 def test_styles_are_found_by_name_when_word_has_translated_their_ids(house, tmp_path):
     house.styles["Table Grid"].style_id = "a3"
     document = written(plain_table(1, 1), template=saved(house, tmp_path))

@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
+from openxml_audit import OpenXmlValidator
 from python_calamine import CalamineWorkbook
 
 from tablemill.engine.writers.csv import write_csv
@@ -13,8 +14,9 @@ from tablemill.engine.writers.markdown import write_markdown
 from tablemill.engine.writers.spreadsheet import SheetLimitError
 from tablemill.engine.writers.table import Reading
 from tablemill.engine.writers.xlsx import write_xlsx
-from tablemill.engine.writers.xlsx.figures import number_format_of
-from tests.engine.writers.samples import cell, plain_table, scoring_table, table
+from tablemill.engine.writers.xlsx.figures import figure_of
+from tests.engine.writers.reading import written
+from tests.engine.writers.samples import cell, plain_table, random_table, scoring_table, table
 
 LOOKALIKES = ["=1+1", "@SUM(A1)", "+cmd|x", "{=A1}", "<r>a & b</r>", "https://example.com", "007"]
 
@@ -66,11 +68,30 @@ def test_numbers_and_dates_are_real_in_a_workbook_even_when_merged():
     ],
 )
 def test_a_number_looks_as_printed_or_stays_text(text, value, unit, shown):
-    assert number_format_of(text, Reading(Decimal(value), unit)) == shown
+    assert figure_of(text, Reading(Decimal(value), unit)) == (shown and (Decimal(value), shown))
+
+
+def test_a_number_keeps_the_decimal_places_that_the_catalog_rounds():
+    stored = {"-0.3328681200315664": "-0.3328681200", "1 044,9042973203073": "1044.9042973203"}
+    stored["0.123456789012345678901"] = "0.1234567890"
+    cells = [
+        cell(0, col, text, reading=Reading(Decimal(value)))
+        for col, (text, value) in enumerate(stored.items())
+    ]
+    [row] = workbook(table(cells)).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert row == [-0.3328681200315664, 1044.9042973203073, "0.123456789012345678901"]
+
+
+@pytest.mark.parametrize("n_tables", [0, 1, 12])
+def test_a_workbook_is_valid(n_tables, tmp_path):
+    tables = [scoring_table(), *map(random_table, range(11))][:n_tables]
+    numbered = [each._replace(number=number) for number, each in enumerate(tables, start=1)]
+    (tmp_path / "a.xlsx").write_bytes(write_xlsx(numbered))
+    assert list(map(str, OpenXmlValidator().validate(tmp_path / "a.xlsx").errors)) == []
 
 
 def test_a_date_with_a_time_stays_text():
-    assert number_format_of("2024-03-05 09:30", Reading(date(2024, 3, 5))) is None
+    assert figure_of("2024-03-05 09:30", Reading(date(2024, 3, 5))) is None
 
 
 def test_text_is_never_a_formula_a_link_or_xml_in_a_workbook():
@@ -117,3 +138,23 @@ def test_markdown_shows_markup_as_text_under_its_caption():
 
 def test_markdown_does_not_make_a_header_of_a_first_row_that_is_none():
     assert write_markdown([row_of(["a"])]) == b"|  |\n| --- |\n| a |\n"
+
+
+@pytest.mark.parametrize(
+    ("caption", "corner", "title"),
+    [
+        ("决算表", "项目", "决算表\n(万元)"),
+        (None, "项目", "(万元)"),
+        ("决算表（万元）", "项目", "决算表（万元）"),
+        (None, "单位：万元", None),
+    ],
+)
+def test_a_unit_is_added_to_the_caption_unless_the_table_states_it(caption, corner, title):
+    assert row_of([corner])._replace(caption=caption, unit="万元").title == title
+
+
+def test_the_unit_is_above_the_table_in_word_html_and_markdown():
+    source = row_of(["a"])._replace(unit="万元")
+    assert written(source).paragraphs[0].text == "(万元)"
+    assert "<caption>(万元)</caption>" in write_html([source]).decode()
+    assert write_markdown([source]).decode().startswith("**(万元)**")

@@ -1,7 +1,8 @@
-"""The smallest valid theme: it fills Word's colour and font menus, and validators ask for one."""
+"""The smallest valid theme: it fills Office's colour and font menus, and validators want one."""
 
-from tablemill.engine.writers.ooxml import SCHEMAS
+from tablemill.engine.writers.ooxml import SCHEMAS, Part
 
+THEME = Part("theme/theme1.xml", "theme", "theme")
 LATIN_FONT = "Times New Roman"
 EAST_ASIAN_FONT = "SimSun"
 
