@@ -13,9 +13,9 @@ from rich.cells import cell_len
 from tablemill.engine.style import BOLD
 from tablemill.engine.writers.spreadsheet import Figure, is_held_exactly
 from tablemill.engine.writers.table import FormatLimitError
-from tablemill.engine.writers.xlsx.cells import BLANK, figure_content, text_content, truth_content
+from tablemill.engine.writers.xlsx.cells import BLANK, figure_content, truth_content
 from tablemill.engine.writers.xlsx.figures import DATE_FORMAT
-from tablemill.engine.writers.xlsx.styles import Format, Styles
+from tablemill.engine.writers.xlsx.styles import Format
 from tablemill.engine.writers.xlsx.workbook import Sheet, Workbook
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.results.values import as_plain_text, fetch
@@ -29,7 +29,7 @@ GENERAL_DIGITS = 11  # a longer number is shown as 1.23457E+11, unless its cell 
 def write_xlsx(relation: DuckDBPyRelation, file: IO[bytes]) -> int:
     """Returns how many numbers and dates had to be written as text."""
     workbook, rows = Workbook(), iter(fetch(relation).rows)
-    cells = Cells(workbook.styles, [kind.id for kind in relation.types])
+    cells = Cells(workbook, [kind.id for kind in relation.types])
     first_rows = list(islice(rows, MEASURED_ROWS))
     widths = list(map(_width, zip(relation.columns, *first_rows, strict=True)))
     try:
@@ -45,9 +45,10 @@ def write_xlsx(relation: DuckDBPyRelation, file: IO[bytes]) -> int:
 class Cells:
     """Values as XML. A number or a date that a cell cannot hold exactly is written as text."""
 
-    def __init__(self, styles: Styles, kinds: Sequence[str]) -> None:
+    def __init__(self, workbook: Workbook, kinds: Sequence[str]) -> None:
         self.n_kept_as_text = 0
-        self._start = cache(lambda look: f' s="{styles.index(look)}"')
+        self._start = cache(lambda look: f' s="{workbook.styles.index(look)}"')
+        self._text = workbook.strings.content
         self._dated = {
             col: date if kind == "date" else datetime
             for col, kind in enumerate(kinds)
@@ -56,7 +57,7 @@ class Cells:
 
     def rows(self, names: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[list[str]]:
         bold = self._start(Format(style=BOLD))
-        yield [bold + text_content(name, 0, col) for col, name in enumerate(names)]
+        yield [bold + self._text(name, 0, col) for col, name in enumerate(names)]
         for row, values in enumerate(rows, start=1):
             yield [self._cell(value, row, col) for col, value in enumerate(values)]
 
@@ -73,7 +74,7 @@ class Cells:
                 code = _number_format(value)
                 return (self._start(Format(code)) if code else "") + figure_content(value)
             self.n_kept_as_text += 1
-        return text_content(as_plain_text(value), row, col)
+        return self._text(as_plain_text(value), row, col)
 
 
 def _number_format(value: Figure) -> str | None:

@@ -1,6 +1,7 @@
 """A cell's content as XML: the rest of an element that began as `<c r="B2" s="1"`."""
 
 import re
+from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
@@ -15,12 +16,21 @@ UNCARRIED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 NEEDS_ESCAPES = re.compile(r"[\x00-\x1f\ufffe\uffff_&<>]")
 
 
-def text_content(text: str, row: int, col: int) -> str:
-    """An inline string, which no program takes for a formula or a link."""
-    check_text(text, row, col)
-    if NEEDS_ESCAPES.search(text):
-        text = sheet_escape(text)
-    return f' t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+class SharedStrings:
+    """A workbook's texts, each kept once. No program takes one for a formula or a link."""
+
+    def __init__(self) -> None:
+        self._contents: dict[str, str] = {}
+
+    def content(self, text: str, row: int, col: int) -> str:
+        if (content := self._contents.get(text)) is None:
+            check_text(text, row, col)
+            content = self._contents[text] = f' t="s"><v>{len(self._contents)}</v></c>'
+        return content
+
+    def xml(self) -> Iterator[str]:
+        for text in self._contents:
+            yield f'<si><t xml:space="preserve">{sheet_escape(text)}</t></si>'
 
 
 def figure_content(value: Figure) -> str:
@@ -39,6 +49,8 @@ def truth_content(value: bool) -> str:
 
 
 def sheet_escape(text: str) -> str:
+    if not NEEDS_ESCAPES.search(text):
+        return text
     return escape(UNCARRIED.sub(lambda match: f"_x{ord(match[0]):04X}_", text))
 
 

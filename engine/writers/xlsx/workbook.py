@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from tablemill.engine.writers.archive import Member, OpenMember, compress, pack
@@ -15,12 +16,13 @@ from tablemill.engine.writers.ooxml import (
 )
 from tablemill.engine.writers.spreadsheet import check_size
 from tablemill.engine.writers.theme import THEME, theme_xml
-from tablemill.engine.writers.xlsx.cells import column_letters, sheet_escape
+from tablemill.engine.writers.xlsx.cells import SharedStrings, column_letters, sheet_escape
 from tablemill.engine.writers.xlsx.styles import Styles
 
 NAMESPACES = f'xmlns="{SCHEMAS}/spreadsheetml/2006/main" xmlns:r="{RELATIONSHIPS}"'
 MAIN = Part("workbook.xml", "spreadsheetml.sheet.main", "officeDocument")
 STYLES = Part("styles.xml", "spreadsheetml.styles", "styles")
+STRINGS = Part("sharedStrings.xml", "spreadsheetml.sharedStrings", "sharedStrings")
 WIDEST_COLUMN = 255  # characters
 LONGEST_TITLE = 120  # a page's header holds 255 characters, and each & is doubled
 
@@ -37,7 +39,7 @@ class Sheet(NamedTuple):
 
 class Workbook:
     def __init__(self) -> None:
-        self.styles = Styles()
+        self.styles, self.strings = Styles(), SharedStrings()
         self._sheets: list[tuple[str, int]] = []
         self._members: list[Member] = []
 
@@ -50,7 +52,9 @@ class Workbook:
         if not self._sheets:  # Excel opens no workbook without one
             self.add(Sheet("No tables", [], []))
         styles = _styles_member(self.styles.xml())
-        return pack([*_frame(tuple(self._sheets)), styles, *self._members])
+        texts = chain(self.strings.xml(), ["</sst>"])
+        strings = _opened(STRINGS, "sst").ending_with(encoded(texts))
+        return pack([*_frame(tuple(self._sheets)), styles, strings, *self._members])
 
 
 def _sheet_xml(sheet: Sheet) -> Iterator[str]:
@@ -117,7 +121,7 @@ def _frame(sheets: tuple[tuple[str, int], ...]) -> list[Member]:
 
 @lru_cache(maxsize=16)
 def _fixed_parts(n_sheets: int) -> list[Member]:
-    parts = [*map(_sheet_part, range(1, n_sheets + 1)), STYLES, THEME]
+    parts = [*map(_sheet_part, range(1, n_sheets + 1)), STYLES, STRINGS, THEME]
     files = listings("xl", MAIN, parts) | {f"xl/{THEME.name}": (DECLARATION + theme_xml()).encode()}
     return [compress(name, xml) for name, xml in files.items()]
 
