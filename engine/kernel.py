@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -26,9 +27,11 @@ ENGINE_DIGEST = digest_of_engine()
 
 def kernel(function: Function) -> Function:
     """Compile on first use, and cache on disk. Kernels release the GIL for the watchdog thread."""
-    compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
-    # numba goes by a kernel's own file, and after an upgrade would keep what it took from others.
-    compiled._cache._cache_file._source_stamp = ENGINE_DIGEST
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # no folder is writable
+        compiled.enable_caching()
+        # numba goes by a kernel's own file, and after an upgrade would keep what it took in.
+        compiled._cache._cache_file._source_stamp = ENGINE_DIGEST
     # Left alone, numba compiles a kernel again for each integer constant that it is called with.
     resolve = compiled.get_call_template
     compiled.get_call_template = lambda args, named: resolve(tuple(map(unliteral, args)), named)

@@ -3,7 +3,7 @@
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import platformdirs
 from filelock import FileLock
@@ -12,6 +12,10 @@ from numba.core import event
 from tablemill.engine.warm_up import last_kernel, warm_up
 
 NOTICE = "Compiling the extraction kernels. This takes a minute or two, once after an install."
+UNKEPT_NOTICE = (
+    "Compiling the extraction kernels, in every worker, as no folder is writable to keep them. "
+    "Name one in NUMBA_CACHE_DIR."
+)
 
 
 class NotCached(BaseException):
@@ -31,7 +35,8 @@ def compile_kernels() -> None:
         return
     with _compiler_lock():
         if not _are_cached():  # the process that held the lock may have filled the cache
-            print(NOTICE, file=sys.stderr, flush=True)
+            is_kept = cast(Any, last_kernel).stats.cache_path
+            print(NOTICE if is_kept else UNKEPT_NOTICE, file=sys.stderr, flush=True)
             warm_up()
 
 
