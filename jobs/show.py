@@ -9,7 +9,7 @@ from tablemill.jobs.errors import JobError
 from tablemill.jobs.names import describe_table, printable
 from tablemill.jobs.results.as_table import table_lines
 from tablemill.jobs.results.grid import spread
-from tablemill.jobs.results.values import Result, fetch, named_rows
+from tablemill.jobs.results.values import Result, named_rows
 from tablemill.jobs.store.catalog import open_catalog
 from tablemill.jobs.store.layout import Store
 
@@ -37,7 +37,7 @@ def _load(store: Store, table_id: str) -> tuple[dict[str, Any], list[tuple[Any, 
             for name in ("tables", "cells")
         )
         if found := named_rows(tables):
-            return found[0], list(map(tuple, fetch(cells.project(CELL_COLUMNS)).rows))
+            return found[0], cells.project(CELL_COLUMNS).fetchall()
     raise JobError(
         f"The store has no table {table_id!r}. "
         'List the ids with: tablemill sql STORE "select table_id, caption from tables"'

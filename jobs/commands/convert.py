@@ -5,7 +5,14 @@ from typing import Any
 
 import click
 
-from tablemill.jobs.commands.flags import FILE, PATH, conversion_flags, format_flag, options_from
+from tablemill.jobs.commands.flags import (
+    FILE,
+    PATH,
+    check_some_format,
+    conversion_flags,
+    format_flag,
+    options_from,
+)
 from tablemill.jobs.commands.reporting import Command, emit
 from tablemill.jobs.names import as_text, counted, describe_table, printable
 from tablemill.jobs.options import FORMATS
@@ -61,8 +68,7 @@ def _chosen_formats(asked: tuple[str, ...] | None, file: Path | None) -> tuple[s
     implied = file.suffix[1:].lower() if file else ""
     if asked is None:
         return (implied if implied in FORMATS else "docx",)
-    if not asked:
-        raise click.UsageError("--format none would write nothing. Name a format.")
+    check_some_format(asked)
     if implied in FORMATS and implied not in asked:
         raise click.UsageError(f"-o names a .{implied} file, but --format leaves {implied} out.")
     return asked

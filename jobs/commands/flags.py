@@ -113,6 +113,11 @@ def _with_flags(command: Function, flags: list[Callable[[Any], Any]]) -> Functio
     return command
 
 
+def check_some_format(formats: tuple[str, ...]) -> None:
+    if not formats:
+        raise click.UsageError("--format none would write nothing. Name a format.")
+
+
 def options_from(
     page_width: float = DEFAULTS.layout.width,
     page_height: float = DEFAULTS.layout.height,

@@ -1,16 +1,22 @@
 """Results go to standard output; expected errors become one line and an exit status."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 import click
 
 from tablemill.jobs.errors import ConversionError, JobError, is_ctrl_c
 from tablemill.jobs.names import printable
+from tablemill.jobs.summary import Summary, WriteSummary
 
 DOCUMENT_FAILED = 3
+CHUNKS_PER_WRITE = 1000  # under PYTHONUNBUFFERED, each write is a system call
+OBJECTS_PER_COLLECTION = 50_000
 DISK_REMEDY = ". Check the disk's free space and permissions, and run again."
 
 
@@ -20,6 +26,7 @@ class DocumentFailed(click.ClickException):
 
 class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
+        _collect_rarely()
         import duckdb
 
         try:
@@ -40,13 +47,26 @@ class Command(click.Command):
             raise
 
 
+def report(summary: Summary | WriteSummary) -> None:
+    emit(f"{line}\n" for line in summary.lines())
+    if summary.failed:
+        raise click.exceptions.Exit(DOCUMENT_FAILED)
+
+
 def emit(chunks: Iterable[str]) -> None:
     """UTF-8 whatever the locale, which under cron is often plain ASCII."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    is_terminal = sys.stdout.isatty()
-    sys.stdout.writelines(map(_harmless, chunks) if is_terminal else chunks)
+    pending = map(_harmless, chunks) if sys.stdout.isatty() else iter(chunks)
+    while batch := list(islice(pending, CHUNKS_PER_WRITE)):
+        sys.stdout.write("".join(batch))
     sys.stdout.flush()
+
+
+def _collect_rarely() -> None:
+    """Searching the libraries' objects for cycles, at import and at exit, slows a short command."""
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
 
 
 def _harmless(text: object) -> str:

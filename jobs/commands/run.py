@@ -14,7 +14,7 @@ from tablemill.jobs.commands.flags import (
     options_from,
 )
 from tablemill.jobs.commands.progress import progress_bar
-from tablemill.jobs.commands.reporting import DOCUMENT_FAILED, Command, emit
+from tablemill.jobs.commands.reporting import Command, report
 
 
 @click.command(cls=Command)
@@ -54,7 +54,4 @@ def run(sources: tuple[Path, ...], store: Path, **flags: Any) -> None:
 
     from tablemill.jobs import run as job
 
-    summary = job.run(sources, store, options, progress_bar)
-    emit(f"{line}\n" for line in summary.lines())
-    if summary.failed:
-        raise click.exceptions.Exit(DOCUMENT_FAILED)
+    report(job.run(sources, store, options, progress_bar))

@@ -8,11 +8,12 @@ import click
 from tablemill.jobs.commands.flags import (
     JOBS_FLAG,
     PATH,
+    check_some_format,
     format_flag,
     options_from,
     writing_flags,
 )
-from tablemill.jobs.commands.reporting import DOCUMENT_FAILED, Command, emit
+from tablemill.jobs.commands.reporting import Command, report
 
 
 @click.command(cls=Command)
@@ -31,12 +32,8 @@ def write(store: Path, output: Path | None, where: str | None, single: bool, **f
       tablemill write store --where "n_rows > 100" --format xlsx -o long/
     """
     options = options_from(**flags)
-    if not options.formats:
-        raise click.UsageError("--format none would write nothing. Name a format.")
+    check_some_format(options.formats)
 
     from tablemill.jobs import write as job
 
-    summary = job.write(store, output, where, single, options)
-    emit(f"{line}\n" for line in summary.lines())
-    if summary.failed:
-        raise click.exceptions.Exit(DOCUMENT_FAILED)
+    report(job.write(store, output, where, single, options))

@@ -2,11 +2,12 @@
 
 from collections.abc import Container, Iterator, Sequence
 from decimal import Decimal
+from operator import sub
 
 from rich.cells import cell_len
 
 from tablemill.jobs.names import printable
-from tablemill.jobs.results.values import Result, as_plain_text
+from tablemill.jobs.results.values import PLAIN_SPELLERS, Result
 
 GUTTER = "  "
 NUMBERS = {int, float, Decimal}
@@ -24,13 +25,12 @@ def table_lines(result: Result, to_right: Container[int] = ()) -> Iterator[str]:
 
 def _padded(column: Sequence[object], to_right: bool) -> list[str]:
     """The name, a rule and the values, all of one width."""
-    texts = list(map(as_plain_text, column))
+    texts = [PLAIN_SPELLERS[type(value)](value) for value in column]
     if not all(map(str.isprintable, texts)):
         texts = list(map(printable, texts))
-    places = [len(text) if text.isascii() else cell_len(text) for text in texts]
-    width = max(places)
     justify = str.ljust if NUMBERS.isdisjoint(map(type, column)) and not to_right else str.rjust
-    name, *values = (
-        justify(text, width + len(text) - taken) for text, taken in zip(texts, places, strict=True)
-    )
+    # How many more characters each text has than places; below 0 for Chinese.
+    spares = [0 if text.isascii() else len(text) - cell_len(text) for text in texts]
+    width = max(map(sub, map(len, texts), spares))
+    name, *values = map(justify, texts, [width + spare for spare in spares])
     return [name, "-" * width, *values]

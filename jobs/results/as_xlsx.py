@@ -24,6 +24,7 @@ MEASURED_ROWS = 200  # the columns are as wide as these need
 MAX_WIDTH = 60  # characters
 PADDING = 2
 GENERAL_DIGITS = 11  # a longer number is shown as 1.23457E+11, unless its cell has a format
+LEAST_LONG_INTEGER = 10 ** (GENERAL_DIGITS - 1)  # with its sign
 
 
 def write_xlsx(relation: DuckDBPyRelation, file: IO[bytes]) -> int:
@@ -64,6 +65,13 @@ class Cells:
     def _cell(self, value: object, row: int, col: int) -> str:
         if value is None:
             return BLANK
+        if isinstance(value, str) and col not in self._dated:
+            return self._text(value, row, col)
+        if type(value) is int and abs(value) < LEAST_LONG_INTEGER:
+            return figure_content(value)
+        return self._rarer_cell(value, row, col)
+
+    def _rarer_cell(self, value: object, row: int, col: int) -> str:
         if isinstance(value, bool):
             return truth_content(value)
         if col in self._dated:

@@ -23,29 +23,30 @@ class Result(NamedTuple):
 
 
 def fetch(relation: duckdb.DuckDBPyRelation) -> Result:
-    return Result(relation.columns, _rows(_plainly(relation)))
+    """Dates and the like come as DuckDB spells them; a FLOAT 0.1 does not become 0.10000000149."""
+    casts = [f"#{position}::{_cast(kind)}" for position, kind in enumerate(relation.types, start=1)]
+    rows = relation.project(", ".join(casts)).iter_rows(FETCH_ROWS)
+    decimal_cols = [col for col, kind in enumerate(relation.types) if kind.id == "decimal"]
+    return Result(relation.columns, _with_decimals(rows, decimal_cols) if decimal_cols else rows)
 
 
 def named_rows(relation: duckdb.DuckDBPyRelation) -> list[dict[str, Any]]:
-    """For a few rows, which are not worth Arrow's import."""
-    names = relation.columns
-    return [dict(zip(names, row, strict=True)) for row in _plainly(relation).fetchall()]
+    columns, rows = fetch(relation)
+    return [dict(zip(columns, row, strict=True)) for row in rows]
 
 
-def _plainly(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
-    """Dates and the like come as DuckDB spells them; a FLOAT 0.1 does not become 0.10000000149."""
-    casts = [
-        f"#{position}::{_plain(kind, 'varchar')}::{_plain(kind, 'double')}"
-        for position, kind in enumerate(relation.types, start=1)
-    ]
-    return relation.project(", ".join(casts))
+def _cast(kind: Any) -> str:
+    """A decimal travels as text, from which Python makes it far faster than DuckDB does."""
+    if kind.id == "decimal":
+        return "varchar"
+    return f"{_plain(kind, 'varchar')}::{_plain(kind, 'double')}"
 
 
-def _rows(relation: duckdb.DuckDBPyRelation) -> Iterator[Sequence[object]]:
-    for batch in relation.to_arrow_reader(FETCH_ROWS):
-        yield from zip(
-            *(column.to_pylist(maps_as_pydicts="strict") for column in batch.columns), strict=True
-        )
+def _with_decimals(rows: Iterable[Sequence[Any]], cols: Sequence[int]) -> Iterator[list[object]]:
+    for row in map(list, rows):
+        for col in cols:
+            row[col] = row[col] and Decimal(row[col])
+        yield row
 
 
 def _plain(kind: Any, for_float: str) -> Any:

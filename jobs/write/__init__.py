@@ -15,7 +15,6 @@ from tablemill.jobs.store.ledger import Ledger
 from tablemill.jobs.store.views import bind_views
 from tablemill.jobs.store.workspace import open_workspace
 from tablemill.jobs.summary import WriteSummary
-from tablemill.jobs.work.workers import open_workers
 from tablemill.jobs.write.bookkeeping import enter_files, forget_files
 from tablemill.jobs.write.choosing import batches, choose, count_batches
 from tablemill.jobs.write.task import Request, Written, write_batch
@@ -68,5 +67,10 @@ def _write_into_store(request: Request) -> list[Written]:
 
 
 def _carry_out(db: DuckDBPyConnection, request: Request) -> list[Written]:
-    with open_workers(request.options, count_batches(db)) as workers:
+    n_batches = count_batches(db)
+    if 1 in (n_batches, request.options.jobs):
+        return [write_batch(batch, request) for batch in batches(db)]
+    from tablemill.jobs.work.workers import open_workers  # joblib is slow to import
+
+    with open_workers(request.options, n_batches) as workers:
         return list(workers.run(partial(write_batch, batch, request) for batch in batches(db)))

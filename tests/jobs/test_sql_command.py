@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -65,3 +67,19 @@ def test_a_query_that_cannot_run_has_status_1_and_duckdbs_reason(ask, query, mes
 
 def test_a_folder_that_is_no_store_is_named(tmp_path):
     assert f"{tmp_path} is not a store" in tablemill("sql", tmp_path, "select 1").stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [
+        (["--help"], {"duckdb", "numpy"}),
+        (["sql", "{store}", "select 1"], {"joblib", "onnxruntime"}),
+        (["write", "{store}", "--format", "docx,xlsx", "-o", "out"], {"docx", "xlsxwriter"}),
+    ],
+)
+def test_a_command_imports_only_the_libraries_that_it_needs(sample, tmp_path, arguments, unwanted):
+    arguments = [each.format(store=sample.store) for each in arguments]
+    command = [sys.executable, "-X", "importtime", "-m", "tablemill", *arguments]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "click" in imported and imported & unwanted == set()
