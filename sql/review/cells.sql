@@ -2,7 +2,8 @@
 select
     cells.* replace (
         greatest(row, first_row) - first_row as row,
-        least(row + row_span, row_end) - greatest(row, first_row) as row_span
+        least(row + row_span, row_end) - greatest(row, first_row) as row_span,
+        if(bbox[1] is null, null, bbox) as bbox  -- a cell that only fills out its row has no place
     ),
     cells.row as own_row
 from cells

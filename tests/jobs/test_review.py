@@ -12,6 +12,7 @@ from PIL import Image
 
 from tests.drawing.pen import Pen
 from tests.jobs.sites import Site, tablemill
+from tests.jobs.test_corrections import correct
 
 MARKUP = "<script>alert(1)</script>"
 ODD_NAME = "<img src=x> \"a\" & 'b'.pdf"
@@ -64,6 +65,19 @@ def test_the_least_confident_table_comes_first_and_the_rest_can_be_reached(sampl
     second = review(sample, tmp_path, "--limit", 2, "--skip", 2)
     shown = first.xpath("//article/@id") + second.xpath("//article/@id")
     assert shown == [table_id for (table_id,) in ranked[:4]]
+
+
+def test_a_cell_that_only_fills_out_a_joined_row_has_no_outline(site, tmp_path):
+    pen = Pen(site.share / "a.pdf")
+    pen.table([["Item", "Cost", "Tax"], ["bolts", "12", "1"]], top=300)
+    pen.turn_page()
+    pen.table([["nuts", "7"], ["pins", "3"]], top=400)
+    pen.canvas.save()
+    site.run()
+    correct(site, "join", "a.pdf", 2)
+    site.run()
+    assert site.query("select count(*), count(bbox[1]) from cells") == [(12, 10)]
+    assert len(review(site, tmp_path).xpath("//rect[@data-cell]")) == 10
 
 
 def test_a_join_is_shown_with_its_reasons_and_the_lines_that_undo_it(sample, tmp_path):
