@@ -14,7 +14,7 @@ create table if not exists ledger.documents (
     status varchar,  -- ok, partial or failed
     error varchar,
     cause varchar,  -- of the failure, or of a failed page
-    tries integer,  -- in a row that failed, with this file and recipe
+    tries integer,  -- in a row that failed, wholly or at a limit, with this file and recipe
     shard varchar,  -- holds its rows; after a failure, those of the last good version
     n_pages integer,
     n_tables integer,

@@ -20,8 +20,10 @@ with compared as (
         coalesce(
             ($retry_failed and known.cause is not null)
             -- What an interrupted run has just tried counts as tried by this one.
-            or (known.cause in ('io', 'time', 'memory') and known.tries < $max_tries and known.run < $run)
-            or (known.cause in ('time', 'memory', 'password') and known.recipe.allowance <> $allowance),
+            or known.cause in ('io', 'time', 'memory')
+                and known.tries < $max_tries and known.run < $run
+            or known.cause in ('time', 'memory', 'password')
+                and known.recipe.allowance <> $allowance,
             false
         ) as deserves_retry
     from found

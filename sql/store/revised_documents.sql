@@ -18,7 +18,8 @@ redone as (
     select
         tried.* exclude (has_rows, n_pages, n_tables),
         case
-            when has_rows then 0
+            -- An output that is blocked is tried on every run, but not a page that breaks a limit.
+            when has_rows and coalesce(tried.cause, '') not in ('time', 'memory') then 0
             when (known.size, known.mtime_ns, known.recipe)
                 = (tried.size, tried.mtime_ns, tried.recipe) then known.tries + 1
             else 1

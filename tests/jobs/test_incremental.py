@@ -3,7 +3,9 @@
 import os
 import shutil
 
-from tablemill.jobs.store import compaction, recipe
+from tablemill.jobs.parsing.messages import Cause
+from tablemill.jobs.store import compaction, planning, recipe
+from tablemill.jobs.work import tasks
 
 
 def test_a_rerun_reads_only_new_and_changed_files(site):
@@ -63,6 +65,19 @@ def test_a_damaged_file_is_tried_again_only_on_request(site):
     site.run(status=3)
     assert site.run().startswith("0 documents")
     assert site.run("--retry-failed", status=3).startswith("failed: ")
+
+
+def test_a_page_that_keeps_breaking_a_limit_is_not_tried_for_ever(site, monkeypatch):
+    def parse_but_for_a_scan(*arguments, **more):
+        return parse(*arguments, **more)._replace(cause=Cause.TIME)
+
+    parse = tasks.parse
+    monkeypatch.setattr(tasks, "parse", parse_but_for_a_scan)
+    monkeypatch.setattr(planning, "MAX_TRIES", 2)
+    site.add("a.pdf", "apple", scanned_pages=1)
+    for _ in range(3):
+        site.run()
+    assert site.query("select partial from runs order by run") == [(1,), (1,), (0,)]
 
 
 def test_small_shards_are_merged_and_deleted_a_run_later(site, monkeypatch):
