@@ -67,8 +67,9 @@ class Search:
         self.blind: list[Blind] = []
 
     def __iter__(self) -> Iterator[Found]:
+        roots = set(self.roots)
         for source in self.sources:
-            if source in self.roots:
+            if source in roots:
                 yield from self._search_root(source)
             else:
                 yield from self._examine(source.parent, source.name)

@@ -1,9 +1,7 @@
 """Read and check the corrections file, so that a mistake in it stops a run before any work."""
 
-import json
 import math
 import re
-import tomllib
 from collections.abc import Iterator
 from itertools import chain, repeat
 from pathlib import Path
@@ -13,6 +11,7 @@ from tablemill.engine.arrays import Box
 from tablemill.engine.limits import MAX_PAGES
 from tablemill.jobs.corrections.entry import HASH_DIGITS, Action, Correction
 from tablemill.jobs.errors import JobError
+from tablemill.jobs.text_files import parsed_toml, unicode_text
 
 SHA256 = re.compile(f"[0-9a-fA-F]{{{HASH_DIGITS},64}}")
 ENTRIES = ", ".join(f"[[{action}]]" for action in Action)
@@ -31,8 +30,8 @@ def read_corrections(path: Path) -> dict[str, list[Correction]]:
 
 
 def _entries(path: Path) -> Iterator[tuple[str, Action, dict[str, Any]]]:
-    text, sections = _load(path)
-    for name, entries in sections.items():
+    text = unicode_text(path.read_bytes(), path) if path.exists() or path.is_symlink() else ""
+    for name, entries in parsed_toml(text, path).items():
         is_list = isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)
         if name not in list(Action) or not is_list:
             place = next(_lines(text, rf"[\[ \t]*{re.escape(name)}\b"), "somewhere")
@@ -40,17 +39,6 @@ def _entries(path: Path) -> Iterator[tuple[str, Action, dict[str, Any]]]:
         lines = chain(_lines(text, rf"[ \t]*\[\[\s*{name}\s*\]\]"), repeat(None))
         for number, (fields, line) in enumerate(zip(entries, lines, strict=False), start=1):
             yield line or f"{name} number {number}", Action(name), fields
-
-
-def _load(path: Path) -> tuple[str, dict[str, Any]]:
-    content = path.read_bytes() if path.exists() or path.is_symlink() else b""
-    try:
-        text = content.decode(json.detect_encoding(content))  # UTF-8, or Windows' UTF-16
-        return text, tomllib.loads(text)
-    except UnicodeDecodeError as error:
-        raise JobError(f"{path} is not UTF-8. Save it as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
-        raise JobError(f"{path} is not valid TOML: {error}. Correct that line.") from error
 
 
 def _lines(text: str, opening: str) -> Iterator[str]:

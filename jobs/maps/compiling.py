@@ -1,6 +1,7 @@
 """A map and the tables that it matches, as SQL that reads the catalog and fills `output`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from tablemill import sql
 from tablemill.jobs.maps.fields import Field
@@ -12,9 +13,10 @@ SECTION = "last_value(title ignore nulls) over above"
 
 
 def compile_map(the_map: Map, matching: Matching) -> str:
-    pairs = zip(the_map.layouts, matching.by_layout, strict=True)
-    queries = [_layout_query(the_map, layout, matches) for layout, matches in pairs if matches]
-    staging = "create temp table staged as (\n" + ") union all by name (\n".join(queries) + ");\n\n"
+    # Not one union, whose planning takes time by the square of its parts.
+    first, *others = _queries(the_map, matching)
+    staging = f"create temp table staged as (\n{first});\n\n"
+    staging += "".join(f"insert into staged by name (\n{query});\n\n" for query in others)
     outputs = sql.text("maps/outputs").format(
         table=quoted(the_map.table),
         columns=", ".join(
@@ -29,24 +31,34 @@ def compile_map(the_map: Map, matching: Matching) -> str:
     return staging + outputs
 
 
-def _layout_query(the_map: Map, layout: Layout, matches: Sequence[Match]) -> str:
+def _queries(the_map: Map, matching: Matching) -> Iterator[str]:
+    """Layouts that differ only in their headers and conditions share one, and its scan."""
+    shared: dict[tuple[tuple[str, str], ...], list[Match]] = defaultdict(list)
+    for layout, matches in zip(the_map.layouts, matching.by_layout, strict=True):
+        if matches:
+            shared[tuple(_expressions(the_map, layout).items())] += matches
+    for expressions, matches in shared.items():
+        matched = _lines(_matched_row(match, the_map) for match in matches)
+        yield sql.text("maps/layout").format(matched=matched, **dict(expressions))
+
+
+def _expressions(the_map: Map, layout: Layout) -> dict[str, str]:
     every = [Field(n, *column, layout) for n, column in enumerate(the_map.types.items(), 1)]
     fields = [field for field in every if field.name in layout.columns]
     in_cells = [field for field in fields if field.source.headers]
     needs_section = any(field.source.origin == "section" for field in fields)
-    return sql.text("maps/layout").format(
-        matched=_lines(_matched_row(match, the_map) for match in matches),
-        cells=_lines(field.gathering() for field in in_cells),
-        section=SECTION if needs_section else "null",
-        skipped_kinds=_tuple("header", *layout.skip_kinds),
-        is_empty=" and ".join(f"{field.own_cell} is null" for field in in_cells),
-        filled=_lines(field.filling() for field in in_cells),
-        values=_lines(field.conversion() for field in fields),
-        skipped=_lines(["passed_over", *_skips(fields, layout)]),
-        faults=_lines(fault for field in fields for fault in field.faults()),
-        printed=", ".join(f"{literal(field.name)}: {field.printed}" for field in fields),
-        outputs=", ".join(_output(field) for field in every),
-    )
+    return {
+        "cells": _lines(field.gathering() for field in in_cells),
+        "section": SECTION if needs_section else "null",
+        "skipped_kinds": _tuple("header", *layout.skip_kinds),
+        "is_empty": " and ".join(f"{field.own_cell} is null" for field in in_cells),
+        "filled": _lines(field.filling() for field in in_cells),
+        "values": _lines(field.conversion() for field in fields),
+        "skipped": _lines(["passed_over", *_skips(fields, layout)]),
+        "faults": _lines(fault for field in fields for fault in field.faults()),
+        "printed": ", ".join(f"{literal(field.name)}: {field.printed}" for field in fields),
+        "outputs": ", ".join(_output(field) for field in every),
+    }
 
 
 def _matched_row(match: Match, the_map: Map) -> str:

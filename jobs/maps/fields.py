@@ -8,11 +8,16 @@ from dataclasses import dataclass
 
 from tablemill.jobs.cards.card import DASH
 from tablemill.jobs.maps.records import SQL_TYPES, Layout, Source
+from tablemill.jobs.patterns import value_group
 from tablemill.jobs.store.paths import literal
 
 ISO_DATE = "%Y-%m-%d"  # as a workbook's own dates are spelled, whatever the column's format
 AMBIGUOUS_NUMBER = r"-?\d{1,3}[.,]\d{3}"
-PLAIN_NUMBER = r"-?\d+(\.\d{1,10})?"
+NUMBER_BY_MARK = {
+    None: r"-?\d+(\.\d{1,10})?",
+    ".": r"-?(\d+|\d{1,3}(,\d{3})+)(\.\d{1,10})?",
+    ",": r"-?(\d+|\d{1,3}(\.\d{3})+)(,\d{1,10})?",
+}
 ORIGIN_SQL = {
     "file": "parse_filename(path, 'forward_slash')",
     "path": "path",
@@ -93,11 +98,10 @@ class Field:
         return f"regexp_full_match({self.printed}, {literal(AMBIGUOUS_NUMBER)})"
 
     def _text(self) -> str:
-        """The pattern's first group, or else all that it matches."""
         if not self.source.pattern:
             return self.printed
         found = f"regexp_extract({self.printed}, {literal(self.source.pattern)}"
-        return f"nullif({found}, {int(self.source.has_group)}), '')"
+        return f"nullif({found}, {value_group(self.source.pattern)}), '')"
 
     def _value(self) -> str:
         if self.type == "text":
@@ -113,7 +117,10 @@ class Field:
         if self._is_whole_cell() and not self.source.format:
             return f"cell_{self.n}.date"
         formats = dict.fromkeys([self.source.format or ISO_DATE, ISO_DATE])
-        return f"try_strptime({self._text()}, [{', '.join(map(literal, formats))}])"
+        day = f"try_strptime({self._text()}, [{', '.join(map(literal, formats))}])"
+        # strptime reads "24" as the year 24, and words such as "epoch" as dates.
+        is_date = rf"year({day}) between 1000 and 9999 and regexp_matches({self._text()}, '\d')"
+        return f"if({is_date}, {day}, null)"
 
     def _number(self) -> str:
         digits, mark = self._text(), self.layout.decimal_mark
@@ -122,7 +129,8 @@ class Field:
             digits = f"replace(replace({digits}, {separator}, ''), ',', '.')"
         number = f"try_cast({digits} as {SQL_TYPES['number']})"
         if not self._is_whole_cell():
-            return f"if(regexp_full_match({digits}, {literal(PLAIN_NUMBER)}), {number}, null)"
+            is_number = f"regexp_full_match({self._text()}, {literal(NUMBER_BY_MARK[mark])})"
+            return f"if({is_number}, {number}, null)"
         value = f"cell_{self.n}.value"
         # The catalog comes first: a workbook's own 1.234 was never ambiguous.
         return f"coalesce({value}, if({self._is_ambiguous()}, {number}, null))" if mark else value

@@ -36,17 +36,15 @@ class Matching:
 def match_tables(db: DuckDBPyConnection, layouts: Sequence[Layout]) -> Matching:
     """A table goes to the first layout that fits it, so none is loaded twice."""
     found = Matching([[] for _ in layouts], [])
+    needs = [[list(map(_folded, names)) for names in _needed(layout)] for layout in layouts]
     for table in list_tables(db):
         cols = {_folded(name): col for col, name in reversed(list(enumerate(table.header)))}
-        faults = [_faults(table, cols, layout) for layout in layouts]
-        if [] in faults:
-            n = faults.index([])
+        having = (n for n, own in enumerate(needs) if not any(map(cols.keys().isdisjoint, own)))
+        n = next((n for n in having if not any(_unmet_conditions(table, layouts[n]))), None)
+        if n is None:
+            found.misses.extend(_near_miss(table, cols, layouts))
+        else:
             found.by_layout[n].append(Match(table, _bound(layouts[n], cols)))
-        elif near := [(len(f), n, f) for n, f in enumerate(faults, 1) if f]:
-            _, n, nearest = min(near)
-            found.misses.append(
-                Miss(table.path, table.table_id, f"layout {n}: {'; '.join(nearest)}")
-            )
     found.misses.extend(list(_missed_documents(db, layouts, found)))
     return found
 
@@ -65,10 +63,22 @@ def _bound(layout: Layout, cols: dict[str, int]) -> dict[str, int]:
     return {name: col for name, col in found.items() if col is not None}
 
 
+def _needed(layout: Layout) -> list[tuple[str, ...]]:
+    """A table must have one header of each of these."""
+    mapped = [source.headers for source in layout.columns.values() if source.headers]
+    return mapped + [(name,) for name in layout.header]
+
+
+def _near_miss(table: Listed, cols: dict[str, int], layouts: Sequence[Layout]) -> Iterator[Miss]:
+    faults = (_faults(table, cols, layout) for layout in layouts)
+    if near := [(len(own), n, own) for n, own in enumerate(faults, 1) if own]:
+        _, n, nearest = min(near)
+        yield Miss(table.path, table.table_id, f"layout {n}: {'; '.join(nearest)}")
+
+
 def _faults(table: Listed, cols: dict[str, int], layout: Layout) -> list[str] | None:
     """Why the table does not fit; None if it does not come near."""
-    needed = [source.headers for source in layout.columns.values() if source.headers]
-    needed += [(name,) for name in layout.header]
+    needed = _needed(layout)
     absent = [f"no column {names[0]!r}" for names in needed if _col_of(names, cols) is None]
     if len(absent) > (1 - NEAR_SHARE) * len(needed):
         return None
@@ -93,8 +103,9 @@ def _missed_documents(
     """Files that could not be read whole, and those that the map names but takes nothing from."""
     seen = {match.table.path for matches in found.by_layout for match in matches}
     seen |= {miss.path for miss in found.misses}
+    named = {layout.files for layout in layouts}
     for path, trouble in db.sql(sql.text("maps/documents")).fetchall():
-        patterns = {layout.files for layout in layouts if path_fits(path, layout.files)}
+        patterns = {pattern for pattern in named if path_fits(path, pattern)}
         if patterns and trouble:
             yield Miss(path, None, trouble)
         elif patterns - {Layout.files} and path not in seen:

@@ -1,15 +1,10 @@
 """A map's file, checked."""
 
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import duckdb
-
-from tablemill import sql
-from tablemill.jobs.errors import JobError
-from tablemill.jobs.maps.entries import Entry
+from tablemill.jobs.entries import Entry, read_toml
 from tablemill.jobs.maps.records import (
     MARKED_KINDS,
     ORIGINS,
@@ -20,16 +15,7 @@ from tablemill.jobs.maps.records import (
     Source,
     taken_name,
 )
-from tablemill.jobs.text_files import unicode_text
-
-
-def read_toml(path: Path) -> Entry:
-    try:
-        # Without a last newline, a mistake in the last line would have no line number.
-        content = tomllib.loads(unicode_text(path.read_bytes(), path) + "\n")
-    except tomllib.TOMLDecodeError as error:
-        raise JobError(f"{path} is not valid TOML: {error}.") from error
-    return Entry(content, str(path))
+from tablemill.jobs.patterns import checked_format, checked_pattern
 
 
 def read_map(path: Path) -> Map:
@@ -90,24 +76,3 @@ def _source(entry: Entry, type_name: str) -> Source:
     if source.origin != "unit" and bool(source.headers) != (source.origin == "cell"):
         entry.refuse("give either 'header' or 'from'.")
     return source
-
-
-def checked_pattern(entry: Entry) -> str:
-    return _tried(entry, "select regexp_matches('', ?)", "a regular expression")
-
-
-def checked_format(entry: Entry, type_name: str) -> str:
-    if type_name != "date":
-        entry.refuse(f"only a date has a format, and this column's type is {type_name}.")
-    if "%y" not in entry.text().lower():
-        entry.refuse("the format needs a year, %Y or %y, as in '%d.%m.%Y'.")
-    return _tried(entry, "select try_strptime('', ?)", "a date format")
-
-
-def _tried(entry: Entry, query: str, what: str) -> str:
-    try:
-        with sql.connect() as db:
-            db.execute(query, [entry.text()]).fetchall()
-    except duckdb.Error as error:
-        entry.refuse(f"this is not {what}: {str(error).splitlines()[0].partition(': ')[2]}")
-    return entry.text()

@@ -1,6 +1,5 @@
 """A map, once it is read and checked."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -26,11 +25,6 @@ class Source:
     origin: str = "cell"
     pattern: str | None = None
     format: str | None = None
-
-    @property
-    def has_group(self) -> bool:
-        outside_classes = re.sub(r"\\.|\[(?:\\.|[^]])*]", "_", self.pattern or "")
-        return bool(re.search(r"\((?!\?)|\(\?P?<", outside_classes))
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from tablemill.jobs.maps.entries import Entry
-from tablemill.jobs.maps.reading import checked_format, checked_pattern, read_toml
+from tablemill.jobs.entries import Entry, read_toml
 from tablemill.jobs.maps.records import SQL_TYPES
+from tablemill.jobs.patterns import checked_format, checked_pattern
 from tablemill.jobs.records.keys import bare
 from tablemill.jobs.records.template import EXTENTS, OWN_COLUMNS, OWN_VIEWS, Field, Template
 

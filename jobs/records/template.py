@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from tablemill.jobs.cards.listing import path_fits
-from tablemill.jobs.maps.records import Source
 
 EXTENTS = ("key", "paragraph")
 OWN_COLUMNS = ("record_id", "doc_id", "page")
 OWN_VIEWS = ("rejects", "images")
 
 
-@dataclass(frozen=True)
+# Compared by identity, as they are looked up for every printed field.
+@dataclass(frozen=True, eq=False)
 class Field:
     name: str
     keys: tuple[str, ...]
@@ -22,22 +22,13 @@ class Field:
     format: str | None = None
 
     @property
-    def group(self) -> int:
-        """The part of the pattern's match that is the value."""
-        return int(Source(pattern=self.pattern).has_group)
-
-    @property
-    def unit_column(self) -> str:
-        return f"{self.name}_unit"
-
-    @property
     def columns(self) -> dict[str, str]:
         """Each one's type. 5万元 is not 5, so a number keeps its unit beside it."""
-        unit = {self.unit_column: "text"} if self.type == "number" else {}
+        unit = {f"{self.name}_unit": "text"} if self.type == "number" else {}
         return {self.name: self.type} | unit
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Template:
     name: str
     fields: tuple[Field, ...]

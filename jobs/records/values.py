@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from tablemill import sql
+from tablemill.jobs.patterns import value_group
 from tablemill.jobs.records.template import Field, Template
 from tablemill.jobs.stages.workspace import Workspace
 
@@ -26,7 +27,7 @@ def read_values(
     if not texts or (field.type == "text" and not field.pattern):
         return {text: Reading(text) for text in texts}
     workspace.db.register("printed", pa.table({"printed": list(texts)}))
-    picking = {"pattern": field.pattern or "(?s).*", "part": field.group}
+    picking = {"pattern": field.pattern or "(?s).*", "part": value_group(field.pattern)}
     workspace.db.execute(sql.text("records/picked"), picking)
     query, parameters = _conversion(field, template)
     rows = workspace.db.execute(sql.text(f"records/{query}"), parameters).fetchall()

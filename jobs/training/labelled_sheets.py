@@ -11,6 +11,7 @@ from tablemill.engine.errors import DocumentError
 from tablemill.engine.sheets.readers import read_tabs
 from tablemill.engine.sheets.sheet import Sheet
 from tablemill.jobs.errors import JobError
+from tablemill.jobs.text_files import unicode_text
 
 EXAMPLE = '{"file": "a.xlsx", "sheet": "Data", "tables": [[2, 1, 39, 5]]}'
 OUTSIDE = -1
@@ -39,7 +40,7 @@ def within(sheet: Sheet, cells: list[int]) -> Array:
 
 def read_labels(path: Path) -> list[LabelledSheet]:
     found = []
-    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+    for number, line in enumerate(unicode_text(path.read_bytes(), path).split("\n"), 1):
         try:
             found += [read_label(line, path.parent)] if line.strip() else []
         except (DocumentError, OSError, LookupError, TypeError, ValueError) as error:
@@ -52,9 +53,9 @@ def read_labels(path: Path) -> list[LabelledSheet]:
     return found
 
 
-def read_label(line: bytes, folder: Path) -> LabelledSheet:
+def read_label(line: str, folder: Path) -> LabelledSheet:
     label = json.loads(line)
-    name, tables = label.get("sheet"), [list(map(int, table)) for table in label["tables"]]
+    tables, name = [list(map(int, table)) for table in label["tables"]], label.get("sheet")
     sheets = read_tabs(folder / label["file"])
     sheet = next((found.sheet for found in sheets if name in (None, found.name)), None)
     if sheet is None or not len(sheet.rows):

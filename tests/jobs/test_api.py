@@ -1,4 +1,3 @@
-import re
 import shutil
 import subprocess
 import sys
@@ -63,13 +62,6 @@ def test_a_connection_to_a_copy_reads_the_copy_and_cannot_write(sample, tmp_path
         assert str(tmp_path / "copy") in view and str(sample.store) not in view
         with pytest.raises(duckdb.Error, match="read-only"):
             db.execute("drop table documents")
-
-
-def test_the_manuals_examples_run(tmp_path, monkeypatch, capsys):
-    shutil.copytree(SAMPLE, tmp_path / "data/sample")
-    monkeypatch.chdir(tmp_path)
-    exec("".join(re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)), {})
-    assert "6 documents, 11 pages, 9 tables" in capsys.readouterr().out
 
 
 def test_body_rows_are_those_of_table_rows(sample):

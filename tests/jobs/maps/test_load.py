@@ -75,6 +75,19 @@ def test_a_table_that_two_layouts_fit_is_loaded_once(loader):
     assert loader.rows("select account, debit from data where account is null") == [(None, 3)]
 
 
+def test_layouts_that_are_read_alike_share_a_query_and_keep_their_own_columns(loader):
+    text = "[columns]\nx = 'text'\nn = 'number'\n"
+    text += "[[layout]]\ncolumns = { x = 'Счёт', n = 'Кредит' }\n"
+    text += "[[layout]]\ncolumns = { x = 'Item' }\n"
+    text += "[[layout]]\ncolumns = { x = '科目编码', n = '贷方金额' }\n"
+    assert loader.load(text, "--show-sql").count("from cells") == 2
+    loader.load(text)
+    assert loader.rows("select x, n from data") == [
+        *[("filler", None), ("apple", None)],
+        *[("51", 1.5), ("62", 2.5), ("1001", 6), ("1002", 8)],
+    ]
+
+
 def test_a_blank_in_a_required_column_rejects_the_row(loader):
     loader.load(LEDGER + "required = ['date', 'credit']")
     assert loader.column("select reason from rejects")[:2] == ["credit is empty", "date is empty"]
@@ -96,6 +109,21 @@ def test_a_column_may_come_from_the_section_above(loader):
         (
             one_column("date", "{ header = 'Day', format = '%m/%d/%Y' }"),
             [date(2025, 1, 2), date(2025, 3, 4)],
+            None,
+        ),
+        (
+            one_column("date", "{ header = 'Day', pattern = '.{8}', format = '%m/%d/%Y' }"),
+            [],
+            "x: 01/02/2025 holds no date",
+        ),
+        (
+            one_column("number", "{ header = 'Weight', pattern = '.{3}' }", "decimal_mark = '.'"),
+            [],
+            "x: 1,234 holds no number",
+        ),
+        (
+            one_column("number", "{ header = 'Weight', pattern = '.+' }", "decimal_mark = '.'"),
+            [1234, 2000],
             None,
         ),
         (
@@ -170,6 +198,8 @@ def test_a_map_saved_by_notepad_is_read(loader, encoding):
     ("text", "message"),
     [
         (LEDGER + "files = ", "line 14"),
+        (LEDGER + "main_only =\xa0true", r"Correct 'main_only =\xa0true'"),
+        (LEDGER.replace("\n", "\r") + "required = [", "Close what is left open"),
         (LEDGER + "fil_down = 'date'", "at layout 1: 'fil_down' is unknown. Did you mean 'fill_d"),
         (LEDGER + "required = ['date', 3]", "at layout 1 > required 2: expected some text"),
         (LEDGER + "skip.date = '('", "at layout 1 > skip > date: this is not a regular expr"),

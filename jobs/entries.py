@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
+from pathlib import Path
 from typing import NoReturn, Self
 
 from tablemill.jobs.errors import JobError
+from tablemill.jobs.text_files import parsed_toml, unicode_text
 
 
 @dataclass(frozen=True)
@@ -56,3 +58,7 @@ class Entry:
 
     def _inner(self, value: object, *keys: str) -> Self:
         return type(self)(value, self.file, keys or self.keys)
+
+
+def read_toml(path: Path) -> Entry:
+    return Entry(parsed_toml(unicode_text(path.read_bytes(), path), path), str(path))
