@@ -5,6 +5,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
+# A file's tests share their fixtures. In their own order, the slow files are not left till last.
+IN_PARALLEL := -n logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+
 DEMO_STORE := build/demo
 DEMO_QUERY := select d.path, t.number, t.pages, t.n_rows, t.n_cols \
 	from tables t join documents d using (doc_id) order by d.path, t.number
@@ -16,8 +19,10 @@ demo: $(VENV)/.installed-dev
 	$(BIN)/tablemill sql $(DEMO_STORE) "$(DEMO_QUERY)"
 	@echo "Word files and tables.json are in $(DEMO_STORE)/output."
 
+# The kernels are compiled first, or each of the tests' processes would do it.
 test: $(VENV)/.installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -c 'from tablemill.jobs.parsing import kernels; kernels.compile_kernels()'
+	$(BIN)/python -m pytest $(IN_PARALLEL) $(PYTEST_FLAGS)
 
 lint: $(VENV)/.installed-lint
 	$(BIN)/ruff check .
