@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 SCHEMAS = "http://schemas.openxmlformats.org"
 RELATIONSHIPS = f"{SCHEMAS}/officeDocument/2006/relationships"
+CONTENT_TYPES = "[Content_Types].xml"
 DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 CHUNK_CHARACTERS = 1 << 16  # few calls to the compressor, and no copy of a whole long table
 
@@ -33,7 +34,7 @@ def encoded(pieces: Iterable[str]) -> Iterator[bytes]:
 def listings(folder: str, main: Part, others: Sequence[Part]) -> dict[str, bytes]:
     """The content types and the relationships. The main part knows `others` as rId1, rId2..."""
     files = {
-        "[Content_Types].xml": _content_types(folder, [main, *others]),
+        CONTENT_TYPES: _content_types(folder, [main, *others]),
         "_rels/.rels": _relationships([main._replace(name=f"{folder}/{main.name}")]),
         f"{folder}/_rels/{main.name}.rels": _relationships(others),
     }

@@ -23,7 +23,7 @@ from tablemill.jobs.api.keywords import (
 from tablemill.jobs.errors import ConversionError as ConversionError
 from tablemill.jobs.errors import JobError as JobError
 from tablemill.jobs.names import as_text
-from tablemill.jobs.results.table import Cell as Cell
+from tablemill.jobs.results.cell import Cell as Cell
 from tablemill.jobs.results.table import Table as Table
 from tablemill.jobs.results.table import Tables
 from tablemill.jobs.store.catalog import connect_catalog

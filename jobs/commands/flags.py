@@ -89,7 +89,7 @@ WRITING_FLAGS: list[Callable[[Any], Any]] = [
     _centimetres("--page-width", "width", DEFAULTS.layout.width),
     _centimetres("--page-height", "height", DEFAULTS.layout.height),
     _centimetres("--margin", "margins", DEFAULTS.layout.margin),
-    _flag("--template", "A .docx whose styles, page set-up and headers to use.", type=FILE),
+    _flag("--template", "A .docx or .dotx whose styles, page and headers to use.", type=FILE),
     _flag("--long-docx", "Write even a very long sheet table to Word.", is_flag=True),
     _flag("--force", "Overwrite outputs that were edited, or are not tablemill's.", is_flag=True),
 ]

@@ -16,7 +16,7 @@ NARROWEST_COLUMN = 1.0  # points; a column of no width would vanish from the gri
 # Columns can lose this much to their smaller padding. Past it the page turns, then text shrinks.
 TIGHTEST_SQUEEZE = 0.85
 # A house style is worth some more wrapping, but not words and figures that break apart.
-TIGHTEST_TEMPLATE_SQUEEZE = 0.7
+TIGHTEST_TEMPLATE_SQUEEZE = 0.8
 
 # Generous estimates, in ems, of the room that text takes in a font that is not known.
 NARROW_LETTER = 0.62

@@ -14,6 +14,7 @@ from tablemill.engine.writers.docx.base import BaseDocument
 from tablemill.engine.writers.docx.pages import page_choices
 from tablemill.engine.writers.docx.styles import TEXT
 from tablemill.engine.writers.layout import PageLayout
+from tablemill.engine.writers.ooxml import CONTENT_TYPES
 
 # A template's comments belong to its body, and Word 2010's copy of its styles would lack ours.
 STALE_PARTS = ("comments", "stylesWithEffects")
@@ -34,7 +35,7 @@ def house_document(path: Path, layout: PageLayout) -> BaseDocument:
 
 def _emptied(path: Path) -> Document:
     """The document with its first section's set-up, and nothing of its body."""
-    document = docx.Document(str(path))
+    document = docx.Document(_as_document(path))
     body = document.element.body
     body.get_or_add_sectPr()
     section = document.element.sectPr_lst[0]
@@ -45,6 +46,18 @@ def _emptied(path: Path) -> Document:
         if key in used_by_body or kind.startswith(STALE_PARTS):
             del document.part.rels[key]
     return document
+
+
+def _as_document(path: Path) -> io.BytesIO:
+    """A .dotx differs from a .docx only in one content type, which python-docx refuses."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(path) as source, zipfile.ZipFile(copy, "w") as target:
+        for name in source.namelist():
+            content = source.read(name)
+            if name == CONTENT_TYPES:
+                content = content.replace(b".template.main+xml", b".document.main+xml")
+            target.writestr(name, content)
+    return copy
 
 
 def _described(document: Document, layout: PageLayout) -> BaseDocument:

@@ -50,6 +50,19 @@ def test_a_templates_text_pictures_and_comments_are_left_behind(house, tmp_path)
     assert [name for name in names if "media" in name or "comments" in name] == []
 
 
+def test_a_dotx_template_gives_an_ordinary_document(house, tmp_path):
+    house.part._content_type = house.part.content_type.replace("document.main", "template.main")
+    house.save(tmp_path / "house.dotx")
+    document = written(plain_table(1, 1), template=tmp_path / "house.dotx")
+    assert document.sections[0].header.paragraphs[0].text == "Harbour Works"
+
+
+def test_a_template_without_any_style_gets_ours(house, tmp_path):
+    house.styles.element[:] = []
+    document = written(plain_table(1, 1), template=saved(house, tmp_path))
+    assert document.tables[0].style.name == "Table Grid"
+
+
 def test_only_the_first_section_has_the_title_page(house, tmp_path):
     house.sections[0].different_first_page_header_footer = True
     document = written(plain_table(1, 1), plain_table(1, 8), template=saved(house, tmp_path))
