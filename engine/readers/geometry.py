@@ -30,9 +30,10 @@ PAINT = np.dtype(
 ANGLE_SNAP = 5  # degrees of tilt that still count as straight, as in a scan's text layer
 
 
+@kernel
 def display_frame(crop: Box, quarters: int) -> tuple[Matrix, float, float]:
     """The matrix from PDF space to the displayed page, and that page's width and height."""
-    left, bottom, right, top = map(float, crop)
+    left, bottom, right, top = crop
     width, height = right - left, top - bottom
     return (
         ((1.0, 0.0, 0.0, -1.0, -left, top), width, height),

@@ -55,6 +55,8 @@ def font_flags(name: Array) -> int:
 @kernel
 def plain_code(code: int) -> int:
     """A code point that XML and Arrow accept, or 0 for one that prints nothing."""
+    if SPACE <= code < 0x7F or 0x3000 < code < 0xD800:
+        return code
     if code in (0x09, 0x0A, 0x0D, 0xA0, 0x202F, 0x3000, 0x2028, 0x2029) or 0x2000 <= code <= 0x200A:
         return SPACE
     if code == 0xAD:  # a soft hyphen that was drawn is a hyphen

@@ -11,15 +11,16 @@ from pypdfium2 import raw
 from tablemill.engine.arrays import Array
 from tablemill.engine.errors import DamagedError, PasswordError
 from tablemill.engine.extracted import Picture, Placement
+from tablemill.engine.kernel import kernel
 from tablemill.engine.limits import MAX_OBJECTS_PER_PAGE, check_objects
-from tablemill.engine.page import Page
+from tablemill.engine.page import GLYPH, SHAPE, Page
 from tablemill.engine.picture import picture_of
-from tablemill.engine.readers.geometry import Matrix, display_frame
+from tablemill.engine.readers import pdfium_api as api
 from tablemill.engine.readers.pdfium_api import address
 from tablemill.engine.readers.pdfium_glyphs import read_glyphs
 from tablemill.engine.readers.pdfium_images import placed_images
-from tablemill.engine.readers.pdfium_objects import list_objects, read_paints
-from tablemill.engine.readers.visible import visible_page
+from tablemill.engine.readers.pdfium_objects import page_objects, read_paints
+from tablemill.engine.readers.visible import keep_visible
 
 PAGES_PER_OPENING = 500  # PDFium keeps every stream that it has parsed until the file is closed
 
@@ -59,7 +60,8 @@ class Reader:
     ) -> Iterator[tuple[Placement, pypdfium2.PdfImage]]:
         """Each is good only until the next is asked for."""
         with closing(self._document[number - 1]) as page:
-            yield from placed_images(page, page_objects(page.raw)[0], wanted)
+            objects, *_ = page_objects(address(page.raw), MAX_OBJECTS_PER_PAGE)
+            yield from placed_images(page, objects, wanted)
 
     def render(self, number: int, scale: float) -> Array:
         """Red, green and blue, at `scale` pixels to a point."""
@@ -81,22 +83,21 @@ class Reader:
         self._pages_read = 0
 
 
-def page_objects(page: raw.FPDF_PAGE) -> tuple[Array, Matrix, float, float]:
-    """The objects, and the frame in which the page is displayed."""
-    crop = raw.FS_RECTF()
-    raw.FPDF_GetPageBoundingBox(page, crop)
-    corners = (crop.left, crop.bottom, crop.right, crop.top)
-    display, width, height = display_frame(corners, raw.FPDFPage_GetRotation(page))
-    objects = list_objects(address(page), display, (0.0, 0.0, width, height), MAX_OBJECTS_PER_PAGE)
-    check_objects(len(objects))
-    return objects, display, width, height
-
-
 def read_page(page: raw.FPDF_PAGE, number: int) -> Page:
-    objects, display, width, height = page_objects(page)
-    text_page = raw.FPDFText_LoadPage(page)
-    try:
-        glyphs = read_glyphs(address(text_page), objects, display)
-    finally:
-        raw.FPDFText_ClosePage(text_page)
-    return visible_page(number, width, height, glyphs, *read_paints(objects))
+    n_objects, width, height, glyphs, shapes = page_contents(address(page), MAX_OBJECTS_PER_PAGE)
+    check_objects(n_objects)
+    return Page(number, width, height, glyphs, shapes)
+
+
+@kernel
+def page_contents(page: int, limit: int) -> tuple[int, float, float, Array, Array]:
+    """The number of objects, and the fields of a `Page`. Past the limit, nothing is read."""
+    objects, display, width, height = page_objects(page, limit)
+    if len(objects) > limit:
+        return len(objects), width, height, np.empty(0, GLYPH), np.empty(0, SHAPE)
+    text_page = api.load_text_page(page)
+    glyphs = read_glyphs(text_page, objects, display)
+    api.close_text_page(text_page)
+    paints, points = read_paints(objects)
+    glyphs, shapes = keep_visible(width, height, glyphs, paints, points)
+    return len(objects), width, height, glyphs, shapes

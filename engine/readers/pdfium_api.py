@@ -21,6 +21,8 @@ def link(name: str) -> Any:
 
 
 def native_type(c_type: Any) -> Any:
+    if c_type is None:
+        return types.void
     return types.int32 if ctypes.sizeof(c_type) == 4 else types.int64
 
 
@@ -28,6 +30,8 @@ def address(pointer: Any) -> int:
     return ctypes.cast(pointer, ctypes.c_void_p).value or 0
 
 
+get_crop = link("FPDF_GetPageBoundingBox")
+get_rotation = link("FPDFPage_GetRotation")
 count_page_objects = link("FPDFPage_CountObjects")
 get_page_object = link("FPDFPage_GetObject")
 count_form_objects = link("FPDFFormObj_CountObjects")
@@ -56,6 +60,8 @@ get_font_name = link("FPDFFont_GetBaseFontName")
 get_font_size = link("FPDFTextObj_GetFontSize")
 get_render_mode = link("FPDFTextObj_GetTextRenderMode")
 
+load_text_page = link("FPDFText_LoadPage")
+close_text_page = link("FPDFText_ClosePage")
 count_chars = link("FPDFText_CountChars")
 get_unicode = link("FPDFText_GetUnicode")
 is_generated = link("FPDFText_IsGenerated")

@@ -14,6 +14,7 @@ from tablemill.engine.readers.geometry import (
     apply,
     apply_to_box,
     compose,
+    display_frame,
     intersect,
 )
 from tablemill.engine.readers.ink import UNKNOWN_COLOR, on_paper
@@ -28,6 +29,16 @@ MAX_CLIP_SEGMENTS = 16  # more intricate outlines clip artwork, not tables
 
 
 @kernel
+def page_objects(page: int, limit: int) -> tuple[Array, Matrix, float, float]:
+    """The objects, and the frame in which the page is displayed."""
+    floats = np.zeros(4, np.float32)
+    api.get_crop(page, floats.ctypes.data)
+    left, top, right, bottom = as_box(floats)
+    display, width, height = display_frame((left, bottom, right, top), api.get_rotation(page) % 4)
+    return list_objects(page, display, (0.0, 0.0, width, height), limit), display, width, height
+
+
+@kernel
 def list_objects(page: int, display: Matrix, page_box: Box, limit: int) -> Array:
     """The objects in painting order, forms unpacked. Stops once there are more than `limit`."""
     floats = np.empty(6, np.float32)
@@ -38,10 +49,13 @@ def list_objects(page: int, display: Matrix, page_box: Box, limit: int) -> Array
         in_form = parent != page
         count = api.count_form_objects(parent) if in_form else api.count_page_objects(page)
         objects = with_room(objects, n + count - first)
+        clip, clip_key = parent_clip, 0
         for i in range(first, count):
             handle = api.get_form_object(parent, i) if in_form else api.get_page_object(page, i)
             kind = api.get_type(handle)
-            clip = intersect(parent_clip, clip_box(handle, outer, parent_clip, floats))
+            paths = api.get_clip(handle)
+            if identity_of(paths) != clip_key:
+                clip, clip_key = clip_box(paths, outer, parent_clip, floats), identity_of(paths)
             if kind == api.FORM_OBJECT:
                 inner = compose(own_matrix(handle, floats), outer)
                 stack.append((parent, i + 1, outer, parent_clip, opaque))
@@ -81,8 +95,16 @@ def segment_point(segment: int, matrix: Matrix, floats: Array) -> tuple[float, f
 
 
 @kernel
-def clip_box(handle: int, outer: Matrix, box: Box, floats: Array) -> Box:
-    clip = api.get_clip(handle)
+def identity_of(clip: int) -> int:
+    """Objects under one clip share its paths' points."""
+    identity = 0
+    for path in range(api.count_clip_paths(clip)):
+        identity = identity * 1_000_003 + api.get_clip_segment(clip, path, 0)
+    return identity
+
+
+@kernel
+def clip_box(clip: int, outer: Matrix, box: Box, floats: Array) -> Box:
     for path in range(api.count_clip_paths(clip)):
         count = api.count_clip_segments(clip, path)
         if 0 < count <= MAX_CLIP_SEGMENTS:

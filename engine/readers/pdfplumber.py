@@ -20,7 +20,7 @@ from tablemill.engine.page import GLYPH, UNREADABLE, Page
 from tablemill.engine.readers import geometry, ink
 from tablemill.engine.readers.geometry import Matrix
 from tablemill.engine.readers.pdfminer_state import Interpreter, Veil, VeiledDevice
-from tablemill.engine.readers.visible import visible_page
+from tablemill.engine.readers.visible import keep_visible
 from tablemill.engine.style import BOLD, ITALIC, NO_COLOR
 
 IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
@@ -49,7 +49,7 @@ class Reader:
         glyphs = np.array(recorder.glyphs, GLYPH)
         paints = np.array(recorder.paints, geometry.PAINT)
         points = np.array(recorder.points, geometry.POINT)
-        return visible_page(number, width, height, glyphs, paints, points)
+        return Page(number, width, height, *keep_visible(width, height, glyphs, paints, points))
 
     def close(self) -> None:
         self._pdf.close()

@@ -5,7 +5,7 @@ import numpy as np
 from tablemill.engine.areas import AreaIndex, index_areas, top_area
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import Record, kernel
-from tablemill.engine.page import FILL, HORIZONTAL, IMAGE, SPACE, VERTICAL, Page
+from tablemill.engine.page import FILL, HORIZONTAL, IMAGE, SPACE, VERTICAL
 from tablemill.engine.readers.ink import brightest_channel, darkest_channel, plain_code
 from tablemill.engine.readers.shapes import classify
 from tablemill.engine.style import COLOR_MASK, WHITE
@@ -17,12 +17,6 @@ COVER_MARGIN = 0.5  # points by which a later fill must overlap a rule to hide i
 PALE = 120  # of 255, in every channel
 BRIGHT = 190  # of 255, in any channel
 WATERMARK_SIZE = 26.0  # points; no table is set this large
-
-
-def visible_page(
-    number: int, width: float, height: float, glyphs: Array, paints: Array, points: Array
-) -> Page:
-    return Page(number, width, height, *keep_visible(width, height, glyphs, paints, points))
 
 
 @kernel
