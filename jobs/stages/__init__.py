@@ -105,9 +105,7 @@ def _run_steps(
         workspace.build(PAIRING)
         breaks = workspace.read("line_breaks")
         workspace.add("break_scores", score_breaks(breaks, shipped("line_breaks"), language_model))
-        workspace.build(SHEETS + JOINING + INTERPRETING)
-        derived = {name: workspace.read(name) for name in DERIVED}
+        steps = SHEETS + JOINING + INTERPRETING
         if "page_lines" in relations:
-            workspace.build(["records/text_lines"])
-            derived["text_lines"] = workspace.read("text_lines")
-    return derived
+            return workspace.boil_down((*steps, "records/text_lines"), (*DERIVED, "text_lines"))
+        return workspace.boil_down(steps, DERIVED)

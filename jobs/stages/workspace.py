@@ -1,6 +1,8 @@
 """An in-memory DuckDB in which a shard's SQL steps run, each leaving a table."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Self
 
 import duckdb
@@ -23,6 +25,12 @@ MOST_CELLS_COPIED = 100_000
 BATCH_ROWS = 1 << 16
 
 
+@cache
+def words_in(step: str) -> frozenset[str]:
+    """Among them, the name of every relation that the step reads."""
+    return frozenset(re.findall(r"\w+", re.sub("--.*", "", sql.text(step))))
+
+
 class Workspace:
     def __init__(self, relations: Mapping[str, pa.Table]) -> None:
         self.db = sql.connect()
@@ -30,6 +38,7 @@ class Workspace:
         # Joins run as written. Left to guess, DuckDB may pair up all the rows of a document.
         self.db.execute("set disabled_optimizers = 'join_order'")
         self._views = BULKY if len(relations.get("sheet_cells", ())) > MOST_CELLS_COPIED else ()
+        self._tables: set[str] = set()  # that may be dropped
         for name in MACROS:
             self.db.execute(sql.text(name))
         for name, table in relations.items():
@@ -46,6 +55,7 @@ class Workspace:
             self.db.register(name, table)
         else:
             self.db.from_arrow(table).create(name)
+            self._tables.add(name)
 
     def build(self, steps: Iterable[str]) -> None:
         for step in steps:
@@ -56,6 +66,21 @@ class Workspace:
             except duckdb.Error as error:
                 error.add_note(f"in sql/{step}.sql")
                 raise
+            if kind == "view":
+                self._tables -= words_in(step)  # it will read them later
+            else:
+                self._tables.add(name)
+
+    def boil_down(self, steps: Sequence[str], wanted: Collection[str]) -> dict[str, pa.Table]:
+        """The last steps, and their results. Each table is dropped after its last use."""
+        last_uses = {word: step for step in steps for word in words_in(step)}
+        for step in steps:
+            self.build([step])
+            for name in self._tables.difference(wanted):
+                if last_uses.get(name, step) == step:
+                    self.db.execute(f"drop table {name}")
+                    self._tables.remove(name)
+        return {name: self.read(name) for name in wanted}
 
     def read(self, name: str) -> pa.Table:
         return self.db.table(name).to_arrow_table(BATCH_ROWS)
