@@ -116,10 +116,8 @@ def starts_column(words: Array, starts: Array, word: Record) -> bool:
 @kernel
 def under_two_rules(across: Array, a: Record, b: Record) -> bool:
     low, high = a.y, a.y + 1.5 * a.size
-    left, right = (
-        rule_between(across, low, high, a.x1 - 1),
-        rule_between(across, low, high, b.x0 + 1),
-    )
+    left = rule_between(across, low, high, a.x1 - 1)
+    right = rule_between(across, low, high, b.x0 + 1)
     return left != right
 
 

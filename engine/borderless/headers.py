@@ -130,10 +130,8 @@ def bounds_drawn(layout: Layout, i: int, paper: Paper) -> tuple[float, float]:
     """The sides of a heading's own underline or box; inside out if it has neither."""
     phrase, line = layout.phrases[i], layout.phrases[i].line
     x = (phrase.x0 + phrase.x1) / 2
-    wall_left, wall_right = (
-        nearest_rule(paper.down, x, phrase.y, -1),
-        nearest_rule(paper.down, x, phrase.y, 1),
-    )
+    wall_left = nearest_rule(paper.down, x, phrase.y, -1)
+    wall_right = nearest_rule(paper.down, x, phrase.y, 1)
     left = paper.down[wall_left].at if wall_left >= 0 else -np.inf
     right = paper.down[wall_right].at if wall_right >= 0 else np.inf
     under = nearest_rule(paper.across, phrase.y, x, 1)

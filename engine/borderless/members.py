@@ -137,11 +137,9 @@ def put_lines(row: Array, at: int, phrases: Array, starts: Array, phrase: Record
         if not n_tabular:
             distance, lines_away = ems(abs(own[0].y - phrase.y), phrase.size), away
             inside, first_crossed = ems(phrase.x0 - own[0].x0, phrase.size), overlapped
-        n_tabular, n_phrases, n_crossed = (
-            n_tabular + 1,
-            n_phrases + len(own),
-            n_crossed + (overlapped > 1),
-        )
+        n_tabular += 1
+        n_phrases += len(own)
+        n_crossed += overlapped > 1
     return put(row, at, [
         distance, lines_away, inside, first_crossed, n_tabular, n_crossed, n_aligned,
         n_phrases / max(n_tabular, 1), n_figures / max(n_phrases, 1),

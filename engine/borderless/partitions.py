@@ -48,10 +48,8 @@ def outer_edges(layout: Layout, paper: Paper) -> Array:
 def row_edge(layout: Layout, line: int, paper: Paper) -> float:
     if max(layout.ruled[line]) >= 0:
         return float(paper.across[max(layout.ruled[line])].at)
-    above, below = (
-        layout.phrases[layout.starts[line] - 1],
-        layout.phrases[layout.starts[line] % len(layout.phrases)],
-    )
+    above = layout.phrases[layout.starts[line] - 1]
+    below = layout.phrases[layout.starts[line] % len(layout.phrases)]
     if line == 0:
         return float(below.y - HALF_LINE * below.size)
     if line == len(layout.starts) - 1:

@@ -18,10 +18,8 @@ def row_openings(layout: Layout, chances: Array, n_header: int) -> Array:
     n_lines, n_cols = layout.slots.shape
     opens = np.ones(n_lines + 1, np.bool_)
     for line in range(1, n_lines):
-        first, count = (
-            layout.phrases[layout.starts[line]],
-            layout.starts[line + 1] - layout.starts[line],
-        )
+        first = layout.phrases[layout.starts[line]]
+        count = layout.starts[line + 1] - layout.starts[line]
         is_scrap = count == 1 and first.opening == LOWER and first.n_chars <= 2  # of a broken word
         opens[line] = chances[line - 1, SAME_ROW] < 0.5 and not is_scrap
     amounts, n_amount_cols = find_amounts(layout, max(n_header, 1))
@@ -34,10 +32,8 @@ def row_openings(layout: Layout, chances: Array, n_header: int) -> Array:
                 n_clashes, previous = n_clashes + 1, max(previous, last_amount[col])
             last_amount[col] = line if amounts[line, col] else last_amount[col]
         if is_anchor(layout, line, last_anchor):
-            n_clashes, previous = (
-                n_cols * (last_anchor >= top) + n_clashes,
-                max(previous, last_anchor),
-            )
+            n_clashes += n_cols * (last_anchor >= top)
+            previous = max(previous, last_anchor)
         last_anchor = line if is_anchor(layout, line, line) else last_anchor
         if n_clashes and n_clashes >= min(2, n_amount_cols):
             top = line
@@ -76,10 +72,8 @@ def find_amounts(layout: Layout, first_line: int) -> tuple[Array, int]:
         n_filled = n_figures = 0
         for line in range(first_line, n_lines):
             i = layout.slots[line, col]
-            n_filled, n_figures = (
-                n_filled + (i != EMPTY),
-                n_figures + (i != EMPTY and is_figure(layout.phrases[i])),
-            )
+            n_filled += i != EMPTY
+            n_figures += i != EMPTY and is_figure(layout.phrases[i])
         if n_figures and n_figures >= MIN_FIGURE_SHARE * n_filled:
             n_amount_cols += 1
             for line in range(first_line, n_lines):
@@ -96,10 +90,8 @@ def find_amounts(layout: Layout, first_line: int) -> tuple[Array, int]:
 @kernel
 def runs_on(layout: Layout, line: int, col: int) -> bool:
     """A long figure that fills its column, with a stub of digits under it, is one that wrapped."""
-    above, own = (
-        layout.phrases[layout.slots[line - 1, col]],
-        layout.phrases[layout.slots[line, col]],
-    )
+    above = layout.phrases[layout.slots[line - 1, col]]
+    own = layout.phrases[layout.slots[line, col]]
     is_full = above.x1 - above.x0 > layout.xs[col + 1] - layout.xs[col] - 2 * above.size
     is_long = layout.slots[line - 1, col] != EMPTY and above.n_digits >= 7
     return bool(is_long and is_full and 2 * own.n_chars <= above.n_chars)

@@ -88,11 +88,9 @@ def table_habits(lines: Array) -> list[float]:
     for k in range(1, len(lines)):
         line, before = lines[k], lines[k - 1]
         ruled, shaded = ruled + (line.ruled > 0.8), shaded + (line.shade != before.shade)
-        interleaved, anchored, stubs = (
-            interleaved + line.interleaved,
-            anchored + line.anchored,
-            stubs + line.has_stub,
-        )
+        interleaved += line.interleaved
+        anchored += line.anchored
+        stubs += line.has_stub
         if line.anchored and not before.anchored:
             over_anchor, n_after = over_anchor + line.gap, n_after + 1
         elif before.anchored and not line.anchored:

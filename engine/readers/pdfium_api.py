@@ -10,7 +10,7 @@ import llvmlite.binding
 import pypdfium2.raw
 from numba import types
 
-TEXT_OBJECT, PATH_OBJECT, IMAGE_OBJECT, SHADING_OBJECT, FORM_OBJECT = range(1, 6)
+TEXT_OBJECT, PATH_OBJECT, FORM_OBJECT = 1, 2, 5
 
 
 def link(name: str) -> Any:

@@ -13,8 +13,9 @@ from tablemill.engine.sheets import ranges as r
 from tablemill.engine.sheets.groups import find_groups, flatten
 from tablemill.engine.sheets.layout import arrange_tables
 from tablemill.engine.sheets.links import MAX_BLANKS, distance, find_links
+from tablemill.engine.sheets.neighbours import LEFT, NONE, RIGHT, UP
 from tablemill.engine.sheets.sheet import Block, Sheet
-from tablemill.engine.sheets.surroundings import LEFT, NONE, RIGHT, UP, Surroundings, survey
+from tablemill.engine.sheets.surroundings import Surroundings, survey
 from tablemill.engine.tables.rules import unite
 from tablemill.models.runtime import Classifier, shipped
 

@@ -1,5 +1,7 @@
 """What kind of thing each cell says, judged from its value alone."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from tablemill.engine.arrays import Array
@@ -9,6 +11,7 @@ from tablemill.engine.sheets.sheet import DATE, NUMBER, Sheet
 BLANK, COUNT, AMOUNT, YEAR, DAY, MISSING, CODE, WORDS, LABEL, TOTAL, NOTE, CAPTION = range(12)
 LAST_FIGURE = MISSING  # the kinds up to this one are what a table's body is made of
 LONGEST_LOOK = 48  # bytes of a text that decide its kind
+HYPHEN, POINT, SLASH, ZERO, COLON = b"-./0:"
 
 OPENINGS = {
     TOTAL: "total|итого|всего|合计|总计|小计|ensemble|gesamt",
@@ -25,9 +28,14 @@ KEYWORDS = np.array([(kind, len(word), *word.ljust(16, b"\0")) for kind, word in
 OPENS_KEYWORD = np.isin(np.arange(256), KEYWORDS[:, 2])
 
 
+class Contents(NamedTuple):
+    kinds: Array
+    lengths: Array  # in characters
+    hashes: Array  # of the texts; 0 for an amount
+
+
 @kernel
-def describe_contents(sheet: Sheet) -> tuple[Array, Array, Array]:
-    """Each cell's kind, its length in characters, and a hash of its text if that is no figure."""
+def describe_contents(sheet: Sheet) -> Contents:
     kinds, lengths = np.empty(len(sheet.rows), np.uint8), np.empty(len(sheet.rows), np.int32)
     hashes = np.zeros(len(sheet.rows), np.uint32)
     for i in range(len(kinds)):
@@ -35,7 +43,7 @@ def describe_contents(sheet: Sheet) -> tuple[Array, Array, Array]:
         n_digits = n_letters = n_others = n_seen = mixed = 0
         for k in range(start, min(stop, start + LONGEST_LOOK)):
             byte = sheet.utf8[k]
-            is_digit, is_tail = 48 <= byte <= 57, byte >> 6 == 2
+            is_digit, is_tail = ZERO <= byte < ZERO + 10, byte >> 6 == 2
             # 0xC2 and 0xE2 lead the spaces, dashes and signs that figures are written with.
             is_letter = 97 <= byte | 32 <= 122 or (byte > 0xC2 and byte != 0xE2)
             n_digits, n_letters = n_digits + is_digit, n_letters + is_letter
@@ -44,7 +52,7 @@ def describe_contents(sheet: Sheet) -> tuple[Array, Array, Array]:
         lengths[i] = (n_digits + n_letters + n_others) * (stop - start) // max(n_seen, 1)
         kinds[i] = kind_of(sheet.utf8, start, stop, sheet.kinds[i], n_digits, n_letters, n_others)
         hashes[i] = mixed if kinds[i] > AMOUNT else 0
-    return kinds, lengths, hashes
+    return Contents(kinds, lengths, hashes)
 
 
 @kernel
@@ -54,29 +62,31 @@ def kind_of(
     if typed == DATE:
         return DAY
     if typed == NUMBER or (n_digits and not n_letters):
-        is_whole = not n_others or (
-            stop - start == 6 and utf8[start + 4] == 46 and utf8[stop - 1] == 48
-        )
-        if (
-            n_digits - n_others == 4
-            and is_whole
-            and utf8[start] * 10 + utf8[start + 1] - 528 in (19, 20)
-        ):
-            return YEAR
-        n_parts = 0
-        for k in range(start + 1, min(stop, start + 11)):
-            n_parts += utf8[k] in (45, 47, 58)  # - / :
-        return DAY if n_parts and typed != NUMBER else AMOUNT if n_others else COUNT
+        return kind_of_figure(utf8, start, stop, typed, n_digits, n_others)
     if not n_digits and n_letters <= 1 and n_letters + n_others <= 3:
         return MISSING
     keyword = keyword_at(utf8, start, stop)
     if keyword:
         return keyword
-    if utf8[stop - 1] == 58 or (
-        stop - start > 3 and utf8[stop - 1] == 0x9A and utf8[stop - 2] == 0xBC
-    ):
+    ends_in_wide_colon = stop - start > 3 and utf8[stop - 2] == 0xBC and utf8[stop - 1] == 0x9A
+    if utf8[stop - 1] == COLON or ends_in_wide_colon:
         return LABEL
     return CODE if n_digits >= n_letters else WORDS
+
+
+@kernel
+def kind_of_figure(
+    utf8: Array, start: int, stop: int, typed: int, n_digits: int, n_others: int
+) -> int:
+    is_float_year = stop - start == 6 and utf8[start + 4] == POINT and utf8[stop - 1] == ZERO
+    if n_digits - n_others == 4 and (not n_others or is_float_year):
+        century = (utf8[start] - ZERO) * 10 + utf8[start + 1] - ZERO
+        if century in (19, 20):
+            return YEAR
+    n_parts = 0
+    for k in range(start + 1, min(stop, start + 11)):
+        n_parts += utf8[k] in (HYPHEN, SLASH, COLON)
+    return DAY if n_parts and typed != NUMBER else AMOUNT if n_others else COUNT
 
 
 @kernel

@@ -6,15 +6,11 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel
+from tablemill.engine.sheets.cell_facts import MERGED_COLS, MERGED_ROWS, N_CELL_FACTS
+from tablemill.engine.sheets.neighbours import DOWN, NONE, RIGHT
+from tablemill.engine.sheets.row_facts import N_ROW_FACTS
 from tablemill.engine.sheets.sheet import Sheet
-from tablemill.engine.sheets.surroundings import (
-    DOWN,
-    N_CELL_FACTS,
-    N_ROW_FACTS,
-    NONE,
-    RIGHT,
-    Surroundings,
-)
+from tablemill.engine.sheets.surroundings import Surroundings
 
 MAX_BLANKS = 3  # empty rows or columns that a link may cross
 N_FEATURES = 2 + 2 * N_CELL_FACTS + 2 * N_ROW_FACTS
@@ -30,10 +26,8 @@ class Links(NamedTuple):
 @kernel
 def find_links(sheet: Sheet, around: Surroundings) -> Links:
     cell_keys, row_keys = fingerprints(around.cell_facts), fingerprints(around.row_facts)
-    ends, looks = (
-        np.empty((2 * len(cell_keys), 2), np.int32),
-        np.empty(2 * len(cell_keys), np.int32),
-    )
+    ends = np.empty((2 * len(cell_keys), 2), np.int32)
+    looks = np.empty(2 * len(cell_keys), np.int32)
     known, samples, n = {np.uint64(0): 0}, [0][:0], 0
     known.clear()
     for i in range(len(cell_keys)):
@@ -65,7 +59,8 @@ def distance(sheet: Sheet, around: Surroundings, i: int, j: int) -> int:
     """A merged cell reaches its neighbours across the slots that it covers."""
     is_across = sheet.rows[i] == sheet.rows[j]
     slots = sheet.cols[j] - sheet.cols[i] if is_across else sheet.rows[j] - sheet.rows[i]
-    return int(min(slots, 1) if around.cell_facts[i, 23 - is_across] > 2 and slots < 30 else slots)
+    is_merged = around.cell_facts[i, MERGED_COLS if is_across else MERGED_ROWS] > 2
+    return int(min(slots, 1) if is_merged and slots < 30 else slots)
 
 
 @kernel

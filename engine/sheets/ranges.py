@@ -23,17 +23,13 @@ def group_ranges(sheet: Sheet, groups: Array, is_wanted: Array) -> Array:
             continue
         if numbers[group] < 0:
             numbers[group], n = n, n + 1
-            ranges[n - 1, TOP], ranges[n - 1, LEFT], ranges[n - 1, RIGHT] = (
-                sheet.rows[i],
-                sheet.cols[i],
-                0,
-            )
+            ranges[n - 1, TOP] = sheet.rows[i]
+            ranges[n - 1, LEFT] = sheet.cols[i]
+            ranges[n - 1, RIGHT] = 0
         own = ranges[numbers[group]]
-        own[LEFT], own[BOTTOM], own[RIGHT] = (
-            min(own[LEFT], sheet.cols[i]),
-            sheet.rows[i],
-            max(own[RIGHT], sheet.cols[i]),
-        )
+        own[LEFT] = min(own[LEFT], sheet.cols[i])
+        own[BOTTOM] = sheet.rows[i]
+        own[RIGHT] = max(own[RIGHT], sheet.cols[i])
     return ranges[:n].copy()
 
 
@@ -70,11 +66,9 @@ def describe_range(row: Array, sheet: Sheet, around: Surroundings, own: Array) -
         if not own[LEFT] <= sheet.cols[i] <= own[RIGHT]:
             continue
         kind, is_first = around.kinds[i], sheet.rows[i] != last_row
-        in_row, last_row, is_used[sheet.cols[i] - own[LEFT]] = (
-            1 if is_first else in_row + 1,
-            sheet.rows[i],
-            True,
-        )
+        in_row = 1 if is_first else in_row + 1
+        last_row = sheet.rows[i]
+        is_used[sheet.cols[i] - own[LEFT]] = True
         sums[N_CELLS] += 1
         sums[N_ROWS] += is_first
         sums[LONE_ROWS] += (in_row == 1) - (in_row == 2)
@@ -88,20 +82,16 @@ def describe_range(row: Array, sheet: Sheet, around: Surroundings, own: Array) -
         sums[SIDE_AMOUNTS] += is_first and kind <= AMOUNT
         sums[SIDE_LABELS] += is_first and kind == LABEL
     n_cells, n_rows, n_cols = sums[N_CELLS], sums[N_ROWS], is_used.sum()
-    row[N_CELLS], row[N_ROWS], row[N_COLS], row[DENSITY] = (
-        n_cells,
-        n_rows,
-        n_cols,
-        n_cells / (n_rows * n_cols),
-    )
+    row[N_CELLS] = n_cells
+    row[N_ROWS] = n_rows
+    row[N_COLS] = n_cols
+    row[DENSITY] = n_cells / (n_rows * n_cols)
     for fact in (FIGURES, AMOUNTS, LABELS, NOTES, LENGTH):
         row[fact] = sums[fact] / n_cells
     for fact in (SIDE_AMOUNTS, SIDE_LABELS, LONE_ROWS):
         row[fact] = sums[fact] / n_rows
-    row[TOP_FILLED], row[TOP_AMOUNTS] = (
-        sums[TOP_FILLED] / n_cols,
-        sums[TOP_AMOUNTS] / max(sums[TOP_FILLED], 1),
-    )
+    row[TOP_FILLED] = sums[TOP_FILLED] / n_cols
+    row[TOP_AMOUNTS] = sums[TOP_AMOUNTS] / max(sums[TOP_FILLED], 1)
 
 
 @kernel
@@ -145,11 +135,9 @@ def profile(sheet: Sheet, around: Surroundings, own: Array) -> tuple[Array, Arra
     for i in range(start, stop):
         if own[LEFT] <= sheet.cols[i] <= own[RIGHT]:
             if not n or rows[n - 1].row != sheet.rows[i]:
-                rows[n].row, rows[n].opening, rows[n].first_col = (
-                    sheet.rows[i],
-                    around.kinds[i],
-                    sheet.cols[i],
-                )
+                rows[n].row = sheet.rows[i]
+                rows[n].opening = around.kinds[i]
+                rows[n].first_col = sheet.cols[i]
                 rows[n].heading, n = around.headings[around.lines[i]], n + 1
             # A merged title, saved as csv, repeats itself in every cell.
             is_copy = (

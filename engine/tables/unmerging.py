@@ -54,13 +54,9 @@ def text_extents(xs: Array, ys: Array, pieces: Array) -> tuple[Array, Array, flo
     tops, bottoms = np.full(shape, np.inf), np.full(shape, -np.inf)
     for piece in pieces:
         if xs[0] < piece.x < xs[-1] and ys[0] < piece.y < ys[-1]:
-            row, col = (
-                count_below(ys, np.float64(piece.y)) - 1,
-                count_below(xs, np.float64(piece.x)) - 1,
-            )
-            tops[row, col], bottoms[row, col] = (
-                min(tops[row, col], piece.y),
-                max(bottoms[row, col], piece.y),
-            )
+            row = count_below(ys, np.float64(piece.y)) - 1
+            col = count_below(xs, np.float64(piece.x)) - 1
+            tops[row, col] = min(tops[row, col], piece.y)
+            bottoms[row, col] = max(bottoms[row, col], piece.y)
             em = max(em, piece.size)
     return tops, bottoms, em

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from tablemill.engine.extracted import Part
 from tablemill.jobs.corrections.entry import Action
-from tablemill.jobs.relations import RULED_BREAKS
+from tablemill.jobs.schemas import RULED_BREAKS
 from tablemill.jobs.store.attempts import Attempt
 
 NO_BREAK = "no table meets another at the top of that page"

@@ -14,7 +14,7 @@ from tablemill.jobs.records.pictures import Attachment, attachments
 from tablemill.jobs.records.record import Record
 from tablemill.jobs.records.template import Template
 from tablemill.jobs.records.values import Value, as_text
-from tablemill.jobs.relations import DOC_ID, fields
+from tablemill.jobs.schemas import DOC_ID, fields
 from tablemill.jobs.store.attempts import Attempt
 
 PLACE = DOC_ID + fields(pa.string(), "template record_id") + fields(pa.int32(), "page")

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from tablemill.jobs.relations import DERIVED, RULED_BREAKS, to_arrow
+from tablemill.jobs.relations import to_arrow
+from tablemill.jobs.schemas import DERIVED, RULED_BREAKS
 from tablemill.jobs.stages.numbering import Numbering
 from tablemill.jobs.stages.ordering import in_table_order
 from tablemill.jobs.stages.records import table_records

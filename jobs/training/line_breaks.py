@@ -11,7 +11,8 @@ import pyarrow as pa
 
 from tablemill.engine.extraction import extract_pages
 from tablemill.engine.readers import open_pdf
-from tablemill.jobs.relations import RULED_BREAKS, to_arrow
+from tablemill.jobs.relations import to_arrow
+from tablemill.jobs.schemas import RULED_BREAKS
 from tablemill.jobs.stages import PAIRING
 from tablemill.jobs.stages.score import CLASSES, feature_matrix
 from tablemill.jobs.stages.workspace import Workspace

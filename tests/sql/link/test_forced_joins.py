@@ -5,7 +5,8 @@ from random import Random
 
 import pyarrow as pa
 
-from tablemill.jobs.relations import RULED_BREAKS, to_arrow
+from tablemill.jobs.relations import to_arrow
+from tablemill.jobs.schemas import RULED_BREAKS
 from tablemill.jobs.stages import derive, table_records
 from tests.drawing.pen import Pen
 from tests.drawing.shard import as_rows, extract
