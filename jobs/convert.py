@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from tablemill.engine.writers.spreadsheet import SheetLimitError
-from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.table import FormatLimitError, Table
 from tablemill.jobs.discovery import document_id
 from tablemill.jobs.errors import ConversionError, JobError
 from tablemill.jobs.names import MAX_NAME_BYTES, as_text, clipped
@@ -66,7 +65,7 @@ def convert(file: Path, output: Path, as_folder: bool, options: Options) -> Conv
             _write_folder(output, as_text(file.name), conversion.tables, options)
         else:
             _write_files(output, conversion.tables, options)
-    except SheetLimitError as error:
+    except FormatLimitError as error:
         raise ConversionError(f"{as_text(file)}: {error}") from error
     return conversion
 

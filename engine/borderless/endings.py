@@ -4,7 +4,7 @@ from tablemill.engine.arrays import Array
 from tablemill.engine.borderless.characters import CAPTION
 from tablemill.engine.borderless.layout import Layout
 from tablemill.engine.borderless.rows import NEW_TABLE, SAME_ROW, likeness
-from tablemill.engine.kernel import kernel
+from tablemill.engine.kernel import Record, kernel
 
 SURE = 1.01  # stands for the chance of a phrase inside a ruled grid, which no model reaches
 MAX_LINES_TO_FIGURES = 10
@@ -68,7 +68,12 @@ def shows_break(layout: Layout, line: int) -> bool:
             return True
     if max(layout.ruled[line]) >= 0 or above.is_bold != below.is_bold or above.size != below.size:
         return True
-    return bool(below.y - above.y > MIN_BREAK * below.size or likeness(layout, line, 0) > 0.5)
+    return is_spaced(above, below) or likeness(layout, line, 0) > 0.5
+
+
+@kernel
+def is_spaced(above: Record, below: Record) -> bool:
+    return bool(below.y - above.y > MIN_BREAK * below.size)
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 from tablemill.engine.arrays import Array
 from tablemill.engine.borderless.characters import COLON
 from tablemill.engine.borderless.columns import find_columns, split_at_edges
-from tablemill.engine.borderless.endings import SURE, find_ending
+from tablemill.engine.borderless.endings import SURE, find_ending, is_spaced
 from tablemill.engine.borderless.evidence import Paper, page_rules
 from tablemill.engine.borderless.gaps import gap_features, may_hold_table
 from tablemill.engine.borderless.layout import lay_out
@@ -130,6 +130,11 @@ def is_form(phrases: Array) -> bool:
     return bool(labelled.mean() >= FORM_SHARE)
 
 
+def is_lone_row(candidate: Candidate) -> bool:
+    """Cut off from its table, such a row would be lost: one row is no table."""
+    return len(candidate.grid.ys) == 2 and candidate.is_table >= 0.5
+
+
 def candidates_in(phrases: Array, scene: Scene) -> Iterator[Candidate]:
     paper, judge = scene.paper, scene.judge
     xs = find_columns(phrases, line_starts(phrases), paper)
@@ -141,9 +146,10 @@ def candidates_in(phrases: Array, scene: Scene) -> Iterator[Candidate]:
     layout = lay_out(phrases, line_starts(phrases), xs, paper)
     members, rows = scene.chances[phrases["word"]], judge("rows", row_features(layout), layout)
     if split := layout.starts[find_ending(layout, members, rows, paper.height)]:
-        yield from candidates_in(phrases[:split], scene)
-        yield from candidates_in(phrases[split:], scene)
-        return
+        parts = [*candidates_in(phrases[:split], scene), *candidates_in(phrases[split:], scene)]
+        if is_spaced(phrases[split - 1], phrases[split]) or not any(map(is_lone_row, parts)):
+            yield from parts
+            return
     grid = build_grid(layout, rows, paper, header is None)
     verdict = judge("verdict", verdict_features(layout, grid, members, rows, paper), grid)[0]
     grid = stacked(header, grid) if header else grid

@@ -74,7 +74,7 @@ def _parse(request: Request, sha256: str | None, beat: Beat) -> Parsed:
         if not pdf.n_pages:
             raise DamagedError("it has no pages")
         asked = request.pages or range(1, pdf.n_pages + 1)
-        numbers = _beating(_in_time(asked, request.seconds), beat)
+        numbers = _beating(_in_time(asked, request), beat)
         marks = [found.mark for found in request.corrections if found.mark and found.fits(sha256)]
         extracted = extract_pages(
             pdf, numbers, request.tables, marks, request.whole_text, read_scan
@@ -83,12 +83,13 @@ def _parse(request: Request, sha256: str | None, beat: Beat) -> Parsed:
         return Parsed(sha256, pdf.n_pages, [extracted], asked[n_read:], n_read == pdf.n_pages)
 
 
-def _in_time(numbers: range, seconds: float) -> Iterator[int]:
-    """The first page, and those that can be begun within the time."""
-    deadline = time.monotonic() + seconds
+def _in_time(numbers: range, request: Request) -> Iterator[int]:
+    """The pages that can be begun in time. The next turn would try a given-up one again."""
+    deadline = time.monotonic() + request.seconds
+    last_given_up = max(dict(request.given_up), default=0)
     for number in numbers:
         yield number
-        if time.monotonic() > deadline:
+        if time.monotonic() > deadline and number >= last_given_up:
             return
 
 

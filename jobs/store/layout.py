@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock, Timeout
-
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.outputs.drafts import draft_of, write_whole
 
@@ -68,6 +66,8 @@ class Store:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """The system drops the lock with its holder, so a crash leaves nothing to clean up."""
+        from filelock import FileLock, Timeout  # slow to import, and readers take no lock
+
         try:
             held = FileLock(self.folder / LOCK).acquire(blocking=False)
         except Timeout:

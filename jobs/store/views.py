@@ -10,7 +10,6 @@ from tablemill.jobs.store.comments import add_comments
 from tablemill.jobs.store.layout import Store
 from tablemill.jobs.store.paths import as_duckdb_sees, literal, patterns
 from tablemill.jobs.store.record_views import bind_record_views
-from tablemill.jobs.store.shards import relation_file, relations_in
 
 
 def bind_views(db: DuckDBPyConnection, store: Store) -> None:
@@ -37,6 +36,8 @@ def is_bound(db: DuckDBPyConnection, store: Store) -> bool:
 
 def _files_by_relation(db: DuckDBPyConnection, store: Store) -> dict[str, dict[str, list[Path]]]:
     """Only shards that hold superseded rows pay for a filter."""
+    from tablemill.jobs.store.shards import relation_file, relations_in  # a query needs no Arrow
+
     files: dict[str, dict[str, list[Path]]] = defaultdict(lambda: defaultdict(list))
     for shard, n_documents, n_live, _ in db.sql(sql.text("store/live_shards")).fetchall():
         template = "store/scan_all" if n_live == n_documents else "store/scan_live"

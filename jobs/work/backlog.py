@@ -74,10 +74,10 @@ class Backlog:
         return []
 
     def _gather(self, delivery: Delivery) -> None:
-        doc_id = delivery.doc_id
-        self._n_awaited[doc_id] = max(self._n_awaited[doc_id], 1) + len(delivery.rest)
+        doc_id, rest = delivery.doc_id, _divided(delivery.rest, self._n_workers)
+        self._n_awaited[doc_id] = max(self._n_awaited[doc_id], 1) + len(rest)
         self._gathered[doc_id].append(delivery.parcel)
-        self._handed_back.extend([order] for order in delivery.rest)
+        self._handed_back.extend([order] for order in rest)
         if delivery.is_final:
             self._decided.add(doc_id)
         self._count_off(doc_id)
@@ -93,6 +93,13 @@ class Backlog:
         self._parcels.append(parcel)
         self._n_shards_waiting += _share_of_shard(parcel)
         self.n_parsed += n_documents
+
+
+def _divided(order: Order | None, n_workers: int) -> list[Order]:
+    if not (order and order.pages):
+        return []
+    pages, step = order.pages, math.ceil(len(order.pages) / n_workers)
+    return [Order(order.source, pages[at : at + step]) for at in range(0, len(pages), step)]
 
 
 def _share_of_shard(parcel: Parcel) -> float:

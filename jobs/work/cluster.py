@@ -1,7 +1,7 @@
 """joblib's Dask back end."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from typing import Any
 
@@ -15,6 +15,10 @@ WAIT_FOR_WORKERS_SECONDS = 60
 
 class Backend(DaskDistributedBackend):  # type: ignore[misc]
     """joblib's own waits for ever on a task that Dask gave up, as it is never told."""
+
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        """Told of one thread, joblib would do the work in this process."""
+        return max(int(super().effective_n_jobs(n_jobs)), 2)
 
     def submit(self, func: Any, callback: Callable[[object], None]) -> Future[Any]:
         def report_error(done: Future[Any]) -> None:
@@ -39,6 +43,10 @@ def connect(address: str) -> Iterator[Backend]:
             raise JobError(
                 "Dask gave up a task whose workers kept dying. Give them more memory and run "
                 "again; finished work is kept."
+            ) from error
+        except CancelledError as error:
+            raise JobError(
+                f"The scheduler at {address} stopped. Start it and run again."
             ) from error
 
 

@@ -25,7 +25,7 @@ def carry_out(ledger: Ledger, job: Job, watch: Stopwatch, progress: Progress) ->
     with open_workers(job.options, max(n_documents, n_bytes // SMALLEST_TURN_BYTES)) as workers:
         seconds_each = expected_seconds(n_documents, n_bytes) / workers.count
         backlog = Backlog(batches(planned_sources(ledger), seconds_each), workers.count)
-        # joblib draws tasks in a thread of its own, and only that one touches the backlog.
+        # joblib draws tasks in its own threads, one at a time. Only they change the backlog.
         inbox: SimpleQueue[Parsing] = SimpleQueue()
         with progress(n_documents, lambda: backlog.n_parsed):
             for report in workers.run(_tasks(backlog, inbox, job)):

@@ -1,7 +1,7 @@
 """What a worker can be asked to do. Each task leaves its results in the store."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tablemill.jobs.parsing.messages import Cause, Failure, Parsed, Reply
@@ -29,7 +29,7 @@ class Delivery(NamedTuple):
     doc_id: str
     parcel: Parcel
     is_final: bool
-    rest: list[Order]
+    rest: Order | None  # the pages for which there was no time
 
 
 class Parsing(NamedTuple):
@@ -104,12 +104,6 @@ def _has_changed(source: Source) -> bool:
 
 def _delivery(piece: Piece, seconds: float, job: Job) -> Delivery:
     parcel = pack([piece], seconds, job.workspace)
-    return Delivery(piece.source.doc_id, parcel, piece.is_final, list(_rest(piece)))
-
-
-def _rest(piece: Piece) -> Iterator[Order]:
-    """The unread pages, in ranges that should each fit a turn at the pace of those just read."""
-    if isinstance(piece.reply, Parsed) and (unread := piece.reply.unread):
-        step = max((unread.start - piece.first_page) * 3 // 4, 1)
-        for start in range(0, len(unread), step):
-            yield Order(piece.source, unread[start : start + step])
+    unread = piece.reply.unread if isinstance(piece.reply, Parsed) else None
+    rest = Order(piece.source, unread) if unread else None
+    return Delivery(piece.source.doc_id, parcel, piece.is_final, rest)

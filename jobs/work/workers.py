@@ -24,7 +24,7 @@ class Workers:
     backend: Any
 
     def run(self, tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
-        """Tasks are drawn only as workers fall free, and results come as they are ready."""
+        """Tasks are drawn just ahead of the workers, and results come as they are ready."""
         parallel = Parallel(self.count, self.backend, return_as="generator_unordered", batch_size=1)
         try:
             yield from parallel(delayed(task)() for task in tasks)

@@ -41,7 +41,8 @@ judged as (
             when is_spanned and divides_groups then true
             when n_figures > 0 or is_title then false
             when is_spanned then row < 3 or stands_out or is_under_groups and longest <= 40
-            when divides_groups then longest <= 40 and n_filled > 1 or stands_out
+            when divides_groups then longest <= 40 and n_filled > 1 and reach <= row + 2
+                or stands_out
             -- A further tier, or the second line of headings in a table without rules.
             else n_filled > 1 and (
                 stands_out and (is_under_groups or is_over_figures)

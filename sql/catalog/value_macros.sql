@@ -54,6 +54,13 @@ create macro exact_decimal(digits) as case
     when strlen(digits) <= 9 then try_cast(digits as decimal(18, 9))::decimal(38, 10)
     when not regexp_matches(digits, '\.\d{10}0*[1-9]') then try_cast(digits as decimal(38, 10))
 end;
+-- Binary floats carry noise, so these are rounded; but never to 0.
+create macro rounded_decimal(digits) as if(
+    (contains(digits, '.0000000000') or contains(digits[-3:], '-'))
+    and abs(try_cast(digits as double)) between 1e-300 and 5e-11,
+    null,
+    try_cast(digits as decimal(38, 10))
+);
 
 -- A row for each `text` of the named relation that is one number; `plain` is its plain_forms().
 -- 1,234 has no `value`, but a reading `with_point` and one `with_comma` as the decimal mark.

@@ -11,10 +11,11 @@ with turned as (
 
 select
     doc_id, table_id, number, row, col, row_span, col_span, text, raw_text, page,
-    case turn
-        when 0 then [x0, y0, x1, y1]
-        when 1 then [view_height - y1, x0, view_height - y0, x1]
-        when 2 then [view_width - x1, view_height - y1, view_width - x0, view_height - y0]
+    case
+        when x0 is null then null -- a blank that fills out a row was never printed
+        when turn = 0 then [x0, y0, x1, y1]
+        when turn = 1 then [view_height - y1, x0, view_height - y0, x1]
+        when turn = 2 then [view_width - x1, view_height - y1, view_width - x0, view_height - y0]
         else [y0, view_width - x1, y1, view_width - x0]
     end as bbox,
     style, runs, fill, borders, align, valign, angle,

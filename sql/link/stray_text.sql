@@ -1,10 +1,14 @@
 -- Text that may belong in a table, but is in none.
 with dropped as (
-    select doc_id, fragment_id, page
+    select doc_id, fragment_id, page, n_rows
     from fragments
     anti join chained_parts using (doc_id, fragment_id)
     anti join furniture using (doc_id, fragment_id)
-    where n_rows > 1 and n_cols > 1 and if(is_ruled, n_strays = 0, is_table >= 0.3)
+    where n_cols > 1 and case
+        when is_ruled then n_rows > 1 and n_strays = 0
+        when n_rows > 1 then is_table >= 0.3
+        else n_cols > 2 and is_table >= 0.5
+    end
 )
 
 select
@@ -16,8 +20,9 @@ select
 from printed_cells
 join dropped using (doc_id, fragment_id)
 where n_lines > 0
-group by doc_id, fragment_id, page
-having count_if(is_figure(raw_text)) >= 3 -- diagrams and blanks to fill in have few
+group by doc_id, fragment_id, page, n_rows
+-- Diagrams and blanks to fill in have few figures.
+having count_if(is_figure(raw_text)) >= if(n_rows = 1, 1, 3)
 union all
 select
     doc_id, table_id, page,

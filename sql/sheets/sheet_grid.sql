@@ -3,12 +3,12 @@ select
     doc_id, table_id, number, row, col, row_span, col_span, text, text as raw_text,
     sheet_row, sheet_col,
     type > 0 as is_typed,
-    case
-        when type = 1 then try_cast(text as decimal(38, 10))
-        -- As programs write floats to a csv file: with an exponent, or with every digit.
-        when regexp_full_match(text, '-?(\d([.,]\d+)?[eE][-+]\d\d|\d+[.,]\d{11,})')
-            then try_cast(replace(text, ',', '.') as decimal(38, 10))
-    end as stored_value,
+    -- As programs write floats to a csv file: with an exponent, or with every digit.
+    if(
+        type = 1 or regexp_full_match(text, '-?(\d([.,]\d+)?[eE][-+]\d\d|\d+[.,]\d{11,})'),
+        rounded_decimal(replace(text, ',', '.')),
+        null
+    ) as stored_value,
     if(type = 2, try_cast(text[:10] as date), null) as stored_date,
     20::bigint << 28 as style, -- 10 points
     -1 as fill, 15 as borders, 0 as angle,

@@ -25,6 +25,7 @@ LOCAL = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.
 
 class Cluster(NamedTuple):
     address: str
+    scheduler: subprocess.Popen
     workers: list[subprocess.Popen]
 
 
@@ -45,11 +46,11 @@ def cluster(tmp_path, request):
     }
     supervision = getattr(request, "param", "--no-nanny")
     with ExitStack() as stack:
-        dask("scheduler", "--port", "0")
+        scheduler = dask("scheduler", "--port", "0")
         workers = [dask("worker", "--nthreads", "1", supervision) for _ in range(2)]
         with Client(scheduler_file=str(contact), set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
-        yield Cluster(json.loads(contact.read_text())["address"], workers)
+        yield Cluster(json.loads(contact.read_text())["address"], scheduler, workers)
 
 
 @pytest.mark.parametrize("cluster", ["--nanny"], indirect=True)  # its workers are daemonic
@@ -77,3 +78,15 @@ def test_a_task_that_keeps_killing_its_worker_ends_the_run(cluster):
         open_workers(Options(scheduler=cluster.address), n_wanted=2) as workers,
     ):
         list(workers.run([partial(os._exit, 1)]))
+
+
+def test_a_lone_worker_does_the_work_and_the_end_of_its_scheduler_is_named(cluster):
+    cluster.workers[1].kill()
+    cluster.workers[1].wait()
+    with (
+        pytest.raises(JobError, match="Start it and run again"),
+        open_workers(Options(scheduler=cluster.address), n_wanted=1) as workers,
+    ):
+        assert list(workers.run([os.getpid])) == [cluster.workers[0].pid]
+        cluster.scheduler.kill()
+        list(workers.run([os.getpid]))

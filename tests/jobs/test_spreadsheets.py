@@ -95,6 +95,15 @@ def test_floats_as_programs_write_them_are_numbers(tmp_path):
     assert [row[2].value for row in table.rows()] == [Decimal("0.0015"), Decimal("0.875"), 2]
 
 
+def test_a_number_too_small_for_a_value_has_none(tmp_path):
+    (tmp_path / "a.csv").write_text("name,p,n\na,1.1e-13,1\nb,0.0E-13,2\nc,2.5e-09,3\n")
+    make_workbook(tmp_path / "a.xlsx", {"S": {"A1": [["a", "b", "c"], [1.1e-13, 0, 2.5e-9]]}})
+    [[text], [book]] = api.read(tmp_path / "a.csv"), api.read(tmp_path / "a.xlsx")
+    expected = [None, 0, Decimal("2.5e-9")]
+    assert [cell.value for cell in text.cells if cell.row and cell.col == 1] == expected
+    assert [cell.value for cell in book.cells if cell.row] == expected
+
+
 def test_what_surrounds_a_table_is_kept(books):
     assert books.query("select key, text, value, date from key_values order by sheet_row") == [
         ("Company", "Harbour Foods", None, None),

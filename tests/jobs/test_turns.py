@@ -41,7 +41,7 @@ def test_a_file_that_changes_between_two_turns_fails_whole(site, monkeypatch):
     monkeypatch.setattr(tasks, "TURN_SECONDS", 0)
     monkeypatch.setattr(tasks, "parse", parse_then_change)
     assert "the file changed while it was read" in site.run(status=3)
-    assert (site.words(), turns) == ([], [None, range(2, 3)])
+    assert (site.words(), turns) == ([], [None, range(2, 6)])
 
 
 def take_turn(orders, dice):
@@ -49,7 +49,7 @@ def take_turn(orders, dice):
     doc_id, pages = orders[0].source.doc_id, orders[0].pages or range(dice.randint(1, 6))
     n_read = dice.randint(1, len(pages))
     parcel = Parcel(tuple(Path(doc_id, str(page)) for page in pages[:n_read]), 100, 0)
-    rest = [Order(orders[0].source, range(page, page + 1)) for page in pages[n_read:]]
+    rest = Order(orders[0].source, pages[n_read:]) if pages[n_read:] else None
     if orders[0].pages is None and not rest:
         return Parsing(0, 1, parcel, [], orders[1:])
     return Parsing(0, 0, None, [Delivery(doc_id, parcel, False, rest)], orders[1:])

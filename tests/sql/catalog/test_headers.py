@@ -20,6 +20,10 @@ HEADERS = {
     "Prices|<|< / Item|Net|Gross / Tea|3|4": (2, "Item|Net|Gross"),
     "Item|Net|Gross / 1|2|3 / Tea|3|4": (2, "Item|Net|Gross"),
     "Goods|<|Sums / Day|Item|Net / May|Tea|3": (2, "Goods/Day|Goods/Item|Sums/Net"),
+    "Check|<|Page / Form|Deed|x / ^|Note|y / ^|Seal|z / Price|Sum|w": (
+        1,
+        "Check|Check_2|Page",
+    ),
     "Role|<|Duty / Chair|Ann|Leads / Clerk|Bob|Writes": (1, "Role|Role_2|Duty"),
     "|Cost|COST / Tea|3|4": (1, "column_1|Cost|COST_2"),
     "a|a|a_2 / 5|6|7": (1, "a_1|a_2|a_2_3"),
