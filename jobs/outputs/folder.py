@@ -78,7 +78,7 @@ def _make_folders(folder: Path, names: Iterable[str]) -> None:
 
 def _write(folder: Path, contents: Mapping[str, bytes]) -> None:
     for name, content in contents.items():
-        write_whole(f"{folder}/{name}", content)
+        write_whole(folder / name, content)
 
 
 def _delete(path: Path, within: Path) -> None:

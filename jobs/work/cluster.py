@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from distributed import Client, KilledWorker
+from distributed.comm import CommClosedError
 from joblib._dask import DaskDistributedBackend
 
 from tablemill.jobs.errors import JobError
@@ -44,7 +45,7 @@ def connect(address: str) -> Iterator[Backend]:
                 "Dask gave up a task whose workers kept dying. Give them more memory and run "
                 "again; finished work is kept."
             ) from error
-        except CancelledError as error:
+        except (CancelledError, CommClosedError) as error:
             raise JobError(
                 f"The scheduler at {address} stopped. Start it and run again."
             ) from error
