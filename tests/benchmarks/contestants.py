@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 SAMPLE = Path(__file__).resolve().parents[2] / "data" / "sample"
@@ -83,9 +84,10 @@ def time_tablemill(folders: list[Path]) -> list[Timing]:
     from tablemill.jobs.options import Options
     from tablemill.jobs.run import run
 
+    warm_up = find_spec("tablemill.engine.warm_up").origin  # its page loads every kernel
     options = Options(jobs=1, formats=("docx",))
     with tempfile.TemporaryDirectory() as scratch:
-        run([SAMPLE], Path(scratch, "warm-up"), options)
+        run([SAMPLE, Path(warm_up).with_suffix(".pdf")], Path(scratch, "warm-up"), options)
         summary = run(folders, Path(scratch, "store"), options)
     return [
         Timing("tablemill, PDF to Parquet", summary.pages, summary.stage_seconds["extract"]),
