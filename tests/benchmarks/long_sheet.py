@@ -5,6 +5,7 @@ python -m tests.benchmarks.long_sheet [ROWS]
 
 import json
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,7 @@ CALAMINE = """
 import sys, python_calamine
 python_calamine.load_workbook(sys.argv[1]).get_sheet_by_index(0, load_merged_cells=True).to_python()
 """
+ROUNDS = 5  # of which the median counts
 TABLEMILL = [sys.executable, "-m", "tablemill"]
 
 
@@ -62,7 +64,12 @@ def main(folder: Path, n_rows: int) -> None:
         "tablemill, 20 rows": [*TABLEMILL, "run", short, "-o", folder / "idle", "-j", 1],
         "tablemill": [*TABLEMILL, "run", long, "-o", store, "-j", 1],
     }
-    results = {name: measure(command) for name, command in commands.items()}
+    rounds = []
+    for _ in range(ROUNDS):
+        for earlier in (store, folder / "idle"):
+            shutil.rmtree(earlier, ignore_errors=True)
+        rounds.append({name: measure(command) for name, command in commands.items()})
+    results = {name: sorted(each[name] for each in rounds)[ROUNDS // 2] for name in commands}
     for name, (seconds, peak) in results.items():
         print(f"{name:20}{seconds:6.1f} s {seconds / results['calamine'][0]:5.1f}× {peak:6} MiB")
     status = json.loads(subprocess.check_output([*TABLEMILL, "status", store, "--json"]))
