@@ -23,7 +23,7 @@ qualified as (
         doc_id, table_id, row,
         bool_or(says_of_which(text)) as is_part,
         bool_or(says_less(text)) as is_deducted
-    from (from grid_cells where col < label_reach() and not is_typed)
+    from (from named_cells where col < label_reach() and not is_header and not is_typed)
     semi join totalled using (doc_id, table_id)
     anti join marked_rows using (doc_id, table_id, row)
     where says_of_which(text) or says_less(text)

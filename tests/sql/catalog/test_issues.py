@@ -31,6 +31,10 @@ FAULTY = {
         "wrong_total",
         "今 prints 140 but adds up to 150",
     ),
+    "项目|金额|其中：自筹 / 甲|100|- / 乙|50|- / 合计|170|-": (
+        "wrong_total",
+        "金额 prints 170 but adds up to 150",
+    ),
     "Item|Now|Then / Total|9|5 / A|3|1 / B|4|4": ("wrong_total", "Now prints 9 but adds up to 7"),
     "No.|Item / 1|A / 2|B / 4|C": ("serial_gap", "4 follows 2"),
     "序号|名称 / 1|甲 / 2|乙 / 2|丙 / 3|丁": ("serial_repeat", "2 follows 2"),
