@@ -10,6 +10,7 @@ import pyarrow as pa
 from tablemill.engine.writers.table import FormatLimitError, Table
 from tablemill.jobs.discovery import document_id
 from tablemill.jobs.errors import ConversionError, JobError
+from tablemill.jobs.inputs import check_reading_inputs
 from tablemill.jobs.names import MAX_NAME_BYTES, as_text, clipped
 from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.folder import update_folder
@@ -17,11 +18,8 @@ from tablemill.jobs.outputs.formats import check_template, folder_contents, need
 from tablemill.jobs.outputs.lone_file import write_lone_file
 from tablemill.jobs.parsing.messages import Failure, Parsed
 from tablemill.jobs.parsing.supervisor import parse
-from tablemill.jobs.passwords import read_passwords
 from tablemill.jobs.relations import to_arrow
-from tablemill.jobs.sheet_model import check_sheet_model
 from tablemill.jobs.stages import derive, table_records
-from tablemill.jobs.stages.score import open_language_model
 from tablemill.jobs.work.outcome import describe_flaws, reject_unread
 
 
@@ -33,11 +31,7 @@ class Conversion(NamedTuple):
 
 def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], Parsed]:
     """The catalog's relations for one file, and the parser's account of it."""
-    read_passwords(options.password_file)
-    if options.language_model:
-        open_language_model(options.language_model)  # a wrong folder fails before the parsing
-    if options.sheet_model:
-        check_sheet_model(options.sheet_model)
+    check_reading_inputs(options)
     reply = reject_unread(parse(file.absolute(), options.anchored()))
     if isinstance(reply, Failure):
         raise ConversionError(f"{as_text(file)}: {reply.error}")

@@ -8,9 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from tablemill.jobs.discovery import Search, check_sources
-from tablemill.jobs.ocr import ocr_model_file
+from tablemill.jobs.inputs import check_reading_inputs
 from tablemill.jobs.options import Options
-from tablemill.jobs.passwords import read_passwords
 from tablemill.jobs.progress import Progress, unshown
 from tablemill.jobs.records.reading import read_templates
 from tablemill.jobs.stopwatch import Stopwatch
@@ -58,20 +57,11 @@ def run(
 
 
 def _check_inputs(options: Options) -> None:
-    read_passwords(options.password_file)
-    ocr_model_file(options)
+    check_reading_inputs(options)
     if options.layout.template:
         from tablemill.jobs.outputs.formats import check_template
 
         check_template(options.layout)
-    if options.language_model:
-        from tablemill.jobs.stages.score import open_language_model
-
-        open_language_model(options.language_model)
-    if options.sheet_model:
-        from tablemill.jobs.sheet_model import check_sheet_model
-
-        check_sheet_model(options.sheet_model)
 
 
 def _plan(ledger: Ledger, search: Search, job: Job) -> int:

@@ -2,12 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Container, Iterable, Mapping, Set
+from collections.abc import Container, Mapping, Set
 from contextlib import suppress
 from pathlib import Path
 
 from tablemill.jobs.outputs.drafts import draft_of, write_whole
-from tablemill.jobs.outputs.receipts import Receipts, append_receipts, file_hash
+from tablemill.jobs.outputs.receipts import Receipts, file_hash
 
 RECEIPTS = ".tablemill"
 RECORDS_FILE = "records.json"
@@ -23,18 +23,17 @@ def update_folder(
 ) -> list[str]:
     """Write `contents`, and delete our other files but `spared`. Returns the kept edited files."""
     wanted = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
-    if not folder.exists():
-        _fill_new(folder, contents, wanted)
-        return []
     receipts = Receipts(folder / RECEIPTS)
     names = wanted.keys() | filter(OWN_NAME.fullmatch, receipts.names - spared)
     found = {name: file_hash(folder / name) for name in names}
     changed = {name for name in names if found[name] != wanted.get(name)}
     edited = {name for name in changed if not (force or receipts.allow_loss(name, found[name]))}
-    due = changed - edited
-    _make_folders(folder, contents)
+    for parent in {(folder / name).parent for name in contents}:
+        parent.mkdir(parents=True, exist_ok=True)
     receipts.add(wanted)
-    _write(folder, {name: contents[name] for name in contents if name in due})
+    for name, content in contents.items():
+        if name in changed and name not in edited:
+            write_whole(folder / name, content)
     for name in names - wanted.keys() - edited:
         _delete(folder / name, within=folder)
     return sorted(edited)
@@ -60,25 +59,6 @@ def remove_folder(folder: Path, force: bool, within: Path) -> list[str]:
     if not edited:
         _delete(folder / RECEIPTS, within)
     return edited
-
-
-def _fill_new(folder: Path, contents: Mapping[str, bytes], hashes: Mapping[str, str]) -> None:
-    """The usual case, in which there is nothing to read or to spare."""
-    if contents:
-        folder.mkdir(parents=True, exist_ok=True)
-        _make_folders(folder, contents)
-        append_receipts(folder / RECEIPTS, hashes)
-        _write(folder, contents)
-
-
-def _make_folders(folder: Path, names: Iterable[str]) -> None:
-    for parent in {name.rpartition("/")[0] for name in names} - {""}:
-        (folder / parent).mkdir(exist_ok=True)
-
-
-def _write(folder: Path, contents: Mapping[str, bytes]) -> None:
-    for name, content in contents.items():
-        write_whole(folder / name, content)
 
 
 def _delete(path: Path, within: Path) -> None:

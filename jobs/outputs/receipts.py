@@ -29,16 +29,15 @@ class Receipts:
         return sha256 is None or sha256 in self._hashes.get(name, ())
 
     def add(self, hashes: Mapping[str, str]) -> None:
-        new = {name: sha256 for name, sha256 in hashes.items() if not self.allow_loss(name, sha256)}
-        if new:
-            append_receipts(self._path, new)
-
-
-def append_receipts(path: Path, hashes: Mapping[str, str]) -> None:
-    # Each begins with a newline, which ends a line that a full disk cut short.
-    lines = "".join(f"\n{sha256} {name}" for name, sha256 in hashes.items())
-    with path.open("ab") as file:
-        file.write(lines.encode("ascii"))
+        # Each begins with a newline, which ends a line that a full disk cut short.
+        lines = "".join(
+            f"\n{sha256} {name}"
+            for name, sha256 in hashes.items()
+            if not self.allow_loss(name, sha256)
+        )
+        if lines:
+            with self._path.open("ab") as file:
+                file.write(lines.encode("ascii"))
 
 
 def file_hash(path: Path) -> str | None:

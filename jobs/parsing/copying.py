@@ -7,7 +7,7 @@ from typing import cast
 from tablemill.engine.readers import open_pdf
 from tablemill.engine.readers.pdfium import Reader
 from tablemill.engine.readers.pdfium_images import digest_of, file_of
-from tablemill.jobs.parsing.messages import Cause, Copied, CopyRequest, Failure
+from tablemill.jobs.parsing.messages import FILE_CHANGED, Copied, CopyRequest, Failure
 from tablemill.jobs.passwords import read_passwords
 
 
@@ -15,7 +15,7 @@ def copy_pictures(
     request: CopyRequest, sha256: str, beat: Callable[[int], None]
 ) -> Copied | Failure:
     if sha256 != request.sha256:
-        return Failure(Cause.IO, "the file changed while it was read; run again")
+        return FILE_CHANGED
     copied = Copied({}, {})
     with open_pdf(request.path, "pdfium", read_passwords(request.password_file)) as pdf:
         for number, own in groupby(request.placements, lambda placement: placement.page):

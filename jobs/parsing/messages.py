@@ -74,6 +74,9 @@ class Failure(NamedTuple):
     scan: int | None = None  # the page whose recognition was at fault
 
 
+FILE_CHANGED = Failure(Cause.IO, "the file changed while it was read; run again")
+
+
 class Unchanged(NamedTuple):
     sha256: str
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tablemill.jobs.parsing.messages import Cause, Failure, Parsed, Reply
+from tablemill.jobs.parsing.messages import FILE_CHANGED, Parsed, Reply
 from tablemill.jobs.parsing.supervisor import SUPERVISOR, parse
 from tablemill.jobs.stopwatch import Stopwatch
 from tablemill.jobs.store.attempts import Source
@@ -90,7 +90,7 @@ def _parse(order: Order, job: Job) -> Reply:
         whole_text=bool(job.templates_for(source)),
     )
     if order.pages and _has_changed(source):
-        return Failure(Cause.IO, "the file changed while it was read; run again")
+        return FILE_CHANGED
     return reply
 
 

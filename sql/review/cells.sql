@@ -3,7 +3,7 @@ select
     cells.* replace (
         greatest(row, first_row) - first_row as row,
         least(row + row_span, row_end) - greatest(row, first_row) as row_span,
-        if(bbox[1] is null, null, bbox) as bbox  -- a cell that only fills out its row has no place
+        if(bbox[1] is null, null, bbox) as bbox  -- 0.1.0 stored a list of NULLs for no place
     ),
     cells.row as own_row
 from cells
