@@ -4,14 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
-from tablemill.engine.borderless.finder import shipped_judge
 from tablemill.engine.kernel import kernel
-from tablemill.engine.readers import open_pdf
+from tablemill.engine.pdf.borderless.finder import shipped_judge
+from tablemill.engine.pdf.page_tables import find_page_tables
+from tablemill.engine.pdf.readers import open_pdf
+from tablemill.engine.pdf.text.legibility import reason_for_ocr
+from tablemill.engine.pdf.whole_page import page_lines
 from tablemill.engine.sheets.blocks import find_blocks
 from tablemill.engine.sheets.sheet import TEXT, Sheet
-from tablemill.engine.tables.page_tables import find_page_tables
-from tablemill.engine.text.legibility import reason_for_ocr
-from tablemill.engine.whole_page import page_lines
 
 
 def warm_up() -> None:

@@ -19,7 +19,7 @@ from tablemill.jobs.outputs.lone_file import write_lone_file
 from tablemill.jobs.parsing.messages import Failure, Parsed
 from tablemill.jobs.parsing.supervisor import parse
 from tablemill.jobs.relations import to_arrow
-from tablemill.jobs.stages import derive, table_records
+from tablemill.jobs.stages.derive import derive, table_records
 from tablemill.jobs.work.outcome import describe_flaws, reject_unread
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel
+from tablemill.engine.pdf.tables.rules import unite
 from tablemill.engine.sheets import ranges as r
 from tablemill.engine.sheets.groups import find_groups, flatten
 from tablemill.engine.sheets.layout import arrange_tables
@@ -16,7 +17,6 @@ from tablemill.engine.sheets.links import MAX_BLANKS, distance, find_links
 from tablemill.engine.sheets.neighbours import LEFT, NONE, RIGHT, UP
 from tablemill.engine.sheets.sheet import Block, Sheet
 from tablemill.engine.sheets.surroundings import Surroundings, survey
-from tablemill.engine.tables.rules import unite
 from tablemill.models.runtime import Classifier, shipped
 
 Model = Callable[[Array], Array]

@@ -10,8 +10,8 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel
+from tablemill.engine.pdf.tables.rules import root, unite
 from tablemill.engine.sheets.links import Links
-from tablemill.engine.tables.rules import root, unite
 
 SURE = 0.97
 MIN_MEAN = 0.5

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import cast
 
-from tablemill.engine.readers import open_pdf
-from tablemill.engine.readers.pdfium import Reader
-from tablemill.engine.readers.pdfium_images import digest_of, file_of
+from tablemill.engine.pdf.readers import open_pdf
+from tablemill.engine.pdf.readers.pdfium import Reader
+from tablemill.engine.pdf.readers.pdfium_images import digest_of, file_of
 from tablemill.jobs.parsing.messages import FILE_CHANGED, Copied, CopyRequest, Failure
 from tablemill.jobs.passwords import read_passwords
 

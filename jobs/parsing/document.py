@@ -7,9 +7,9 @@ from contextlib import closing
 from pathlib import Path
 
 from tablemill.engine.errors import DamagedError, DocumentError, PasswordError
-from tablemill.engine.extraction import extract_pages
 from tablemill.engine.limits import MAX_FILE_BYTES, check_limit
-from tablemill.engine.readers import open_pdf
+from tablemill.engine.pdf.extraction import extract_pages
+from tablemill.engine.pdf.readers import open_pdf
 from tablemill.engine.sheets.sheet import is_spreadsheet
 from tablemill.jobs.parsing.copying import copy_pictures
 from tablemill.jobs.parsing.drawing import draw_pages

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pypdfium2
 
-from tablemill.engine.readers import open_pdf, pdfium
+from tablemill.engine.pdf.readers import open_pdf, pdfium
 from tablemill.jobs.parsing.messages import Drawn, DrawRequest
 from tablemill.jobs.passwords import read_passwords
 

@@ -5,8 +5,8 @@ from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import cached_property
 
 from tablemill.engine.errors import DamagedError
-from tablemill.engine.page import Page
-from tablemill.engine.readers import Pdf
+from tablemill.engine.pdf.page import Page
+from tablemill.engine.pdf.readers import Pdf
 from tablemill.jobs.options import SPARE_READER
 
 

@@ -5,10 +5,10 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 
 from tablemill.engine.errors import UnreadScanError
-from tablemill.engine.extraction import ReadScan
-from tablemill.engine.page import Page
-from tablemill.engine.readers import open_pdf, pdfium
-from tablemill.engine.scans.record import Scan
+from tablemill.engine.pdf.extraction import ReadScan
+from tablemill.engine.pdf.page import Page
+from tablemill.engine.pdf.readers import open_pdf, pdfium
+from tablemill.engine.pdf.scans.record import Scan
 from tablemill.jobs.parsing.messages import Beat, Request
 
 
@@ -18,7 +18,7 @@ def scan_reader(
 ) -> Iterator[ReadScan | None]:
     @cache
     def reader() -> ReadScan:
-        from tablemill.engine.readers.scanned import ScanReader  # OpenCV is slow to import
+        from tablemill.engine.pdf.readers.scanned import ScanReader  # OpenCV is slow to import
 
         pdf = opened.enter_context(open_pdf(request.path, "pdfium", passwords))
         assert request.ocr_model and isinstance(pdf, pdfium.Reader)

@@ -14,7 +14,7 @@ from tablemill.jobs.records.mending import Printed, mend
 from tablemill.jobs.records.record import Record, Statement, settle
 from tablemill.jobs.records.template import Field, Template
 from tablemill.jobs.records.values import Reading, read_values
-from tablemill.jobs.stages.workspace import Workspace
+from tablemill.jobs.stages.steps import StepRunner
 
 Stretches = dict[tuple[str, Template], list[Stretch]]
 
@@ -55,7 +55,7 @@ def _statements(
         for passage in (passage for stretch in stretches for passage in stretch.passages):
             by_field[template, passage.opening.field].append(passage)
     statements: dict[Passage, Statement] = {}
-    with Workspace({}) as workspace:
+    with StepRunner({}) as workspace:
         every = [passage for passages in by_field.values() for passage in passages]
         printed = mend(every, lines, workspace, language_model)
         for (template, field), passages in by_field.items():

@@ -9,7 +9,7 @@ import pyarrow as pa
 from tablemill.jobs.records.lines import hanging
 from tablemill.jobs.records.machine import Passage
 from tablemill.jobs.stages.score import score_breaks
-from tablemill.jobs.stages.workspace import Workspace
+from tablemill.jobs.stages.steps import StepRunner
 from tablemill.models.runtime import shipped
 
 AS_CELLS = ("records/cell_lines", "records/fragment_cells", "records/fragments", "records/seams")
@@ -25,7 +25,7 @@ class Printed(NamedTuple):
 
 
 def mend(
-    passages: Sequence[Passage], lines: pa.Table, workspace: Workspace, language_model: Path | None
+    passages: Sequence[Passage], lines: pa.Table, workspace: StepRunner, language_model: Path | None
 ) -> dict[Passage, Printed]:
     members = pa.Table.from_struct_array(pa.array(list(_members(passages)), MEMBER))
     workspace.add("members", members)

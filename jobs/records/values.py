@@ -10,7 +10,7 @@ import pyarrow as pa
 from tablemill import sql
 from tablemill.jobs.patterns import value_group
 from tablemill.jobs.records.template import Field, Template
-from tablemill.jobs.stages.workspace import Workspace
+from tablemill.jobs.stages.steps import StepRunner
 
 Value = str | int | Decimal | date
 
@@ -22,7 +22,7 @@ class Reading(NamedTuple):
 
 
 def read_values(
-    texts: Collection[str], field: Field, template: Template, workspace: Workspace
+    texts: Collection[str], field: Field, template: Template, workspace: StepRunner
 ) -> dict[str, Reading]:
     if not texts or (field.type == "text" and not field.pattern):
         return {text: Reading(text) for text in texts}

@@ -12,7 +12,7 @@ from tablemill import sql
 from tablemill.engine.writers.table import Table
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.names import as_text
-from tablemill.jobs.stages import table_records
+from tablemill.jobs.stages.derive import table_records
 
 MAX_PAGES_OF_TABLE = 6
 MAX_ROWS_OF_TABLE = 1000

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from tablemill.engine.arrays import Array
-from tablemill.engine.borderless.layout import Layout
-from tablemill.engine.borderless.rows import NEW_ROW, NEW_TABLE, SAME_ROW
-from tablemill.engine.borderless.verdict import FLAWED, NO_TABLE, RIGHT
-from tablemill.engine.tables.contents import own_pieces
-from tablemill.engine.tables.grid import Grid
-from tablemill.engine.text.pieces import find_pieces
+from tablemill.engine.pdf.borderless.layout import Layout
+from tablemill.engine.pdf.borderless.rows import NEW_ROW, NEW_TABLE, SAME_ROW
+from tablemill.engine.pdf.borderless.verdict import FLAWED, NO_TABLE, RIGHT
+from tablemill.engine.pdf.tables.contents import own_pieces
+from tablemill.engine.pdf.tables.grid import Grid
+from tablemill.engine.pdf.text.pieces import find_pieces
 from tablemill.jobs.training.pages.labelled import LabelledPage
 
 UNKNOWN = -1

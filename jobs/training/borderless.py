@@ -12,7 +12,7 @@ import click
 import numpy as np
 
 from tablemill.engine.arrays import Array
-from tablemill.engine.tables.page_tables import find_page_tables
+from tablemill.engine.pdf.page_tables import find_page_tables
 from tablemill.jobs.training.answers import ANSWERS, UNKNOWN
 from tablemill.jobs.training.boosting import fit
 from tablemill.jobs.training.corpus import read_corpus

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from tablemill.engine.page import FILL, HORIZONTAL, TINT, VERTICAL, Page
-from tablemill.engine.readers import open_pdf
-from tablemill.engine.tables.contents import own_pieces
-from tablemill.engine.tables.fragment import Fragment
-from tablemill.engine.tables.page_tables import find_page_tables
-from tablemill.engine.text.pieces import find_pieces
-from tablemill.engine.text.spelling import PARTS_PER_FRAME
+from tablemill.engine.pdf.page import FILL, HORIZONTAL, TINT, VERTICAL, Page
+from tablemill.engine.pdf.page_tables import find_page_tables
+from tablemill.engine.pdf.readers import open_pdf
+from tablemill.engine.pdf.tables.contents import own_pieces
+from tablemill.engine.pdf.tables.fragment import Fragment
+from tablemill.engine.pdf.text.pieces import find_pieces
+from tablemill.engine.pdf.text.spelling import PARTS_PER_FRAME
 from tablemill.jobs.training.corpus import Document
 from tablemill.jobs.training.pages.labelled import CELL, LabelledPage
 

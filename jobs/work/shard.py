@@ -12,7 +12,7 @@ from tablemill.jobs.parsing.messages import Cause, Failure
 from tablemill.jobs.records.finding import find_records
 from tablemill.jobs.records.harvest import Harvest
 from tablemill.jobs.relations import to_arrow, whole_text_relations
-from tablemill.jobs.stages import derive
+from tablemill.jobs.stages.derive import derive
 from tablemill.jobs.stopwatch import Stopwatch
 from tablemill.jobs.store.attempts import Attempt, attempts_table
 from tablemill.jobs.store.shards import ATTEMPTS, ShardDraft

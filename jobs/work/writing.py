@@ -8,7 +8,7 @@ from tablemill.engine.writers.table import FormatLimitError, Table
 from tablemill.jobs.outputs.folder import BLOCKED, remove_folder, update_folder
 from tablemill.jobs.outputs.formats import folder_contents, needs_readings
 from tablemill.jobs.parsing.messages import Cause
-from tablemill.jobs.stages import table_records
+from tablemill.jobs.stages.derive import table_records
 from tablemill.jobs.store.attempts import Attempt, Source
 from tablemill.jobs.work.job import Job
 

@@ -48,7 +48,7 @@ text_areas as (
     group by doc_id, paper, extents.x0, extents.x1
 ),
 
--- The tables whose text page_lines leaves out: see engine/whole_page.py.
+-- The tables whose text page_lines leaves out: see engine/pdf/whole_page.py.
 ruled_cells as (
     select
         doc_id, page, fragment_id, cell_id, row, col, n_lines,

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tablemill.jobs.relations import to_arrow
-from tablemill.jobs.stages import derive
+from tablemill.jobs.stages.derive import derive
 from tests.drawing.shard import extract
 
 Record = dict[str, Any]

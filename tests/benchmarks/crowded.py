@@ -5,8 +5,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tablemill.engine.extraction import extract_pages
-from tablemill.engine.readers import open_pdf
+from tablemill.engine.pdf.extraction import extract_pages
+from tablemill.engine.pdf.readers import open_pdf
 from tablemill.engine.warm_up import warm_up
 from tests.drawing import Pen
 

@@ -37,7 +37,7 @@ def build_pdf(path: Path, n_pages: int) -> None:
 
 
 def peak_mib_after_reading(path: Path, reader: str) -> float:
-    from tablemill.engine.readers import open_pdf
+    from tablemill.engine.pdf.readers import open_pdf
 
     with open_pdf(path, reader) as pdf:
         for number in range(1, pdf.n_pages + 1):

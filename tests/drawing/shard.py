@@ -14,11 +14,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tablemill.engine.extracted import Extracted
-from tablemill.engine.extraction import extract_pages
-from tablemill.engine.readers import open_pdf
+from tablemill.engine.pdf.extraction import extract_pages
+from tablemill.engine.pdf.readers import open_pdf
 from tablemill.engine.writers.table import Table
 from tablemill.jobs.relations import to_arrow
-from tablemill.jobs.stages import derive, table_records
+from tablemill.jobs.stages.derive import derive, table_records
 from tests.drawing.pen import Pen, Rows
 
 Drawing = Callable[[Pen], object]

@@ -8,9 +8,9 @@ from tablemill.engine import kernel as kernels
 READ_AFTER_WARM_UP = """
 import sys
 from pathlib import Path
-from tablemill.engine.extraction import extract_pages
+from tablemill.engine.pdf.extraction import extract_pages
 from tablemill.engine.warm_up import warm_up
-from tablemill.engine.readers import open_pdf
+from tablemill.engine.pdf.readers import open_pdf
 
 def loaded():
     modules = [module for name, module in sys.modules.items() if name.startswith("tablemill")]

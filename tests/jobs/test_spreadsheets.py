@@ -9,7 +9,7 @@ import pytest
 import tablemill as api
 from tablemill.jobs.corrections.entry import Action, Correction
 from tablemill.jobs.outputs.long_tables import MAX_WORD_ROWS
-from tablemill.jobs.stages import workspace
+from tablemill.jobs.stages import steps
 from tests.engine.sheets.books import Error, make_workbook
 from tests.jobs.sites import Site, tablemill
 
@@ -150,7 +150,7 @@ def test_a_correction_of_a_sheet_is_reported_as_not_applied(site):
 def test_the_steps_for_long_sheets_give_the_same_cells(tmp_path, monkeypatch):
     path = make_report(tmp_path / "report.xlsx")
     usual = api.read(path)
-    monkeypatch.setattr(workspace, "MOST_CELLS_COPIED", 0)
+    monkeypatch.setattr(steps, "MOST_CELLS_COPIED", 0)
     assert api.read(path) == usual
     assert [(table.sheet, table.is_main) for table in usual] == [("Report", True), ("Rates", True)]
 

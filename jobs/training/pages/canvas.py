@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.engine.arrays import Array
-from tablemill.engine.page import GLYPH, HORIZONTAL, SHAPE, SPACE, VERTICAL, Page
+from tablemill.engine.pdf.page import GLYPH, HORIZONTAL, SHAPE, SPACE, VERTICAL, Page
 from tablemill.jobs.training.pages.dice import Dice
 from tablemill.jobs.training.pages.fonts import FIRST_WIDE, RAISE, RAISED_SCALE, Font
 from tablemill.jobs.training.pages.labelled import CELL, NO_CELL, LabelledPage

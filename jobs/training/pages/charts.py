@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 from itertools import pairwise
 
-from tablemill.engine.page import FALLING, FIGURE, FILL, HORIZONTAL, IMAGE, RISING, VERTICAL
-from tablemill.engine.readers.ink import UNKNOWN_COLOR
+from tablemill.engine.pdf.page import FALLING, FIGURE, FILL, HORIZONTAL, IMAGE, RISING, VERTICAL
+from tablemill.engine.pdf.readers.ink import UNKNOWN_COLOR
 from tablemill.jobs.training.pages.canvas import Run, Shape, frame
 from tablemill.jobs.training.pages.flow import DARK_COLORS, END, MIDDLE, PALE_COLORS, START, Flow
 from tablemill.jobs.training.pages.prose import caption, notes

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from tablemill.engine.page import VERTICAL
+from tablemill.engine.pdf.page import VERTICAL
 from tablemill.jobs.training.pages import charts, lookalikes, prose
 from tablemill.jobs.training.pages.canvas import Canvas, Shape
 from tablemill.jobs.training.pages.dice import Dice

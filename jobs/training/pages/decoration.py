@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tablemill.engine.page import FILL, HORIZONTAL, VERTICAL
+from tablemill.engine.pdf.page import FILL, HORIZONTAL, VERTICAL
 from tablemill.engine.style import BLACK, WHITE
 from tablemill.jobs.training.pages.canvas import Shape
 from tablemill.jobs.training.pages.dice import Dice

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tablemill.engine.page import HORIZONTAL
+from tablemill.engine.pdf.page import HORIZONTAL
 from tablemill.jobs.training.pages.canvas import Canvas, Run, Shape
 from tablemill.jobs.training.pages.dice import Dice
 from tablemill.jobs.training.pages.fonts import Font, wrap

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.engine.arrays import Array
-from tablemill.engine.page import Page
+from tablemill.engine.pdf.page import Page
 
 CELL = np.dtype(
     [(name, "i4") for name in ("table", "row", "col", "row_span", "col_span")]

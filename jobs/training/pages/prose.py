@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tablemill.engine.page import FILL
+from tablemill.engine.pdf.page import FILL
 from tablemill.engine.style import BOLD, ITALIC
 from tablemill.jobs.training.pages.canvas import Shape, frame
 from tablemill.jobs.training.pages.flow import DARK_COLORS, END, MIDDLE, PALE_COLORS, START, Flow

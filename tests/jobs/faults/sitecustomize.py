@@ -32,7 +32,7 @@ def misbehave(name: str) -> None:
 
 @cache
 def slow_down_pages() -> None:
-    from tablemill.engine.readers.pdfium import Reader
+    from tablemill.engine.pdf.readers.pdfium import Reader
 
     read = Reader.read
     Reader.read = lambda pdf, number: time.sleep(0.1) or read(pdf, number)

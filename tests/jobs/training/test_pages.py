@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tablemill.engine.page import GLYPH, SHAPE, SPACE
+from tablemill.engine.pdf.page import GLYPH, SHAPE, SPACE
 from tablemill.jobs.training.pages import LabelledPage, generate_page
 
 

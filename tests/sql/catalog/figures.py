@@ -6,8 +6,8 @@ from functools import cached_property
 
 import pyarrow as pa
 
-from tablemill.jobs.stages import TYPING
-from tablemill.jobs.stages.workspace import Workspace
+from tablemill.jobs.stages.derive import TYPING
+from tablemill.jobs.stages.steps import StepRunner
 
 Table = dict[str, Sequence[str]]
 Place = tuple[str, int, int]
@@ -37,7 +37,7 @@ class Figures:
 
     @cached_property
     def typed(self) -> dict[Place, str]:
-        with Workspace({"named_cells": pa.Table.from_pylist(self.cells)}) as workspace:
+        with StepRunner({"named_cells": pa.Table.from_pylist(self.cells)}) as workspace:
             workspace.build(TYPING)
             rows = workspace.db.table("cell_values").fetchall()
         return {

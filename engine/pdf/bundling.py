@@ -1,0 +1,91 @@
+"""Gather what was found on each page into the few flat arrays that leave the parser."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tablemill.engine.arrays import concatenated
+from tablemill.engine.extracted import (
+    FRAGMENT,
+    PAGE,
+    Extracted,
+    Lines,
+    Mark,
+    Placement,
+    Problem,
+    WholeText,
+)
+from tablemill.engine.pdf.page_tables import PageTables
+from tablemill.engine.pdf.tables.fragment import Fragment
+from tablemill.engine.pdf.tables.grid import CELL
+from tablemill.engine.pdf.text.spelling import RUN, SPELLED
+from tablemill.engine.pdf.whole_page import page_lines, placements
+
+
+class Bundle:
+    """It keeps no page's glyphs, so a long document's memory grows only with its tables."""
+
+    def __init__(self, whole_text: bool) -> None:
+        self.problems: list[Problem] = []
+        self.has_scans = False
+        self._wants_text = whole_text
+        self._pages: list[tuple[float, ...]] = []
+        self._margins: list[Lines] = []
+        self._fragments: list[Fragment] = []
+        self._fragment_rows: list[tuple[float, ...]] = []
+        self._heeded: list[Mark] = []
+        self._texts: dict[int, Lines] = {}
+        self._pictures: list[Placement] = []
+
+    def add(self, found: PageTables) -> None:
+        number, width, height, *_ = found.page
+        if self._wants_text:
+            self._texts[number], pictures = page_lines(found), placements(found)
+            self._pictures += pictures
+        self._pages.append((number, width, height, found.turn, len(found.margins.lines)))
+        self._margins.append(found.margins)
+        self._fragment_rows += [
+            (number, place, (found.turn + part.turn) % 4, *_summary(part))
+            for place, part in enumerate(found.fragments)
+        ]
+        self._fragments += found.fragments
+        self._heeded += found.heeded
+
+    def add_failed(self, number: int, reason: str) -> None:
+        self.problems.append(Problem(number, "failed", reason))
+        self._pages.append((number, 0.0, 0.0, 0, 0))
+
+    def packed(self) -> Extracted:
+        grids = [part.grid for part in self._fragments]
+        return Extracted(
+            pages=np.array(self._pages, PAGE),
+            margins=_joined(self._margins),
+            fragments=np.array(self._fragment_rows, FRAGMENT),
+            col_edges=concatenated([grid.xs for grid in grids], np.dtype(np.float64)),
+            cells=concatenated([grid.cells for grid in grids], CELL),
+            cell_lines=_joined([part.text for part in self._fragments]),
+            problems=self.problems,
+            heeded=self._heeded,
+            has_scans=self.has_scans,
+            whole_text=self._whole_text() if self._wants_text else None,
+        )
+
+    def _whole_text(self) -> WholeText:
+        texts = [*self._texts.values()]
+        pages = np.repeat(np.array([*self._texts], np.int32), [len(text.lines) for text in texts])
+        return WholeText(_joined(texts), pages, self._pictures)
+
+
+def _summary(fragment: Fragment) -> tuple[float, ...]:
+    xs, ys, cells = fragment.grid
+    judgement = (fragment.is_ruled, fragment.is_table, fragment.is_right)
+    counts = (len(ys) - 1, len(xs) - 1, len(cells), len(fragment.text.lines))
+    return fragment.n_strays, *judgement, *fragment.box, *counts
+
+
+def _joined(texts: Sequence[Lines]) -> Lines:
+    return Lines(
+        concatenated([text.lines for text in texts], SPELLED),
+        concatenated([text.utf8 for text in texts], np.dtype(np.uint8)),
+        concatenated([text.runs for text in texts], RUN),
+    )

@@ -1,0 +1,56 @@
+"""Obey what a person has said about areas of a page: this is a table, and that is not."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from tablemill.engine.arrays import Box
+from tablemill.engine.extracted import NAMED, Mark
+from tablemill.engine.pdf.borderless.completion import overlaps
+from tablemill.engine.pdf.borderless.finder import grid_of_all, shipped_judge
+from tablemill.engine.pdf.borderless.leaders import without_leaders
+from tablemill.engine.pdf.page import Page
+from tablemill.engine.pdf.tables.fragment import Fragment, outside_boxes, read_fragment
+from tablemill.engine.pdf.text.lines import NO_OWNER
+from tablemill.engine.pdf.text.pieces import find_pieces
+
+
+def obey(
+    marks: Iterable[Mark], page: Page, turn: int, found: list[Fragment]
+) -> tuple[list[Fragment], list[Mark]]:
+    """The fragments that stand, and the marks that were heeded. `page` is turned by `turn`."""
+    heeded = []
+    for mark in sorted(marks):  # drops first, so that they spare the named tables
+        area = turned_box(mark.area, page, turn)
+        if not mark.is_table and any(is_centred_in(part.box, area) for part in found):
+            found = [part for part in found if not is_centred_in(part.box, area)]
+            heeded.append(mark)
+        elif mark.is_table and (named := read_area(page, area)):
+            found = [part for part in found if part.is_table == NAMED or not overlaps(part, named)]
+            found.append(named)
+            heeded.append(mark)
+    return found, heeded
+
+
+def read_area(page: Page, area: Box) -> Fragment | None:
+    plain = without_leaders(page)
+    pieces = find_pieces(plain.glyphs)
+    is_inside = outside_boxes(pieces, np.array([area], np.float64)) == NO_OWNER
+    owners = np.where(is_inside & (pieces["angle"] == 0), 0, NO_OWNER)
+    if not (grid := grid_of_all(plain, pieces, owners, shipped_judge)):
+        return None
+    return read_fragment(grid, plain, pieces)._replace(turn=0, is_ruled=False, is_table=NAMED)
+
+
+def is_centred_in(box: Box, area: Box) -> bool:
+    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+    return area[0] <= x <= area[2] and area[1] <= y <= area[3]
+
+
+def turned_box(box: Box, view: Page, quarters: int) -> Box:
+    """Where a box lies in `view`, which is its page turned anticlockwise by `quarters`."""
+    width, height = (view.height, view.width) if quarters % 2 else (view.width, view.height)
+    for _ in range(quarters):
+        box = box[1], width - box[2], box[3], width - box[0]
+        width, height = height, width
+    return box

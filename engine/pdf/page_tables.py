@@ -1,0 +1,111 @@
+"""From a page to its fragments, and the text around them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tablemill.engine.arrays import Array
+from tablemill.engine.extracted import Lines, Mark
+from tablemill.engine.kernel import count_below, kernel
+from tablemill.engine.pdf.borderless.completion import add_borderless
+from tablemill.engine.pdf.borderless.finder import Judge
+from tablemill.engine.pdf.marks import is_centred_in, obey, turned_box
+from tablemill.engine.pdf.page import Page, turned
+from tablemill.engine.pdf.tables.exhibits import table_in_exhibit
+from tablemill.engine.pdf.tables.fragment import Fragment, outside, prevailing_turn, read_fragment
+from tablemill.engine.pdf.tables.grid import CELL, Grid
+from tablemill.engine.pdf.tables.ruled import ruled_grids
+from tablemill.engine.pdf.text.lines import find_lines
+from tablemill.engine.pdf.text.pieces import find_pieces
+from tablemill.engine.pdf.text.spelling import spell
+
+FRAME_HEIGHT = 0.92  # of the page's: taller than any text area
+FRAME_AREA = 0.55  # of the page's, in one cell
+MAX_BOXES = 200  # on a page; among more, as in a plan or a diagram, no lone box is a table's part
+LINES_KEPT = 4  # at each end of the page and on each side of a fragment
+
+
+class PageTables(NamedTuple):
+    page: Page  # turned so that its text is upright
+    turn: int
+    fragments: list[Fragment]  # each measured on the page turned further by its own `turn`
+    margins: Lines  # lines outside the fragments: captions, running headers, body text beside them
+    heeded: list[Mark]
+
+
+def find_page_tables(page: Page, judge: Judge | None, marks: Sequence[Mark] = ()) -> PageTables:
+    """With no judge, only ruled tables are found."""
+    turn = main_turn(page.glyphs)
+    page = turned(page, turn)
+    pieces = find_pieces(page.glyphs)
+    found = ruled_fragments(page, pieces)
+    if judge:
+        found = add_borderless(page, pieces, found, judge)
+    found, heeded = obey(marks, page, turn, found)
+    # A lone box may be only a frame, so its text also counts as the page's.
+    free = outside(pieces, [part for part in found if len(part.grid.cells) > 1])
+    edges = np.array([part.grid.ys[end] for part in found for end in (0, -1)])
+    margins = Lines(*read_margins(page.glyphs, pieces, free, edges, page.width, page.height))
+    fragments = [part for part in found if not part.turn]
+    for quarters in sorted({part.turn for part in found} - {0}):
+        fragments += sideways_fragments(page, quarters, found)
+    return PageTables(page, turn, fragments, margins, heeded)
+
+
+def ruled_fragments(page: Page, pieces: Array) -> list[Fragment]:
+    grids = ruled_grids(page.shapes, pieces)
+    if len(grids) > MAX_BOXES:
+        grids = [grid for grid in grids if len(grid.cells) > 1]
+    found = [read_fragment(grid, page, pieces) for grid in grids if not is_page_frame(grid, page)]
+    return [
+        read_fragment(inner, page, pieces) if (inner := table_in_exhibit(part)) else part
+        for part in found
+    ]
+
+
+def sideways_fragments(page: Page, quarters: int, standing: list[Fragment]) -> list[Fragment]:
+    """Those of the `standing` fragments whose text is so turned, read again upright."""
+    view = turned(page, quarters)
+    places = [turned_box(part.box, view, quarters) for part in standing if part.turn == quarters]
+    found = ruled_fragments(view, find_pieces(view.glyphs))
+    return [
+        part._replace(turn=quarters)
+        for part in found
+        if not part.turn
+        and len(part.text.lines)
+        and any(is_centred_in(part.box, place) for place in places)
+    ]
+
+
+def is_page_frame(grid: Grid, page: Page) -> bool:
+    """A border around the whole page, perhaps with a title block at its foot."""
+    if grid.ys[-1] - grid.ys[0] < FRAME_HEIGHT * page.height:
+        return False
+    widths, heights = grid.cells["x1"] - grid.cells["x0"], grid.cells["y1"] - grid.cells["y0"]
+    return bool(np.any(widths * heights > FRAME_AREA * page.width * page.height))
+
+
+@kernel
+def main_turn(glyphs: Array) -> int:
+    counts = np.zeros(360, np.int64)
+    for glyph in glyphs:
+        counts[glyph.angle] += 1
+    return prevailing_turn(counts, len(glyphs))
+
+
+@kernel
+def read_margins(
+    glyphs: Array, pieces: Array, free: Array, edges: Array, width: float, height: float
+) -> tuple[Array, Array, Array]:
+    """The lines near the top and bottom of the page, or near any of `edges`."""
+    lines, order = find_lines(glyphs, pieces, free)
+    baselines = np.array([np.float64(line.baseline) for line in lines])
+    places = [0, len(lines)] + [count_below(baselines, edge) for edge in edges]
+    is_kept = np.zeros(len(lines), np.bool_)
+    for place in places:
+        for i in range(max(place - LINES_KEPT, 0), min(place + LINES_KEPT, len(lines))):
+            is_kept[i] = True
+    frame = np.zeros(1, CELL)
+    frame[0].x1, frame[0].y1 = width, height
+    return spell(glyphs, pieces, lines[is_kept], order, frame)

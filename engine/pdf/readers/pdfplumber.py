@@ -1,0 +1,168 @@
+"""The second reader: pdfplumber's parser, painting onto a device that records what it draws."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pdfplumber
+from pdfminer.pdfdocument import PDFPasswordIncorrect
+from pdfminer.pdffont import PDFFont, PDFUnicodeNotDefined
+from pdfminer.pdfinterp import PDFGraphicState, PDFResourceManager
+from pdfminer.pdfpage import PDFPage
+from pdfplumber.utils.exceptions import PdfminerException
+
+from tablemill.engine.arrays import Box
+from tablemill.engine.errors import DamagedError, PasswordError
+from tablemill.engine.limits import check_objects
+from tablemill.engine.pdf.page import GLYPH, UNREADABLE, Page
+from tablemill.engine.pdf.readers import geometry, ink
+from tablemill.engine.pdf.readers.geometry import Matrix
+from tablemill.engine.pdf.readers.pdfminer_state import Interpreter, Veil, VeiledDevice
+from tablemill.engine.pdf.readers.visible import keep_visible
+from tablemill.engine.style import BOLD, ITALIC, NO_COLOR
+
+IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+UNIT_SQUARE = (0.0, 0.0, 1.0, 1.0)
+VERBS = {"m": geometry.MOVE_TO, "l": geometry.LINE_TO, "h": geometry.LINE_TO}
+
+
+class Reader:
+    def __init__(self, path: Path, password: str) -> None:
+        try:
+            self._pdf = pdfplumber.open(path, password=password)
+            self._pages = [page.page_obj for page in self._pdf.pages]
+        except PdfminerException as error:
+            if isinstance(error.args[0], PDFPasswordIncorrect):
+                raise PasswordError from None
+            raise DamagedError("its structure cannot be parsed") from error
+        self._pdf.doc.caching = False  # or every page's decoded content stays in memory
+        self.n_pages = len(self._pages)
+
+    def read(self, number: int) -> Page:
+        page = self._pages[number - 1]
+        display, width, height = geometry.display_frame(crop_box(page), page.rotate // 90)
+        recorder = Recorder(self._pdf.rsrcmgr, (0.0, 0.0, width, height))
+        interpreter = Interpreter(self._pdf.rsrcmgr, recorder)
+        interpreter.render_contents(page.resources, page.contents, ctm=display)
+        glyphs = np.array(recorder.glyphs, GLYPH)
+        paints = np.array(recorder.paints, geometry.PAINT)
+        points = np.array(recorder.points, geometry.POINT)
+        return Page(number, width, height, *keep_visible(width, height, glyphs, paints, points))
+
+    def close(self) -> None:
+        self._pdf.close()
+
+
+def crop_box(page: PDFPage) -> Box:
+    media, crop = (geometry.apply_to_box(IDENTITY, box) for box in (page.mediabox, page.cropbox))
+    return geometry.intersect(media, crop)
+
+
+def packed_color(color: Any) -> int:
+    """Grey, RGB or CMYK as 0xRRGGBB."""
+    match color:
+        case float() | int():
+            return packed_color((color, color, color))
+        case (float() | int(), _, _, black):
+            return packed_color([1 - min(1, part + black) for part in color[:3]])
+        case (float() | int(), _, _):
+            return int.from_bytes(bytes(round(255 * min(max(part, 0), 1)) for part in color))
+    return ink.UNKNOWN_COLOR
+
+
+def seen_color(color: Any, alpha: float) -> int:
+    red, green, blue = packed_color(color).to_bytes(3)
+    return ink.on_paper(red, green, blue, round(255 * min(max(alpha, 0), 1)))
+
+
+def touches(glyph: tuple[Any, ...], clip: Box) -> bool:
+    x, y, _, size, *_ = glyph
+    return bool(clip[0] - size <= x <= clip[2] + size and clip[1] - size <= y <= clip[3] + size)
+
+
+class Recorder(VeiledDevice):
+    """Collects rows for the raw arrays."""
+
+    ctm: Matrix
+
+    def __init__(self, resources: PDFResourceManager, page_box: Box) -> None:
+        super().__init__(resources, page_box)
+        self.glyphs: list[tuple[Any, ...]] = []
+        self.paints: list[tuple[Any, ...]] = []
+        self.points: list[tuple[float, float, int]] = []
+        self.outer_states: list[tuple[Matrix, Veil]] = []
+        self.layer = self.render_mode = 0
+
+    def next_layer(self) -> int:
+        self.layer += 1
+        check_objects(self.layer)
+        return self.layer
+
+    def begin_figure(self, name: str, bbox: Box, matrix: Matrix) -> None:
+        self.outer_states.append((self.ctm, self.veil))
+
+    def end_figure(self, name: str) -> None:
+        self.ctm, self.veil = self.outer_states.pop()
+
+    def render_image(self, name: str, stream: Any) -> None:
+        box = geometry.intersect(self.veil.clip, geometry.apply_to_box(self.ctm, UNIT_SQUARE))
+        self.paints.append((*box, 0, 0, NO_COLOR, NO_COLOR, self.next_layer(), False))
+
+    def paint_path(
+        self, state: PDFGraphicState, stroke: bool, fill: bool, evenodd: bool, path: Sequence[Any]
+    ) -> None:
+        start, opening = len(self.points), [0.0, 0.0]
+        for operator, *operands in path:
+            opening = operands if operator == "m" else opening
+            x, y = map(float, (operands or opening)[-2:])
+            verb = VERBS.get(operator, geometry.CURVE_TO)
+            self.points.append((*geometry.apply(self.ctm, x, y), verb))
+        if path:
+            clip, stroke_alpha, fill_alpha, blends = self.veil
+            colors = (
+                seen_color(state.scolor, stroke_alpha) if stroke else NO_COLOR,
+                seen_color(state.ncolor, fill_alpha) if fill else NO_COLOR,
+            )
+            span, opaque = (start, len(self.points)), fill_alpha >= 1 and not blends
+            self.paints.append((*clip, *span, *colors, self.next_layer(), opaque))
+
+    def render_string(self, textstate: Any, *rest: Any) -> None:
+        self.render_mode = textstate.render
+        self.next_layer()
+        start = len(self.glyphs)
+        super().render_string(textstate, *rest)
+        if not any(touches(glyph, self.veil.clip) for glyph in self.glyphs[start:]):
+            del self.glyphs[start:]
+
+    def render_char(
+        self,
+        matrix: Matrix,
+        font: PDFFont,
+        fontsize: float,
+        scaling: float,
+        rise: float,
+        cid: int,
+        ncs: Any,
+        graphicstate: PDFGraphicState,
+    ) -> float:
+        width = font.char_width(cid) * fontsize * scaling
+        angle, size, leans = geometry.text_pose(matrix, float(fontsize))
+        x, y = geometry.apply(matrix, 0.0, float(rise))
+        advance = abs(width) * math.hypot(*matrix[:2])
+        color = seen_color(graphicstate.ncolor, self.veil.fill_alpha)
+        style = max(color, 0) | ITALIC * leans
+        style |= ink.font_flags(np.frombuffer(str(font.fontname).encode(), np.uint8))
+        style |= BOLD * (self.render_mode == ink.FILLED_AND_STROKED)
+        hidden = self.render_mode == ink.INKLESS or color == NO_COLOR
+        for code in characters(font, cid):
+            self.glyphs.append((x, y, advance, size, code, style, self.layer, angle, hidden))
+        return width
+
+
+def characters(font: PDFFont, cid: int) -> list[int]:
+    try:
+        return [ord(character) for character in font.to_unichr(cid)]
+    except PDFUnicodeNotDefined:
+        return [UNREADABLE]

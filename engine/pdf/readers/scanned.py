@@ -1,0 +1,88 @@
+"""The reader for scans: text from recognition or a hidden layer, and rules from the picture."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from tablemill.engine.arrays import Array
+from tablemill.engine.pdf.page import GLYPH, SHAPE, Page, turned
+from tablemill.engine.pdf.scans.bitmap import DPI, MAX_PIXELS, Bitmap
+from tablemill.engine.pdf.scans.cleaning import levelled, print_of, without_seals
+from tablemill.engine.pdf.scans.lettering import Line, glyphs_of, recognise, usual_size
+from tablemill.engine.pdf.scans.reading import read_lines, upright_view
+from tablemill.engine.pdf.scans.record import Scan
+from tablemill.engine.pdf.scans.ruling import find_ruling
+from tablemill.engine.pdf.scans.strips import Strip
+from tablemill.engine.pdf.text.legibility import reason_for_ocr
+from tablemill.models.recognition import load_recogniser
+
+MIN_LAYER_GLYPHS = 20
+
+
+class ScanReader:
+    def __init__(self, render: Callable[[int, float], Bitmap], model: Path) -> None:
+        self._render, self._model = render, model
+
+    def read(self, page: Page) -> Scan:
+        """`page` is what another reader made of it."""
+        scale = min(DPI / 72, math.sqrt(MAX_PIXELS / max(page.width * page.height, 1)))
+        grey, turn = levelled(without_seals(self._render(page.number, scale)))
+        darkness = print_of(grey)
+        shapes, rules = find_ruling(darkness)
+        if has_good_layer(page):
+            glyphs = levelled_glyphs(page.glyphs, turn, scale)
+            chances = np.ones(len(glyphs), np.float32)
+        else:
+            glyphs, chances = self._recognise(page, darkness, rules, scale)
+        return Scan(page._replace(glyphs=glyphs, shapes=in_points(shapes, scale)), chances)
+
+    def _recognise(
+        self, page: Page, darkness: Bitmap, rules: Bitmap, scale: float
+    ) -> tuple[Array, Array]:
+        def read_strip(strip: Strip, letter: float) -> Line:
+            return recognise(strip, letter, load_recogniser(self._model))
+
+        view = upright_view(darkness, rules, read_strip)
+        glyphs, chances = typeset(read_lines(view, read_strip))
+        upright = turned(page, view.quarters)._replace(glyphs=in_points(glyphs, scale))
+        return turned(upright, -view.quarters).glyphs, chances
+
+
+def has_good_layer(page: Page) -> bool:
+    """Of a page that needs OCR: whether only its rules are missing."""
+    return len(page.glyphs) >= MIN_LAYER_GLYPHS and not reason_for_ocr(page, has_tables=True)
+
+
+def typeset(lines: list[Line]) -> tuple[Array, Array]:
+    """The glyphs, and for each the chance of the weakest character in its line."""
+    if not lines:
+        return np.zeros(0, GLYPH), np.zeros(0, np.float32)
+    usual, lengths = usual_size(lines), [len(line.text) for line in lines]
+    glyphs = np.concatenate(
+        [turned_back(glyphs_of(line, usual), line.quarters) for line in lines], dtype=GLYPH
+    )
+    glyphs["layer"] = np.repeat(np.arange(len(lines)), lengths)
+    return glyphs, np.repeat([line.chances.min() for line in lines], lengths)
+
+
+def turned_back(glyphs: Array, quarters: int) -> Array:
+    """A page of no size turns about its corner."""
+    return turned(Page(0, 0, 0, glyphs, np.zeros(0, SHAPE)), -quarters).glyphs
+
+
+def levelled_glyphs(glyphs: Array, turn: Array, scale: float) -> Array:
+    level = glyphs.copy()
+    level["x"], level["y"] = turn[:, :2] @ [glyphs["x"], glyphs["y"]] + turn[:, 2:] / scale
+    level["angle"] = (glyphs["angle"] + 45) // 90 % 4 * 90
+    return level
+
+
+def in_points(records: Array, scale: float) -> Array:
+    """Every float of a glyph or a shape is a length."""
+    scaled = records.copy()
+    for name in records.dtype.names or ():
+        if records.dtype[name].kind == "f":
+            scaled[name] /= scale
+    return scaled

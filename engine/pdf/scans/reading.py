@@ -1,0 +1,122 @@
+"""Read all the print of a level picture, whichever way up it is."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from tablemill.engine.errors import IllegibleError
+from tablemill.engine.pdf.scans.bitmap import Bitmap, above, blots, closed, runs
+from tablemill.engine.pdf.scans.cleaning import SOLID
+from tablemill.engine.pdf.scans.lettering import Line
+from tablemill.engine.pdf.scans.strips import Strip, find_layout, lines_of
+
+Recognise = Callable[[Strip, float], Line]  # takes the height of a tall letter too
+
+SAMPLE_LINES = 6
+SAMPLE_LETTERS = 12
+PLAINLY_UPRIGHT = 0.93  # a mean chance that needs no other turn to be tried
+PLAINLY_LEVEL = 0.4  # a share of ink in words that needs none either
+MIN_WORD = 1.6  # heights of its line
+MIN_PHRASE = 4  # heights of its line
+MIN_CHANCE = 0.4  # below it, a strip that is no phrase is dirt or part of a picture
+MIN_LEGIBILITY = 0.88  # a script that the model lacks comes out as look-alikes, less surely
+MIN_JUDGED = 30  # heights of a line; less print is a logo, or the grain of a photograph
+
+
+class View(NamedTuple):
+    """The picture turned anticlockwise by some quarters."""
+
+    quarters: int
+    letter: float
+    blocks: list[Strip]
+
+    @property
+    def strips(self) -> list[Strip]:
+        return [line for block in self.blocks for line in lines_of(block, self.letter)]
+
+
+def upright_view(darkness: Bitmap, rules: Bitmap, recognise: Recognise) -> View:
+    """The shapes of the strips tell which way the lines run, and the model which side is up."""
+
+    def view(quarters: int) -> View:
+        return View(quarters, *find_layout(np.rot90(darkness, quarters), np.rot90(rules, quarters)))
+
+    def trial(view: View) -> float:
+        return legibility([recognise(strip, view.letter) for strip in sample_of(view)])
+
+    level = view(0)
+    if (chance := trial(level)) >= PLAINLY_UPRIGHT and flow_of(level) >= PLAINLY_LEVEL:
+        return level
+    if flow_of(sideways := view(1)) > flow_of(level):
+        level, chance = sideways, trial(sideways)
+    flipped = view(level.quarters + 2)
+    return flipped if trial(flipped) > chance else level
+
+
+def flow_of(view: View) -> float:
+    """The share of the ink that lies in words: unbroken stretches much longer than high."""
+    in_words = in_all = 0
+    for strip in view.strips:
+        height = max(strip.area.height, view.letter)
+        profile = above(strip.darkness, SOLID).max(axis=0, keepdims=True)
+        lengths = [stop - start for start, stop in runs(closed(profile, int(height / 4), 1)[0])]
+        in_words += sum(length for length in lengths if length > MIN_WORD * height)
+        in_all += sum(lengths)
+    return in_words / max(in_all, 1)
+
+
+def sample_of(view: View) -> list[Strip]:
+    """The starts of a few strips, spread evenly over the print."""
+    letter, strips = view.letter, view.strips
+    if not strips:
+        return []
+    ends = np.cumsum([strip.area.width for strip in strips])
+    chosen = np.searchsorted(ends, (np.arange(SAMPLE_LINES) + 0.5) / SAMPLE_LINES * ends[-1])
+    return [
+        strip.part(0, 0, min(strip.area.width, int(SAMPLE_LETTERS * letter)), strip.area.height)
+        for strip in (strips[i] for i in np.unique(chosen))
+    ]
+
+
+def legibility(lines: list[Line]) -> float:
+    """The mean chance that a character is right, with each line weighed by its length."""
+    widths = [line.strip.area.width for line in lines]
+    return float(np.average(list(map(chance_of, lines)), weights=widths)) if lines else 1.0
+
+
+def chance_of(line: Line) -> float:
+    return float(line.chances.mean())
+
+
+def read_lines(view: View, recognise: Recognise) -> list[Line]:
+    lines = [line for block in view.blocks for line in read_block(block, view.letter, recognise)]
+    phrases = [line for line in lines if is_phrase(line)]
+    if sum(map(length_of, phrases)) >= MIN_JUDGED and legibility(phrases) < MIN_LEGIBILITY:
+        raise IllegibleError
+    return [line for line in lines if is_phrase(line) or chance_of(line) >= MIN_CHANCE]
+
+
+def is_phrase(line: Line) -> bool:
+    """Long, and made of many marks, as the edge of a picture is not."""
+    length = length_of(line)
+    return length >= MIN_PHRASE and len(blots(above(line.strip.darkness, SOLID))[1]) >= length / 2
+
+
+def length_of(line: Line) -> float:
+    return line.strip.area.width / line.strip.area.height
+
+
+def read_block(block: Strip, letter: float, recognise: Recognise) -> list[Line]:
+    """A tall block that reads badly may be a heading that is set sideways."""
+
+    def read(quarters: int) -> list[Line]:
+        strips = lines_of(block.turned(quarters), letter)
+        return [recognise(strip, letter)._replace(quarters=quarters) for strip in strips]
+
+    level = read(0)
+    is_tall = block.area.height > max(block.area.width, MIN_WORD * letter)
+    if not is_tall or legibility(level) >= PLAINLY_UPRIGHT:
+        return level
+    sideways = max(read(1), read(3), key=legibility)
+    return sideways if sideways and legibility(sideways) >= PLAINLY_UPRIGHT else level

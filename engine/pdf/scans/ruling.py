@@ -1,0 +1,109 @@
+"""Find the rules in a level picture, and tell them from the strokes of letters."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from tablemill.engine.pdf.page import HORIZONTAL, SHAPE, VERTICAL
+from tablemill.engine.pdf.scans.bitmap import Bitmap, above, blots, closed, grown, opened
+
+FAINT = 22  # the darkness of the palest rule
+MIN_SHORT = 27  # the wall of a low row, or a stroke of a letter
+MIN_PIECE = 55  # longer than the strokes of body text, so gaps beside it may be bridged
+MIN_LONG = 125  # longer than the strokes of a title
+MAX_BREAK = 15
+LETTER_GAP = 7  # a stroke with ink this near its side is part of a word
+MAX_DASH_WIDTH = 6
+MAX_DASH = 18
+MIN_DASHED = 21  # so two dashes at least
+MAX_WIDTH = 12
+MIN_EVENNESS = 0.62  # letters that run together are dark in places, and a rule all along
+REACH = 5  # by which a rule may stop short of another
+
+
+class Strokes(NamedTuple):
+    """Straight strokes in one direction. Each lies `at` one coordinate, from `low` to `high`."""
+
+    labels: Bitmap
+    at: NDArray[np.float64]
+    low: NDArray[np.float64]
+    high: NDArray[np.float64]
+    is_even: NDArray[np.bool_]
+
+
+class Ruling(NamedTuple):
+    shapes: NDArray[np.void]  # in pixels
+    mask: Bitmap
+
+
+def find_ruling(darkness: Bitmap) -> Ruling:
+    across, down = level_strokes(darkness), level_strokes(cv2.transpose(darkness))
+    is_floor, is_wall = (s.is_even & (s.high - s.low >= MIN_LONG) for s in (across, down))
+    for _ in range(2):  # a short rule may end on another short one
+        is_wall |= spans_two(down, across, is_floor)
+        is_floor |= spans_two(across, down, is_wall)
+    shapes = [shapes_of(across, is_floor, HORIZONTAL), shapes_of(down, is_wall, VERTICAL)]
+    mask = mask_of(across, is_floor) | cv2.transpose(mask_of(down, is_wall))
+    return Ruling(np.concatenate(shapes), grown(mask, 3, 3))
+
+
+def level_strokes(darkness: Bitmap) -> Strokes:
+    """Gaps are bridged only between strokes that cannot be parts of letters."""
+    words = closed(above(darkness, 3 * FAINT), 1, LETTER_GAP)
+    short = even_ink(darkness, MIN_SHORT)
+    lone = opened(short & (1 - opened(words, 1, MAX_DASH_WIDTH + 2)), MIN_SHORT, 1)
+    pieces = even_ink(darkness, MIN_PIECE) | lone | dashes(words)
+    labels, areas = blots(short | opened(closed(pieces, MAX_BREAK, 1), MIN_SHORT, 1))
+    x, y, width, height = np.array(areas, np.float64).reshape(-1, 4).T
+    girth = np.bincount(labels[labels > 0], minlength=len(areas) + 1)[1:] / width
+    return Strokes(labels, y + height / 2, x, x + width, girth <= MAX_WIDTH)
+
+
+def even_ink(darkness: Bitmap, length: int) -> Bitmap:
+    """Level strokes of at least this length that are about as dark all along."""
+    floor = opened(darkness, length, 1)
+    mask = above(floor, FAINT)
+    n_labels, labels = cv2.connectedComponents(mask)
+    inked = np.flatnonzero(mask)
+    owners = labels.ravel()[inked]
+    least, whole = (np.bincount(owners, ink.ravel()[inked], n_labels) for ink in (floor, darkness))
+    mask.ravel()[inked] = (least >= MIN_EVENNESS * whole)[owners]
+    return mask
+
+
+def dashes(ink: Bitmap) -> Bitmap:
+    """Thin marks that stand alone, as the parts of a dashed or worn rule do."""
+    labels, areas = blots(ink)
+    is_dash = np.array(
+        [False, *(a.height <= MAX_DASH_WIDTH and a.width <= MAX_DASH for a in areas)]
+    )
+    thin = is_dash.view(np.uint8).take(labels)
+    dashed = opened(closed(grown(thin, 1, 3), MAX_BREAK, 1), MIN_DASHED, 1)
+    # Where two such rules meet, their dashes touch and are no longer thin.
+    return dashed | (grown(ink, 1, 3) & grown(dashed, 2 * MIN_SHORT, 1))
+
+
+def spans_two(strokes: Strokes, crossing: Strokes, is_rule: Bitmap) -> NDArray[np.bool_]:
+    """Which strokes run from one of the crossing rules to another."""
+    first, last = np.full(len(strokes.at), np.inf), np.full(len(strokes.at), -np.inf)
+    for i in np.flatnonzero(is_rule):
+        at, low, high = crossing.at[i], crossing.low[i] - REACH, crossing.high[i] + REACH
+        meets = (strokes.low <= at) & (at <= strokes.high)  # a tall letter only comes close
+        meets &= (low <= strokes.at) & (strokes.at <= high)
+        first[meets], last[meets] = np.minimum(first[meets], at), np.maximum(last[meets], at)
+    return np.asarray(strokes.is_even & (last - first >= MIN_SHORT))
+
+
+def shapes_of(strokes: Strokes, is_rule: Bitmap, kind: int) -> NDArray[np.void]:
+    shapes = np.zeros(np.count_nonzero(is_rule), SHAPE)
+    along, across = ("x", "y") if kind == HORIZONTAL else ("y", "x")
+    shapes[f"{along}0"], shapes[f"{along}1"] = strokes.low[is_rule], strokes.high[is_rule]
+    shapes[f"{across}0"] = shapes[f"{across}1"] = strokes.at[is_rule]
+    shapes["kind"] = kind
+    return shapes
+
+
+def mask_of(strokes: Strokes, is_rule: Bitmap) -> Bitmap:
+    return np.append(False, is_rule).view(np.uint8).take(strokes.labels)

@@ -1,0 +1,78 @@
+"""A fragment: the part of a table that lies on one page."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tablemill.engine.arrays import Array, Box
+from tablemill.engine.extracted import Lines
+from tablemill.engine.kernel import kernel
+from tablemill.engine.pdf.page import Page
+from tablemill.engine.pdf.tables.contents import decorate, own_pieces, read_stacks_downward
+from tablemill.engine.pdf.tables.grid import Grid
+from tablemill.engine.pdf.text.lines import NO_OWNER, find_lines
+from tablemill.engine.pdf.text.spelling import spell
+
+SIDEWAYS_SHARE = 0.75  # of a page's glyphs, or of a table's cells, that must be turned one way
+
+
+class Fragment(NamedTuple):
+    grid: Grid
+    text: Lines
+    n_strays: int  # shapes that cross its cells, as a chart's bars and curves do
+    turn: int  # quarter turns that set its text upright
+    is_ruled: bool = True
+    is_table: float = 1.0  # the chances that the models give a borderless one
+    is_right: float = 1.0
+
+    @property
+    def box(self) -> Box:
+        xs, ys, _ = self.grid
+        return xs[0], ys[0], xs[-1], ys[-1]
+
+
+def read_fragment(grid: Grid, page: Page, pieces: Array) -> Fragment:
+    n_strays = decorate(grid, page.shapes)
+    lines, utf8, runs, turn = read_cells(grid, page.glyphs, pieces)
+    return Fragment(grid, Lines(lines, utf8, runs), n_strays, turn)
+
+
+@kernel
+def read_cells(grid: Grid, glyphs: Array, pieces: Array) -> tuple[Array, Array, Array, int]:
+    """The cells' text, and the turn that most of it has."""
+    owners = own_pieces(grid, pieces)
+    counts, total = np.zeros(360, np.int64), 0
+    for i, owner in enumerate(owners):
+        if owner != NO_OWNER and (i == 0 or owner != owners[i - 1]):
+            counts[pieces[i].angle] += 1
+            total += 1
+    read_stacks_downward(glyphs, pieces, owners)
+    lines, order = find_lines(glyphs, pieces, owners)
+    spelled, utf8, runs = spell(glyphs, pieces, lines, order, grid.cells)
+    return spelled, utf8, runs, prevailing_turn(counts, total)
+
+
+@kernel
+def prevailing_turn(counts_by_angle: Array, total: int) -> int:
+    for quarters in range(1, 4):
+        if counts_by_angle[90 * quarters] > SIDEWAYS_SHARE * total:
+            return quarters
+    return 0
+
+
+def outside(pieces: Array, fragments: list[Fragment]) -> Array:
+    """Owners that give the page each upright piece that is in none of the fragments."""
+    return outside_boxes(pieces, np.array([found.box for found in fragments]).reshape(-1, 4))
+
+
+@kernel
+def outside_boxes(pieces: Array, boxes: Array) -> Array:
+    owners = np.zeros(len(pieces), np.int64)
+    for i, piece in enumerate(pieces):
+        is_taken = piece.angle != 0
+        for k in range(len(boxes)):
+            is_taken |= (
+                boxes[k, 0] < piece.x <= boxes[k, 2] and boxes[k, 1] < piece.y <= boxes[k, 3]
+            )
+        owners[i] = NO_OWNER if is_taken else 0
+    return owners

@@ -1,0 +1,170 @@
+"""Write lines out as UTF-8 text with style runs, and measure them against their frames."""
+
+import numpy as np
+
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import Record, kernel
+from tablemill.engine.pdf.page import ASCENT, BOX, DESCENT, SPACE
+from tablemill.engine.pdf.text.glyphs import COSINES, SINES, is_cjk
+from tablemill.engine.style import LOWERED, RAISED, SIZE_SHIFT
+
+# A line's box is measured from the corner of its frame (a cell or the page), turned upright.
+SPELLED = np.dtype(
+    [
+        *BOX,
+        ("frame_width", "f4"),
+        ("frame_height", "f4"),
+        ("first_word", "f4"),  # width of what could have moved up to the line before
+        ("widest_gap", "f4"),
+        ("owner", "i4"),
+        ("n_bytes", "i4"),
+        ("n_runs", "i4"),
+        ("angle", "i2"),
+        ("space_before", "?"),
+        ("space_after", "?"),
+        ("has_digits", "?"),
+        ("is_figures", "?"),  # at least half of its characters are digits
+    ],
+    align=True,
+)
+RUN = np.dtype([("style", "i8"), ("length", "i4")], align=True)
+PARTS_PER_FRAME = 2  # a diagonal splits a cell in two, so an owner is 2 * frame + part
+
+# In ems.
+WORD_GAP = 0.15
+CJK_GAP = 0.9  # less is the spacing that typesetters add around Latin text, or to fill a line
+DRAWN_SPACE_GAP = 0.04  # a space that its neighbours overprint is not there
+MAX_MARK_SIZE = 0.87
+MIN_RAISE = 0.18
+MIN_DROP = 0.08
+
+SUPERSCRIPTS = np.zeros(128, np.int32)
+SUPERSCRIPTS[list(b"0123456789+-=()abcdefghijklmnoprstuvwxyz")] = [
+    ord(mark) for mark in "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"
+]
+# Marks that never begin a line, and marks that never end one.
+CLINGS_BACK = np.array([ord(mark) for mark in "，。、；：？！）》】」』〕”’％,.;:?!)]%"])
+CLINGS_ON = np.array([ord(mark) for mark in "（《【「『〔“‘(["])
+
+
+@kernel
+def spell(
+    glyphs: Array, pieces: Array, lines: Array, order: Array, frames: Array
+) -> tuple[Array, Array, Array]:
+    spelled = np.zeros(len(lines), SPELLED)
+    utf8, runs = np.empty(5 * len(glyphs), np.uint8), np.empty(len(order), RUN)
+    n_bytes = n_runs = 0
+    for index, line in enumerate(lines):
+        out, members = spelled[index], order[line.start : line.stop]
+        place(out, line, frames[line.owner // PARTS_PER_FRAME])
+        out.space_before = pieces[members[0]].space_before
+        out.space_after = pieces[members[-1]].space_after
+        out.first_word = first_word_end(glyphs, pieces, members) - line.left
+        out.has_digits, out.is_figures = count_digits(glyphs, pieces, members)
+        first_byte, first_run = n_bytes, n_runs
+        for k, i in enumerate(members):
+            piece = pieces[i]
+            if k:
+                out.widest_gap = max(out.widest_gap, piece.left - pieces[members[k - 1]].right)
+                if is_spaced(glyphs, pieces[members[k - 1]], piece):
+                    n_bytes = encode(utf8, n_bytes, SPACE)
+                    runs[n_runs - 1].length += 1
+            shift = baseline_shift(piece, line)
+            is_mark = shift == RAISED and has_superscript_form(glyphs, piece)
+            size = line.size if shift else piece.size
+            style = (
+                glyphs[piece.start].style | shift * (not is_mark) | round(2 * size) << SIZE_SHIFT
+            )
+            if n_runs == first_run or runs[n_runs - 1].style != style:
+                runs[n_runs].style, runs[n_runs].length = style, 0
+                n_runs += 1
+            runs[n_runs - 1].length += piece.stop - piece.start
+            for glyph in glyphs[piece.start : piece.stop]:
+                code = superscript(glyph.code) if is_mark else glyph.code
+                n_bytes = encode(utf8, n_bytes, code)
+        out.n_bytes, out.n_runs = n_bytes - first_byte, n_runs - first_run
+    return spelled, utf8[:n_bytes].copy(), runs[:n_runs].copy()
+
+
+@kernel
+def place(out: Record, line: Record, frame: Record) -> None:
+    cos, sin = COSINES[line.angle], SINES[line.angle]
+    left = min(frame.x0 * cos, frame.x1 * cos) + min(frame.y0 * sin, frame.y1 * sin)
+    top = min(frame.y0 * cos, frame.y1 * cos) - max(frame.x0 * sin, frame.x1 * sin)
+    width, height = frame.x1 - frame.x0, frame.y1 - frame.y0
+    out.frame_width = width * abs(cos) + height * abs(sin)
+    out.frame_height = height * abs(cos) + width * abs(sin)
+    out.x0, out.y0 = line.left - left, line.baseline - ASCENT * line.size - top
+    out.x1, out.y1 = line.right - left, line.baseline + DESCENT * line.size - top
+    out.owner, out.angle = line.owner, line.angle
+
+
+@kernel
+def count_digits(glyphs: Array, pieces: Array, members: Array) -> tuple[bool, bool]:
+    n_digits = n_glyphs = 0
+    for i in members:
+        for k in range(pieces[i].start, pieces[i].stop):
+            n_digits, n_glyphs = n_digits + (ord("0") <= glyphs[k].code <= ord("9")), n_glyphs + 1
+    return n_digits > 0, 2 * n_digits >= n_glyphs
+
+
+@kernel
+def is_spaced(glyphs: Array, before: Record, after: Record) -> bool:
+    gap = (after.left - before.right) / max(before.size, after.size)
+    if before.space_after or after.space_before:
+        return bool(gap > DRAWN_SPACE_GAP or gap < -1)
+    beside_cjk = is_cjk(glyphs[before.stop - 1].code) or is_cjk(glyphs[after.start].code)
+    return bool(gap > (CJK_GAP if beside_cjk else WORD_GAP) or gap < -1)
+
+
+@kernel
+def baseline_shift(piece: Record, line: Record) -> int:
+    if piece.size > MAX_MARK_SIZE * line.size:
+        return 0
+    rise = (line.baseline - piece.baseline) / line.size
+    return RAISED if rise >= MIN_RAISE else LOWERED if rise <= -MIN_DROP else 0
+
+
+@kernel
+def superscript(code: int) -> int:
+    plain = ord("-") if code in (0x2212, 0x2013) else code
+    return int(SUPERSCRIPTS[plain]) if plain < 128 and SUPERSCRIPTS[plain] else int(code)
+
+
+@kernel
+def has_superscript_form(glyphs: Array, piece: Record) -> bool:
+    """Digits, or one letter. The "nd" of "2nd" stays in letters that a search will find."""
+    digits = letters = 0
+    for glyph in glyphs[piece.start : piece.stop]:
+        is_letter = ord("a") <= glyph.code <= ord("z")
+        letters += is_letter
+        digits += not is_letter and superscript(glyph.code) != glyph.code
+    return digits > 0 or letters == 1
+
+
+@kernel
+def first_word_end(glyphs: Array, pieces: Array, members: Array) -> float:
+    """Where a typesetter could first have broken the line."""
+    last, end = 0, 0.0
+    for k, i in enumerate(members):
+        piece = pieces[i]
+        if k and is_spaced(glyphs, pieces[members[k - 1]], piece):
+            break
+        x = np.float64(piece.left)
+        for glyph in glyphs[piece.start : piece.stop]:
+            may_break = is_cjk(last) or is_cjk(glyph.code) or last == ord("-")
+            if last and may_break and glyph.code not in CLINGS_BACK and last not in CLINGS_ON:
+                return end
+            x += glyph.advance
+            last, end = glyph.code, x
+    return end
+
+
+@kernel
+def encode(utf8: Array, n: int, code: int) -> int:
+    """Append a code point, and return the new length."""
+    extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000)
+    utf8[n] = (0, 0xC0, 0xE0, 0xF0)[extra] | code >> 6 * extra
+    for k in range(extra):
+        utf8[n + extra - k] = 0x80 | code >> 6 * k & 0x3F
+    return n + extra + 1

@@ -1,0 +1,86 @@
+"""An in-memory DuckDB in which a shard's SQL steps run, each leaving a table."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from typing import Self
+
+import duckdb
+import pyarrow as pa
+
+from tablemill import sql
+
+MACROS = (
+    "link/macros",
+    "score/macros",
+    "catalog/macros",
+    "catalog/value_macros",
+    "catalog/date_macros",
+    "catalog/context_macros",
+)
+# These hold every cell. Copies of them would fill the memory where a shard has a long sheet, so
+# there they are views, worked out again by each step that reads them.
+BULKY = ("sheet_cells", "sheet_grid", "grid_cells", "named_cells", "cells")
+MOST_CELLS_COPIED = 100_000
+BATCH_ROWS = 1 << 16
+
+
+@cache
+def words_in(step: str) -> frozenset[str]:
+    """Among them, the name of every relation that the step reads."""
+    return frozenset(re.findall(r"\w+", re.sub("--.*", "", sql.text(step))))
+
+
+class StepRunner:
+    def __init__(self, relations: Mapping[str, pa.Table]) -> None:
+        self.db = sql.connect()
+        self.db.execute("set threads = 1")  # the job's workers already fill the cores
+        # Joins run as written. Left to guess, DuckDB may pair up all the rows of a document.
+        self.db.execute("set disabled_optimizers = 'join_order'")
+        self._views = BULKY if len(relations.get("sheet_cells", ())) > MOST_CELLS_COPIED else ()
+        self._tables: set[str] = set()  # that may be dropped
+        for name in MACROS:
+            self.db.execute(sql.text(name))
+        for name, table in relations.items():
+            self.add(name, table)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.db.close()
+
+    def add(self, name: str, table: pa.Table) -> None:
+        if name in self._views:
+            self.db.register(name, table)
+        else:
+            self.db.from_arrow(table).create(name)
+            self._tables.add(name)
+
+    def build(self, steps: Iterable[str]) -> None:
+        for step in steps:
+            name = step.partition("/")[2]
+            kind = "view" if name in self._views else "table"
+            try:
+                self.db.execute(f"create {kind} {name} as {sql.text(step)}")
+            except duckdb.Error as error:
+                error.add_note(f"in sql/{step}.sql")
+                raise
+            if kind == "view":
+                self._tables -= words_in(step)  # it will read them later
+            else:
+                self._tables.add(name)
+
+    def run_steps(self, steps: Sequence[str], keep: Collection[str]) -> dict[str, pa.Table]:
+        """The last steps, and their results. Each table is dropped after its last use."""
+        last_uses = {word: step for step in steps for word in words_in(step)}
+        for step in steps:
+            self.build([step])
+            for name in self._tables.difference(keep):
+                if last_uses.get(name, step) == step:
+                    self.db.execute(f"drop table {name}")
+                    self._tables.remove(name)
+        return {name: self.read(name) for name in keep}
+
+    def read(self, name: str) -> pa.Table:
+        return self.db.table(name).to_arrow_table(BATCH_ROWS)

@@ -1,0 +1,61 @@
+from pathlib import Path
+
+import pytest
+
+from tablemill.engine.extracted import Mark
+from tablemill.engine.pdf.extraction import extract_pages
+from tablemill.engine.pdf.readers import open_pdf
+from tablemill.jobs.relations import to_arrow
+from tablemill.jobs.stages.derive import derive, table_records
+from tests.drawing.pen import Pen
+from tests.drawing.shard import as_rows
+from tests.drawing.unruled import unruled
+
+CASES = Path(__file__).parents[3] / "cases"
+LISTS = {
+    "columns": [["Ann", "sings in the choir"], ["Bo", "plays the organ"], ["Cy", "listens"]],
+    "one column": [["12.50"], ["13.75"], ["19.00"]],
+    "one word": [["alone"]],
+}
+
+
+def marked(path: Path, *marks: Mark):
+    with open_pdf(path, "pdfium") as pdf:
+        return extract_pages(pdf, [1], "ruled", marks)
+
+
+def test_a_named_area_is_a_table_however_little_it_looks_like_one(tmp_path):
+    parts = []
+    for name, rows in LISTS.items():
+        pen = Pen(tmp_path / "list.pdf")
+        unruled(pen, rows, (72, 200)[: len(rows[0])], top=300)
+        pen.text(72, 420, "This sentence is outside the area.")
+        pen.canvas.save()
+        parts.append((name, marked(tmp_path / "list.pdf", Mark(1, True, (60, 290, 400, 380)))))
+    found = table_records(derive(to_arrow(parts)))
+    assert {name: as_rows(table) for name, [table] in found} == LISTS
+
+
+@pytest.mark.parametrize("case", ["rotate_90-1", "sideways_table-1", "cropbox_offset-1"])
+def test_an_area_is_measured_on_the_page_as_it_is_displayed(case):
+    plain = marked(CASES / f"{case}.pdf")
+    boxes = derive(to_arrow([(case, plain)]))["cells"]["bbox"].to_pylist()
+    x0, y0, x1, y1 = zip(*boxes, strict=True)
+    x, y = (min(x0) + max(x1)) / 2, (min(y0) + max(y1)) / 2
+    drop = Mark(1, False, (x - 2, y - 2, x + 2, y + 2))
+    dropped = marked(CASES / f"{case}.pdf", drop)
+    assert (len(plain.fragments), len(dropped.fragments), dropped.heeded) == (1, 0, [drop])
+
+
+def test_dropping_one_of_two_sideways_tables_keeps_the_other(tmp_path):
+    pen = Pen(tmp_path / "mixed.pdf")
+    for line in range(12):
+        pen.text(72, 80 + 13 * line, "Upright text is most of this page, so it is not turned.")
+    for left in (100, 300):
+        for x in (left, left + 30):
+            for y in (400, 500):
+                pen.box(x, y, x + 30, y + 100)
+                pen.turned_text(x + 20, y + 90, f"at {left}", 90)
+    pen.canvas.save()
+    kept = marked(tmp_path / "mixed.pdf", Mark(1, False, (90, 390, 170, 610)))
+    assert kept.cell_lines.utf8.tobytes() == b"at 300" * 4
