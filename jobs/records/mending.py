@@ -12,7 +12,12 @@ from tablemill.jobs.stages.score import score_breaks
 from tablemill.jobs.stages.steps import StepRunner
 from tablemill.models.runtime import shipped
 
-AS_CELLS = ("records/cell_lines", "records/fragment_cells", "records/fragments", "records/seams")
+AS_CELLS = (
+    "records/cell_lines",
+    "records/fragment_cells",
+    "records/fragments",
+    "records/facing_cells",
+)
 MEMBER = pa.struct(
     dict.fromkeys(["row", "cell_id", "line"], pa.int64())
     | dict.fromkeys(["holds_key", "in_column"], pa.bool_())
@@ -30,7 +35,7 @@ def mend(
     members = pa.Table.from_struct_array(pa.array(list(_members(passages)), MEMBER))
     workspace.add("members", members)
     workspace.add("member_lines", lines.take(members["row"]))
-    workspace.build(("records/field_lines", *AS_CELLS, "link/printed_cells", "score/line_breaks"))
+    workspace.build(("records/field_lines", *AS_CELLS, "score/printed_cells", "score/line_breaks"))
     breaks = workspace.read("line_breaks")
     workspace.add("break_scores", score_breaks(breaks, shipped("line_breaks"), language_model))
     workspace.build(("score/line_joins", "records/mended_lines"))

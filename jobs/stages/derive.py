@@ -1,112 +1,105 @@
-"""The stages between extraction and writing. They read stored relations and never a source."""
+"""Run the stages between extraction and writing: score, link, assemble and interpret.
 
-from collections.abc import Mapping
+They read stored relations, and never a source.
+"""
+
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from tablemill.engine.arrays import Array
 from tablemill.jobs.relations import to_arrow
 from tablemill.jobs.schemas import DERIVED, RULED_BREAKS
-from tablemill.jobs.stages.numbering import Numbering
-from tablemill.jobs.stages.ordering import in_table_order
+from tablemill.jobs.stages import assemble, interpret, link, score
 from tablemill.jobs.stages.records import table_records
-from tablemill.jobs.stages.score import score_breaks
 from tablemill.jobs.stages.steps import StepRunner
 from tablemill.models.runtime import shipped
 
 __all__ = ["derive", "table_records"]
 
-# In order: each step makes the table that its file is named for, from those before it.
-PAIRING = (
-    "link/printed_cells",
-    "link/furniture",
-    "link/inks",
-    "link/parts",
-    "link/body_lines",
-    "link/part_rows",
-    "link/part_headers",
-    "link/candidates",
-    "link/repeated_headers",
-    "link/columns_matched",
-    "link/seams",
-    "score/line_breaks",
-)
-SHEETS = (
-    "sheets/sheet_tables",
-    "sheets/sheet_grid",
-    "sheets/sheet_lines",
-    "sheets/sheet_captions",
-    "sheets/sheet_issues",
-)
-JOINING = (
-    "score/line_joins",
-    "link/link_evidence",
-    "link/links",
-    "link/chained_parts",
-    "link/ink_columns",
-    "link/table_edges",
-    "link/joined_seams",
-    "link/cut_rows",
-    "link/placed_cells",
-    "link/whole_tables",
-    "link/tails",
-    "link/whole_cells",
-    "link/tiled_cells",
-    "link/page_links",
-    "link/confidences",
-    "link/grid_tables",
-    "link/grid_cells",
-    "link/nearby_lines",
-    "link/stray_text",
-)
-TYPING = (
-    "catalog/figure_texts",
-    "catalog/chinese_documents",
-    "catalog/cell_dates",
-    "catalog/number_cells",
-    "catalog/number_columns",
-    "catalog/cell_values",
-)
-INTERPRETING = (
-    "catalog/top_rows",
-    "catalog/headers",
-    "catalog/named_columns",
-    "catalog/named_cells",
-    *TYPING,
-    "catalog/marked_rows",
-    "catalog/captions",
-    "catalog/units",
-    "catalog/tables",
-    "catalog/cells",
-    "catalog/stretch_sums",
-    "catalog/odd_totals",
-    "catalog/wrong_totals",
-    "catalog/serial_breaks",
-    "catalog/issues",
-)
+TABLE_ID_COLUMNS = ("table_id", "from_table_id", "to_table_id")
+SORT_BATCH_ROWS = 1 << 16
 
 
 def derive(
     extracted: Mapping[str, pa.Table], language_model: Path | None = None
 ) -> dict[str, pa.Table]:
-    """Score, link and interpret a shard of whole documents."""
+    """Make the tables, cells, page links and issues of a shard of whole documents."""
     relations = {**to_arrow([]), "ruled_breaks": RULED_BREAKS.empty_table(), **extracted}
-    ids = Numbering(relations.values())
-    derived = _run_steps(
-        {name: ids.numbered(rows) for name, rows in relations.items()}, language_model
+    ids = IntegerIds(relations.values())
+    derived = _run_stages(
+        {name: ids.encode(rows) for name, rows in relations.items()}, language_model
     )
-    derived["cells"] = in_table_order(derived.pop("cells"), derived["tables"])
-    return {name: ids.named(rows, derived["tables"]) for name, rows in derived.items()}
+    derived["cells"] = _sort_cells(derived.pop("cells"), derived["tables"])
+    return {name: ids.decode(rows, derived["tables"]) for name, rows in derived.items()}
 
 
-def _run_steps(
+def _run_stages(
     relations: Mapping[str, pa.Table], language_model: Path | None
 ) -> dict[str, pa.Table]:
-    with StepRunner(relations) as workspace:
-        workspace.build(PAIRING)
-        breaks = workspace.read("line_breaks")
-        workspace.add("break_scores", score_breaks(breaks, shipped("line_breaks"), language_model))
-        steps = SHEETS + JOINING + INTERPRETING
+    with StepRunner(relations) as runner:
+        runner.build(score.STEPS_BEFORE_MODEL)
+        breaks, model = runner.read("line_breaks"), shipped("line_breaks")
+        runner.add("break_scores", score.score_breaks(breaks, model, language_model))
+        steps = (*score.STEPS_AFTER_MODEL, *link.STEPS, *assemble.STEPS, *interpret.STEPS)
         if "page_lines" in relations:
-            return workspace.run_steps((*steps, "records/text_lines"), (*DERIVED, "text_lines"))
-        return workspace.run_steps(steps, DERIVED)
+            return runner.run_steps((*steps, "records/text_lines"), (*DERIVED, "text_lines"))
+        return runner.run_steps(steps, DERIVED)
+
+
+class IntegerIds:
+    """Replace a shard's document ids with integers that sort alike, and put them back.
+
+    The stages join on ids at every step, and are a tenth faster when these are integers.
+    """
+
+    def __init__(self, relations: Iterable[pa.Table]) -> None:
+        chunks = [chunk for rows in relations for chunk in rows["doc_id"].chunks]
+        self._doc_ids = pc.unique(pa.chunked_array(chunks, pa.string())).sort()
+
+    def encode(self, rows: pa.Table) -> pa.Table:
+        return _with_column(rows, "doc_id", pc.index_in(rows["doc_id"], self._doc_ids))
+
+    def decode(self, rows: pa.Table, tables: pa.Table) -> pa.Table:
+        """Give the rows the ids that users see. `tables` is that relation, with integer ids."""
+        owners, numbers = self._doc_ids.take(tables["doc_id"]), tables["number"].cast(pa.string())
+        names = pc.binary_join_element_wise(owners, numbers, "-")
+        for column in set(TABLE_ID_COLUMNS) & set(rows.column_names):
+            table_ids = names.take(pc.index_in(rows[column], tables["table_id"]))
+            rows = _with_column(rows, column, table_ids)
+        return _with_column(rows, "doc_id", self._doc_ids.take(rows["doc_id"]))
+
+
+def _with_column(rows: pa.Table, name: str, column: pa.ChunkedArray) -> pa.Table:
+    return rows.set_column(rows.column_names.index(name), name, column)
+
+
+def _sort_cells(cells: pa.Table, tables: pa.Table) -> pa.Table:
+    """Sort the cells by table, row and column. The caller must keep no reference to `cells`.
+
+    A sort in SQL would hold them all twice. They arrive nearly in order, so here each batch is
+    freed once it has been copied.
+    """
+    order = np.argsort(_sort_keys(cells, tables), kind="stable")
+    still_needed = np.minimum.accumulate(order[::-1])[::-1]
+    batches, n_dropped = [cells.schema.empty_table()], 0
+    for start in range(0, len(order), SORT_BATCH_ROWS):
+        cells, n_dropped = cells.slice(still_needed[start] - n_dropped), still_needed[start]
+        wanted = order[start : start + SORT_BATCH_ROWS] - n_dropped
+        near = cells.slice(0, wanted.max() + 1)
+        # Unlike Arrow's own pool, the system's can reuse what DuckDB's batches gave back.
+        batches.append(pc.take(near, wanted, memory_pool=pa.system_memory_pool()))
+    return pa.concat_tables(batches[1:] or batches)
+
+
+def _sort_keys(cells: pa.Table, tables: pa.Table) -> Array:
+    """Number the slots of all the tables in order, and return that of each cell."""
+    owners = pc.index_in(cells["table_id"], tables["table_id"]).to_numpy()
+    n_cols = tables["n_cols"].to_numpy().astype(np.int64)
+    sizes = n_cols * tables["n_rows"].to_numpy()
+    starts = np.cumsum(sizes) - sizes
+    rows, cols = cells["row"].to_numpy(), cells["col"].to_numpy()
+    return np.asarray(starts[owners] + rows * n_cols[owners] + cols)

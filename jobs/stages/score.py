@@ -1,4 +1,8 @@
-"""Score a shard's line breaks in one batch."""
+"""The score stage decides whether each line break in a cell is a wrap or the author's own.
+
+A cell may go on overleaf, so the stage first finds the cells that face each other across a page
+break. The link stage takes the scores of those breaks as evidence.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,11 +16,31 @@ from tablemill.models.language import LanguageModel, LanguageModelError, load_la
 from tablemill.models.language_breaks import is_unsure, reconsider
 from tablemill.models.runtime import Classifier
 
+STEPS_BEFORE_MODEL = (
+    # The cells, and the fragments that may be parts of tables.
+    "score/printed_cells",
+    "score/furniture",
+    "score/text_extents",
+    "score/parts",
+    "score/body_lines",
+    "score/part_rows",
+    "score/part_headers",
+    # The parts and the cells that face each other across a page break.
+    "score/link_candidates",
+    "score/repeated_headers",
+    "score/matched_candidates",
+    "score/facing_cells",
+    # The model's features.
+    "score/line_breaks",
+)
+STEPS_AFTER_MODEL = ("score/line_joins",)
+
 # The author's own break, a wrap at a space, and a wrap with nothing between.
 CLASSES = ("kept", "spaced", "tight")
 
 
 def score_breaks(breaks: pa.Table, model: Classifier, language_model: Path | None) -> pa.Table:
+    """Give each break its probability of each of the `CLASSES`, in one batch."""
     probabilities = model(feature_matrix(breaks, model.features))
     if language_model:
         unsure = is_unsure(probabilities)
@@ -38,6 +62,6 @@ def open_language_model(folder: Path) -> LanguageModel:
 
 
 def feature_matrix(breaks: pa.Table, names: Sequence[str]) -> NDArray[np.float32]:
-    """Nulls become NaN, which the model knows as missing."""
+    """Stack the named columns. Nulls become NaN, which the model takes as missing."""
     columns = [breaks[name].cast(pa.float32(), safe=False).to_numpy() for name in names]
     return np.stack(columns, axis=1)

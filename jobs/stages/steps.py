@@ -1,4 +1,7 @@
-"""An in-memory DuckDB in which a shard's SQL steps run, each leaving a table."""
+"""Run a shard's SQL steps in an in-memory DuckDB.
+
+A step is a file under `sql`, and makes the table that it is named for from those before it.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -11,33 +14,36 @@ import pyarrow as pa
 from tablemill import sql
 
 MACROS = (
-    "link/macros",
-    "score/macros",
-    "catalog/macros",
-    "catalog/value_macros",
-    "catalog/date_macros",
-    "catalog/context_macros",
+    "macros/geometry",
+    "macros/text",
+    "macros/words",
+    "macros/numbers",
+    "macros/dates",
+    "macros/columns",
 )
 # These hold every cell. Copies of them would fill the memory where a shard has a long sheet, so
 # there they are views, worked out again by each step that reads them.
-BULKY = ("sheet_cells", "sheet_grid", "grid_cells", "named_cells", "cells")
+LARGE_RELATIONS = ("sheet_cells", "sheet_grid", "grid_cells", "named_cells", "cells")
 MOST_CELLS_COPIED = 100_000
 BATCH_ROWS = 1 << 16
 
 
 @cache
 def words_in(step: str) -> frozenset[str]:
-    """Among them, the name of every relation that the step reads."""
+    """List the words of a step's SQL, which include the name of every relation that it reads."""
     return frozenset(re.findall(r"\w+", re.sub("--.*", "", sql.text(step))))
 
 
 class StepRunner:
+    """Hold a connection with the macros, the given relations and the tables made so far."""
+
     def __init__(self, relations: Mapping[str, pa.Table]) -> None:
         self.db = sql.connect()
         self.db.execute("set threads = 1")  # the job's workers already fill the cores
         # Joins run as written. Left to guess, DuckDB may pair up all the rows of a document.
         self.db.execute("set disabled_optimizers = 'join_order'")
-        self._views = BULKY if len(relations.get("sheet_cells", ())) > MOST_CELLS_COPIED else ()
+        has_long_sheet = len(relations.get("sheet_cells", ())) > MOST_CELLS_COPIED
+        self._views = LARGE_RELATIONS if has_long_sheet else ()
         self._tables: set[str] = set()  # that may be dropped
         for name in MACROS:
             self.db.execute(sql.text(name))
@@ -72,7 +78,7 @@ class StepRunner:
                 self._tables.add(name)
 
     def run_steps(self, steps: Sequence[str], keep: Collection[str]) -> dict[str, pa.Table]:
-        """The last steps, and their results. Each table is dropped after its last use."""
+        """Run the last steps and return `keep`. Drop each other table after its last use."""
         last_uses = {word: step for step in steps for word in words_in(step)}
         for step in steps:
             self.build([step])

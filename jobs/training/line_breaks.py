@@ -13,8 +13,7 @@ from tablemill.engine.pdf.extraction import extract_pages
 from tablemill.engine.pdf.readers import open_pdf
 from tablemill.jobs.relations import to_arrow
 from tablemill.jobs.schemas import RULED_BREAKS
-from tablemill.jobs.stages.derive import PAIRING
-from tablemill.jobs.stages.score import CLASSES, feature_matrix
+from tablemill.jobs.stages.score import CLASSES, STEPS_BEFORE_MODEL, feature_matrix
 from tablemill.jobs.stages.steps import StepRunner
 from tablemill.jobs.training.boosting import fit
 from tablemill.jobs.training.corpus import Document, read_corpus
@@ -72,7 +71,7 @@ def printed_breaks(documents: Sequence[Document]) -> pa.Table:
         with open_pdf(document.pdf, "pdfium") as pdf:
             parts.append((document.name, extract_pages(pdf, range(1, pdf.n_pages + 1), "all")))
     with StepRunner(to_arrow(parts) | {"ruled_breaks": RULED_BREAKS.empty_table()}) as workspace:
-        workspace.build(PAIRING)
+        workspace.build(STEPS_BEFORE_MODEL)
         return workspace.read("line_breaks").sort_by(
             [(name, "ascending") for name in ("doc_id", "cell_id", "line")]
         )

@@ -47,7 +47,7 @@ select
     n_dropped = n_repeated as seam_holds,
     model,
     model_edges,
-    inks,
+    extents,
     is_by_ink as by_ink,
     first(coalesce(drift, 0)) over (partition by doc_id, model order by position) as origin
 from chained

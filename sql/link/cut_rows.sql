@@ -23,7 +23,7 @@ with pairs as (
         both_speak and (
             ends_early or is_new_figure or same_shape(squeezed(upper_text), squeezed(lower_text))
         ) as starts_afresh
-    from joined_seams
+    from joined_facing_cells
 ),
 
 counted as (

@@ -1,12 +1,12 @@
 -- A candidate with the facts that speak for and against joining it.
 with lines_between as (
     select links.doc_id, fragment_id, text, false as is_overleaf, is_footnote, y0
-    from candidates as links
+    from link_candidates as links
     join body_lines as lines
         on lines.doc_id = links.doc_id and page = up.page and y0 >= up.y1 - overlap_slack()
     union all
     select links.doc_id, fragment_id, text, true, false, y0
-    from candidates as links
+    from link_candidates as links
     join body_lines as lines
         on lines.doc_id = links.doc_id and page = down.page and y1 <= down.y0 + overlap_slack()
 ),
@@ -54,7 +54,7 @@ seam_facts as (
             as text_continues,
         bool_and(is_bold(up_cell.style)) filter (up_has_text) as ends_bold,
         bool_and(up_cell.fill >= 0) as ends_shaded
-    from seams
+    from facing_cells
     left join line_joins using (doc_id, cell_id, line)
     group by doc_id, fragment_id
 )
@@ -80,7 +80,7 @@ select
         text_between.says_continued
         or is_loose and (not is_plain_header or top_row.first_heading = upper_top_row.first_heading)
     ) as has_other_columns
-from columns_matched as links
+from matched_candidates as links
 left join text_between using (doc_id, fragment_id)
 left join seam_facts using (doc_id, fragment_id)
 left join serials as lower_serials using (doc_id, fragment_id)

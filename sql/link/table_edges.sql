@@ -9,7 +9,7 @@ with edges as (
         len(model_edges) - 1 as last_edge,
         unnest(model_edges) - origin as printed_x
     from chained_parts
-    anti join ink_columns using (doc_id, head_id)
+    anti join text_columns using (doc_id, head_id)
     where position = model
 ),
 
@@ -53,7 +53,7 @@ ink_sides as (
         col,
         (median(x0) + lag(median(x1), 1, median(x0) - 8) over across) / 2 as left_x,
         (median(x1) + lead(median(x0), 1, median(x1) + 8) over across) / 2 as right_x
-    from ink_columns
+    from text_columns
     group by doc_id, head_id, col
     window across as (partition by doc_id, head_id order by col)
 ),
@@ -65,7 +65,7 @@ ink_edges as (
         unnest([col, null]) as opened,
         unnest([null, col + 1]) as closed,
         unnest([left_x, right_x]) as side
-    from ink_columns
+    from text_columns
     join ink_sides using (doc_id, head_id, col)
 )
 

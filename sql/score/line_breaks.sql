@@ -33,10 +33,10 @@ pairs as (
         on next.doc_id = this.doc_id and next.cell_id = this.cell_id and next.line = this.line + 1
     union all
     select this, next, true
-    from seams
+    from facing_cells
     join cell_lines as this using (doc_id, cell_id, line)
     join cell_lines as next
-        on next.doc_id = seams.doc_id and next.cell_id = down_cell.cell_id and next.line = 0
+        on next.doc_id = facing_cells.doc_id and next.cell_id = down_cell.cell_id and next.line = 0
 ),
 
 measured as (

@@ -88,7 +88,7 @@ select
     [col_edges[i + 1] - col_edges[i] for i in range(1, n_cols + 1)] as widths,
     n_cells < n_rows * n_cols as has_merges,
     n_cells, n_filled, n_strays, n_broken_sides + n_unclosed > 0 as is_unclosed,
-    inks, is_ruled, is_right, stands_alone, is_nested,
+    extents, is_ruled, is_right, stands_alone, is_nested,
     row_number() over (partition by doc_id order by page, band, x0, fragment_id) as position
 from placed
-left join inks using (doc_id, fragment_id)
+left join text_extents using (doc_id, fragment_id)

@@ -20,7 +20,7 @@ grouped_tables as (
 -- Parts that open with sub-headings, which divide a heading at the foot of the page before.
 cut_headers as (
     select doc_id, fragment_id, true as cuts_header
-    from joined_seams
+    from joined_facing_cells
     group by doc_id, fragment_id
     having max(up_cell.row) < 3 and min(down_cell.row) = 0
         and count_if(up_cell is null and down_has_text) > count_if(down_cell is null)
@@ -35,7 +35,7 @@ continuations as (
         down_cell.cell_id,
         up_cell.cell_id as up_id,
         down_has_text and (is_cut or not is_restated) as adds_text
-    from joined_seams
+    from joined_facing_cells
     join shifted_parts using (doc_id, fragment_id)
     left join grouped_tables using (doc_id, head_id)
     left join cut_headers using (doc_id, fragment_id)

@@ -24,7 +24,7 @@ inked_slots as (
     from (
         select doc_id, head_id, page, turn, n_cols, unnest(range(top, bottom)) as row
         from gaps
-        semi join ink_columns using (doc_id, head_id)
+        semi join text_columns using (doc_id, head_id)
     )
 ),
 
@@ -33,13 +33,13 @@ covered_slots as (
     from (
         select doc_id, head_id, col, col_span, unnest(range(row, row + row_span)) as row
         from whole_cells
-        semi join ink_columns using (doc_id, head_id)
+        semi join text_columns using (doc_id, head_id)
     )
 ),
 
 blanks as (
     select doc_id, head_id, page, turn, unnest(range(top, bottom)) as row, gap.col, gap.span
-    from (select *, unnest(sides) as gap from gaps anti join ink_columns using (doc_id, head_id))
+    from (select *, unnest(sides) as gap from gaps anti join text_columns using (doc_id, head_id))
     where gap.span > 0
     union all
     select doc_id, head_id, page, turn, row, col, 1

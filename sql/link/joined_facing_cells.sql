@@ -8,7 +8,7 @@ with part_columns as (
 )
 
 select
-    seams.*,
+    facing_cells.*,
     line_joins.* exclude (doc_id, cell_id, line),
     coalesce(
         upper_part.cols[up_cell.col + 1] = lower_part.cols[down_cell.col + 1]
@@ -16,9 +16,9 @@ select
         = lower_part.ends[down_cell.col + down_cell.col_span + 1],
         false
     ) as is_aligned
-from seams
+from facing_cells
 semi join (from chained_parts where continues and seam_holds) using (doc_id, fragment_id)
 left join line_joins using (doc_id, cell_id, line)
 join part_columns as lower_part using (doc_id, fragment_id)
 left join part_columns as upper_part
-    on upper_part.doc_id = seams.doc_id and upper_part.fragment_id = up_cell.fragment_id
+    on upper_part.doc_id = facing_cells.doc_id and upper_part.fragment_id = up_cell.fragment_id

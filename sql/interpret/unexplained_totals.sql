@@ -10,7 +10,7 @@ with chapters as (
         lead(doubtful) over own as next_doubtful,
         sum(net) over own as net_so_far,
         if(n_items > 0, extremes, lead(extremes) over own) as item_range
-    from stretch_sums
+    from row_group_sums
     window
         own as (partition by table_id, col order by row),
         recent as (own rows between 12 preceding and 1 preceding)

@@ -6,7 +6,7 @@ with items as (
         sum(value) over (partition by odd.table_id, odd.row, odd.col order by cells.row)
             as so_far
     from cells
-    join (from odd_totals where row - first_row < 2000) as odd -- a longer list is plain data
+    join (from unexplained_totals where row - first_row < 2000) as odd -- a longer list is plain data
         on odd.table_id = cells.table_id and odd.col = cells.col
         and cells.row between first_row and odd.row - 1
     where value <> 0 and abs(value) < largest_term()
@@ -22,6 +22,6 @@ groups as (
 )
 
 select doc_id, table_id, row, col, column_name, printed, expected
-from odd_totals
+from unexplained_totals
 left join groups using (doc_id, table_id, row, col)
 where abs(expected - coalesce(counted_twice, 0) - printed) > slack

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.sql.catalog.figures import Figures, Table
+from tests.sql.interpret.figures import Figures, Table
 
 figures = Figures()
 

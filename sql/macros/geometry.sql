@@ -6,11 +6,11 @@ create macro is_near(a, b) as abs(a - b) <= edge_slack();
 -- Points by which something may overlap a part and still lie above or below it.
 create macro overlap_slack() as 2;
 
--- Columns by their text (see inks.sql), where `b` is printed `shift` points to the right of `a`.
+-- Columns by their text (see text_extents.sql), where `b` is printed `shift` points to the right of `a`.
 -- A negative overlap is a distance.
 create macro ink_overlap(a, b, shift) as least(a.x1, b.x1 - shift) - greatest(a.x0, b.x0 - shift);
-create macro nearest_ink(inks, b, shift) as
-    list_max([{overlap: ink_overlap(a, b, shift), ink: a} for a in inks]).ink;
+create macro nearest_ink(extents, b, shift) as
+    list_max([{overlap: ink_overlap(a, b, shift), ink: a} for a in extents]).ink;
 -- How many lower columns share a left end, a right end or a middle with an upper one.
 create macro count_flush(upper_inks, lower_inks, shift) as len([
     b for b in lower_inks if list_bool_or([

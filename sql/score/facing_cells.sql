@@ -17,14 +17,14 @@ with lower_cells as (
             when by_ink then up.col_edges[upper_cols[col + col_span] + 2]
             else cells.x1 - shift
         end as x1
-    from columns_matched
+    from matched_candidates
     join printed_cells as cells using (doc_id, fragment_id)
     where cells.row <= n_repeated and n_repeated < cells.row + row_span
 ),
 
 upper_cells as (
     select links.doc_id, links.fragment_id, cells as up_cell
-    from columns_matched as links
+    from matched_candidates as links
     join printed_cells as cells
         on cells.doc_id = links.doc_id and cells.fragment_id = up.fragment_id
     where cells.row + row_span = up.n_rows

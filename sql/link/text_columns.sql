@@ -1,7 +1,7 @@
 -- A column of a model part, and which of its table's columns that is, in a table whose parts are
 -- matched by where their text stands. The part with most columns is the guide for the others.
 with models as (
-    select doc_id, head_id, model, inks, origin
+    select doc_id, head_id, model, extents, origin
     from chained_parts
     semi join (from chained_parts where by_ink) using (doc_id, head_id)
     where position = model
@@ -12,12 +12,12 @@ columns as (
         doc_id,
         head_id,
         model,
-        unnest(inks) as ink,
+        unnest(extents) as ink,
         origin,
-        first(inks) over fullest_first as guide,
+        first(extents) over fullest_first as guide,
         origin - first(origin) over fullest_first as shift
     from models
-    window fullest_first as (partition by doc_id, head_id order by len(inks) desc, model)
+    window fullest_first as (partition by doc_id, head_id order by len(extents) desc, model)
 ),
 
 paired as (

@@ -39,8 +39,8 @@ compared as (
         not (up.is_ruled and down.is_ruled) as is_loose,
         -- Without rules, edges move with the text, and it is the text that must line up.
         if(is_loose, list_max([
-            {n_flush: count_flush(up.inks, down.inks, move), rank: -i, shift: move}
-            for move, i in [0, down.inks[1].x0 - up.inks[1].x0, down.inks[-1].x1 - up.inks[-1].x1]
+            {n_flush: count_flush(up.extents, down.extents, move), rank: -i, shift: move}
+            for move, i in [0, down.extents[1].x0 - up.extents[1].x0, down.extents[-1].x1 - up.extents[-1].x1]
         ]), null) as fit
     from ruled
     where up.page = down.page - 1 and up.turn = down.turn or is_forced and up.page < down.page
@@ -64,14 +64,14 @@ paired as (
         *,
         if(is_loose, [
             if(
-                nearest_ink(down.inks, above, -shift).col = i - 1 and (
-                    ink_overlap(above, down.inks[i], shift) > 0
-                    or above.is_vague or down.inks[i].is_vague
+                nearest_ink(down.extents, above, -shift).col = i - 1 and (
+                    ink_overlap(above, down.extents[i], shift) > 0
+                    or above.is_vague or down.extents[i].is_vague
                 ),
                 above.col,
                 null
             )
-            for above, i in [nearest_ink(up.inks, own, shift) for own in down.inks]
+            for above, i in [nearest_ink(up.extents, own, shift) for own in down.extents]
         ], null) as upper_cols
     from moved
 )

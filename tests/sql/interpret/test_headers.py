@@ -3,7 +3,7 @@ from typing import Any
 import pytest
 
 from tests.drawing.shard import Document, Shard
-from tests.sql.catalog.pages import add_table
+from tests.sql.interpret.pages import add_table
 
 SHARD = Shard()
 PLAIN = "Item|Cost / Tea|3 / Jam|4"

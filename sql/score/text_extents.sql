@@ -28,7 +28,7 @@ select
         x0: coalesce(x0, col_edges[col + 1]),
         x1: coalesce(x1, col_edges[col + 2]),
         is_vague: coalesce(n_filled, 0) < 2 -- a heading alone need not stand over its figures
-    } order by col) as inks
+    } order by col) as extents
 from columns
 left join written using (doc_id, fragment_id, col)
 group by doc_id, fragment_id

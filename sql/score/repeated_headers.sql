@@ -21,7 +21,7 @@ compared as (
             or own.is_under_merges and not own.has_anchor
             or not own.has_figures and (own.row = 0 or own.is_under_merges or not own.has_anchor)
         ) as repeats
-    from candidates
+    from link_candidates
     join styled as own using (doc_id, fragment_id)
     left join styled as upper_row
         on upper_row.doc_id = own.doc_id and upper_row.fragment_id = up.fragment_id
@@ -48,7 +48,7 @@ headers as (
         if(own.is_grouped, least(own.n_header_rows, above.n_header_rows), 1) as n_compared,
         read_alike(own.letters, above.letters) as is_alike,
         not (own.stands_out or own.is_grouped) as is_plain_header
-    from candidates
+    from link_candidates
     join part_headers as own using (doc_id, fragment_id)
     left join part_headers as above
         on above.doc_id = own.doc_id and above.fragment_id = up.fragment_id

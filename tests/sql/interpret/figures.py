@@ -6,7 +6,7 @@ from functools import cached_property
 
 import pyarrow as pa
 
-from tablemill.jobs.stages.derive import TYPING
+from tablemill.jobs.stages.interpret import VALUE_STEPS
 from tablemill.jobs.stages.steps import StepRunner
 
 Table = dict[str, Sequence[str]]
@@ -38,7 +38,7 @@ class Figures:
     @cached_property
     def typed(self) -> dict[Place, str]:
         with StepRunner({"named_cells": pa.Table.from_pylist(self.cells)}) as workspace:
-            workspace.build(TYPING)
+            workspace.build(VALUE_STEPS)
             rows = workspace.db.table("cell_values").fetchall()
         return {
             (table_id, row, col): (

@@ -5,7 +5,7 @@ with composite as (
     from placed_cells
     group by doc_id, whole_id
     having count(*) > 1 or max(n_lines) > 1 or bool_or(is_mixed)
-        or (doc_id, whole_id) in (select doc_id, whole_id from tails)
+        or (doc_id, whole_id) in (select doc_id, whole_id from overflow_lines)
 ),
 
 lines as (
@@ -31,7 +31,7 @@ lines as (
         *,
         [{length: length(text)::integer, style: style}] as runs,
         if(character_class(text[1]) = ideograph(), '', ' ') || text as mended
-    from tails
+    from overflow_lines
 ),
 
 texts as (

@@ -2,7 +2,7 @@
 -- the widths merely drifted, or else by their place on the page: that of their edges if both parts
 -- are ruled, and that of their text (`by_ink`) if not.
 select
-    candidates.*,
+    link_candidates.*,
     n_repeated,
     n_same,
     has_other_header,
@@ -12,5 +12,5 @@ select
         or if(is_loose, list_count(upper_cols) = up.n_cols, n_shared_edges <= 2)
     ) as by_number,
     is_loose and not by_number as by_ink
-from candidates
+from link_candidates
 join repeated_headers using (doc_id, fragment_id)

@@ -2,7 +2,7 @@ import pytest
 
 from tests.drawing.pen import LEFT, Pen
 from tests.drawing.shard import Document, Shard
-from tests.sql.catalog.pages import add_table, rows_of
+from tests.sql.interpret.pages import add_table, rows_of
 
 SHARD = Shard()
 

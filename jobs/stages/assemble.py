@@ -1,0 +1,25 @@
+"""The assemble stage builds whole tables from linked parts and from the blocks of sheets.
+
+Both kinds end in `grid_tables` and `grid_cells`, so the interpret stage treats them alike.
+"""
+
+STEPS = (
+    # The tables of PDFs.
+    "assemble/placed_cells",
+    "assemble/whole_tables",
+    "assemble/overflow_lines",
+    "assemble/whole_cells",
+    "assemble/tiled_cells",
+    "assemble/page_links",
+    "assemble/confidences",
+    # The tables of sheets.
+    "assemble/sheet_tables",
+    "assemble/sheet_grid",
+    # Both together.
+    "assemble/grid_tables",
+    "assemble/grid_cells",
+    # The text around them.
+    "assemble/nearby_lines",
+    "assemble/stray_text",
+    "assemble/sheet_lines",
+)
