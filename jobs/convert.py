@@ -1,26 +1,33 @@
-"""One document through the same stages as a run, without a store."""
+"""Take one document through the same stages as a run, without a store."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from tablemill.engine.writers.table import FormatLimitError, Table
-from tablemill.jobs.discovery import document_id
 from tablemill.jobs.errors import ConversionError, JobError
-from tablemill.jobs.inputs import check_reading_inputs
-from tablemill.jobs.names import MAX_NAME_BYTES, as_text, clipped
 from tablemill.jobs.options import Options
-from tablemill.jobs.outputs.folder import update_folder
+from tablemill.jobs.outputs.files import update_folder, write_lone_file
 from tablemill.jobs.outputs.formats import check_template, folder_contents, needs_readings, render
-from tablemill.jobs.outputs.lone_file import write_lone_file
-from tablemill.jobs.parsing.messages import Failure, Parsed
-from tablemill.jobs.parsing.supervisor import parse
-from tablemill.jobs.relations import to_arrow
-from tablemill.jobs.stages.derive import derive, table_records
-from tablemill.jobs.work.outcome import describe_flaws, reject_unread
+from tablemill.jobs.parser.messages import Failure, Parsed
+from tablemill.jobs.parser.supervisor import parse
+from tablemill.jobs.query import table as public
+from tablemill.jobs.stages.derive import derive
+from tablemill.jobs.stages.discover import document_id
+from tablemill.jobs.stages.extract import check_reading_inputs, describe_flaws, reject_unread
+from tablemill.jobs.stages.relations import to_arrow
+from tablemill.jobs.stages.table_records import (
+    cells_by_table,
+    collector_paused,
+    decimals,
+    records_of,
+    table_records,
+)
+from tablemill.jobs.user_files import MAX_NAME_BYTES, as_text, clipped
 
 
 class Conversion(NamedTuple):
@@ -102,3 +109,24 @@ def _write_folder(folder: Path, name: str, tables: Sequence[Table], options: Opt
             f"Kept {', '.join(edited)} in {folder}: edited, or not written by tablemill. "
             "The other files are up to date; --force replaces these too."
         )
+
+
+def tables_of(derived: Mapping[str, pa.Table]) -> public.Tables:
+    stored = [
+        each.name for each in fields(public.Table) if each.name in derived["tables"].column_names
+    ]
+    facts = derived["tables"].select(stored).to_pylist()
+    cells = cells_by_table(derived["cells"], _cells)
+    printed = (table for _, tables in table_records(derived) for table in tables)
+    with collector_paused():
+        return public.Tables(
+            public.Table(**row, cells=[*next(cells)], _printed=next(printed)) for row in facts
+        )
+
+
+def _cells(batch: pa.RecordBatch) -> list[public.Cell]:
+    columns = (
+        decimals(batch[name]) if name == "value" else batch[name].to_pylist()
+        for name in public.Cell._fields
+    )
+    return records_of(public.Cell, columns)

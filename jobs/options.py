@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from tablemill.engine.writers.layout import PageLayout
+from tablemill.jobs.errors import JobError
 
 READERS = ("pdfium", "pdfplumber")
 SPARE_READER = "pdfplumber"  # for what the other cannot read
@@ -73,3 +74,18 @@ def _check_choice(what: str, choice: str, known: tuple[str, ...]) -> None:
 
 def _absolute(path: Path | None) -> Path | None:
     return path and path.absolute()
+
+
+def ocr_model_file(options: Options) -> Path | None:
+    """Raises if the extra is missing, or if the user's own model does not load."""
+    if not (options.ocr or options.ocr_model):
+        return None
+    from tablemill.models.recognition import RecognitionError, find_model, load_recogniser
+
+    try:
+        model = find_model(options.ocr_model)
+        if options.ocr_model:
+            load_recogniser(model)
+    except RecognitionError as error:
+        raise JobError(str(error)) from error
+    return model

@@ -7,30 +7,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tablemill.jobs.discovery import Search, check_sources
-from tablemill.jobs.inputs import check_reading_inputs
 from tablemill.jobs.options import Options
-from tablemill.jobs.progress import Progress, unshown
-from tablemill.jobs.records.reading import read_templates
-from tablemill.jobs.stopwatch import Stopwatch
+from tablemill.jobs.records.template import read_templates
+from tablemill.jobs.records.views import bind_record_views
+from tablemill.jobs.stages.discover import SourceSearch, check_sources, enter_found_files, make_plan
+from tablemill.jobs.stages.extract import check_reading_inputs
+from tablemill.jobs.stages.publish import Pruned, check_prunable, prune, record_run, summarize
 from tablemill.jobs.store.catalog import next_catalog
-from tablemill.jobs.store.compaction import compact
-from tablemill.jobs.store.history import record_run, summarize
-from tablemill.jobs.store.layout import Store
-from tablemill.jobs.store.ledger import Ledger
-from tablemill.jobs.store.planning import enter_findings, make_plan
-from tablemill.jobs.store.pruning import Pruned, check_prunable, prune
+from tablemill.jobs.store.layout import Store, Workspace, open_workspace
+from tablemill.jobs.store.ledger import Ledger, compact
 from tablemill.jobs.store.recipe import recipe_for
-from tablemill.jobs.store.workspace import Workspace, open_workspace
-from tablemill.jobs.summary import Summary
-from tablemill.jobs.work.job import Job
+from tablemill.jobs.summary import Progress, Stopwatch, Summary, no_progress
+from tablemill.jobs.workers.tasks import Job
 
 
 def run(
     sources: Sequence[Path],
     store: Path,
     options: Options | None = None,
-    progress: Progress = unshown,
+    progress: Progress = no_progress,
 ) -> Summary:
     """Convert what is new or changed under `sources`, and publish the store's catalog.
 
@@ -38,10 +33,13 @@ def run(
     and the next run takes over the shards that were finished.
     """
     watch, options = Stopwatch(), (options or Options()).anchored()
-    search = Search(check_sources(sources))
+    search = SourceSearch(check_sources(sources))
     _check_inputs(options)
     templates = read_templates(options.records)
-    with open_workspace(Store.create_or_open(store)) as workspace, next_catalog(workspace) as db:
+    with (
+        open_workspace(Store.create_or_open(store)) as workspace,
+        next_catalog(workspace, bind_record_views) as db,
+    ):
         job = Job(workspace, options, recipe_for(options, templates), templates)
         ledger = Ledger(db, workspace.store)
         with watch.timing("discover"):
@@ -64,18 +62,18 @@ def _check_inputs(options: Options) -> None:
         check_template(options.layout)
 
 
-def _plan(ledger: Ledger, search: Search, job: Job) -> int:
+def _plan(ledger: Ledger, search: SourceSearch, job: Job) -> int:
     ledger.adopt_shards()
-    enter_findings(ledger, search)
+    enter_found_files(ledger, search)
     if job.options.prune:
         check_prunable(ledger, search.roots)
     return make_plan(ledger, job.recipe, job.options)
 
 
 def _convert(ledger: Ledger, job: Job, watch: Stopwatch, progress: Progress) -> None:
-    from tablemill.jobs.work.dispatch import carry_out
+    from tablemill.jobs.workers.backlog import convert_planned
 
-    carry_out(ledger, job, watch, progress)
+    convert_planned(ledger, job, watch, progress)
     with watch.timing("publish"):
         ledger.adopt_shards()
 
@@ -85,6 +83,6 @@ def _tidy_shards(ledger: Ledger, workspace: Workspace, has_changed: bool) -> Non
         compact(ledger, workspace)
     ledger.retire_shards()
     if not ledger.value("select count(*) from ledger.shards where not retired"):
-        from tablemill.jobs.work.shard import write_empty_shard
+        from tablemill.jobs.stages.publish import write_empty_shard
 
         ledger.enter_shard(write_empty_shard(workspace))

@@ -1,10 +1,44 @@
-"""What a job did."""
+"""Count and time what a job did, and put it into words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tablemill.jobs.names import counted, printable
+from tablemill.engine.writers.table import Table
+
+# Control characters, and those that reorder or break a line of a terminal.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+STAGES = ("discover", "extract", "derive", "write", "publish")
+
+
+# Takes the number of documents to read and a way to count those done; shows them while it is open.
+Progress = Callable[[int, Callable[[], int]], AbstractContextManager[object]]
+
+
+def printable(text: str) -> str:
+    """One line that a terminal shows and does not obey."""
+    return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def describe_table(table: Table) -> str:
+    size = f"{counted(table.n_rows, 'row')}, {counted(table.n_cols, 'column')}"
+    return f"Table {table.number}, {_place(table)}: {size}"
+
+
+def _place(table: Table) -> str:
+    if not table.pages:
+        return printable(f"{table.sheet}!{table.sheet_range}")
+    first, last = table.pages[0], table.pages[-1]
+    return f"page {first}" if first == last else f"pages {first}-{last}"
 
 
 class Problem(NamedTuple):
@@ -69,3 +103,29 @@ class WriteSummary:
         yield from map(str, self.problems)
         done = f"{counted(self.tables, 'table')} of {counted(self.documents, 'document')}"
         yield f"{done} in {self.seconds:.1f} s; {self.failed:,} failed"
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.seconds = dict.fromkeys(STAGES, 0.0)
+        self._started = time.perf_counter()
+
+    @property
+    def elapsed(self) -> float:
+        return time.perf_counter() - self._started
+
+    @contextmanager
+    def timing(self, stage: str) -> Iterator[None]:
+        start = time.perf_counter()
+        try:
+            yield
+        finally:
+            self.seconds[stage] += time.perf_counter() - start
+
+    def add(self, seconds: Mapping[str, float]) -> None:
+        for stage, spent in seconds.items():
+            self.seconds[stage] += spent
+
+
+def no_progress(total: int, count_done: Callable[[], int]) -> AbstractContextManager[object]:
+    return nullcontext()

@@ -22,14 +22,14 @@ from tablemill.jobs.api.keywords import (
 )
 from tablemill.jobs.errors import ConversionError as ConversionError
 from tablemill.jobs.errors import JobError as JobError
-from tablemill.jobs.names import as_text
-from tablemill.jobs.results.cell import Cell as Cell
-from tablemill.jobs.results.table import Table as Table
-from tablemill.jobs.results.table import Tables
+from tablemill.jobs.query.table import Cell as Cell
+from tablemill.jobs.query.table import Table as Table
+from tablemill.jobs.query.table import Tables
 from tablemill.jobs.store.catalog import connect_catalog
 from tablemill.jobs.store.layout import Store
 from tablemill.jobs.summary import Summary as Summary
 from tablemill.jobs.summary import WriteSummary as WriteSummary
+from tablemill.jobs.user_files import as_text
 
 AT_EXIT = ExitStack()  # holds the rebound catalogs of moved stores
 atexit.register(AT_EXIT.close)
@@ -44,9 +44,8 @@ def read(file: AnyPath, **keywords: Unpack[ReadKeywords]) -> Tables:
 
     Raises ConversionError if the file cannot be read; warns if only some of its pages can.
     """
-    from tablemill.jobs.api.reading import tables_of
-    from tablemill.jobs.convert import derive_document
-    from tablemill.jobs.work.outcome import describe_flaws
+    from tablemill.jobs.convert import derive_document, tables_of
+    from tablemill.jobs.stages.extract import describe_flaws
 
     derived, parsed = derive_document(Path(file), options_of(keywords, ReadKeywords))
     if problem := describe_flaws(parsed):

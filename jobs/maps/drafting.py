@@ -1,17 +1,17 @@
-"""Turn the columns chosen for each header into a map, with notes on what is uncertain."""
+"""Turn the chosen columns into a map, with notes on what is uncertain, and spell it as TOML."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from tablemill.jobs.cards.listing import Listed
 from tablemill.jobs.errors import JobError
-from tablemill.jobs.maps.choosing import Choice
-from tablemill.jobs.maps.headers import concept_of
-from tablemill.jobs.maps.records import Layout, Map, Source
-from tablemill.jobs.names import counted
+from tablemill.jobs.maps.cards import ListedTable
+from tablemill.jobs.maps.definition import ColumnSource, Layout, Map
+from tablemill.jobs.maps.headers import ColumnChoice, concept_of
+from tablemill.jobs.summary import counted, printable
 
 KEPT_SHARE = 0.6  # of the columns that the best layout has, for another to be drafted too
 MAX_LEFT_OUT = 5  # are named
@@ -30,12 +30,12 @@ PERIODS = {
 
 
 @dataclass(frozen=True)
-class Draft:
+class MapDraft:
     map: Map
     notes: list[str]
 
 
-def draft(choices: Sequence[Choice], wants: Mapping[str, str | None], files: str) -> Draft:
+def draft(choices: Sequence[ColumnChoice], wants: Mapping[str, str | None], files: str) -> MapDraft:
     """`wants` holds each name with its type, if one was asked for."""
     choices = sorted(_merged(choices), key=lambda choice: -len(choice.columns))
     if not choices:
@@ -51,20 +51,20 @@ def draft(choices: Sequence[Choice], wants: Mapping[str, str | None], files: str
         for n, (choice, layout) in enumerate(zip(kept, layouts, strict=True), 1)
         for note in _notes(choice, layout, types)
     ]
-    return Draft(Map(types, layouts), [*notes, *_left_out(choices[len(kept) :])])
+    return MapDraft(Map(types, layouts), [*notes, *_left_out(choices[len(kept) :])])
 
 
-def _merged(choices: Sequence[Choice]) -> list[Choice]:
+def _merged(choices: Sequence[ColumnChoice]) -> list[ColumnChoice]:
     """Headers that differ only in unwanted columns are one layout."""
-    merged: dict[tuple[tuple[str, str], ...], Choice] = {}
+    merged: dict[tuple[tuple[str, str], ...], ColumnChoice] = {}
     for choice in choices:
         if key := tuple((want, column.name) for want, column in choice.columns.items()):
-            first = merged.setdefault(key, Choice([], choice.columns, choice.doubts))
+            first = merged.setdefault(key, ColumnChoice([], choice.columns, choice.doubts))
             first.tables.extend(choice.tables)
     return list(merged.values())
 
 
-def _type_of(want: str, choices: Sequence[Choice]) -> str:
+def _type_of(want: str, choices: Sequence[ColumnChoice]) -> str:
     if concept := concept_of(want):
         return concept.type
     seen = Counter(choice.columns[want].type for choice in choices if want in choice.columns)
@@ -72,17 +72,17 @@ def _type_of(want: str, choices: Sequence[Choice]) -> str:
     return next(iter(seen)) if len(seen) == 1 else "text"
 
 
-def _sources(choice: Choice, types: Mapping[str, str]) -> dict[str, Source]:
+def _sources(choice: ColumnChoice, types: Mapping[str, str]) -> dict[str, ColumnSource]:
     sources = {}
     for want, type_name in types.items():
         if want in choice.columns:
-            sources[want] = Source((choice.columns[want].name,))
+            sources[want] = ColumnSource((choice.columns[want].name,))
         elif type_name == "date" and (period := _period(choice.tables)):
             sources[want] = period
     return sources
 
 
-def _period(tables: Sequence[Listed]) -> Source | None:
+def _period(tables: Sequence[ListedTable]) -> ColumnSource | None:
     """A date that most of the tables state outside their cells."""
     texts = {
         "file": [PurePosixPath(table.path).name for table in tables],
@@ -93,11 +93,11 @@ def _period(tables: Sequence[Listed]) -> Source | None:
         for date_format, period in PERIODS.items():
             pattern = rf"(?:^|\D)({period})(?:\D|$)"
             if 2 * sum(bool(re.search(pattern, text)) for text in stated) > len(stated):
-                return Source(origin=origin, pattern=pattern, format=date_format)
+                return ColumnSource(origin=origin, pattern=pattern, format=date_format)
     return None
 
 
-def _notes(choice: Choice, layout: Layout, types: Mapping[str, str]) -> Iterator[str]:
+def _notes(choice: ColumnChoice, layout: Layout, types: Mapping[str, str]) -> Iterator[str]:
     yield f"{_described(choice)}."
     if absent := [want for want in types if want not in layout.columns]:
         header = ", ".join(choice.tables[0].header)
@@ -110,13 +110,45 @@ def _notes(choice: Choice, layout: Layout, types: Mapping[str, str]) -> Iterator
     yield from choice.doubts
 
 
-def _left_out(choices: Sequence[Choice]) -> Iterator[str]:
+def _left_out(choices: Sequence[ColumnChoice]) -> Iterator[str]:
     for choice in choices[:MAX_LEFT_OUT]:
         yield f"Left out, with only {', '.join(choice.columns)}: {_described(choice)}."
     if len(choices) > MAX_LEFT_OUT:
         yield f"Left out too: {counted(len(choices) - MAX_LEFT_OUT, 'other layout')}."
 
 
-def _described(choice: Choice) -> str:
+def _described(choice: ColumnChoice) -> str:
     first = choice.tables[0]
     return f"{counted(len(choice.tables), 'table')}, such as {first.table_id} in {first.path}"
+
+
+def draft_text(draft: MapDraft) -> str:
+    return "".join(line + "\n" for line in _lines(draft))
+
+
+def _lines(draft: MapDraft) -> Iterator[str]:
+    yield from (f"# {printable(note)}" for note in draft.notes)
+    yield from ("", f"table = {_string(draft.map.table)}", "", "[columns]")
+    yield from (f"{_key(name)} = {_string(kind)}" for name, kind in draft.map.types.items())
+    for layout in draft.map.layouts:
+        yield from ("", "[[layout]]")
+        if layout.files != Layout.files:
+            yield f"files = {_string(layout.files)}"
+        yield from (f"columns.{_key(name)} = {_source(s)}" for name, s in layout.columns.items())
+
+
+def _source(source: ColumnSource) -> str:
+    if source.headers:
+        return _string(source.headers[0])
+    keys = {"from": source.origin, "pattern": source.pattern, "format": source.format}
+    return "{ " + ", ".join(f"{key} = {_string(text)}" for key, text in keys.items() if text) + " }"
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch("[A-Za-z0-9_-]+", name) else _string(name)
+
+
+def _string(text: str) -> str:
+    if "\\" in text and "'" not in text and text.isprintable():
+        return f"'{text}'"  # a pattern reads better without doubled backslashes
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -1,13 +1,18 @@
-"""How well a printed header answers to the name of a wanted column."""
+"""Choose the columns that hold what the user wants, by how alike their names are."""
 
 import re
 import tomllib
 import unicodedata
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from tablemill.jobs.maps.cards import Card, ColumnProfile, ListedTable, cards_of
 
 WORD = re.compile(r"[一-鿿]|[^\W_一-鿿]+|#")  # Chinese has no spaces, so each character is a word
 ASIDE = re.compile(r"\(.*?\)|,.*")  # mostly a unit
@@ -16,6 +21,9 @@ MIN_CONTAINED = 3  # bytes: "no" and "cr" say too little inside a longer header
 # Scores, by the kind of agreement.
 SAME, SAME_STEP, CONTAINED, SIMILAR = 1.0, 0.9, 0.7, 0.65
 RANK_STEP = 0.001  # so that the likelier of two synonyms wins
+
+
+CLOSE_SCORES = 0.05  # a rival this near the chosen header is pointed out
 
 
 @dataclass(frozen=True)
@@ -91,3 +99,61 @@ def _vocabulary() -> dict[str, Concept]:
         for name, synonyms in entries.items()
     ]
     return {name: concept for concept in reversed(concepts) for name in concept.names}
+
+
+@dataclass(frozen=True)
+class ColumnChoice:
+    """For the tables that share one header."""
+
+    tables: list[ListedTable]
+    columns: dict[str, ColumnProfile]  # by wanted name
+    doubts: tuple[str, ...] = ()
+
+
+def group_by_header(tables: Iterable[ListedTable], wants: Sequence[str]) -> list[list[ListedTable]]:
+    """The tables grouped by header, the most promising first."""
+    groups = defaultdict(list)
+    for table in tables:
+        groups[tuple(table.header)].append(table)
+    return sorted(groups.values(), key=lambda group: (-_count_matches(group, wants), -len(group)))
+
+
+def group_cards(db: DuckDBPyConnection, groups: Sequence[list[ListedTable]]) -> Iterator[Card]:
+    return cards_of(db, [max(group, key=lambda table: table.n_rows) for group in groups])
+
+
+def choose_by_headers(
+    db: DuckDBPyConnection, tables: Sequence[ListedTable], wants: Sequence[str]
+) -> list[ColumnChoice]:
+    groups = [group for group in group_by_header(tables, wants) if _count_matches(group, wants)]
+    pairs = zip(groups, group_cards(db, groups), strict=True)
+    return [_choice(group, card, wants) for group, card in pairs]
+
+
+def _count_matches(group: Sequence[ListedTable], wants: Sequence[str]) -> int:
+    return sum(any(score(want, name) for name in group[0].header) for want in wants)
+
+
+def _choice(group: list[ListedTable], card: Card, wants: Sequence[str]) -> ColumnChoice:
+    """The best pairs first, and no column twice."""
+    free = {column.name: column for column in card.columns}
+    pairs = [(points, want, name) for want in wants for points, name in ranked(want, list(free))]
+    chosen: dict[str, ColumnProfile] = {}
+    for _, want, name in sorted(pairs, key=lambda pair: -pair[0]):
+        if want not in chosen and name in free and _could_hold(free[name], want):
+            chosen[want] = free.pop(name)
+    doubts = tuple(
+        f"{want}: took {column.name!r}, but {name!r} fits about as well."
+        for want, column in chosen.items()
+        for points, name in ranked(want, list(free))
+        if points >= score(want, column.name) - CLOSE_SCORES
+    )
+    return ColumnChoice(group, {want: chosen[want] for want in wants if want in chosen}, doubts)
+
+
+def _could_hold(column: ColumnProfile, want: str) -> bool:
+    """A column of words is no amount, whatever it is called: Credit officer."""
+    concept = concept_of(want)
+    if not concept or concept.type == "text" or column.type != "text":
+        return True
+    return any(character.isdigit() for text in column.examples for character in text)

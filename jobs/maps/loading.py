@@ -10,13 +10,13 @@ from duckdb import DuckDBPyConnection
 from tablemill import sql
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.maps.compiling import compile_map
-from tablemill.jobs.maps.matching import Matching, Miss, match_tables
-from tablemill.jobs.maps.records import Map
-from tablemill.jobs.names import counted
-from tablemill.jobs.outputs.lone_file import write_lone_file
-from tablemill.jobs.results.saving import CHUNK_BYTES
+from tablemill.jobs.maps.definition import Map
+from tablemill.jobs.maps.matching import Matching, NearMiss, match_tables
+from tablemill.jobs.outputs.files import write_lone_file
+from tablemill.jobs.query.formats import CHUNK_BYTES
 from tablemill.jobs.store.catalog import OLDEST_CLIENT
-from tablemill.jobs.store.paths import literal
+from tablemill.jobs.store.layout import literal
+from tablemill.jobs.summary import counted
 
 MAX_NAMED = 10  # misses; the file has them all
 
@@ -82,7 +82,7 @@ def _idle_layouts(matching: Matching) -> Iterator[str]:
             yield f"Layout {n} took no table."
 
 
-def _named(misses: Sequence[Miss]) -> Iterator[str]:
+def _named(misses: Sequence[NearMiss]) -> Iterator[str]:
     for miss in misses[:MAX_NAMED]:
         table = f", table {miss.table_id}" if miss.table_id else ""
         yield f"Check {miss.path}{table}: {miss.reason}"

@@ -8,20 +8,21 @@ from functools import cache
 from duckdb import DuckDBPyConnection
 
 from tablemill import sql
-from tablemill.jobs.cards.listing import Listed, fits, list_tables, path_fits
-from tablemill.jobs.maps.records import Layout
+from tablemill.jobs.maps.cards import ListedTable, list_tables
+from tablemill.jobs.maps.definition import Layout
+from tablemill.jobs.user_files import fits, path_fits
 
 NEAR_SHARE = 0.5  # of a layout's headers make a table worth naming
 
 
 @dataclass(frozen=True)
 class Match:
-    table: Listed
+    table: ListedTable
     cols: dict[str, int]  # by the name of the loaded column
 
 
 @dataclass(frozen=True)
-class Miss:
+class NearMiss:
     path: str
     table_id: str | None
     reason: str
@@ -30,7 +31,7 @@ class Miss:
 @dataclass(frozen=True)
 class Matching:
     by_layout: list[list[Match]]
-    misses: list[Miss]
+    misses: list[NearMiss]
 
 
 def match_tables(db: DuckDBPyConnection, layouts: Sequence[Layout]) -> Matching:
@@ -69,14 +70,16 @@ def _needed(layout: Layout) -> list[tuple[str, ...]]:
     return mapped + [(name,) for name in layout.header]
 
 
-def _near_miss(table: Listed, cols: dict[str, int], layouts: Sequence[Layout]) -> Iterator[Miss]:
+def _near_miss(
+    table: ListedTable, cols: dict[str, int], layouts: Sequence[Layout]
+) -> Iterator[NearMiss]:
     faults = (_faults(table, cols, layout) for layout in layouts)
     if near := [(len(own), n, own) for n, own in enumerate(faults, 1) if own]:
         _, n, nearest = min(near)
-        yield Miss(table.path, table.table_id, f"layout {n}: {'; '.join(nearest)}")
+        yield NearMiss(table.path, table.table_id, f"layout {n}: {'; '.join(nearest)}")
 
 
-def _faults(table: Listed, cols: dict[str, int], layout: Layout) -> list[str] | None:
+def _faults(table: ListedTable, cols: dict[str, int], layout: Layout) -> list[str] | None:
     """Why the table does not fit; None if it does not come near."""
     needed = _needed(layout)
     absent = [f"no column {names[0]!r}" for names in needed if _col_of(names, cols) is None]
@@ -86,7 +89,7 @@ def _faults(table: Listed, cols: dict[str, int], layout: Layout) -> list[str] | 
     return None if absent and unmet else absent + unmet
 
 
-def _unmet_conditions(table: Listed, layout: Layout) -> Iterator[str]:
+def _unmet_conditions(table: ListedTable, layout: Layout) -> Iterator[str]:
     if not path_fits(table.path, layout.files):
         yield f"the file is not {layout.files!r}"
     if not fits(table.caption, f"*{layout.caption}*"):
@@ -99,7 +102,7 @@ def _unmet_conditions(table: Listed, layout: Layout) -> Iterator[str]:
 
 def _missed_documents(
     db: DuckDBPyConnection, layouts: Sequence[Layout], found: Matching
-) -> Iterator[Miss]:
+) -> Iterator[NearMiss]:
     """Files that could not be read whole, and those that the map names but takes nothing from."""
     seen = {match.table.path for matches in found.by_layout for match in matches}
     seen |= {miss.path for miss in found.misses}
@@ -107,6 +110,6 @@ def _missed_documents(
     for path, trouble in db.sql(sql.text("maps/documents")).fetchall():
         patterns = {pattern for pattern in named if path_fits(path, pattern)}
         if patterns and trouble:
-            yield Miss(path, None, trouble)
+            yield NearMiss(path, None, trouble)
         elif patterns - {Layout.files} and path not in seen:
-            yield Miss(path, None, "no table of this file matches")
+            yield NearMiss(path, None, "no table of this file matches")

@@ -1,18 +1,18 @@
-"""The files that stand for one document's tables."""
+"""Render tables in each output format."""
 
 from collections.abc import Callable, Container, Iterable, Sequence
 
+from tablemill.engine.style import ALL_SIDES, NO_COLOR, SIZE_SHIFT
 from tablemill.engine.writers.csv import write_csv
 from tablemill.engine.writers.docx import load_template, write_docx
 from tablemill.engine.writers.html import write_html
 from tablemill.engine.writers.layout import PageLayout
 from tablemill.engine.writers.manifest import write_tables_json
 from tablemill.engine.writers.markdown import write_markdown
-from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.table import Cell, Table
 from tablemill.engine.writers.xlsx import write_xlsx
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import FORMATS, Options
-from tablemill.jobs.outputs.long_tables import fit_for_word, why_not_in_word
 
 PAGELESS_WRITERS: dict[str, Callable[[Sequence[Table]], bytes]] = {
     "xlsx": write_xlsx,
@@ -21,6 +21,11 @@ PAGELESS_WRITERS: dict[str, Callable[[Sequence[Table]], bytes]] = {
     "md": write_markdown,
 }
 SINGLE_PATHS = {extension: f"tables.{extension}" for extension in FORMATS}
+
+
+MAX_WORD_ROWS = 5_000  # over a hundred pages
+NOTE_STYLE = 20 << SIZE_SHIFT
+NOTE_WIDTH = 450.0  # points
 
 
 def render(tables: Sequence[Table], extension: str, options: Options) -> bytes:
@@ -95,3 +100,22 @@ def _own_file(table: Table, present: Container[str]) -> str | None:
 
 def _table_path(table: Table, extension: str) -> str:
     return f"tables/table_{table.number:03}.{extension}"
+
+
+def why_not_in_word(table: Table, options: Options) -> str | None:
+    """A PDF's table was printed once already, so only a sheet's can be too long."""
+    is_long = table.sheet is not None and table.n_rows > MAX_WORD_ROWS
+    if not is_long or options.long_docx or "docx" not in options.formats:
+        return None
+    return (
+        f"Table {table.number} has {table.n_rows:,} rows, too many for Word to be usable. "
+        "Ask for it with --long-docx, or use --format xlsx."
+    )
+
+
+def fit_for_word(table: Table, options: Options) -> Table:
+    """The table, or a note in its place."""
+    if not (note := why_not_in_word(table, options)):
+        return table
+    cell = Cell(0, 0, 1, 1, note, NOTE_STYLE, None, None, NO_COLOR, ALL_SIDES, "left", "top", 0)
+    return table._replace(n_rows=1, widths=[NOTE_WIDTH], header_rows=0, cells=[cell])

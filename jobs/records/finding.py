@@ -1,22 +1,77 @@
-"""A shard's records: its lines are dealt out, mended and typed."""
+"""Find a shard's records, each with one value for each field and a list of what was rejected."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tablemill.jobs.records.lines import Line
-from tablemill.jobs.records.machine import Passage, Stretch, find_stretches
-from tablemill.jobs.records.mending import Printed, mend
-from tablemill.jobs.records.record import Record, Statement, settle
+from tablemill.jobs.records.lines import FieldLines, RecordLines, TextLine, split_into_records
 from tablemill.jobs.records.template import Field, Template
-from tablemill.jobs.records.values import Reading, read_values
+from tablemill.jobs.records.values import (
+    FieldText,
+    TypedValue,
+    Value,
+    join_wrapped_lines,
+    read_values,
+)
 from tablemill.jobs.stages.steps import StepRunner
 
-Stretches = dict[tuple[str, Template], list[Stretch]]
+LinesOfRecords = dict[tuple[str, Template], list[RecordLines]]
+
+
+class PrintedField(NamedTuple):
+    """One printing of a field."""
+
+    field: Field
+    page: int
+    raw_text: str
+    typed: TypedValue
+
+
+class Reject(NamedTuple):
+    field: str
+    page: int
+    raw_text: str | None
+    reason: str
+
+
+class Record(NamedTuple):
+    record_id: str
+    template: Template
+    page: int
+    top: float
+    values: dict[str, Value | None]  # by column
+    rejects: list[Reject]
+
+
+def build_record(
+    record_id: str, template: Template, start: TextLine, printings: Sequence[PrintedField]
+) -> Record:
+    record = Record(record_id, template, start.page, start.top, {}, [])
+    for field in template.fields:
+        own = [printing for printing in printings if printing.field is field]
+        kept = _first_value(own)
+        record.values.update(zip(field.columns, (kept.value, kept.unit), strict=False))
+        record.rejects.extend(_rejects(own, kept))
+        if field.required and not any(printing.raw_text for printing in own):
+            record.rejects.append(Reject(field.name, start.page, None, "is required, but missing"))
+    return record
+
+
+def _first_value(printings: Sequence[PrintedField]) -> TypedValue:
+    typed_values = (printing.typed for printing in printings)
+    return next((found for found in typed_values if found.value is not None), TypedValue(None))
+
+
+def _rejects(printings: Sequence[PrintedField], kept: TypedValue) -> Iterator[Reject]:
+    for field, page, raw_text, typed in printings:
+        if raw_text and typed != kept:
+            reason = typed.fault or "is given again, with another value"
+            yield Reject(field.name, page, raw_text, reason)
 
 
 def find_records(
@@ -24,50 +79,54 @@ def find_records(
 ) -> dict[str, list[Record]]:
     """By document. `lines` is `text_lines`, and `templates` are those of each document."""
     found = {
-        (doc_id, template): find_stretches(own, template)
+        (doc_id, template): split_into_records(own, template)
         for doc_id, own in _by_document(lines)
         for template in templates[doc_id]
     }
-    statements = _statements(found, lines, language_model) if any(found.values()) else {}
+    printings = _printed_fields(found, lines, language_model) if any(found.values()) else {}
     records: dict[str, list[Record]] = defaultdict(list)
-    for (doc_id, template), stretches in found.items():
-        for stretch in stretches:
+    for (doc_id, template), found_records in found.items():
+        for record_lines in found_records:
             record_id = f"{doc_id}-r{len(records[doc_id]) + 1}"
-            own = [statements[passage] for passage in stretch.passages]
-            records[doc_id].append(settle(record_id, template, stretch.start, own))
+            own = [printings[field_lines] for field_lines in record_lines.fields]
+            records[doc_id].append(build_record(record_id, template, record_lines.start, own))
     return records
 
 
-def _by_document(lines: pa.Table) -> Iterator[tuple[str, list[Line]]]:
+def _by_document(lines: pa.Table) -> Iterator[tuple[str, list[TextLine]]]:
     start = 0
     for entry in pc.value_counts(lines["doc_id"]).to_pylist():
         own = lines.slice(start, entry["counts"])
-        columns = (own[name].to_numpy().tolist() for name in Line._fields[1:])
-        yield entry["values"], list(map(Line._make, zip(count(start), *columns)))
+        columns = (own[name].to_numpy().tolist() for name in TextLine._fields[1:])
+        yield entry["values"], list(map(TextLine._make, zip(count(start), *columns)))
         start += len(own)
 
 
-def _statements(
-    found: Stretches, lines: pa.Table, language_model: Path | None
-) -> dict[Passage, Statement]:
-    by_field: dict[tuple[Template, Field], list[Passage]] = defaultdict(list)
-    for (_, template), stretches in found.items():
-        for passage in (passage for stretch in stretches for passage in stretch.passages):
-            by_field[template, passage.opening.field].append(passage)
-    statements: dict[Passage, Statement] = {}
-    with StepRunner({}) as workspace:
-        every = [passage for passages in by_field.values() for passage in passages]
-        printed = mend(every, lines, workspace, language_model)
-        for (template, field), passages in by_field.items():
-            texts = {printed[passage].text for passage in passages} - {""}
-            readings = read_values(texts, field, template, workspace)
-            statements |= {own: _statement(own, printed[own], readings) for own in passages}
-    return statements
+def _printed_fields(
+    found: LinesOfRecords, lines: pa.Table, language_model: Path | None
+) -> dict[FieldLines, PrintedField]:
+    by_field: dict[tuple[Template, Field], list[FieldLines]] = defaultdict(list)
+    for (_, template), found_records in found.items():
+        for field_lines in (
+            field_lines for record_lines in found_records for field_lines in record_lines.fields
+        ):
+            by_field[template, field_lines.key_match.field].append(field_lines)
+    printings: dict[FieldLines, PrintedField] = {}
+    with StepRunner({}) as steps:
+        every = [field_lines for fields in by_field.values() for field_lines in fields]
+        printed = join_wrapped_lines(every, lines, steps, language_model)
+        for (template, field), fields in by_field.items():
+            texts = {printed[field_lines].text for field_lines in fields} - {""}
+            typed_values = read_values(texts, field, template, steps)
+            printings |= {own: _printed_field(own, printed[own], typed_values) for own in fields}
+    return printings
 
 
-def _statement(passage: Passage, printed: Printed, readings: Mapping[str, Reading]) -> Statement:
-    field, _, aside = passage.opening
-    reading = readings.get(printed.text, Reading(None))
-    if field.type == "number" and not reading.unit:
-        reading = reading._replace(unit=aside)
-    return Statement(field, passage.key.page, printed.raw_text, reading)
+def _printed_field(
+    field_lines: FieldLines, printed: FieldText, typed_values: Mapping[str, TypedValue]
+) -> PrintedField:
+    field, _, aside = field_lines.key_match
+    typed = typed_values.get(printed.text, TypedValue(None))
+    if field.type == "number" and not typed.unit:
+        typed = typed._replace(unit=aside)
+    return PrintedField(field, field_lines.key.page, printed.raw_text, typed)

@@ -1,12 +1,25 @@
-"""A record template, once it is read and checked."""
+"""Read and check record templates, before any work starts."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
-from tablemill.jobs.cards.listing import path_fits
+from tablemill.jobs.user_files import (
+    SQL_TYPES,
+    TomlEntry,
+    checked_format,
+    checked_pattern,
+    path_fits,
+    read_toml,
+)
 
 EXTENTS = ("key", "paragraph")
 OWN_COLUMNS = ("record_id", "doc_id", "page")
 OWN_VIEWS = ("rejects", "images")
+
+
+Readers = dict[str, Callable[[TomlEntry], Any]]
 
 
 # Compared by identity, as they are looked up for every printed field.
@@ -41,3 +54,75 @@ class Template:
 
     def applies_to(self, path: str) -> bool:
         return any(path_fits(path, pattern) for pattern in self.files)
+
+
+def read_templates(paths: Sequence[Path]) -> tuple[Template, ...]:
+    """In the order of their names, so that the order of the flags redoes nothing."""
+    names = set(OWN_VIEWS)
+    templates = [_template(read_toml(path), names) for path in dict.fromkeys(paths)]
+    return tuple(sorted(templates, key=lambda template: template.name))
+
+
+def _template(top: TomlEntry, names: set[str]) -> Template:
+    readers: Readers = {
+        "name": lambda e: _claim(e.text(), names, e, "view in the schema `records`"),
+        "fields": _fields,
+        "start": lambda e: e.text(entries["fields"].table()),
+        "files": _some_texts,
+        "numbered": TomlEntry.flag,
+        "cell_keys": TomlEntry.flag,
+        "pictures": TomlEntry.flag,
+        "decimal_mark": lambda e: e.text((".", ",")),
+    }
+    entries = top.table(readers, needed=("name", "fields"))
+    return Template(**{key: readers[key](entry) for key, entry in entries.items()})
+
+
+def _fields(entry: TomlEntry) -> tuple[Field, ...]:
+    columns, fields = set(OWN_COLUMNS), []
+    owners: dict[str, str] = {}
+    for name, own in entry.table().items():
+        fields.append(field := _field(name, own))
+        for column in field.columns:
+            _claim(column, columns, own, "column")
+        for key in field.keys:
+            if not bare_key(key):
+                own.refuse(f"the key {key!r} has no words.")
+            if owners.setdefault(bare_key(key), name) != name:
+                own.refuse(f"{key!r} is already a key of {owners[bare_key(key)]!r}. Remove one.")
+    return tuple(fields)
+
+
+def _field(name: str, entry: TomlEntry) -> Field:
+    readers: Readers = {
+        "keys": _some_texts,
+        "type": lambda e: e.text(SQL_TYPES),
+        "required": TomlEntry.flag,
+        "terminal": TomlEntry.flag,
+        "until": lambda e: e.text(EXTENTS),
+        "pattern": checked_pattern,
+        "format": lambda e: checked_format(e, entries["type"].text() if typed else Field.type),
+    }
+    entries = entry.table(readers, needed=["keys"])
+    typed = "type" in entries
+    field = Field(name, **{key: readers[key](value) for key, value in entries.items()})
+    if field.terminal and "until" in entries:
+        entries["until"].refuse("a terminal field runs until the next record. Remove one of them.")
+    return field
+
+
+def _some_texts(entry: TomlEntry) -> tuple[str, ...]:
+    return entry.texts() or entry.refuse("the list is empty.")
+
+
+def _claim(name: str, taken: set[str], entry: TomlEntry, what: str) -> str:
+    """DuckDB's names ignore case."""
+    if name.lower() in taken:
+        entry.refuse(f"another {what} is called {name!r}. Choose another name.")
+    taken.add(name.lower())
+    return name
+
+
+def bare_key(key: str) -> str:
+    """Typesetters space a short key out to the width of the others, as in "项 目 名 称"."""
+    return "".join(key.split()).rstrip(":：")

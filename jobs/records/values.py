@@ -1,42 +1,103 @@
-"""From a field's printed text to its typed value."""
+"""Join the wrapped lines of each field, and convert its text to a typed value."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from tablemill import sql
-from tablemill.jobs.patterns import value_group
+from tablemill.jobs.records.lines import FieldLines, hanging
 from tablemill.jobs.records.template import Field, Template
+from tablemill.jobs.stages.score import score_breaks
 from tablemill.jobs.stages.steps import StepRunner
+from tablemill.jobs.user_files import value_group
+from tablemill.models.runtime import shipped
+
+AS_CELLS = (
+    "records/cell_lines",
+    "records/fragment_cells",
+    "records/fragments",
+    "records/facing_cells",
+)
+MEMBER = pa.struct(
+    dict.fromkeys(["row", "cell_id", "line"], pa.int64())
+    | dict.fromkeys(["holds_key", "in_column"], pa.bool_())
+)
+
 
 Value = str | int | Decimal | date
 
 
-class Reading(NamedTuple):
+class FieldText(NamedTuple):
+    text: str
+    raw_text: str  # with its printed line breaks
+
+
+def join_wrapped_lines(
+    fields: Sequence[FieldLines], lines: pa.Table, steps: StepRunner, language_model: Path | None
+) -> dict[FieldLines, FieldText]:
+    members = pa.Table.from_struct_array(pa.array(list(_members(fields)), MEMBER))
+    steps.add("members", members)
+    steps.add("member_lines", lines.take(members["row"]))
+    steps.build(("records/field_lines", *AS_CELLS, "score/printed_cells", "score/line_breaks"))
+    breaks = steps.read("line_breaks")
+    steps.add("break_scores", score_breaks(breaks, shipped("line_breaks"), language_model))
+    steps.build(("score/line_joins", "records/mended_lines"))
+    mended = iter(steps.read("mended_lines")["text"].to_pylist())
+    return {field_lines: _printed(field_lines, mended) for field_lines in fields}
+
+
+def _members(fields: Sequence[FieldLines]) -> Iterator[tuple[int, int, int, bool, bool]]:
+    for cell_id, field_lines in enumerate(fields):
+        column = hanging(field_lines.below, field_lines.key, field_lines.key_match.length)
+        last_in_column = column[-1].row if column else -1
+        for n, line in enumerate(field_lines.lines):
+            yield line.row, cell_id, n, line is field_lines.key, line.row <= last_in_column
+
+
+def _printed(field_lines: FieldLines, mended: Iterator[str]) -> FieldText:
+    text = "".join(_without_key(field_lines, mended)).strip()
+    if field_lines.key_match.field.until == "paragraph":
+        paragraph = text.partition("\n")[0]
+        return FieldText(paragraph, paragraph)
+    return FieldText(
+        text, "\n".join(_without_key(field_lines, (line.text for line in field_lines.lines)))
+    )
+
+
+def _without_key(field_lines: FieldLines, texts: Iterable[str]) -> Iterator[str]:
+    """Takes one of `texts` for each of the passage's lines."""
+    for line, text in zip(field_lines.lines, texts, strict=False):
+        yield text[field_lines.key_match.length :] if line is field_lines.key else text
+
+
+class TypedValue(NamedTuple):
     value: Value | None
     unit: str | None = None
     fault: str | None = None
 
 
 def read_values(
-    texts: Collection[str], field: Field, template: Template, workspace: StepRunner
-) -> dict[str, Reading]:
+    texts: Collection[str], field: Field, template: Template, steps: StepRunner
+) -> dict[str, TypedValue]:
     if not texts or (field.type == "text" and not field.pattern):
-        return {text: Reading(text) for text in texts}
-    workspace.db.register("printed", pa.table({"printed": list(texts)}))
+        return {text: TypedValue(text) for text in texts}
+    steps.db.register("printed", pa.table({"printed": list(texts)}))
     picking = {"pattern": field.pattern or "(?s).*", "part": value_group(field.pattern)}
-    workspace.db.execute(sql.text("records/picked"), picking)
+    steps.db.execute(sql.text("records/picked"), picking)
     query, parameters = _conversion(field, template)
-    rows = workspace.db.execute(sql.text(f"records/{query}"), parameters).fetchall()
-    readings = {
-        text: Reading(int(value) if field.type == "integer" and not fault else value, unit, fault)
+    rows = steps.db.execute(sql.text(f"records/{query}"), parameters).fetchall()
+    typed_values = {
+        text: TypedValue(
+            int(value) if field.type == "integer" and not fault else value, unit, fault
+        )
         for text, value, unit, fault in rows
     }
-    unmatched = Reading(None, fault="does not match the pattern")
-    return {text: readings.get(text, unmatched) for text in texts}
+    unmatched = TypedValue(None, fault="does not match the pattern")
+    return {text: typed_values.get(text, unmatched) for text in texts}
 
 
 def _conversion(field: Field, template: Template) -> tuple[str, dict[str, object]]:
@@ -47,7 +108,7 @@ def _conversion(field: Field, template: Template) -> tuple[str, dict[str, object
     return f"{field.type}s", {}
 
 
-def as_text(value: Value) -> str:
+def value_text(value: Value) -> str:
     """What DuckDB casts back to the same value."""
     if isinstance(value, Decimal):
         return f"{value:f}".rstrip("0").removesuffix(".")  # it has ten places

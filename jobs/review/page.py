@@ -1,27 +1,76 @@
-"""Fill in the page's template. Everything is escaped but what this package wrote itself."""
+"""Write a review page. Everything in it is escaped but what this package wrote itself."""
 
 import base64
 import hashlib
 import math
+import os
+import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
 
 from tablemill.engine.arrays import Box
 from tablemill.engine.writers.html import table_html
-from tablemill.jobs.corrections.entry import Action, Correction
-from tablemill.jobs.names import as_text, counted
-from tablemill.jobs.parsing.messages import Drawn
-from tablemill.jobs.review.selection import Document, Scope, Selection, ShownTable
+from tablemill.jobs.corrections import Action, Correction
+from tablemill.jobs.options import Options
+from tablemill.jobs.outputs.files import write_lone_file
+from tablemill.jobs.parser.messages import DrawnPages, DrawRequest, Failure
+from tablemill.jobs.parser.supervisor import SUPERVISOR
+from tablemill.jobs.review.selection import ReviewedDocument, Scope, Selection, ShownTable, select
+from tablemill.jobs.store.catalog import open_catalog
+from tablemill.jobs.store.layout import Store
+from tablemill.jobs.summary import counted
+from tablemill.jobs.user_files import as_text, read_passwords
+
+SPELLED_BYTE = re.compile(rb"\\x([89a-f][0-9a-f])")
+
 
 ASSETS = Path(__file__).with_name("assets")
 
 
+class Review(NamedTuple):
+    path: Path
+    n_shown: int
+    n_tables: int
+    unpictured: dict[str, str]  # why, by the document's name
+
+
+def write_review(folder: Path, scope: Scope, output: Path | None, options: Options) -> Review:
+    read_passwords(options.password_file)
+    with open_catalog(Store.existing(folder)) as db:
+        selection = select(db, scope)
+    pages = selection.pages()
+    drawn = {document.doc_id: draw(document, pages[document], options) for document in pages}
+    path = output or folder / "review.html"
+    chunks = map(str.encode, review_html(folder, scope, selection, drawn))
+    write_lone_file(path, chunks, force=options.force or output is None)
+    excuses = {found.name: why for found in pages if (why := drawn[found.doc_id].excuse)}
+    return Review(path, len(selection.tables), selection.n_tables, excuses)
+
+
+def draw(document: ReviewedDocument, pages: Iterable[int], options: Options) -> DrawnPages:
+    if document.sha256 is None:
+        return DrawnPages({}, "these tables are from an earlier version of the file")
+    if not (path := _find(document.location)):
+        return DrawnPages({}, "the file is gone")
+    request = DrawRequest(path, document.sha256, sorted(pages), options.password_file)
+    reply = SUPERVISOR.ask(request, options)
+    return DrawnPages({}, reply.error) if isinstance(reply, Failure) else reply
+
+
+def _find(location: str) -> Path | None:
+    """The catalog spells out the bytes of a name that are not UTF-8."""
+    exact = SPELLED_BYTE.sub(lambda match: bytes.fromhex(match[1].decode()), location.encode())
+    names = map(os.fsdecode, (location.encode(), exact))
+    return next(map(Path, filter(os.path.isfile, names)), None)
+
+
 def review_html(
-    store: Path, scope: Scope, selection: Selection, drawn: Mapping[str, Drawn]
+    store: Path, scope: Scope, selection: Selection, drawn: Mapping[str, DrawnPages]
 ) -> Iterator[str]:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(ASSETS),
@@ -55,7 +104,7 @@ def _command(store: Path, document: str | None = None, **flags: int) -> str:
     return shlex.join(["tablemill", "review", *names, *options])
 
 
-def _correction(action: str, document: Document, page: int, area: Box | None = None) -> str:
+def _correction(action: str, document: ReviewedDocument, page: int, area: Box | None = None) -> str:
     assert document.sha256
     return Correction(Action(action), document.name, document.sha256, page, area).as_toml()
 

@@ -11,8 +11,8 @@ from duckdb import DuckDBPyConnection
 from tablemill import sql
 from tablemill.engine.writers.table import Table
 from tablemill.jobs.errors import JobError
-from tablemill.jobs.names import as_text
 from tablemill.jobs.stages.derive import table_records
+from tablemill.jobs.user_files import as_text
 
 MAX_PAGES_OF_TABLE = 6
 MAX_ROWS_OF_TABLE = 1000
@@ -28,7 +28,7 @@ class Scope(NamedTuple):
     from_page: int
 
 
-class Document(NamedTuple):
+class ReviewedDocument(NamedTuple):
     doc_id: str
     name: str
     location: str
@@ -38,7 +38,7 @@ class Document(NamedTuple):
 
 
 class ShownTable(NamedTuple):
-    document: Document
+    document: ReviewedDocument
     facts: Row  # sql/review/tables.sql
     table: Table
     cells: list[Row]  # in the order of the table's own
@@ -46,8 +46,8 @@ class ShownTable(NamedTuple):
     issues: list[Row]
 
 
-class BarePage(NamedTuple):
-    document: Document
+class TablelessPage(NamedTuple):
+    document: ReviewedDocument
     page: int
     reason: str | None
     issues: list[Row]
@@ -56,11 +56,11 @@ class BarePage(NamedTuple):
 class Selection(NamedTuple):
     tables: list[ShownTable]
     n_tables: int  # in the scope, shown or not
-    bare_pages: list[BarePage]
+    bare_pages: list[TablelessPage]
     next_bare_page: int | None
-    documents: list[Document]
+    documents: list[ReviewedDocument]
 
-    def pages(self) -> dict[Document, set[int]]:
+    def pages(self) -> dict[ReviewedDocument, set[int]]:
         pages = defaultdict(set)
         for shown in self.tables:
             pages[shown.document].update(shown.facts["shown_pages"])
@@ -72,7 +72,7 @@ class Selection(NamedTuple):
 def select(db: DuckDBPyConnection, scope: Scope) -> Selection:
     _narrow(db, scope)
     listed = "from reviewed" + ("" if scope.document else " semi join shown using (doc_id)")
-    documents = {row[0]: Document(*row) for row in db.sql(listed).fetchall()}
+    documents = {row[0]: ReviewedDocument(*row) for row in db.sql(listed).fetchall()}
     if scope.document and not documents:
         raise JobError(
             f"The store has no document {scope.document!r}. "
@@ -80,7 +80,7 @@ def select(db: DuckDBPyConnection, scope: Scope) -> Selection:
         )
     issues = _by_table(_read(db, "issues").to_pylist())
     bare = [
-        BarePage(documents[doc_id], page, reason, _on_page(issues[None], doc_id, page))
+        TablelessPage(documents[doc_id], page, reason, _on_page(issues[None], doc_id, page))
         for doc_id, page, reason in db.sql("from bare order by page, doc_id").fetchall()
     ]
     return Selection(
@@ -101,7 +101,9 @@ def _narrow(db: DuckDBPyConnection, scope: Scope) -> None:
 
 
 def _tables(
-    db: DuckDBPyConnection, documents: dict[str, Document], issues: dict[str | None, list[Row]]
+    db: DuckDBPyConnection,
+    documents: dict[str, ReviewedDocument],
+    issues: dict[str | None, list[Row]],
 ) -> Iterator[ShownTable]:
     found = {name: _read(db, name) for name in ("tables", "cells", "links")}
     places = found["cells"].select(["table_id", "own_row", "col", "page", "bbox"])

@@ -11,11 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tablemill.engine.arrays import Array
-from tablemill.jobs.relations import to_arrow
-from tablemill.jobs.schemas import DERIVED, RULED_BREAKS
 from tablemill.jobs.stages import assemble, interpret, link, score
-from tablemill.jobs.stages.records import table_records
+from tablemill.jobs.stages.relations import DERIVED, RULED_BREAKS, to_arrow
 from tablemill.jobs.stages.steps import StepRunner
+from tablemill.jobs.stages.table_records import table_records
 from tablemill.models.runtime import shipped
 
 __all__ = ["derive", "table_records"]

@@ -1,9 +1,16 @@
-"""catalog.duckdb is never changed in place: a new one is drafted aside, and swapped in."""
+"""Open and publish catalog.duckdb, with its views over the live shards.
+
+It is never changed in place: a new one is drafted aside, and swapped in. The views hold absolute
+paths, so they are bound again when the store has moved.
+"""
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+import tomllib
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -11,17 +18,32 @@ from duckdb import DuckDBPyConnection
 
 from tablemill import sql
 from tablemill.jobs.errors import JobError
-from tablemill.jobs.store.layout import BusyError, Store
-from tablemill.jobs.store.paths import as_duckdb_sees, literal
-from tablemill.jobs.store.views import bind_views, is_bound
-from tablemill.jobs.store.workspace import Workspace, open_workspace
+from tablemill.jobs.store.layout import (
+    BusyError,
+    Store,
+    Workspace,
+    as_duckdb_sees,
+    literal,
+    open_workspace,
+    patterns,
+    quoted,
+)
 
 OLDEST_CLIENT = "v1.2.0"
 
 
+ITSELF = "_"  # the key of a relation's own comment
+
+
 @contextmanager
-def next_catalog(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
-    """A copy of the catalog to change. It is published if the block ends without an error."""
+def next_catalog(
+    workspace: Workspace, add_views: Callable[[DuckDBPyConnection], None] | None = None
+) -> Iterator[DuckDBPyConnection]:
+    """Open a copy of the catalog to change, and publish it if the block ends without an error.
+
+    `add_views` lets a feature make views over the store's own, in a schema of its own. They name no
+    files, so they are kept as they are when the store moves.
+    """
     store = workspace.store
     draft = as_duckdb_sees(store).work / workspace.name / store.catalog.name
     with _writable(draft) as path, _copy_of(store, path) as db:
@@ -30,6 +52,8 @@ def next_catalog(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
         db.execute(sql.text("store/ledger"))
         yield db
         bind_views(db, store)
+        if add_views:
+            add_views(db)
         db.execute("checkpoint catalog")  # closing would do it too, but would hide a full disk
     # A client that wrote to the old catalog leaves a log, which does not fit the new one.
     Path(f"{store.catalog}.wal").unlink(missing_ok=True)
@@ -108,3 +132,71 @@ def _attach(path: Path, how: str) -> DuckDBPyConnection:
     db.execute("set enable_progress_bar = false")
     db.execute(f"attach {literal(path)} as catalog ({how}); use catalog")
     return db
+
+
+def bind_views(db: DuckDBPyConnection, store: Store) -> None:
+    seen = as_duckdb_sees(store)
+    for (statement,) in db.sql(sql.text("store/view_drops")).fetchall():
+        db.execute(statement)
+    for name, files in _files_by_relation(db, seen).items():
+        scans = [_scan(template, paths) for template, paths in files.items()]
+        db.execute(f'create view "{name}" as {" union all by name ".join(scans)}')
+    for statement in (sql.text("store/documents"), *sql.script("views")):
+        db.execute(statement)
+    add_comments(db)
+    db.execute("create or replace table ledger.binding as select ? as folder", [str(seen.folder)])
+
+
+def is_bound(db: DuckDBPyConnection, store: Store) -> bool:
+    bound_to = db.sql("select folder from ledger.binding").fetchall()
+    return bound_to == [(str(as_duckdb_sees(store).folder),)]
+
+
+def _files_by_relation(db: DuckDBPyConnection, store: Store) -> dict[str, dict[str, list[Path]]]:
+    """Only shards that hold superseded rows pay for a filter."""
+    from tablemill.jobs.store.shards import (
+        relation_file,
+        relations_in,  # a query needs no Arrow
+    )
+
+    files: dict[str, dict[str, list[Path]]] = defaultdict(lambda: defaultdict(list))
+    for shard, n_documents, n_live, _ in db.sql(sql.text("store/live_shards")).fetchall():
+        template = "store/scan_all" if n_live == n_documents else "store/scan_live"
+        for name in relations_in(store.shards / shard):
+            files[name][template].append(relation_file(store.shards / shard, name))
+    return files
+
+
+def _scan(template: str, files: list[Path]) -> str:
+    return sql.text(template).format(files=", ".join(map(literal, patterns(files))))
+
+
+def add_comments(db: DuckDBPyConnection) -> None:
+    """Only what exists is described: older shards may lack a column, or a whole relation."""
+    statements: list[str] = []
+    for name, kind, columns in db.sql(sql.text("store/public_columns")).fetchall():
+        if name in _comments():
+            statements += comment_statements(quoted(name), kind, columns, described(name))
+    db.execute(";".join(["begin", *statements, "commit"]))
+
+
+def described(name: str) -> dict[str, str]:
+    return _comments()["shared"] | _comments()[name]
+
+
+def comment_statements(
+    relation: str,
+    kind: str,
+    columns: list[str],
+    comments: Mapping[str, str],
+    itself: str | None = None,
+) -> Iterator[str]:
+    yield f"comment on {kind} {relation} is {literal(itself or comments[ITSELF])}"
+    for column in columns:
+        if column in comments:
+            yield f"comment on column {relation}.{quoted(column)} is {literal(comments[column])}"
+
+
+@cache
+def _comments() -> dict[str, dict[str, str]]:
+    return tomllib.loads((sql.FOLDER / "comments.toml").read_text(encoding="utf-8"))

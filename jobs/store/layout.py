@@ -1,20 +1,33 @@
-"""Where things lie in a store, and who may use it."""
+"""Say where things lie in a store, lock it, and spell its paths for DuckDB."""
 
+import glob
+import hashlib
 import json
-from collections.abc import Iterator
+import os
+import re
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
+import platformdirs
+
 from tablemill.jobs.errors import JobError
-from tablemill.jobs.outputs.drafts import draft_of, write_whole
+from tablemill.jobs.outputs.files import draft_of, write_whole
 
 FORMAT_VERSION = 1
 MARKER = "tablemill-store.json"
 LOCK = ".lock"
 # What an empty folder may hold: a file system's own, or what a first run that was killed left.
 HARMLESS = {"lost+found", ".DS_Store", "Thumbs.db", LOCK, draft_of(Path(MARKER)).name}
+
+
+# To DuckDB, a backslash parts folders, and every name is UTF-8.
+MISREAD = re.compile("[\\\\\ud800-\udfff]")
 
 
 class BusyError(JobError):
@@ -96,3 +109,64 @@ def _check_vacant(folder: Path) -> None:
         raise JobError(
             f"{folder} holds other files and is not a store. Name a new or empty folder."
         )
+
+
+@dataclass(frozen=True)
+class Workspace:
+    store: Store
+    started: datetime
+
+    @property
+    def name(self) -> str:
+        return f"{self.started:%Y%m%dT%H%M%S%f}"
+
+    @property
+    def folder(self) -> Path:
+        return self.store.work / self.name
+
+    def fresh_path(self) -> Path:
+        """Names sort by run, and differ even where a cluster runs one task twice."""
+        return self.folder / f"{self.name}-{uuid.uuid4().hex[:12]}"
+
+    def check_current(self) -> None:
+        """A cluster's task can outlive its run. It fails here once the next run has begun."""
+        self.folder.stat()
+
+
+@contextmanager
+def open_workspace(store: Store) -> Iterator[Workspace]:
+    """Lock the store and clear what an earlier run left unfinished."""
+    with store.locked():
+        shutil.rmtree(store.work, ignore_errors=True)
+        workspace = Workspace(store, datetime.now(UTC).replace(tzinfo=None))
+        workspace.folder.mkdir(parents=True)
+        store.shards.mkdir(exist_ok=True)
+        try:
+            yield workspace
+        finally:
+            shutil.rmtree(store.work, ignore_errors=True)
+
+
+def as_duckdb_sees(store: Store) -> Store:
+    """DuckDB is given a link to a folder whose name it would misread."""
+    if os.sep == "\\" or not MISREAD.search(str(store.folder)):
+        return store
+    name = hashlib.sha256(os.fsencode(store.folder)).hexdigest()[:16]
+    link = platformdirs.user_cache_path("tablemill", ensure_exists=True) / f"store-{name}"
+    if not link.is_symlink():
+        link.symlink_to(store.folder)
+    return Store(link)
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: object) -> str:
+    """For the statements that take no parameters."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def patterns(files: Iterable[Path]) -> list[str]:
+    """read_parquet takes every path for a glob pattern."""
+    return [glob.escape(str(file)) for file in files]

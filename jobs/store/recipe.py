@@ -4,13 +4,22 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from tablemill.engine.extracted import EXTRACTOR_VERSION
-from tablemill.jobs.corrections.entry import Correction
+from tablemill.jobs.corrections import Correction
 from tablemill.jobs.options import Options
-from tablemill.jobs.outputs.receipts import file_hash
+from tablemill.jobs.outputs.files import file_hash
 from tablemill.jobs.records.template import Template
-from tablemill.jobs.store.attempts import Recipe
+
+
+class Recipe(NamedTuple):
+    """Fingerprints of all that decides a result, besides the source."""
+
+    rows: str
+    files: str | None  # their kinds, parted by spaces; None where no files are asked for
+    allowance: str  # the limits and passwords, which decide only whether a document fails
+    scans: str  # ends the recipe of the rows, but only of a document with scanned pages
 
 
 def recipe_for(options: Options, templates: Sequence[Template] = ()) -> Recipe:

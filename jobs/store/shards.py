@@ -1,19 +1,83 @@
-"""A shard: a folder with one Parquet file for each relation, for a batch of whole documents."""
+"""Read and write shards: a folder of Parquet files, one for each relation, for some documents.
+
+A shard also records each attempt to convert a document, and the ledger is updated from those.
+"""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tablemill.jobs.store.workspace import Workspace
+from tablemill.jobs.corrections import Correction
+from tablemill.jobs.store.layout import Workspace
+from tablemill.jobs.store.recipe import Recipe
+
+ATTEMPTS_SCHEMA = pa.schema(
+    {
+        **dict.fromkeys(["doc_id", "root", "path", "output"], pa.string()),
+        **dict.fromkeys(["size", "mtime_ns"], pa.int64()),
+        **dict.fromkeys(["status", "sha256", "error", "cause"], pa.string()),
+        **dict.fromkeys(["n_pages", "n_tables"], pa.int32()),
+        **dict.fromkeys(["edited", "unapplied"], pa.list_(pa.string())),
+        "recipe": pa.struct(dict.fromkeys(["rows", "files", "allowance"], pa.string())),
+    }
+)
+
 
 ATTEMPTS = "attempts"  # what happened to each document; the ledger is brought up to date from it
 ROW_GROUP_ROWS = 1 << 16  # finding one document reads one group
 # Dictionaries and statistics for every column would double the time of writing.
 FREE_TEXTS = ("text", "raw_text")
 SOUGHT_COLUMNS = ["doc_id", "table_id", "page", "row"]
+
+
+class SourceFile(NamedTuple):
+    """A file that is due, as sql/store/plan.sql lists it."""
+
+    doc_id: str
+    root: str
+    path: str
+    output: str
+    size: int
+    mtime_ns: int
+    location: bytes
+    known_sha256: str | None  # with this content, there is nothing to do
+    corrections_stamp: str  # ends the recipe of its rows
+    corrections: tuple[Correction, ...]
+
+    @property
+    def file(self) -> Path:
+        return Path(os.fsdecode(self.location))
+
+
+class Attempt(NamedTuple):
+    source: SourceFile
+    status: str  # ok, partial, failed or unchanged
+    sha256: str | None
+    error: str | None = None
+    cause: str | None = None
+    n_pages: int | None = None
+    n_tables: int | None = None
+    edited: Sequence[str] = ()
+    unapplied: Sequence[str] = ()  # about corrections that had no effect
+    has_scans: bool = False
+
+    def flawed(self, note: str, cause: str) -> "Attempt":
+        notes = "; ".join(filter(None, [self.error, note]))
+        return self._replace(status="partial", error=notes, cause=cause)
+
+
+def attempts_table(attempts: Sequence[Attempt], recipe: Recipe) -> pa.Table:
+    return pa.Table.from_pylist([_row(attempt, recipe) for attempt in attempts], ATTEMPTS_SCHEMA)
+
+
+def _row(attempt: Attempt, recipe: Recipe) -> dict[str, object]:
+    scans = recipe.scans if attempt.has_scans else ""
+    own = recipe._replace(rows=recipe.rows + attempt.source.corrections_stamp + scans)
+    return attempt.source._asdict() | attempt._asdict() | {"recipe": own._asdict()}
 
 
 class ShardDraft:

@@ -11,7 +11,7 @@ from tablemill.engine.errors import DocumentError
 from tablemill.engine.sheets.readers import read_tabs
 from tablemill.engine.sheets.sheet import Sheet
 from tablemill.jobs.errors import JobError
-from tablemill.jobs.text_files import unicode_text
+from tablemill.jobs.user_files import unicode_text
 
 EXAMPLE = '{"file": "a.xlsx", "sheet": "Data", "tables": [[2, 1, 39, 5]]}'
 OUTSIDE = -1

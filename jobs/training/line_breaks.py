@@ -11,8 +11,7 @@ import pyarrow as pa
 
 from tablemill.engine.pdf.extraction import extract_pages
 from tablemill.engine.pdf.readers import open_pdf
-from tablemill.jobs.relations import to_arrow
-from tablemill.jobs.schemas import RULED_BREAKS
+from tablemill.jobs.stages.relations import RULED_BREAKS, to_arrow
 from tablemill.jobs.stages.score import CLASSES, STEPS_BEFORE_MODEL, feature_matrix
 from tablemill.jobs.stages.steps import StepRunner
 from tablemill.jobs.training.boosting import fit

@@ -20,7 +20,7 @@ create macro count_flush(upper_inks, lower_inks, shift) as len([
     ])
 ]);
 
--- The packed integers of engine/style.py, and the ids of jobs/relations.py.
+-- The packed integers of engine/style.py, and the ids of jobs/stages/relations.py.
 create macro font_size(style) as (style >> 28) / 2;
 create macro is_bold(style) as style >> 24 & 1 = 1;
 create macro has_top(borders) as borders & 1 > 0;

@@ -7,7 +7,7 @@ where case
         and list_contains($roots::varchar[], root)
         and not exists (
             select 1
-            from unnest($blind::varchar[]) as blind (prefix)
+            from unnest($unreadable::varchar[]) as unreadable (prefix)
             where starts_with(root || '/' || path || '/', prefix)
         )
 end

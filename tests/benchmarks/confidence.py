@@ -14,8 +14,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tablemill.jobs.relations import to_arrow
 from tablemill.jobs.stages.derive import derive
+from tablemill.jobs.stages.relations import to_arrow
 from tests.drawing.shard import extract
 
 Record = dict[str, Any]

@@ -12,9 +12,8 @@ from duckdb import DuckDBPyConnection
 
 from tablemill import sql
 from tablemill.jobs.store.catalog import next_catalog, open_catalog
-from tablemill.jobs.store.layout import Store
+from tablemill.jobs.store.layout import Store, open_workspace
 from tablemill.jobs.store.shards import ROW_GROUP_ROWS, relation_file
-from tablemill.jobs.store.workspace import open_workspace
 from tests.jobs.pdfs import SAMPLE
 from tests.jobs.sites import Site
 

@@ -66,7 +66,7 @@ def as_cell(row, col, row_span, col_span, text):
 def read_with_tablemill(pdfs):
     from tablemill.jobs.convert import read_tables
     from tablemill.jobs.options import Options
-    from tablemill.jobs.parsing.supervisor import SUPERVISOR
+    from tablemill.jobs.parser.supervisor import SUPERVISOR
 
     for pdf in pdfs:
         tables, _, warning = read_tables(pdf, Options(ocr=True))

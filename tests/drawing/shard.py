@@ -17,8 +17,8 @@ from tablemill.engine.extracted import Extracted
 from tablemill.engine.pdf.extraction import extract_pages
 from tablemill.engine.pdf.readers import open_pdf
 from tablemill.engine.writers.table import Table
-from tablemill.jobs.relations import to_arrow
 from tablemill.jobs.stages.derive import derive, table_records
+from tablemill.jobs.stages.relations import to_arrow
 from tests.drawing.pen import Pen, Rows
 
 Drawing = Callable[[Pen], object]

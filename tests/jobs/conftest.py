@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tablemill.jobs.parsing.supervisor import SUPERVISOR
+from tablemill.jobs.parser.supervisor import SUPERVISOR
 from tests.jobs.pdfs import SAMPLE
 from tests.jobs.processes import faulty_path
 from tests.jobs.sites import Site

@@ -3,8 +3,7 @@ from collections.abc import Callable
 
 import pytest
 
-from tablemill.jobs.corrections.entry import Action, Correction
-from tablemill.jobs.corrections.reading import read_corrections
+from tablemill.jobs.corrections import Action, Correction, read_corrections
 from tablemill.jobs.errors import JobError
 from tests.drawing.pen import Pen
 from tests.jobs.sites import Site, tablemill

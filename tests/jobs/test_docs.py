@@ -75,7 +75,7 @@ def run_command(line: str) -> None:
 @pytest.mark.parametrize("page", [as_case(page) for page in PAGES if any(examples(page))])
 @pytest.mark.usefixtures("desk")
 def test_a_pages_examples_run_in_their_order(page: Path, sample: Site, monkeypatch) -> None:
-    monkeypatch.setattr("tablemill.jobs.work.workers.cpu_count", lambda: 1)  # start no workers
+    monkeypatch.setattr("tablemill.jobs.workers.pool.cpu_count", lambda: 1)  # start no workers
     if not MAKES_A_STORE.search(page.read_text("utf-8")):
         shutil.copytree(sample.store, "store")
     variables: dict[str, object] = {}

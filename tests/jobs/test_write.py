@@ -6,8 +6,8 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import tablemill as api
+from tablemill.jobs import write as job
 from tablemill.jobs.store.layout import Store
-from tablemill.jobs.write import choosing
 from tests.jobs.pdfs import SAMPLE, make_pdf
 from tests.jobs.sites import Site, tablemill
 
@@ -54,7 +54,7 @@ def test_every_format_comes_back_byte_for_byte_with_the_sources_gone(site):
 
 
 def test_workers_mirror_the_outputs_elsewhere_while_the_store_is_busy(copy, tmp_path, monkeypatch):
-    monkeypatch.setattr(choosing, "BATCH_PLACES", 100)
+    monkeypatch.setattr(job, "BATCH_PLACES", 100)
     mirror = Site(SAMPLE, tmp_path / "mirror")
     with Store.existing(copy.store).locked():
         assert "Another run is using" in write(copy, status=1)

@@ -51,5 +51,5 @@ def on_event(event: str, arguments: tuple[object, ...]) -> None:
         misbehave(Path(str(arguments[0])).name)
 
 
-if "tablemill.jobs.parsing.child" in sys.orig_argv:
+if "tablemill.jobs.parser.child" in sys.orig_argv:
     sys.addaudithook(on_event)

@@ -1,9 +1,7 @@
 import pytest
 
 from tablemill import sql
-from tablemill.jobs.cards.card import cards_of
-from tablemill.jobs.cards.listing import Listed
-from tablemill.jobs.cards.text import MAX_TOKENS, card_text, count_tokens
+from tablemill.jobs.maps.cards import MAX_TOKENS, ListedTable, card_text, cards_of, count_tokens
 from tests.jobs.sites import tablemill
 
 CELLS = """
@@ -44,7 +42,7 @@ def test_an_unknown_id_is_an_error(books):
 )
 def test_a_card_keeps_to_its_budget_and_still_shows_the_last_row(n_rows, n_cols, text):
     header = [f"{col}{text}" for col in range(n_cols)]
-    table = Listed("d", "t", text, 1, [], text, "A1:B9", True, n_rows, 1, header, text, text)
+    table = ListedTable("d", "t", text, 1, [], text, "A1:B9", True, n_rows, 1, header, text, text)
     with sql.connect() as db:
         db.execute(CELLS, {"n_rows": n_rows, "n_cols": n_cols, "text": text})
         [card] = map(card_text, cards_of(db, [table]))

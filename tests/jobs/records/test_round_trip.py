@@ -11,7 +11,7 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from tablemill.jobs.work import tasks
+from tablemill.jobs.workers import tasks
 from tests.drawing.pen import FOOT, HEIGHT, LEADING, LEFT, SIZE, TOP, Pen
 
 TEMPLATE = """

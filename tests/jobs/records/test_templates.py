@@ -1,10 +1,10 @@
 import pytest
 
-from tablemill.jobs.records.keys import Keys
+from tablemill.jobs.records.lines import KeyMatcher
 from tablemill.jobs.records.template import Field, Template
 
 FIELD = 'fields.a = { keys = ["A"] }'
-KEYS = Keys(
+KEYS = KeyMatcher(
     Template("t", (Field("author", ("Автор", "项目名称")), Field("mail", ("Автор E-mail",))))
 )
 

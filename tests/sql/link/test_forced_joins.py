@@ -5,9 +5,8 @@ from random import Random
 
 import pyarrow as pa
 
-from tablemill.jobs.relations import to_arrow
-from tablemill.jobs.schemas import RULED_BREAKS
 from tablemill.jobs.stages.derive import derive, table_records
+from tablemill.jobs.stages.relations import RULED_BREAKS, to_arrow
 from tests.drawing.pen import Pen
 from tests.drawing.shard import as_rows, extract
 from tests.drawing.unruled import entries, unruled

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageChops, ImageDraw
 
 import tablemill
-from tablemill.jobs.parsing.supervisor import SUPERVISOR
+from tablemill.jobs.parser.supervisor import SUPERVISOR
 from tablemill.models.recognition import find_model
 from tests.drawing import LEFT, TOP, Pen
 from tests.drawing.scanner import bind, paste, scan, scanned

@@ -8,9 +8,8 @@ import pyarrow.compute as pc
 import pytest
 
 from tablemill.engine.writers.table import Table
-from tablemill.jobs.relations import to_arrow
-from tablemill.jobs.schemas import DERIVED
 from tablemill.jobs.stages.derive import derive
+from tablemill.jobs.stages.relations import DERIVED, to_arrow
 from tests.drawing import Shard
 from tests.drawing.shard import extract
 

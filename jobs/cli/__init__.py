@@ -1,0 +1,24 @@
+"""The command line. Each command imports its work when it runs, so that --help is quick."""
+
+import click
+
+from tablemill.jobs.cli.converting import convert, run, write
+from tablemill.jobs.cli.mapping import cards, draft_map, load
+from tablemill.jobs.cli.models import model, train
+from tablemill.jobs.cli.querying import review, show, sql, status
+
+__all__ = ["convert", "main"]
+
+
+@click.group(
+    commands=[cards, convert, draft_map, load, model, review, run, show, sql, status, train, write],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="tablemill")
+def main() -> None:
+    """Turn documents into tables that people can query and edit.
+
+    \b
+    Exit status: 0 all done; 1 the job could not run; 2 wrong usage;
+    3 done, but a document failed in this run.
+    """

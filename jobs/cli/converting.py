@@ -1,0 +1,140 @@
+"""The commands that produce tables: convert, run and write."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tablemill.jobs.cli.flags import (
+    FILE,
+    JOBS_FLAG,
+    PATH,
+    check_some_format,
+    conversion_flags,
+    format_flag,
+    options_from,
+    writing_flags,
+)
+from tablemill.jobs.cli.reporting import Command, emit, progress_bar, report
+from tablemill.jobs.options import FORMATS
+from tablemill.jobs.outputs.formats import why_not_in_word
+from tablemill.jobs.summary import counted, describe_table, printable
+from tablemill.jobs.user_files import as_text
+
+
+@click.command(cls=Command)
+@click.argument("file", type=FILE)
+@click.option(
+    "-o", "--output", type=PATH, help="[default: <stem>_tables.docx or <stem>_tables/, beside FILE]"
+)
+@click.option(
+    "--dir",
+    "--directory",
+    "as_folder",
+    is_flag=True,
+    help="Write tables.json and a file per table.",
+)
+@click.option("-v", "--verbose", is_flag=True, help="List each table that was found.")
+@format_flag("The files to write.  [default: by the extension of -o, or docx]", default=None)
+@conversion_flags
+def convert(file: Path, output: Path | None, as_folder: bool, verbose: bool, **flags: Any) -> None:
+    """Write the tables of one PDF or spreadsheet to Word, or to other formats.
+
+    \b
+      tablemill convert tender.pdf
+      tablemill convert tender.pdf -o tender.xlsx
+      tablemill convert tender.pdf --dir -o tender/
+    """
+    flags["formats"] = _chosen_formats(flags["formats"], None if as_folder else output)
+    options = options_from(**flags)
+
+    from tablemill.jobs.parser.supervisor import SUPERVISOR
+
+    SUPERVISOR.start_child()  # it imports its half of the work while this process does
+    from tablemill.jobs import convert as job
+
+    output = output or job.default_output(file, as_folder, options.formats[0])
+    tables, n_pages, warning = job.convert(file, output, as_folder, options)
+    for table in tables:
+        if verbose:
+            click.echo(describe_table(table), err=True)
+        if note := why_not_in_word(table, options):
+            click.echo(note, err=True)
+    if warning:
+        click.echo(printable(f"partial: {as_text(file)}: {warning}"), err=True)
+    found = counted(len(tables), "table") + (f" on {counted(n_pages, 'page')}" if n_pages else "")
+    paths = [output] if as_folder else job.lone_files(output, options.formats).values()
+    emit([printable(f"{found}: {', '.join(map(as_text, paths))}") + "\n"])
+
+
+def _chosen_formats(asked: tuple[str, ...] | None, file: Path | None) -> tuple[str, ...]:
+    implied = file.suffix[1:].lower() if file else ""
+    if asked is None:
+        return (implied if implied in FORMATS else "docx",)
+    check_some_format(asked)
+    if implied in FORMATS and implied not in asked:
+        raise click.UsageError(f"-o names a .{implied} file, but --format leaves {implied} out.")
+    return asked
+
+
+@click.command(cls=Command)
+@click.argument("sources", nargs=-1, required=True, type=PATH, metavar="SOURCE...")
+@click.option(
+    "-o",
+    "--output",
+    "store",
+    required=True,
+    type=PATH,
+    metavar="STORE",
+    help="A new or empty folder, or the store of an earlier run.",
+)
+@JOBS_FLAG
+@format_flag("The files to write; none builds only the catalog.  [default: docx]", default="docx")
+@click.option(
+    "--records",
+    multiple=True,
+    type=FILE,
+    metavar="TEMPLATE",
+    help='Also read "Key: value" records with this template. Repeatable.',
+)
+@click.option("--retry-failed", is_flag=True, help="Try every failed document and page again.")
+@click.option("--prune", is_flag=True, help="Delete the data of sources that are gone.")
+@click.option(
+    "--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, over shared storage."
+)
+@conversion_flags
+def run(sources: tuple[Path, ...], store: Path, **flags: Any) -> None:
+    """Convert the new and changed documents of folders into a store.
+
+    \b
+      tablemill run /mnt/share -o store
+      tablemill run a.pdf reports/ -o store --format none
+    """
+    options = options_from(**flags)
+
+    from tablemill.jobs import run as job
+
+    report(job.run(sources, store, options, progress_bar))
+
+
+@click.command(cls=Command)
+@click.argument("store", type=PATH)
+@click.option("-o", "--output", type=PATH, metavar="DIR", help="[default: STORE/output]")
+@click.option("--where", metavar="SQL", help="A condition on the columns of tables and documents.")
+@click.option("--single", is_flag=True, help="Write one file for each document.")
+@format_flag("The files to write.  [default: docx]", default="docx")
+@JOBS_FLAG
+@writing_flags
+def write(store: Path, output: Path | None, where: str | None, single: bool, **flags: Any) -> None:
+    """Write a store's tables again, without their sources.
+
+    \b
+      tablemill write store --template house.docx
+      tablemill write store --where "n_rows > 100" --format xlsx -o long/
+    """
+    options = options_from(**flags)
+    check_some_format(options.formats)
+
+    from tablemill.jobs import write as job
+
+    report(job.write(store, output, where, single, options))

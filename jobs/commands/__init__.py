@@ -1,1 +1,0 @@
-"""One module for each command: its flags, its help and what it prints."""

@@ -1,1 +1,0 @@
-"""What people have ruled about their documents, in STORE/corrections.toml."""

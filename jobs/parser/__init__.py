@@ -1,0 +1,1 @@
+"""Open sources only in a supervised child process, where a bad file can do no harm."""

@@ -1,0 +1,103 @@
+"""The requests that a supervisor sends to its child, and the replies."""
+
+import math
+from collections.abc import Sequence
+from enum import Enum, StrEnum, auto
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from tablemill.engine.extracted import ImageFile, Part, Picture, Placement
+from tablemill.jobs.corrections import Correction
+
+
+class ParseRequest(NamedTuple):
+    path: Path
+    reader: str
+    tables: str
+    password_file: Path | None
+    pages: range | None = None  # all of them
+    known_sha256: str | None = None  # content that need not be parsed again
+    seconds: float = math.inf  # after which no further page is begun
+    corrections: tuple[Correction, ...] = ()
+    sheet_model: Path | None = None
+    whole_text: bool = False  # for records
+    ocr_model: Path | None = None  # with none, scans are not read
+    given_up: tuple[tuple[int, str], ...] = ()  # scanned pages to leave unread, and why
+
+
+class DrawRequest(NamedTuple):
+    path: Path
+    sha256: str  # other content is not drawn
+    pages: list[int]
+    password_file: Path | None
+
+
+class CopyRequest(NamedTuple):
+    path: Path
+    sha256: str | None  # other content is not copied
+    placements: list[Placement]  # in the order of their pages
+    password_file: Path | None
+
+
+AnyRequest = ParseRequest | DrawRequest | CopyRequest
+
+
+class Signal(Enum):
+    READY = auto()
+    ENDED = auto()
+
+
+class Heartbeat(NamedTuple):
+    page: int | None
+    is_scan: bool = False
+
+
+class Beat(Protocol):
+    def __call__(self, page: int | None, is_scan: bool = False) -> None: ...
+
+
+class Cause(StrEnum):
+    """Decides when a failure is tried again: see sql/store/plan.sql."""
+
+    IO = auto()
+    TIME = auto()
+    MEMORY = auto()
+    PASSWORD = auto()
+    CRASH = auto()
+    CONTENT = auto()
+
+
+class Failure(NamedTuple):
+    cause: Cause
+    error: str
+    sha256: str | None = None
+    scan: int | None = None  # the page whose recognition was at fault
+
+
+FILE_CHANGED = Failure(Cause.IO, "the file changed while it was read; run again")
+
+
+class Unchanged(NamedTuple):
+    sha256: str
+
+
+class Parsed(NamedTuple):
+    sha256: str | None  # a request for some of the pages need not hash the file
+    n_pages: int  # 0 for a spreadsheet
+    parts: Sequence[Part]
+    unread: range = range(0)  # the pages that were asked for, and for which there was no time
+    is_whole: bool = True
+    cause: Cause | None = None  # for which a scanned page was given up
+
+
+class DrawnPages(NamedTuple):
+    pictures: dict[int, Picture]
+    excuse: str | None  # why a page has none
+
+
+class CopiedPictures(NamedTuple):
+    digests: dict[Placement, bytes]
+    files: dict[bytes, ImageFile]  # by digest
+
+
+Reply = Parsed | Unchanged | Failure

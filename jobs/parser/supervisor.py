@@ -1,0 +1,130 @@
+"""Keep one long-lived child for each thread, and have it parse documents."""
+
+import math
+import threading
+from pathlib import Path
+from typing import overload
+
+from tablemill.engine.sheets.sheet import is_spreadsheet
+from tablemill.jobs.corrections import Correction
+from tablemill.jobs.errors import JobError
+from tablemill.jobs.options import SPARE_READER, Options, ocr_model_file
+from tablemill.jobs.parser.messages import (
+    AnyRequest,
+    Cause,
+    CopiedPictures,
+    CopyRequest,
+    DrawnPages,
+    DrawRequest,
+    Failure,
+    Parsed,
+    ParseRequest,
+    Reply,
+)
+from tablemill.jobs.parser.process import MIB, Child, await_reply
+
+SHEET_LEFTOVERS = 300 * MIB  # a long sheet leaves more in the child, and its worker needs the room
+
+
+class Supervisor(threading.local):
+    """A Dask worker runs several tasks at once, each in a thread of its own."""
+
+    _child: Child | None = None
+
+    @overload
+    def ask(self, request: ParseRequest, options: Options) -> Reply: ...
+    @overload
+    def ask(self, request: DrawRequest, options: Options) -> DrawnPages | Failure: ...
+    @overload
+    def ask(self, request: CopyRequest, options: Options) -> CopiedPictures | Failure: ...
+
+    def ask(self, request: AnyRequest, options: Options) -> Reply | DrawnPages | CopiedPictures:
+        try:
+            child = self.ready_child(options)
+            child.send(request)
+            reply = await_reply(child, options)
+        except BaseException:
+            self.dismiss()  # its late reply would be taken for the next document's
+            raise
+        if _is_bloated(child, options):
+            self.dismiss()
+        return reply
+
+    def start_child(self) -> Child:
+        """Returns at once, so that the caller can do its own imports while the child does."""
+        if self._child is None or not self._child.is_running():
+            self.dismiss()
+            self._child = Child()
+        return self._child
+
+    def ready_child(self, options: Options) -> Child:
+        child = self.start_child()
+        if child.idle_memory >= options.max_memory:
+            needed = child.idle_memory // MIB
+            raise JobError(f"The parser needs {needed} MiB before any file. Raise --max-memory.")
+        return child
+
+    def dismiss_if_grown(self, n_bytes: int) -> None:
+        if self._child and self._child.memory() > self._child.idle_memory + n_bytes:
+            self.dismiss()
+
+    def dismiss(self) -> None:
+        if self._child:
+            self._child.stop()
+        self._child = None
+
+
+SUPERVISOR = Supervisor()
+
+
+def parse(
+    path: Path,
+    options: Options,
+    *,
+    pages: range | None = None,
+    known_sha256: str | None = None,
+    seconds: float = math.inf,
+    corrections: tuple[Correction, ...] = (),
+    whole_text: bool = False,
+) -> Reply:
+    request = ParseRequest(
+        path,
+        options.reader,
+        options.tables,
+        options.password_file,
+        pages,
+        known_sha256,
+        seconds,
+        corrections,
+        whole_text=whole_text,
+        ocr_model=ocr_model_file(options),
+    )
+    if is_spreadsheet(path.name):
+        return _ask_for_sheets(request._replace(sheet_model=options.sheet_model), options)
+    reply = _ask_for_pages(request, options)
+    if isinstance(reply, Failure) and reply.cause is Cause.CRASH and options.reader != SPARE_READER:
+        # All of it, or the clock would decide which reader gave which page.
+        whole = request._replace(reader=SPARE_READER, pages=None, seconds=math.inf)
+        second = _ask_for_pages(whole, options)
+        return reply if isinstance(second, Failure) else second
+    return reply
+
+
+def _ask_for_sheets(request: ParseRequest, options: Options) -> Reply:
+    reply = SUPERVISOR.ask(request, options)
+    SUPERVISOR.dismiss_if_grown(SHEET_LEFTOVERS)
+    return reply
+
+
+def _ask_for_pages(request: ParseRequest, options: Options) -> Reply:
+    """A scanned page that breaks a limit costs only itself."""
+    cause = None
+    while isinstance(reply := SUPERVISOR.ask(request, options), Failure) and reply.scan:
+        request = request._replace(given_up=(*request.given_up, (reply.scan, reply.error)))
+        cause = reply.cause
+    return reply._replace(cause=cause) if isinstance(reply, Parsed) else reply
+
+
+def _is_bloated(child: Child, options: Options) -> bool:
+    """Memory that one document left behind must not count against the next."""
+    return child.memory() > (child.idle_memory + options.max_memory) / 2

@@ -1,1 +1,0 @@
-"""Sources are opened only in a supervised child process, where a bad file can do no harm."""

@@ -1,0 +1,96 @@
+"""Convert a table's columns to Arrow and pandas.
+
+A column becomes numbers or dates only if that loses nothing that was printed. Else it stays text.
+"""
+
+import re
+import unicodedata
+from collections.abc import Container, Sequence
+from decimal import Decimal
+from importlib.util import find_spec
+from itertools import repeat
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from tablemill.engine.writers.unrounding import unrounded
+from tablemill.jobs.query.table import Cell
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+PRECISION = 38  # that of `cells.value`
+NOTHING = re.compile(r"[\s\-‐-―−－]*")  # a blank, or the dash that stands for one
+FIGURE = re.compile(r"[\d\s.,'’()+\-‐-―−，．（）＋－]+")
+NOT_DIGITS = bytes(code for code in range(128) if not chr(code).isdigit())
+DAY = re.compile(r"(?:[\d\s.,/\-年月日]|[^\W\d_²³¹⁰-⁹一-鿿])+")
+
+INTEGER_LIMIT = 1 << 63
+
+
+def typed_table(names: Sequence[str], rows: Sequence[Sequence[Cell]]) -> pa.Table:
+    return pa.table(
+        {name: column_array(name, [row[col] for row in rows]) for col, name in enumerate(names)}
+    )
+
+
+def column_array(name: str, cells: Sequence[Cell]) -> pa.Array:
+    filled = [cell for cell in cells if cell.value or not NOTHING.fullmatch(cell.text)]
+    if filled and all(cell.value is not None for cell in filled):
+        named_units = set(re.findall(r"\w+|\S", name))
+        values = [
+            None if cell.value is None else unrounded(cell.text, cell.value) for cell in cells
+        ]
+        if all(map(_is_only, cells, values, repeat(named_units))) and (kind := _type_for(values)):
+            return pa.array(values, kind)
+    if filled and all(cell.date and DAY.fullmatch(cell.text) for cell in filled):
+        return pa.array([cell.date for cell in cells], pa.date32())
+    return pa.array([cell.text or None for cell in cells], pa.string())
+
+
+def _is_only(cell: Cell, value: Decimal | None, named_units: Container[str]) -> bool:
+    """No footnote mark, and no unit but one that the column's name gives too."""
+    if value is None:
+        return True
+    unit = cell.value_unit
+    text = cell.text.replace(unit, "") if unit and unit in named_units else cell.text
+    return bool(FIGURE.fullmatch(text)) and _digits(text) == _digits(f"{value:f}")
+
+
+def _digits(text: str) -> bytes:
+    if not text.isascii():
+        text = "".join(str(unicodedata.decimal(mark, "")) for mark in text)
+    return text.encode().translate(None, NOT_DIGITS).strip(b"0")
+
+
+def _type_for(values: Sequence[Decimal | None]) -> pa.DataType | None:
+    """With no more decimal places than the column needs, if its digits fit at all."""
+    numbers = list(filter(None, values))
+    scale = max((len(f"{each:f}".partition(".")[2].rstrip("0")) for each in numbers), default=0)
+    n_whole_digits = max(map(Decimal.adjusted, numbers), default=0) + 1
+    return pa.decimal128(PRECISION, scale) if max(n_whole_digits, 0) + scale <= PRECISION else None
+
+
+def data_frame(table: pa.Table) -> "DataFrame":
+    if not find_spec("pandas"):
+        remedy = "pip install 'tablemill[pandas]'. to_arrow() works without it."
+        raise ModuleNotFoundError(f"to_pandas() needs pandas: {remedy}", name="pandas")
+    from pandas import Int64Dtype
+
+    native = pa.table(list(map(_native, table.columns)), names=table.column_names)
+    frame: DataFrame = native.to_pandas(
+        date_as_object=False, types_mapper={pa.int64(): Int64Dtype()}.get
+    )
+    return frame
+
+
+def _native(column: pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    if not pa.types.is_decimal(column.type):
+        return column
+    values = column.drop_null().to_pylist()
+    if column.type.scale == 0 and all(abs(value) < INTEGER_LIMIT for value in values):
+        return column.cast(pa.int64())
+    if all(Decimal(repr(float(value))) == value for value in values):
+        return column.cast(pa.string()).cast(pa.float64())  # Arrow's direct cast can be a bit off
+    return column

@@ -1,0 +1,106 @@
+"""The tables and cells that `tablemill.read` returns."""
+
+import datetime
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from tablemill.engine.writers import table as printed
+from tablemill.engine.writers.html import table_html
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+    from pandas import DataFrame
+
+
+# It begins with row, col, row_span and col_span.
+Placed = TypeVar("Placed", bound=tuple[Any, ...])
+
+
+class Cell(NamedTuple):
+    """A row of the catalog's `cells`. A merged cell is listed once, at its top left corner."""
+
+    row: int
+    col: int
+    row_span: int
+    col_span: int
+    text: str
+    value: Decimal | None
+    value_unit: str | None
+    date: datetime.date | None
+    column_name: str
+    row_kind: str
+    page: int | None
+    bbox: Sequence[float] | None
+    sheet_row: int | None = None
+    sheet_col: int | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """A whole table, joined across pages. Its fields are those of the catalog's `tables`."""
+
+    number: int
+    pages: Sequence[int]
+    n_rows: int
+    n_cols: int
+    header_rows: int
+    header: Sequence[str]
+    caption: str | None
+    unit: str | None
+    confidence: float
+    sheet: str | None
+    sheet_range: str | None
+    is_main: bool | None
+    cells: Sequence[Cell] = field(repr=False)
+    _printed: printed.Table = field(repr=False)
+
+    def rows(self, *, body_only: bool = False) -> list[list[Cell]]:
+        """The rows below the header. A merged cell is in each place that it covers.
+
+        `body_only` leaves out section headings, subtotals and totals.
+        """
+        rows = spread(self.cells, self.n_rows, self.n_cols)[self.header_rows :]
+        return [row for row in rows if not body_only or _kind(row) == "body"]
+
+    def to_arrow(self, *, body_only: bool = False) -> "pa.Table":
+        """`rows` under the names in `header`: exact decimals, dates, or the text as printed."""
+        from tablemill.jobs.query.columns import typed_table
+
+        return typed_table(self.header, self.rows(body_only=body_only))
+
+    def to_pandas(self, *, body_only: bool = False) -> "DataFrame":
+        """As `to_arrow`. Numbers are Int64 or float64, or Decimal if those would round them."""
+        from tablemill.jobs.query.columns import data_frame
+
+        return data_frame(self.to_arrow(body_only=body_only))
+
+    def _repr_html_(self) -> str:
+        # The classes keep a notebook from typesetting the text between two $ signs as a formula.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{table_html(self._printed)}</div>'
+
+
+def _kind(row: Sequence[Cell]) -> str:
+    """A cell that reaches down from above has the kind of the row where it starts."""
+    return max(row, key=attrgetter("row")).row_kind
+
+
+class Tables(list[Table]):
+    """A list that a notebook shows as its tables."""
+
+    def _repr_html_(self) -> str | None:
+        return "".join(table._repr_html_() for table in self) or None
+
+
+def spread(cells: Iterable[Placed], n_rows: int, n_cols: int) -> list[list[Placed]]:
+    grid: list[list[Any]] = [[None] * n_cols for _ in range(n_rows)]
+    for cell in cells:
+        row, col, row_span, col_span = cell[:4]
+        if row_span == 1 == col_span:
+            grid[row][col] = cell
+            continue
+        for places in grid[row : row + row_span]:
+            places[col : col + col_span] = [cell] * col_span
+    return grid

@@ -1,0 +1,86 @@
+"""The publish stage: prune, tidy the shards, and record the run in the next catalog."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from tablemill.jobs.errors import JobError
+from tablemill.jobs.outputs.files import remove_folder
+from tablemill.jobs.stages.discover import SourceSearch
+from tablemill.jobs.stages.relations import to_arrow
+from tablemill.jobs.store.layout import Workspace
+from tablemill.jobs.store.ledger import Ledger
+from tablemill.jobs.store.shards import ShardDraft
+from tablemill.jobs.summary import Problem, Stopwatch, Summary
+from tablemill.jobs.user_files import as_text
+
+MAX_LISTED_PROBLEMS = 200
+
+
+class Pruned(NamedTuple):
+    n_documents: int = 0
+    edited: Sequence[Problem] = ()
+
+
+def check_prunable(ledger: Ledger, roots: Sequence[Path]) -> None:
+    """A share that is not mounted looks like an empty folder."""
+    stocked = {root for (root,) in ledger.db.sql("select distinct root from found").fetchall()}
+    for root in roots:
+        if as_text(root) not in stocked:
+            raise JobError(
+                f"The source {root} holds no documents, so --prune would delete all its data. "
+                "Check its mount, or run without --prune."
+            )
+
+
+def prune(ledger: Ledger, roots: Sequence[Path], force: bool) -> Pruned:
+    count, edited, outputs = 0, [], ledger.store.output
+    for root, path, output in ledger.rows("prune", roots=[as_text(root) for root in roots]):
+        count += 1
+        for name in remove_folder(outputs / output, force, within=outputs):
+            detail = f"pruned, but kept the edited output/{output}/{name}"
+            edited.append(Problem("edited", root, path, detail))
+    return Pruned(count, edited)
+
+
+def summarize(ledger: Ledger, search: SourceSearch, pruned: Pruned, watch: Stopwatch) -> Summary:
+    tally = ledger.execute("tally", run=ledger.run)
+    counts = dict(zip([name for name, *_ in tally.description], tally.fetchall()[0], strict=True))
+    listed = ledger.rows("problems", since_run=ledger.run, at_most=MAX_LISTED_PROBLEMS)
+    return Summary(
+        **counts,
+        pruned=pruned.n_documents,
+        skipped=search.n_skipped,
+        seconds=watch.elapsed,
+        stage_seconds=watch.seconds,
+        problems=[
+            *map(Problem._make, listed),
+            *pruned.edited,
+            *(Problem("unreadable", *unreadable) for unreadable in search.unreadable),
+        ],
+    )
+
+
+def record_run(
+    ledger: Ledger, started: datetime, sources: Sequence[Path], summary: Summary
+) -> None:
+    runs = ledger.db.table("runs")
+    schema: pa.Schema = runs.limit(0).to_arrow_table().schema
+    row = vars(summary) | {
+        "run": ledger.run,
+        "started": started,
+        "sources": [*map(as_text, sources)],
+    }
+    ledger.db.from_arrow(pa.Table.from_pylist([row], schema)).insert_into("runs")
+
+
+def write_empty_shard(workspace: Workspace) -> Path:
+    """Gives the catalog's views their columns, in a store where nothing is converted."""
+    from tablemill.jobs.stages.derive import derive  # slow to import, and seldom needed
+
+    draft, extracted = ShardDraft(workspace), to_arrow([])
+    draft.write(extracted | derive(extracted))
+    return draft.commit()

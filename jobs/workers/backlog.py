@@ -1,0 +1,196 @@
+"""Hand the plan out to the workers, and track what is still to parse or waits for a shard."""
+
+import math
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from queue import SimpleQueue
+from typing import TypeVar
+
+from tablemill.jobs.stages.discover import planned_sources
+from tablemill.jobs.store.ledger import Ledger
+from tablemill.jobs.store.shards import SourceFile
+from tablemill.jobs.summary import Progress, Stopwatch
+from tablemill.jobs.workers.pool import open_workers
+from tablemill.jobs.workers.tasks import (
+    Job,
+    ParsedBatch,
+    ParseResult,
+    ParseTask,
+    ShardResult,
+    TurnResult,
+    delete_batch,
+    finish_shard,
+    merge_batches,
+    parse_turn,
+    pause,
+)
+
+SHARD_SECONDS = 60  # of parsing: the most that a crash loses, for each worker
+SHARD_ROWS = 500_000  # about 10,000 pages; bounds a worker's memory
+SMALLEST_SHARE = 0.04  # of a full shard: below it, a shard's fixed cost in SQL is most of its time
+
+
+# Rough, as only a file's size is known. A worker hands back what it has not read in its turn.
+SECONDS_PER_DOCUMENT = 0.005
+SECONDS_PER_BYTE = 2e-7
+EXPECTED_TURN_SECONDS = (
+    0.25  # short enough for the workers to end together, long beside a task's cost
+)
+
+Item = TypeVar("Item")
+
+
+SMALLEST_TURN_BYTES = 100_000  # of a PDF that could keep a worker busy for a whole turn
+
+Call = Callable[[], TurnResult | ShardResult | None]
+
+
+class Backlog:
+    """Parsing is dealt out in short turns, and the later stages in a few even shards."""
+
+    def __init__(self, plan: Iterator[list[SourceFile]], n_workers: int) -> None:
+        self._plan, self._n_workers = plan, n_workers
+        self._handed_back: deque[Sequence[ParseTask]] = deque()
+        self._n_parsing = 0
+        self._n_awaited: Counter[str] = Counter()  # pieces, by their document's id
+        self._gathered: dict[str, list[ParsedBatch]] = defaultdict(list)
+        self._decided: set[str] = set()
+        self._batches: list[ParsedBatch] = []
+        self._n_shards_waiting = 0.0
+        self.n_parsed = 0
+
+    @property
+    def is_parsing(self) -> bool:
+        return self._n_parsing > 0
+
+    def next_tasks(self) -> Sequence[ParseTask]:
+        """None are left if this is empty, unless a turn that is under way hands some back."""
+        tasks = self._next_handed_back() or [ParseTask(source) for source in next(self._plan, [])]
+        self._n_parsing += bool(tasks)
+        return tasks
+
+    def enter(self, turn: TurnResult) -> None:
+        self._n_parsing -= 1
+        self._handed_back.extend([task] for task in turn.unopened)
+        if turn.whole:
+            self._keep(turn.whole, turn.n_whole)
+        for result in turn.results:
+            self._gather(result)
+
+    def full_shard(self) -> ParsedBatch | None:
+        """A shard for each worker is held back, so that the last ones can be made even."""
+        if self._n_shards_waiting < self._n_workers:
+            return None
+        shard = next(cut_by_weight(self._batches, _share_of_shard, 1))
+        del self._batches[: len(shard)]
+        self._n_shards_waiting = sum(map(_share_of_shard, self._batches))
+        return merge_batches(shard)
+
+    def last_shards(self) -> list[ParsedBatch]:
+        total = sum(batch.n_rows for batch in self._batches)
+        count = min(self._n_workers, math.ceil(total / (SMALLEST_SHARE * SHARD_ROWS)))
+        shards: list[list[ParsedBatch]] = [[] for _ in range(count)]
+        dealt = 0
+        for batch in self._batches:
+            shards[int((dealt + batch.n_rows / 2) / total * count)].append(batch)
+            dealt += batch.n_rows
+        return [merge_batches(shard) for shard in shards if shard]
+
+    def _next_handed_back(self) -> Sequence[ParseTask]:
+        while self._handed_back:
+            tasks = self._handed_back.popleft()
+            if tasks[0].source.doc_id not in self._decided:
+                return tasks
+            self._count_off(tasks[0].source.doc_id)
+        return []
+
+    def _gather(self, result: ParseResult) -> None:
+        doc_id, rest = result.doc_id, _divided(result.rest, self._n_workers)
+        self._n_awaited[doc_id] = max(self._n_awaited[doc_id], 1) + len(rest)
+        self._gathered[doc_id].append(result.batch)
+        self._handed_back.extend([task] for task in rest)
+        if result.is_final:
+            self._decided.add(doc_id)
+        self._count_off(doc_id)
+
+    def _count_off(self, doc_id: str) -> None:
+        self._n_awaited[doc_id] -= 1
+        if not self._n_awaited[doc_id]:
+            del self._n_awaited[doc_id]
+            self._decided.discard(doc_id)
+            self._keep(merge_batches(self._gathered.pop(doc_id)), n_documents=1)
+
+    def _keep(self, batch: ParsedBatch, n_documents: int) -> None:
+        self._batches.append(batch)
+        self._n_shards_waiting += _share_of_shard(batch)
+        self.n_parsed += n_documents
+
+
+def _divided(task: ParseTask | None, n_workers: int) -> list[ParseTask]:
+    if not (task and task.pages):
+        return []
+    pages, step = task.pages, math.ceil(len(task.pages) / n_workers)
+    return [ParseTask(task.source, pages[at : at + step]) for at in range(0, len(pages), step)]
+
+
+def _share_of_shard(batch: ParsedBatch) -> float:
+    return max(batch.n_rows / SHARD_ROWS, batch.seconds / SHARD_SECONDS)
+
+
+def expected_seconds(n_documents: int, n_bytes: int) -> float:
+    return n_documents * SECONDS_PER_DOCUMENT + n_bytes * SECONDS_PER_BYTE
+
+
+def plan_turns(sources: Iterable[SourceFile], seconds_each: float) -> Iterator[list[SourceFile]]:
+    """`seconds_each` is a worker's share of the whole plan."""
+    target = min(EXPECTED_TURN_SECONDS, seconds_each / 2)
+    return cut_by_weight(sources, lambda source: expected_seconds(1, source.size), target)
+
+
+def cut_by_weight(
+    items: Iterable[Item], weigh: Callable[[Item], float], target: float
+) -> Iterator[list[Item]]:
+    """The items in their order, cut wherever a run's weight reaches the target."""
+    run: list[Item] = []
+    weight = 0.0
+    for item in items:
+        run.append(item)
+        weight += weigh(item)
+        if weight >= target:
+            yield run
+            run, weight = [], 0.0
+    if run:
+        yield run
+
+
+def convert_planned(ledger: Ledger, job: Job, watch: Stopwatch, progress: Progress) -> None:
+    n_documents, n_bytes = ledger.value("select (count(*), sum(size)) from plan")
+    with open_workers(job.options, max(n_documents, n_bytes // SMALLEST_TURN_BYTES)) as workers:
+        seconds_each = expected_seconds(n_documents, n_bytes) / workers.count
+        backlog = Backlog(plan_turns(planned_sources(ledger), seconds_each), workers.count)
+        # joblib draws tasks in its own threads, one at a time. Only they change the backlog.
+        inbox: SimpleQueue[TurnResult] = SimpleQueue()
+        with progress(n_documents, lambda: backlog.n_parsed):
+            for report in workers.run(_calls(backlog, inbox, job)):
+                if isinstance(report, TurnResult):
+                    watch.add({"extract": report.seconds})
+                    inbox.put(report)
+                elif report:
+                    watch.add(report.stage_seconds)
+                    delete_batch(report.batch)
+
+
+def _calls(backlog: Backlog, inbox: SimpleQueue[TurnResult], job: Job) -> Iterator[Call]:
+    while True:
+        while not inbox.empty():
+            backlog.enter(inbox.get())
+        if shard := backlog.full_shard():
+            yield partial(finish_shard, shard, job)
+        elif tasks := backlog.next_tasks():
+            yield partial(parse_turn, tasks, job)
+        elif backlog.is_parsing:
+            yield pause  # joblib would not ask again, and waiting here would hold its reports up
+        else:
+            break
+    yield from (partial(finish_shard, shard, job) for shard in backlog.last_shards())

@@ -1,0 +1,59 @@
+"""Run tasks in this process, in loky's processes or on a Dask cluster, all through joblib."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from joblib import Parallel, cpu_count, delayed
+from joblib.parallel import LokyBackend
+
+from tablemill.jobs.errors import JobError
+from tablemill.jobs.options import Options
+from tablemill.jobs.parser.child import follow_parent
+from tablemill.jobs.parser.supervisor import SUPERVISOR
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Workers:
+    count: int
+    backend: Any
+
+    def run(self, tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+        """Tasks are drawn just ahead of the workers, and results come as they are ready."""
+        parallel = Parallel(self.count, self.backend, return_as="generator_unordered", batch_size=1)
+        try:
+            yield from parallel(delayed(task)() for task in tasks)
+        except BrokenProcessPool as error:
+            raise JobError(
+                "A worker was killed, perhaps for lack of memory. Run again with fewer --jobs; "
+                "finished work is kept."
+            ) from error
+
+
+@contextmanager
+def open_workers(options: Options, n_wanted: int) -> Iterator[Workers]:
+    """On one machine, no more than `n_wanted`: a worker takes seconds to start."""
+    if options.scheduler:
+        with _cluster_backend(options.scheduler) as backend:
+            yield Workers(backend.effective_n_jobs(-1), backend)
+    else:
+        backend = LokyBackend(nesting_level=0, initializer=_start_worker, initargs=(os.getpid(),))
+        yield Workers(min(options.jobs or cpu_count(), n_wanted), backend)
+
+
+def _start_worker(coordinator_pid: int) -> None:
+    follow_parent(coordinator_pid)
+    SUPERVISOR.start_child()  # so that it is ready when another worker hands pages back
+
+
+def _cluster_backend(address: str) -> Any:
+    try:
+        from tablemill.jobs.workers.cluster import connect
+    except ImportError as error:
+        raise JobError("--scheduler needs Dask: pip install 'tablemill[cluster]'") from error
+    return connect(address)

@@ -1,0 +1,178 @@
+"""Take parsed documents through the later stages, to a finished shard and their outputs."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tablemill.engine.extracted import Part
+from tablemill.engine.writers.table import FormatLimitError, Table
+from tablemill.jobs.corrections import Action
+from tablemill.jobs.errors import JobError, is_ctrl_c
+from tablemill.jobs.outputs.files import BLOCKED, remove_folder, update_folder
+from tablemill.jobs.outputs.formats import folder_contents, needs_readings
+from tablemill.jobs.parser.messages import Cause, Failure
+from tablemill.jobs.records.finding import find_records
+from tablemill.jobs.records.outputs import RecordOutputs
+from tablemill.jobs.stages.derive import derive, table_records
+from tablemill.jobs.stages.extract import ParsedDocument, document_from
+from tablemill.jobs.stages.relations import RULED_BREAKS, to_arrow, whole_text_relations
+from tablemill.jobs.store.shards import ATTEMPTS, Attempt, ShardDraft, SourceFile, attempts_table
+from tablemill.jobs.summary import Stopwatch
+from tablemill.jobs.workers.tasks import Job
+
+# The machine's troubles, which no document is blamed for.
+ENVIRONMENT_ERRORS = (JobError, OSError, duckdb.IOException)
+
+
+NO_BREAK = "no table meets another at the top of that page"
+MISSES = {
+    Action.JOIN: NO_BREAK,
+    Action.SPLIT: NO_BREAK,
+    Action.DROP: "no table has its middle in that area",
+    Action.TABLE: "that area holds no upright text",
+}
+
+
+# Gives a document's other files, and its attempt with any trouble in making them.
+MoreFiles = Callable[[Attempt], tuple[Attempt, dict[str, bytes]]]
+
+
+def finish(documents: Sequence[ParsedDocument], job: Job, watch: Stopwatch) -> None:
+    """The stages take a whole shard at once. If they fail, halving finds the document to blame."""
+    try:
+        _finish_together(documents, job, watch)
+    except ENVIRONMENT_ERRORS:
+        raise
+    except Exception as error:
+        if is_ctrl_c(error) or not _any_converted(documents):
+            raise
+        if middle := len(documents) // 2:
+            finish(documents[:middle], job, watch)
+            finish(documents[middle:], job, watch)
+        else:
+            finish([_as_failed(documents[0], error)], job, watch)
+
+
+def _finish_together(documents: Sequence[ParsedDocument], job: Job, watch: Stopwatch) -> None:
+    draft = ShardDraft(job.workspace)
+    attempts = {document.attempt.source.doc_id: document.attempt for document in documents}
+    if _any_converted(documents):
+        derived = _store_relations(documents, draft, job, watch)
+        attempts |= _note_unapplied(documents, derived["page_links"])
+        with watch.timing("derive"):
+            records = _record_outputs(documents, derived.pop("text_lines", None), job)
+        with watch.timing("write"):
+            attempts |= write_outputs(attempts, derived, job, records.take)
+            draft.write(records.relations())
+    draft.write({ATTEMPTS: attempts_table(list(attempts.values()), job.recipe)})
+    draft.commit()
+
+
+def _store_relations(
+    documents: Sequence[ParsedDocument], draft: ShardDraft, job: Job, watch: Stopwatch
+) -> dict[str, pa.Table]:
+    with watch.timing("extract"):
+        parts = [(attempt.source.doc_id, part) for attempt, parts in documents for part in parts]
+        extracted = to_arrow(parts)
+        draft.write(extracted)
+    with watch.timing("derive"):
+        breaks = corrected_breaks(document.attempt for document in documents)
+        unstored = whole_text_relations(parts) | {"ruled_breaks": breaks}
+        derived = derive(extracted | unstored, job.options.language_model)
+        draft.write({name: rows for name, rows in derived.items() if name != "text_lines"})
+    return derived
+
+
+def _record_outputs(
+    documents: Sequence[ParsedDocument], lines: pa.Table | None, job: Job
+) -> RecordOutputs:
+    sources = [document.attempt.source for document in documents]
+    templates = {source.doc_id: job.templates_for(source) for source in sources}
+    records = find_records(lines, templates, job.options.language_model) if lines else {}
+    parts = {attempt.source.doc_id: parts for attempt, parts in documents}
+    return RecordOutputs(records, parts, job.templates, job.options)
+
+
+def _note_unapplied(
+    documents: Sequence[ParsedDocument], page_links: pa.Table
+) -> dict[str, Attempt]:
+    return {
+        attempt.source.doc_id: attempt._replace(unapplied=[*unapplied(attempt, parts, page_links)])
+        for attempt, parts in documents
+        if parts and attempt.source.corrections
+    }
+
+
+def _any_converted(documents: Sequence[ParsedDocument]) -> bool:
+    return any(document.parts for document in documents)
+
+
+def _as_failed(document: ParsedDocument, error: Exception) -> ParsedDocument:
+    is_memory = isinstance(error, MemoryError | duckdb.OutOfMemoryException)
+    reason = f"its tables could not be assembled ({error!r}); please report this"
+    failure = Failure(Cause.MEMORY if is_memory else Cause.CONTENT, reason, document.attempt.sha256)
+    return document_from(document.attempt.source, failure)
+
+
+def corrected_breaks(attempts: Iterable[Attempt]) -> pa.Table:
+    rows = [
+        {"doc_id": attempt.source.doc_id, "page": found.page, "joins": found.action is Action.JOIN}
+        for attempt in attempts
+        for found in attempt.source.corrections
+        if found.fits(attempt.sha256) and not found.area
+    ]
+    return pa.Table.from_pylist(rows, RULED_BREAKS)
+
+
+def unapplied(attempt: Attempt, parts: Sequence[Part], page_links: pa.Table) -> Iterator[str]:
+    """A line for each of a converted document's corrections that changed nothing."""
+    heeded = {mark for part in parts for mark in part.heeded}
+    own_links = page_links.filter(pc.field("doc_id") == attempt.source.doc_id)
+    breaks = set(own_links["to_page"].to_pylist())
+    for found in attempt.source.corrections:
+        if not found.fits(attempt.sha256):
+            yield f"the {found} was written for another version of the file; review it again"
+        elif attempt.n_pages == 0:
+            yield f"the {found} matches nothing: corrections apply only to PDFs"
+        elif not (found.mark in heeded if found.mark else found.page in breaks):
+            yield f"the {found} matches nothing: {MISSES[found.action]}"
+
+
+def write_outputs(
+    attempts: Mapping[str, Attempt], derived: Mapping[str, pa.Table], job: Job, more: MoreFiles
+) -> dict[str, Attempt]:
+    """The attempts that gave rows, by their document's id, each with what its writing found."""
+    records = table_records(derived, needs_readings(job.options))
+    written = {key: _write(*more(attempts[key]), tables, job) for key, tables in records}
+    tableless = [
+        key
+        for key, attempt in attempts.items()
+        if attempt.n_pages is not None and key not in written
+    ]
+    return written | {key: _write(*more(attempts[key]), [], job) for key in tableless}
+
+
+def _write(attempt: Attempt, files: dict[str, bytes], tables: Sequence[Table], job: Job) -> Attempt:
+    job.workspace.check_current()
+    attempt = attempt._replace(n_tables=len(tables))
+    try:
+        return attempt._replace(edited=_update(attempt.source, files, tables, job))
+    except BLOCKED as error:
+        return _unwritten(attempt, f"({error.strerror}); each run tries again", Cause.IO)
+    except FormatLimitError as error:
+        return _unwritten(attempt, f"({error})", Cause.CONTENT)
+
+
+def _unwritten(attempt: Attempt, reason: str, cause: Cause) -> Attempt:
+    return attempt.flawed(f"its outputs cannot be written {reason}", cause)
+
+
+def _update(
+    source: SourceFile, files: dict[str, bytes], tables: Sequence[Table], job: Job
+) -> list[str]:
+    outputs, force = job.workspace.store.output, job.options.force
+    if contents := files | folder_contents(source.path.rpartition("/")[2], tables, job.options):
+        return update_folder(outputs / source.output, contents, force)
+    return remove_folder(outputs / source.output, force, within=outputs)

@@ -1,0 +1,234 @@
+"""Write outputs again from a store's tables and cells, without the sources."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import duckdb
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from tablemill import sql
+from tablemill.engine.writers.table import FormatLimitError, Table
+from tablemill.jobs.errors import JobError
+from tablemill.jobs.options import Options
+from tablemill.jobs.outputs.files import BLOCKED, own_files, update_folder
+from tablemill.jobs.outputs.formats import (
+    check_template,
+    files_of,
+    manifest,
+    needs_readings,
+    single_files,
+    table_files,
+)
+from tablemill.jobs.records.views import bind_record_views
+from tablemill.jobs.stages.table_records import COLUMNS, READING_COLUMNS, table_records
+from tablemill.jobs.store.catalog import bind_views, check_published, next_catalog, open_catalog
+from tablemill.jobs.store.layout import Store, as_duckdb_sees, open_workspace, patterns
+from tablemill.jobs.store.ledger import Ledger, fetched_rows
+from tablemill.jobs.store.recipe import file_kinds
+from tablemill.jobs.store.shards import relation_file
+from tablemill.jobs.summary import Problem, Stopwatch, WriteSummary
+
+BATCH_PLACES = 200_000  # of the tables' grids: a second or two of work, as a worker's start is
+
+
+class WriteRequest(NamedTuple):
+    store: Store
+    output: Path
+    where: str | None
+    single: bool
+    options: Options
+
+
+class WriteTask(NamedTuple):
+    """A document to write, as sql/write/tasks.sql lists it."""
+
+    doc_id: str
+    root: str
+    path: str
+    output: str
+    shard: str
+    edited: list[str]  # as the ledger knows them
+    numbers: list[int]  # of the chosen tables
+    n_places: int
+
+
+@dataclass
+class BatchReport:
+    """A batch's counts, and only those of its documents that need a word."""
+
+    n_documents: int = 0
+    n_tables: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    blocked: list[str] = field(default_factory=list)
+    edited: dict[str, list[str]] = field(default_factory=dict)
+
+
+def write_batch(tasks: Sequence[WriteTask], request: WriteRequest) -> BatchReport:
+    written = BatchReport()
+    for task, tables in _stored_tables(tasks, request):
+        try:
+            _write_document(task, tables, request, written)
+        except (*BLOCKED, FormatLimitError) as error:
+            detail = f"its outputs cannot be written ({error})"
+            written.problems.append(Problem("failed", task.root, task.path, detail))
+            written.blocked.append(task.doc_id)
+    return written
+
+
+def _write_document(
+    task: WriteTask, tables: Sequence[Table], request: WriteRequest, written: BatchReport
+) -> None:
+    folder, options, numbers = request.output / task.output, request.options, set(task.numbers)
+    chosen = [table for table in tables if table.number in numbers]
+    files = (single_files if request.single else table_files)(chosen, options)
+    spared = own_files(folder, among=files_of(tables)) - files.keys()
+    name = task.path.rpartition("/")[2]
+    files |= manifest(name, tables, files.keys() | spared, chosen, options)
+    edited = update_folder(folder, files, options.force, spared)
+
+    written.n_documents += 1
+    written.n_tables += len(chosen)
+    for name in edited:
+        detail = f"kept the edited {folder / name}; --force replaces it"
+        written.problems.append(Problem("edited", task.root, task.path, detail))
+    if edited or task.edited:
+        written.edited[task.doc_id] = sorted({*edited, *spared.intersection(task.edited)})
+
+
+def _stored_tables(
+    tasks: Sequence[WriteTask], request: WriteRequest
+) -> Iterator[tuple[WriteTask, Sequence[Table]]]:
+    unseen = {task.doc_id: task for task in tasks}
+    with_readings = needs_readings(request.options)
+    columns = [*COLUMNS, *(READING_COLUMNS if with_readings else ())]
+    stored = _read(as_duckdb_sees(request.store).shards / tasks[0].shard, list(unseen), columns)
+    for doc_id, tables in table_records(stored, with_readings):
+        yield unseen.pop(doc_id), tables
+    yield from ((task, []) for task in unseen.values())
+
+
+def _read(shard: Path, doc_ids: list[str], columns: list[str]) -> dict[str, pa.Table]:
+    query = sql.text("write/stored_rows")
+    wanted = {"doc_ids": doc_ids, "first": min(doc_ids), "last": max(doc_ids), "columns": columns}
+    with sql.connect() as db:
+        db.execute("set threads = 1")  # the workers already fill the cores
+        return {
+            name: db.sql(
+                query, params=wanted | {"files": patterns([relation_file(shard, name)])}
+            ).to_arrow_table()
+            for name in ("tables", "cells")
+        }
+
+
+def write(
+    folder: Path, output: Path | None, where: str | None, single: bool, options: Options
+) -> WriteSummary:
+    """Writing elsewhere only reads the store, so it takes no lock."""
+    watch, store = Stopwatch(), Store.existing(folder)
+    request = WriteRequest(
+        store, (output or store.output).resolve(), where, single, options.anchored()
+    )
+    _check(request)
+    if request.output == store.output.resolve():
+        written = _write_into_store(request)
+    else:
+        with open_catalog(store) as db:
+            choose(db, where)
+            written = _write_chosen(db, request)
+    return WriteSummary(
+        documents=sum(batch.n_documents for batch in written),
+        tables=sum(batch.n_tables for batch in written),
+        failed=sum(len(batch.blocked) for batch in written),
+        seconds=watch.elapsed,
+        problems=sorted(problem for batch in written for problem in batch.problems),
+    )
+
+
+def _check(request: WriteRequest) -> None:
+    if not request.options.formats:
+        raise ValueError("Name at least one format to write.")
+    if request.output.is_file():
+        raise JobError(f"The output {request.output} is a file. Name a folder with -o.")
+    check_published(request.store)
+    check_template(request.options.layout)
+
+
+def _write_into_store(request: WriteRequest) -> list[BatchReport]:
+    """The catalog is published before and after, so that even a crash leaves it truthful."""
+    with open_workspace(request.store) as workspace:
+        with next_catalog(workspace, bind_record_views) as db:
+            Ledger(db, request.store).adopt_shards()  # of a run that wrote its files, and died
+            bind_views(db, request.store)
+            choose(db, request.where)
+            forget_files(db, request)
+        with next_catalog(workspace, bind_record_views) as db:
+            choose(db, request.where)
+            written = _write_chosen(db, request)
+            enter_files(db, request, written)
+    return written
+
+
+def _write_chosen(db: DuckDBPyConnection, request: WriteRequest) -> list[BatchReport]:
+    n_batches = count_batches(db)
+    if 1 in (n_batches, request.options.jobs):
+        return [write_batch(batch, request) for batch in batches(db)]
+    from tablemill.jobs.workers.pool import open_workers  # joblib is slow to import
+
+    with open_workers(request.options, n_batches) as workers:
+        return list(workers.run(partial(write_batch, batch, request) for batch in batches(db)))
+
+
+def choose(db: DuckDBPyConnection, where: str | None) -> None:
+    """Make the table `chosen`. The condition may use the columns of tables and documents."""
+    tables = db.sql("from tables join documents using (doc_id)")
+    try:
+        matching = tables if where is None else tables.filter(where)
+        db.register("matching", matching)
+        db.execute(sql.text("write/chosen"), {"with_tableless": where is None})
+    except (duckdb.ProgrammingError, duckdb.DataError) as error:
+        if where is None:
+            raise
+        raise JobError(f"--where must be a condition on tables and documents. {error}") from error
+
+
+def count_batches(db: DuckDBPyConnection) -> int:
+    [(n_places,)] = db.sql("select coalesce(sum(n_places), 0) from chosen").fetchall()
+    return int(n_places) // BATCH_PLACES + 1
+
+
+def batches(db: DuckDBPyConnection) -> Iterator[list[WriteTask]]:
+    """A batch lies within one shard."""
+    batch: list[WriteTask] = []
+    n_places = 0
+    for task in map(WriteTask._make, fetched_rows(db.execute(sql.text("write/tasks")))):
+        if batch and (n_places >= BATCH_PLACES or task.shard != batch[0].shard):
+            yield batch
+            batch, n_places = [], 0
+        batch.append(task)
+        n_places += task.n_places
+    if batch:
+        yield batch
+
+
+def forget_files(db: DuckDBPyConnection, request: WriteRequest) -> None:
+    if not request.single:  # a run knows only the files of one table each
+        changes = {"kinds": file_kinds(request.options), "formats": list(request.options.formats)}
+        db.execute(sql.text("write/forget_files"), changes)
+
+
+def enter_files(
+    db: DuckDBPyConnection, request: WriteRequest, written: Sequence[BatchReport]
+) -> None:
+    if request.single:
+        return
+    blocked = [doc_id for batch in written for doc_id in batch.blocked]
+    edited = {doc_id: names for batch in written for doc_id, names in batch.edited.items()}
+    kinds = file_kinds(request.options)
+    db.execute(sql.text("write/enter_files"), {"kinds": kinds, "blocked": blocked})
+    db.execute(
+        sql.text("write/enter_edited"), {"doc_ids": list(edited), "edited": list(edited.values())}
+    )

@@ -1,0 +1,75 @@
+"""Stores that earlier releases wrote keep working. freezing.py made the archives."""
+
+import json
+import tarfile
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from tablemill import connect
+from tablemill.jobs.stages import discover
+from tests.jobs.pdfs import SAMPLE
+from tests.jobs.sites import Site, tablemill
+from tests.jobs.store.old_stores.freezing import HOME, rows_of
+
+ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.xz"))
+TEMPLATE = "appeals.toml"
+
+
+@pytest.fixture(params=ARCHIVES, ids=lambda archive: archive.name)
+def old(request, tmp_path) -> Site:
+    with tarfile.open(request.param) as tar:
+        tar.extractall(tmp_path, filter="data")
+    return Site(tmp_path / "share", tmp_path / "store")
+
+
+def lost_rows(old: Site) -> dict[str, int]:
+    """How many of the rows that the release read are not read now, by relation."""
+    then = json.loads(old.store.with_name("rows.json").read_bytes())
+    with connect(old.store) as db:
+        lost = {
+            name: set(map(tuple, relation["rows"])) - set(rows_of(db, name, relation["columns"]))
+            for name, relation in then.items()
+        }
+    return {name: len(rows) for name, rows in lost.items() if rows}
+
+
+def pretend_share_never_moved(old: Site, monkeypatch) -> None:
+    document_id = discover.document_id
+    monkeypatch.setattr(discover, "document_id", lambda _, path: document_id(HOME / "share", path))
+    with duckdb.connect(old.store / "catalog.duckdb") as db:
+        db.execute("update ledger.documents set root = ?", [str(old.share)])
+
+
+def test_an_old_store_opens_whole_and_takes_new_documents_beside_its_own(old, tmp_path):
+    assert lost_rows(old) == {}
+    assert old.query("select count(*) from tables") == [(13,)]
+    more = Site(tmp_path / "more", old.store)
+    more.add("new.pdf", "carrot")
+    assert more.run().startswith("1 document, 1 page, 1 table")
+    assert lost_rows(old) == {}
+    assert {("changed.pdf", "avocado"), ("new.pdf", "carrot")} <= set(old.words())
+    assert ("changed.pdf", "apple") not in old.words()
+
+
+def test_the_commands_that_read_a_store_read_an_old_one(old, tmp_path):
+    water = SAMPLE.with_name("maps") / "water.toml"
+    for command, *arguments, expected in [
+        ("status", "11 documents: 9 ok, 0 partial, 1 failed, 1 missing"),
+        ("cards", "--files", "stock.csv", "North | South"),
+        ("load", water, "-o", tmp_path / "water.duckdb", "from 3 tables into water"),
+        ("write", "--format", "csv", "-o", tmp_path / "csv", "13 tables"),
+        ("review", "review.html"),
+    ]:
+        result = tablemill(command, old.store, *arguments)
+        assert (result.exit_code, expected in result.output) == (0, True), result.output
+
+
+def test_the_next_night_leaves_an_old_store_as_a_new_one_would_be(old, tmp_path, monkeypatch):
+    pretend_share_never_moved(old, monkeypatch)
+    new = Site(old.share, tmp_path / "new")
+    for site in (old, new):
+        site.run("--records", old.share / TEMPLATE, "--prune", "--retry-failed", status=3)
+    assert old.contents() == new.contents()
+    assert old.query("select run, pruned from runs order by run") == [(1, 0), (2, 0), (3, 1)]
