@@ -1,41 +1,78 @@
-"""Compiled kernels, and the array helpers that they share."""
+"""Compile kernels with numba, and cache each until something that it uses changes.
+
+With NUMBA_DISABLE_JIT=1 they run as plain Python, so that a debugger can step through them.
+This file uses private parts of numba: pyproject.toml bounds its version, and
+tests/engine/test_kernel.py tests each assumption.
+"""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path
+from functools import cache
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numba.core.types import unliteral
 
-from tablemill.engine.arrays import Array
+from tablemill.engine.arrays import IS_INTERPRETED, Array
 
 Record = Any  # one element of a structured array; kernels read its fields as attributes
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def digest_of_engine() -> bytes:
-    folder = Path(__file__).parent
-    files = set(folder.rglob("*.py")) - set(folder.glob("writers/**/*.py"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).digest()
-
-
-ENGINE_DIGEST = digest_of_engine()
+# Kernels release the GIL for the watchdog thread.
+OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+KERNELS: dict[tuple[str, str], Any] = {}  # by module and name
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, and cache on disk. Kernels release the GIL for the watchdog thread."""
-    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    """Compile a function on its first use."""
+    compiled: Any = numba.njit(**OPTIONS)(function)
+    KERNELS[function.__module__, function.__name__] = compiled
+    if IS_INTERPRETED:
+        return function
     with suppress(RuntimeError):  # no folder is writable
-        compiled.enable_caching()
-        # numba goes by a kernel's own file, and after an upgrade would keep what it took in.
-        compiled._cache._cache_file._source_stamp = ENGINE_DIGEST
+        compiled._cache = cast(Any, KernelCache)(function)
     # Left alone, numba compiles a kernel again for each integer constant that it is called with.
     resolve = compiled.get_call_template
     compiled.get_call_template = lambda args, named: resolve(tuple(map(unliteral, args)), named)
     return cast(Function, compiled)
+
+
+class KernelCache(FunctionCache):
+    """numba's own cache watches only a kernel's file, and misses a change in what it calls."""
+
+    def load_overload(self: Any, signature: Any, context: Any) -> Any:
+        self._cache_file._source_stamp = digest(self._py_func)
+        return cast(Any, super()).load_overload(signature, context)
+
+
+@cache
+def digest(function: FunctionType) -> str:
+    """Hash a kernel's code, with every kernel and constant that it reaches."""
+    facts = [OPTIONS, *describe_code(function.__code__, function.__globals__)]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+def describe_code(code: CodeType, names: dict[str, Any]) -> Iterator[object]:
+    yield code.co_code, code.co_names, code.co_argcount
+    for constant in code.co_consts:
+        yield [*describe_code(constant, names)] if isinstance(constant, CodeType) else constant
+    for value in (names[name] for name in code.co_names if name in names):
+        if not isinstance(value, ModuleType):
+            yield describe_value(value)
+        elif value.__name__.startswith("tablemill."):
+            yield [describe_value(getattr(value, name, None)) for name in code.co_names]
+
+
+def describe_value(value: Any) -> object:
+    if hasattr(value, "py_func"):
+        return digest(value.py_func)
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.shape, hashlib.sha256(value.tobytes()).digest()
+    return value, getattr(value, "_fields", None), getattr(value, "sig", None)
 
 
 @kernel

@@ -1,36 +1,37 @@
-"""Load or compile every kernel, by reading a page and a sheet that need them all."""
+"""Load or compile every kernel that a kind of file needs, by reading a small one."""
 
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
-from tablemill.engine.kernel import kernel
-from tablemill.engine.pdf.borderless.finder import shipped_judge
-from tablemill.engine.pdf.page_tables import find_page_tables
-from tablemill.engine.pdf.readers import open_pdf
-from tablemill.engine.pdf.text.legibility import reason_for_ocr
-from tablemill.engine.pdf.whole_page import page_lines
-from tablemill.engine.sheets.blocks import find_blocks
 from tablemill.engine.sheets.sheet import TEXT, Sheet
 
+FileKind = Literal["pdf", "sheet"]
 
-def warm_up() -> None:
+
+def warm_up(kind: FileKind) -> None:
+    """Each kind imports only its own modules."""
+    if kind == "sheet":
+        from tablemill.engine.sheets.blocks import find_blocks
+
+        find_blocks(warm_up_sheet())
+        return
+    from tablemill.engine.pdf.borderless.finder import shipped_judge
+    from tablemill.engine.pdf.page_tables import find_page_tables
+    from tablemill.engine.pdf.readers import open_pdf
+    from tablemill.engine.pdf.text.legibility import reason_for_ocr
+    from tablemill.engine.pdf.whole_page import page_lines
+
     with open_pdf(Path(__file__).with_name("warm_up.pdf"), "pdfium") as pdf:
         page = pdf.read(1)
     reason_for_ocr(page, has_tables=False)
     page_lines(find_page_tables(page, shipped_judge))
     find_page_tables(page._replace(shapes=page.shapes[:0]), shipped_judge)
-    find_blocks(warm_up_sheet())
-    last_kernel()
-
-
-@kernel
-def last_kernel() -> None:
-    """Where this one is in the cache, they all are."""
 
 
 def warm_up_sheet() -> Sheet:
-    """Made by hand, as loading the readers would cost a job of PDFs half a second."""
+    """Made by hand, as loading the readers would cost half a second."""
     lines = ["Item,In,Out", "Rent,10,20", "Fuel,30,40", "", "Signed:,A. N."]
     rows = [line.split(",") if line else [] for line in lines]
     texts = [text for row in rows for text in row]

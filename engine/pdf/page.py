@@ -6,11 +6,9 @@ downward. A `layer` is a place in the order of painting.
 
 from typing import NamedTuple
 
-import numpy as np
+from tablemill.engine.arrays import Array, record_type
 
-from tablemill.engine.arrays import Array
-
-GLYPH = np.dtype(
+GLYPH = record_type(
     [
         ("x", "f4"),  # where the glyph starts on its baseline
         ("y", "f4"),
@@ -31,7 +29,7 @@ SPACE = 0x20
 UNREADABLE = 0xFFFD
 
 BOX = [("x0", "f4"), ("y0", "f4"), ("x1", "f4"), ("y1", "f4")]
-SHAPE = np.dtype(
+SHAPE = record_type(
     [*BOX, ("color", "i4"), ("layer", "i4"), ("kind", "i2"), ("is_bar", "?")], align=True
 )
 # Kinds of shape. A rule's box is its centre line; a quarter turn swaps each pair of line kinds.

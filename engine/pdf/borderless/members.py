@@ -41,7 +41,7 @@ def member_features(phrases: Array, starts: Array, neighbours: Array, paper: Pap
     usual_size = quantile(np.array([phrases[start].size for start in starts[:-1]]), 0.6)
     line_ys = np.array([phrases[start].y for start in starts[:-1]])
     is_artwork = [shape.kind in (FALLING, RISING, FIGURE, IMAGE) for shape in paper.shapes]
-    artwork = paper.shapes[np.array(is_artwork)]
+    artwork = paper.shapes[np.array(is_artwork, np.bool_)]
     for i, phrase in enumerate(phrases):
         row, first, stop = features[i], starts[phrase.line], starts[phrase.line + 1]
         widest, n_figures, em = 0.0, 0, phrase.size

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tablemill.engine.arrays import Array
+from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.borderless.characters import COLON, COMMA, LOWER, OPENER, STOP
 from tablemill.engine.pdf.borderless.evidence import FAR, ems, put, quantile
@@ -11,7 +11,7 @@ from tablemill.engine.pdf.borderless.words import is_figure
 
 SAME_ROW, NEW_ROW, NEW_TABLE = range(3)
 N_FEATURES = 82
-LINE = np.dtype([(name, "f8") for name in (
+LINE = record_type([(name, "f8") for name in (
     "y", "size", "filled", "n_figures", "anchored", "has_stub", "first_col", "n_spanning",
     "bold", "drawn_from", "drawn_to", "shade", "ruled", "gap", "interleaved",
 )])  # fmt: skip

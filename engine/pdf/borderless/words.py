@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tablemill.engine.arrays import Array
+from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.areas import index_areas, top_area
 from tablemill.engine.pdf.borderless.characters import (
@@ -18,7 +18,7 @@ from tablemill.engine.pdf.page import FILL, MIDLINE, SPACE, TINT
 from tablemill.engine.pdf.text.glyphs import is_cjk
 from tablemill.engine.style import BOLD, WHITE
 
-WORD = np.dtype(
+WORD = record_type(
     [
         ("x0", "f8"),
         ("x1", "f8"),

@@ -2,19 +2,17 @@
 
 import math
 
-import numpy as np
-
-from tablemill.engine.arrays import Box
+from tablemill.engine.arrays import Box, record_type
 from tablemill.engine.kernel import kernel
 from tablemill.engine.pdf.page import BOX
 
 Matrix = tuple[float, float, float, float, float, float]
 
-POINT = np.dtype([("x", "f4"), ("y", "f4"), ("verb", "i4")])
+POINT = record_type([("x", "f4"), ("y", "f4"), ("verb", "i4")])
 LINE_TO, CURVE_TO, MOVE_TO = range(3)  # PDFium's own numbering
 
 # A painted path or picture. Its box is what clipping leaves of the page, or of the picture.
-PAINT = np.dtype(
+PAINT = record_type(
     [
         *BOX,
         ("start", "i4"),  # its range of points; a picture has none

@@ -45,7 +45,7 @@ def brightest_channel(color: int) -> int:
 def font_flags(name: Array) -> int:
     flags = last_four = 0
     for letter in name:
-        last_four = (last_four << 8 | letter | 0x20) & 0xFFFFFFFF
+        last_four = (last_four << 8 | int(letter) | 0x20) & 0xFFFFFFFF
         for i in range(len(STYLE_WORDS)):
             if last_four == STYLE_WORDS[i, 0]:
                 flags |= STYLE_WORDS[i, 1]

@@ -10,20 +10,28 @@ import llvmlite.binding
 import pypdfium2.raw
 from numba import types
 
+from tablemill.engine.arrays import IS_INTERPRETED
+
 TEXT_OBJECT, PATH_OBJECT, FORM_OBJECT = 1, 2, 5
+NATIVE_TYPES = {None: types.void, ctypes.c_int32: types.int32, ctypes.c_int64: types.int64}
 
 
 def link(name: str) -> Any:
     function = getattr(pypdfium2.raw, name)
+    if IS_INTERPRETED:
+        result, *arguments = map(integer_type, (function.restype, *function.argtypes))
+        return ctypes.CFUNCTYPE(result, *arguments)(address(function))
     llvmlite.binding.add_symbol(name, address(function))
     signature = native_type(function.restype)(*map(native_type, function.argtypes))
     return types.ExternalFunction(name, signature)
 
 
+def integer_type(c_type: Any) -> Any:
+    return c_type and (ctypes.c_int32 if ctypes.sizeof(c_type) == 4 else ctypes.c_int64)
+
+
 def native_type(c_type: Any) -> Any:
-    if c_type is None:
-        return types.void
-    return types.int32 if ctypes.sizeof(c_type) == 4 else types.int64
+    return NATIVE_TYPES[integer_type(c_type)]
 
 
 def address(pointer: Any) -> int:

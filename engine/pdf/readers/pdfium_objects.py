@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tablemill.engine.arrays import Array, Box
+from tablemill.engine.arrays import Array, Box, record_type
 from tablemill.engine.kernel import Record, kernel, with_room
 from tablemill.engine.pdf.readers import pdfium_api as api
 from tablemill.engine.pdf.readers.geometry import (
@@ -21,7 +21,7 @@ from tablemill.engine.pdf.readers.ink import UNKNOWN_COLOR, on_paper
 from tablemill.engine.style import NO_COLOR
 
 # A page object, with the matrix and the clip box that the forms around it give it.
-OBJECT = np.dtype(
+OBJECT = record_type(
     [("handle", "i8"), ("outer", "f8", 6), ("clip", "f8", 4), ("kind", "i4"), ("opaque", "?")],
     align=True,
 )

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.engine.arrays import Array
+from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.kernel import kernel
 from tablemill.engine.pdf.page import BOX
 from tablemill.engine.style import BOTTOM, LEFT, NO_COLOR, RIGHT, TOP
 
-CELL = np.dtype(
+CELL = record_type(
     [
         *BOX,
         ("row", "i4"),

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from tablemill.engine.arrays import Array
+from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.kernel import Record, count_below, kernel, ranking
 from tablemill.engine.pdf.page import BOX, HORIZONTAL, VERTICAL
 from tablemill.engine.pdf.text.lines import KEY_RANGE
 
 # A rule lies `at` one coordinate, and runs from `low` to `high` along the other.
-RULE = np.dtype([("at", "f8"), ("low", "f8"), ("high", "f8"), ("network", "i8")])
+RULE = record_type([("at", "f8"), ("low", "f8"), ("high", "f8"), ("network", "i8")])
 # The box of a network's vertical rules, and whether any horizontal one lies inside it.
-SPAN = np.dtype([*BOX, ("n_walls", "i4"), ("has_rows", "?")], align=True)
+SPAN = record_type([*BOX, ("n_walls", "i4"), ("has_rows", "?")], align=True)
 MAX_PIECES = 64  # networks that are compared with each one
 
 # In points.

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from tablemill.engine.arrays import Array
+from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.kernel import Record, kernel, ranking
 from tablemill.engine.pdf.page import ASCENT, DESCENT, MIDLINE
 from tablemill.engine.pdf.text.pieces import OVERPRINT
 
-LINE = np.dtype(
+LINE = record_type(
     [
         ("start", "i4"),  # its range in the reading order
         ("stop", "i4"),

@@ -5,12 +5,12 @@ All later geometry moves whole pieces, so a number that overflows its cell is ne
 
 import numpy as np
 
-from tablemill.engine.arrays import Array
+from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.page import SPACE
 from tablemill.engine.pdf.text.glyphs import centre, reading_position
 
-PIECE = np.dtype(
+PIECE = record_type(
     [
         ("start", "i4"),  # its range of glyphs, with no space among them
         ("stop", "i4"),

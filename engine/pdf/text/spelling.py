@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from tablemill.engine.arrays import Array
+from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.page import ASCENT, BOX, DESCENT, SPACE
 from tablemill.engine.pdf.text.glyphs import COSINES, SINES, is_cjk
 from tablemill.engine.style import LOWERED, RAISED, SIZE_SHIFT
 
 # A line's box is measured from the corner of its frame (a cell or the page), turned upright.
-SPELLED = np.dtype(
+SPELLED = record_type(
     [
         *BOX,
         ("frame_width", "f4"),
@@ -27,7 +27,7 @@ SPELLED = np.dtype(
     ],
     align=True,
 )
-RUN = np.dtype([("style", "i8"), ("length", "i4")], align=True)
+RUN = record_type([("style", "i8"), ("length", "i4")], align=True)
 PARTS_PER_FRAME = 2  # a diagonal splits a cell in two, so an owner is 2 * frame + part
 
 # In ems.

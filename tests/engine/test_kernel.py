@@ -1,0 +1,59 @@
+"""These also test what engine/kernel.py assumes of numba's private parts."""
+
+import runpy
+
+import pytest
+
+MODULE = """
+from tablemill.engine.kernel import kernel
+
+STEP = {step}
+
+@kernel
+def inner(x):
+    return x {operator} STEP
+
+@kernel
+def outer():
+    return inner(10) + inner(20)
+
+@kernel
+def other():
+    return 1
+"""
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(step=1, operator="+"):
+        file = tmp_path / "module.py"
+        file.write_text(MODULE.format(step=step, operator=operator))
+        names = runpy.run_path(file, run_name=__name__)
+        result = names["outer"]() + names["other"]()
+        return result, {name for name in ("outer", "other") if names[name].stats.cache_hits}, names
+
+    return load
+
+
+def test_an_unchanged_kernel_comes_from_the_cache(load):
+    assert [load()[:2], load()[:2]] == [(33, set()), (33, {"outer", "other"})]
+
+
+@pytest.mark.parametrize(("edit", "result"), [({"step": 2}, 35), ({"operator": "-"}, 29)])
+def test_an_edit_compiles_only_the_kernels_that_reach_it(load, edit, result):
+    load()
+    assert load(**edit)[:2] == (result, {"other"})
+
+
+def test_a_kernel_is_compiled_once_for_all_integer_constants(load):
+    assert len(load()[2]["inner"].signatures) == 1
+
+
+def test_a_kernel_compiles_those_that_it_calls_through_their_compile_method(tmp_path):
+    file = tmp_path / "module.py"
+    file.write_text(MODULE.format(step=1, operator="+"))
+    names, asked = runpy.run_path(file, run_name=__name__), []
+    compile_inner = names["inner"].compile
+    names["inner"].compile = lambda types: asked.append(types) or compile_inner(types)
+    assert names["outer"]() == 32
+    assert asked
