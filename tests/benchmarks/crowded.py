@@ -53,7 +53,7 @@ def seconds_to_extract(draw, count):
 
 
 if __name__ == "__main__":
-    warm_up()
+    warm_up("pdf")
     for draw in (scribble, floor_plan, mosaic, labelled_boxes):
         times = [f"{count:,}: {seconds_to_extract(draw, count):.2f} s" for count in SEGMENTS]
         print(f"{draw.__name__:15}", *times, sep="  ", flush=True)
