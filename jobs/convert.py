@@ -11,8 +11,7 @@ import pyarrow as pa
 from tablemill.engine.writers.table import FormatLimitError, Table
 from tablemill.jobs.errors import ConversionError, JobError
 from tablemill.jobs.options import Options
-from tablemill.jobs.outputs.files import update_folder, write_lone_file
-from tablemill.jobs.outputs.formats import check_template, folder_contents, needs_readings, render
+from tablemill.jobs.outputs.formats import check_template
 from tablemill.jobs.parser.messages import Failure, Parsed
 from tablemill.jobs.parser.supervisor import parse
 from tablemill.jobs.query import table as public
@@ -26,6 +25,12 @@ from tablemill.jobs.stages.table_records import (
     decimals,
     records_of,
     table_records,
+)
+from tablemill.jobs.stages.write import (
+    lone_files,
+    tables_by_document,
+    write_folder,
+    write_lone_files,
 )
 from tablemill.jobs.user_files import MAX_NAME_BYTES, as_text, clipped
 
@@ -50,8 +55,7 @@ def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], 
 
 def read_tables(file: Path, options: Options) -> Conversion:
     derived, reply = derive_document(file, options)
-    records = table_records(derived, needs_readings(options))
-    tables = [table for _, found in records for table in found]
+    tables = [table for _, found in tables_by_document(derived, (), options) for table in found]
     return Conversion(tables, reply.n_pages, describe_flaws(reply))
 
 
@@ -65,18 +69,10 @@ def convert(file: Path, output: Path, as_folder: bool, options: Options) -> Conv
         if as_folder:
             _write_folder(output, as_text(file.name), conversion.tables, options)
         else:
-            _write_files(output, conversion.tables, options)
+            write_lone_files(output, conversion.tables, options)
     except FormatLimitError as error:
         raise ConversionError(f"{as_text(file)}: {error}") from error
     return conversion
-
-
-def lone_files(output: Path, formats: Sequence[str]) -> dict[str, Path]:
-    """The path for each format. Several formats share the name of `output`."""
-    if len(formats) == 1 or output.is_dir():
-        return {formats[0]: output}
-    stem = output.stem if output.suffix[1:].lower() in formats else output.name
-    return {extension: output.with_name(f"{stem}.{extension}") for extension in formats}
 
 
 def default_output(file: Path, as_folder: bool, extension: str) -> Path:
@@ -98,13 +94,8 @@ def _check_output(file: Path, output: Path, as_folder: bool) -> None:
         raise JobError(f"The output {output} is a file, and --dir writes a folder. Name another.")
 
 
-def _write_files(output: Path, tables: Sequence[Table], options: Options) -> None:
-    for extension, path in lone_files(output, options.formats).items():
-        write_lone_file(path, [render(tables, extension, options)], options.force)
-
-
 def _write_folder(folder: Path, name: str, tables: Sequence[Table], options: Options) -> None:
-    if edited := update_folder(folder, folder_contents(name, tables, options), options.force):
+    if edited := write_folder(folder, name, tables, options).edited:
         raise JobError(
             f"Kept {', '.join(edited)} in {folder}: edited, or not written by tablemill. "
             "The other files are up to date; --force replaces these too."

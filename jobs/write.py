@@ -14,17 +14,14 @@ from tablemill import sql
 from tablemill.engine.writers.table import FormatLimitError, Table
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import Options
-from tablemill.jobs.outputs.files import BLOCKED, own_files, update_folder
+from tablemill.jobs.outputs.files import BLOCKED
 from tablemill.jobs.outputs.formats import (
     check_template,
-    files_of,
-    manifest,
     needs_readings,
-    single_files,
-    table_files,
 )
 from tablemill.jobs.records.views import bind_record_views
-from tablemill.jobs.stages.table_records import COLUMNS, READING_COLUMNS, table_records
+from tablemill.jobs.stages.table_records import COLUMNS, READING_COLUMNS
+from tablemill.jobs.stages.write import UNWRITTEN, TableChoice, tables_by_document, write_folder
 from tablemill.jobs.store.catalog import bind_views, check_published, next_catalog, open_catalog
 from tablemill.jobs.store.layout import Store, as_duckdb_sees, open_workspace, patterns
 from tablemill.jobs.store.ledger import Ledger, fetched_rows
@@ -65,63 +62,6 @@ class BatchReport:
     problems: list[Problem] = field(default_factory=list)
     blocked: list[str] = field(default_factory=list)
     edited: dict[str, list[str]] = field(default_factory=dict)
-
-
-def write_batch(tasks: Sequence[WriteTask], request: WriteRequest) -> BatchReport:
-    written = BatchReport()
-    for task, tables in _stored_tables(tasks, request):
-        try:
-            _write_document(task, tables, request, written)
-        except (*BLOCKED, FormatLimitError) as error:
-            detail = f"its outputs cannot be written ({error})"
-            written.problems.append(Problem("failed", task.root, task.path, detail))
-            written.blocked.append(task.doc_id)
-    return written
-
-
-def _write_document(
-    task: WriteTask, tables: Sequence[Table], request: WriteRequest, written: BatchReport
-) -> None:
-    folder, options, numbers = request.output / task.output, request.options, set(task.numbers)
-    chosen = [table for table in tables if table.number in numbers]
-    files = (single_files if request.single else table_files)(chosen, options)
-    spared = own_files(folder, among=files_of(tables)) - files.keys()
-    name = task.path.rpartition("/")[2]
-    files |= manifest(name, tables, files.keys() | spared, chosen, options)
-    edited = update_folder(folder, files, options.force, spared)
-
-    written.n_documents += 1
-    written.n_tables += len(chosen)
-    for name in edited:
-        detail = f"kept the edited {folder / name}; --force replaces it"
-        written.problems.append(Problem("edited", task.root, task.path, detail))
-    if edited or task.edited:
-        written.edited[task.doc_id] = sorted({*edited, *spared.intersection(task.edited)})
-
-
-def _stored_tables(
-    tasks: Sequence[WriteTask], request: WriteRequest
-) -> Iterator[tuple[WriteTask, Sequence[Table]]]:
-    unseen = {task.doc_id: task for task in tasks}
-    with_readings = needs_readings(request.options)
-    columns = [*COLUMNS, *(READING_COLUMNS if with_readings else ())]
-    stored = _read(as_duckdb_sees(request.store).shards / tasks[0].shard, list(unseen), columns)
-    for doc_id, tables in table_records(stored, with_readings):
-        yield unseen.pop(doc_id), tables
-    yield from ((task, []) for task in unseen.values())
-
-
-def _read(shard: Path, doc_ids: list[str], columns: list[str]) -> dict[str, pa.Table]:
-    query = sql.text("write/stored_rows")
-    wanted = {"doc_ids": doc_ids, "first": min(doc_ids), "last": max(doc_ids), "columns": columns}
-    with sql.connect() as db:
-        db.execute("set threads = 1")  # the workers already fill the cores
-        return {
-            name: db.sql(
-                query, params=wanted | {"files": patterns([relation_file(shard, name)])}
-            ).to_arrow_table()
-            for name in ("tables", "cells")
-        }
 
 
 def write(
@@ -232,3 +172,52 @@ def enter_files(
     db.execute(
         sql.text("write/enter_edited"), {"doc_ids": list(edited), "edited": list(edited.values())}
     )
+
+
+def write_batch(tasks: Sequence[WriteTask], request: WriteRequest) -> BatchReport:
+    written = BatchReport()
+    for task, tables in _stored_tables(tasks, request):
+        try:
+            _write_document(task, tables, request, written)
+        except (*BLOCKED, FormatLimitError) as error:
+            detail = f"{UNWRITTEN} ({error})"
+            written.problems.append(Problem("failed", task.root, task.path, detail))
+            written.blocked.append(task.doc_id)
+    return written
+
+
+def _write_document(
+    task: WriteTask, tables: Sequence[Table], request: WriteRequest, written: BatchReport
+) -> None:
+    folder, choice = request.output / task.output, TableChoice(set(task.numbers), request.single)
+    edited, spared = write_folder(folder, task.path, tables, request.options, choice=choice)
+    written.n_documents += 1
+    written.n_tables += len(task.numbers)
+    for name in edited:
+        detail = f"kept the edited {folder / name}; --force replaces it"
+        written.problems.append(Problem("edited", task.root, task.path, detail))
+    if edited or task.edited:
+        written.edited[task.doc_id] = sorted({*edited, *(spared & set(task.edited))})
+
+
+def _stored_tables(
+    tasks: Sequence[WriteTask], request: WriteRequest
+) -> Iterator[tuple[WriteTask, Sequence[Table]]]:
+    by_id = {task.doc_id: task for task in tasks}
+    columns = [*COLUMNS, *(READING_COLUMNS if needs_readings(request.options) else ())]
+    stored = _read(as_duckdb_sees(request.store).shards / tasks[0].shard, list(by_id), columns)
+    for doc_id, tables in tables_by_document(stored, by_id, request.options):
+        yield by_id[doc_id], tables
+
+
+def _read(shard: Path, doc_ids: list[str], columns: list[str]) -> dict[str, pa.Table]:
+    query = sql.text("write/stored_rows")
+    wanted = {"doc_ids": doc_ids, "first": min(doc_ids), "last": max(doc_ids), "columns": columns}
+    with sql.connect() as db:
+        db.execute("set threads = 1")  # the workers already fill the cores
+        return {
+            name: db.sql(
+                query, params=wanted | {"files": patterns([relation_file(shard, name)])}
+            ).to_arrow_table()
+            for name in ("tables", "cells")
+        }

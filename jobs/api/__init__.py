@@ -47,7 +47,7 @@ def read(file: AnyPath, **keywords: Unpack[ReadKeywords]) -> Tables:
     from tablemill.jobs.convert import derive_document, tables_of
     from tablemill.jobs.stages.extract import describe_flaws
 
-    derived, parsed = derive_document(Path(file), options_of(keywords, ReadKeywords))
+    derived, parsed = derive_document(Path(file), options_of(keywords, "read"))
     if problem := describe_flaws(parsed):
         warnings.warn(f"{as_text(file)}: {problem}", PartialWarning, stacklevel=2)
     return tables_of(derived)
@@ -65,7 +65,7 @@ def run(
     paths = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     if not paths:
         raise ValueError("Name at least one source file or folder.")
-    return job.run(list(map(Path, paths)), Path(store), options_of(keywords, RunKeywords))
+    return job.run(list(map(Path, paths)), Path(store), options_of(keywords, "run"))
 
 
 def write(
@@ -80,7 +80,7 @@ def write(
     from tablemill.jobs.write import write
 
     folder = None if output is None else Path(output)
-    return write(Path(store), folder, where, single, options_of(keywords, WriteKeywords))
+    return write(Path(store), folder, where, single, options_of(keywords, "write"))
 
 
 def connect(store: AnyPath) -> DuckDBPyConnection:

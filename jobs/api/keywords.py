@@ -1,22 +1,16 @@
-"""The commands' flags as keyword arguments. Their defaults are those of `Options`."""
+"""Turn keyword arguments into `Options`.
+
+Only type checkers read the TypedDicts, since they cannot follow jobs/options.py. A test keeps the
+two alike.
+"""
 
 import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, Literal, TypedDict
 
-from tablemill.engine.writers.layout import PageLayout
-from tablemill.jobs.options import Options, format_list
+from tablemill.jobs.options import Options, options_for
 
 AnyPath = str | os.PathLike[str]
-
-PATHS = ("ocr_model", "language_model", "sheet_model", "password_file", "template")
-LAYOUT_FIELDS = {
-    "page_width": "width",
-    "page_height": "height",
-    "margin": "margin",
-    "template": "template",
-}
 
 
 class ReadKeywords(TypedDict, total=False):
@@ -51,18 +45,9 @@ class RunKeywords(ReadKeywords, WriteKeywords, total=False):
     scheduler: str | None
 
 
-def options_of(keywords: Mapping[str, Any], known: type[ReadKeywords | WriteKeywords]) -> Options:
-    if unknown := keywords.keys() - known.__annotations__:
-        choices = ", ".join(known.__annotations__)
+def options_of(keywords: Mapping[str, Any], function: str) -> Options:
+    known = options_for(function)
+    if unknown := keywords.keys() - known.keys():
+        choices = ", ".join(known)
         raise TypeError(f"{min(unknown)!r} is not a known keyword. Choose from: {choices}.")
-    given = {name: _as_flag(name, value) for name, value in keywords.items()}
-    layout = {field: given.pop(name) for name, field in LAYOUT_FIELDS.items() if name in given}
-    return Options(layout=PageLayout(**layout), **given)
-
-
-def _as_flag(name: str, value: Any) -> Any:
-    if name == "formats":
-        return format_list(value if isinstance(value, str) else ",".join(value) or "none")
-    if name == "records":
-        return tuple(map(Path, [value] if isinstance(value, str | os.PathLike) else value))
-    return Path(value) if name in PATHS and value is not None else value
+    return Options(**{name: known[name].from_python(value) for name, value in keywords.items()})

@@ -4,20 +4,17 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from tablemill.jobs.cli.flags import (
     FILE,
-    JOBS_FLAG,
     PATH,
     check_some_format,
-    conversion_flags,
-    format_flag,
+    option_flags,
     options_from,
-    writing_flags,
 )
 from tablemill.jobs.cli.reporting import Command, emit, progress_bar, report
 from tablemill.jobs.options import FORMATS
-from tablemill.jobs.outputs.formats import why_not_in_word
 from tablemill.jobs.summary import counted, describe_table, printable
 from tablemill.jobs.user_files import as_text
 
@@ -35,8 +32,7 @@ from tablemill.jobs.user_files import as_text
     help="Write tables.json and a file per table.",
 )
 @click.option("-v", "--verbose", is_flag=True, help="List each table that was found.")
-@format_flag("The files to write.  [default: by the extension of -o, or docx]", default=None)
-@conversion_flags
+@option_flags("convert")
 def convert(file: Path, output: Path | None, as_folder: bool, verbose: bool, **flags: Any) -> None:
     """Write the tables of one PDF or spreadsheet to Word, or to other formats.
 
@@ -45,13 +41,19 @@ def convert(file: Path, output: Path | None, as_folder: bool, verbose: bool, **f
       tablemill convert tender.pdf -o tender.xlsx
       tablemill convert tender.pdf --dir -o tender/
     """
-    flags["formats"] = _chosen_formats(flags["formats"], None if as_folder else output)
+    is_default = (
+        click.get_current_context().get_parameter_source("formats") is ParameterSource.DEFAULT
+    )
+    asked = None if is_default else flags["formats"]
+    flags["formats"] = _chosen_formats(asked, None if as_folder else output)
     options = options_from(**flags)
 
     from tablemill.jobs.parser.supervisor import SUPERVISOR
 
     SUPERVISOR.start_child()  # it imports its half of the work while this process does
     from tablemill.jobs import convert as job
+    from tablemill.jobs.outputs.formats import why_not_in_word
+    from tablemill.jobs.stages.write import lone_files
 
     output = output or job.default_output(file, as_folder, options.formats[0])
     tables, n_pages, warning = job.convert(file, output, as_folder, options)
@@ -63,7 +65,7 @@ def convert(file: Path, output: Path | None, as_folder: bool, verbose: bool, **f
     if warning:
         click.echo(printable(f"partial: {as_text(file)}: {warning}"), err=True)
     found = counted(len(tables), "table") + (f" on {counted(n_pages, 'page')}" if n_pages else "")
-    paths = [output] if as_folder else job.lone_files(output, options.formats).values()
+    paths = [output] if as_folder else lone_files(output, options.formats).values()
     emit([printable(f"{found}: {', '.join(map(as_text, paths))}") + "\n"])
 
 
@@ -88,21 +90,7 @@ def _chosen_formats(asked: tuple[str, ...] | None, file: Path | None) -> tuple[s
     metavar="STORE",
     help="A new or empty folder, or the store of an earlier run.",
 )
-@JOBS_FLAG
-@format_flag("The files to write; none builds only the catalog.  [default: docx]", default="docx")
-@click.option(
-    "--records",
-    multiple=True,
-    type=FILE,
-    metavar="TEMPLATE",
-    help='Also read "Key: value" records with this template. Repeatable.',
-)
-@click.option("--retry-failed", is_flag=True, help="Try every failed document and page again.")
-@click.option("--prune", is_flag=True, help="Delete the data of sources that are gone.")
-@click.option(
-    "--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, over shared storage."
-)
-@conversion_flags
+@option_flags("run")
 def run(sources: tuple[Path, ...], store: Path, **flags: Any) -> None:
     """Convert the new and changed documents of folders into a store.
 
@@ -122,9 +110,7 @@ def run(sources: tuple[Path, ...], store: Path, **flags: Any) -> None:
 @click.option("-o", "--output", type=PATH, metavar="DIR", help="[default: STORE/output]")
 @click.option("--where", metavar="SQL", help="A condition on the columns of tables and documents.")
 @click.option("--single", is_flag=True, help="Write one file for each document.")
-@format_flag("The files to write.  [default: docx]", default="docx")
-@JOBS_FLAG
-@writing_flags
+@option_flags("write")
 def write(store: Path, output: Path | None, where: str | None, single: bool, **flags: Any) -> None:
     """Write a store's tables again, without their sources.
 

@@ -1,4 +1,4 @@
-"""The flags that several commands share."""
+"""Make the flags that several commands share from the options' declarations."""
 
 import re
 from collections.abc import Callable
@@ -7,8 +7,14 @@ from typing import Any, TypeVar
 
 import click
 
-from tablemill.engine.writers.layout import PageLayout
-from tablemill.jobs.options import FORMATS, READERS, TABLE_KINDS, Options, format_list
+from tablemill.jobs.options import (
+    OPTIONS,
+    Kind,
+    Option,
+    Options,
+    format_list,
+    options_for,
+)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -16,11 +22,10 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 PATH = click.Path(readable=False, path_type=Path)
 SIZE = re.compile(r"(\d+(?:\.\d+)?) ?(?:([kmgt])(?:i?b)?)?", re.IGNORECASE)
-DEFAULTS = Options()
+MARKDOWN = re.compile(r"[`[]|\]\(.*?\)")
 
-
-JOBS_FLAG = click.option(
-    "-j", "--jobs", type=int, metavar="N", help="Workers.  [default: one for each core]"
+force_flag = click.option(
+    "--force", is_flag=True, help="Overwrite a file that is edited or not tablemill's."
 )
 
 
@@ -31,103 +36,66 @@ def memory_size(text: str) -> int:
     return int(float(match[1]) * 1024 ** "_kmgt".index((match[2] or "m").lower()))
 
 
-def _flag(name: str, help_text: str, **settings: Any) -> Callable[[Function], Function]:
-    return click.option(name, help=help_text, show_default=True, **settings)
+TYPES: dict[Kind, Any] = {
+    Kind.FILE: FILE,
+    Kind.DIR: FOLDER,
+    Kind.TEMPLATE: FILE,
+    Kind.LIST: format_list,
+    Kind.SECONDS: float,
+    Kind.SIZE: memory_size,
+    Kind.CM: float,
+    Kind.N: int,
+    Kind.ADDRESS: str,
+}
 
 
-def _centimetres(name: str, what: str, default: float) -> Callable[[Function], Function]:
-    return _flag(name, f"The Word page's {what}.", type=float, default=default, metavar="CM")
+def option_flags(command: str) -> Callable[[Function], Function]:
+    """Give a command the flag of each option that is declared for it."""
+
+    def add_flags(function: Function) -> Function:
+        for name, option in reversed(options_for(command).items()):
+            function = click.option(*flag_names(name), name, **_settings(option))(function)
+        return function
+
+    return add_flags
 
 
-def format_flag(help_text: str, default: str | None) -> Callable[[Function], Function]:
-    """Any of the formats, parted by commas."""
-    metavar = ",".join(FORMATS)
-    return click.option(
-        "--format", "formats", type=format_list, default=default, metavar=metavar, help=help_text
-    )
+def flag_names(name: str) -> tuple[str, ...]:
+    return OPTIONS[name].flags or ("--" + name.replace("_", "-"),)
 
 
-PARSER_FLAGS: list[Callable[[Any], Any]] = [
-    _flag("--password-file", "Passwords to try, one a line.", type=FILE),
-    _flag(
-        "--timeout",
-        "Give up a document after this long without finishing a page.",
-        type=float,
-        default=DEFAULTS.timeout,
-        metavar="SECONDS",
-    ),
-    _flag(
-        "--max-memory",
-        "Give up a document whose parser grows past this.",
-        type=memory_size,
-        default=f"{DEFAULTS.max_memory >> 30}G",
-        metavar="SIZE",
-    ),
-]
-READING_FLAGS: list[Callable[[Any], Any]] = [
-    _flag("--reader", "The PDF parser.", type=click.Choice(READERS), default=DEFAULTS.reader),
-    _flag("--tables", "Which to find.", type=click.Choice(TABLE_KINDS), default=DEFAULTS.tables),
-    _flag("--ocr", "Read scanned pages too.", is_flag=True),
-    _flag("--ocr-model", "Read scans with a model for another script.", type=FOLDER, metavar="DIR"),
-    _flag(
-        "--ocr-timeout",
-        "Give up a scanned page after this long.",
-        type=float,
-        default=DEFAULTS.ocr_timeout,
-        metavar="SECONDS",
-    ),
-    _flag(
-        "--ocr-memory",
-        "What a scanned page may take beyond --max-memory.",
-        type=memory_size,
-        default=f"{DEFAULTS.ocr_memory >> 30}G",
-        metavar="SIZE",
-    ),
-    _flag("--language-model", "A model that settles doubtful joins.", type=FOLDER, metavar="DIR"),
-    _flag("--sheet-model", "A link model for your own spreadsheets.", type=FILE),
-    *PARSER_FLAGS,
-]
-WRITING_FLAGS: list[Callable[[Any], Any]] = [
-    _centimetres("--page-width", "width", DEFAULTS.layout.width),
-    _centimetres("--page-height", "height", DEFAULTS.layout.height),
-    _centimetres("--margin", "margins", DEFAULTS.layout.margin),
-    _flag("--template", "A .docx or .dotx whose styles, page and headers to use.", type=FILE),
-    _flag("--long-docx", "Write even a very long sheet table to Word.", is_flag=True),
-    _flag("--force", "Overwrite outputs that were edited, or are not tablemill's.", is_flag=True),
-]
+def default_text(option: Option) -> str | None:
+    """Spell the default as a user would type it, if there is one."""
+    if not option.default:
+        return None
+    if option.kind is Kind.SIZE:
+        return f"{option.default >> 30}G"
+    if option.kind is Kind.LIST:
+        return ",".join(option.default)
+    return f"{option.default:g}" if isinstance(option.default, float) else str(option.default)
 
 
-def conversion_flags(command: Function) -> Function:
-    return _with_flags(command, READING_FLAGS + WRITING_FLAGS)
+def _settings(option: Option) -> dict[str, Any]:
+    settings = {"help": MARKDOWN.sub("", option.help) + ".", "show_default": True}
+    if option.kind is Kind.SWITCH:
+        return settings | {"is_flag": True}
+    if option.kind is Kind.CHOICE:
+        return settings | {"type": click.Choice(option.choices), "default": option.default}
+    return settings | {
+        "type": TYPES[option.kind],
+        "metavar": option.kind.name,
+        "default": default_text(option),
+        "multiple": option.kind is Kind.TEMPLATE,
+    }
 
 
-def writing_flags(command: Function) -> Function:
-    return _with_flags(command, WRITING_FLAGS)
-
-
-def parser_flags(command: Function) -> Function:
-    return _with_flags(command, PARSER_FLAGS)
-
-
-def _with_flags(command: Function, flags: list[Callable[[Any], Any]]) -> Function:
-    for flag in reversed(flags):
-        command = flag(command)
-    return command
+def options_from(**flags: Any) -> Options:
+    try:
+        return Options(**flags)
+    except ValueError as error:
+        raise click.UsageError(str(error)) from error
 
 
 def check_some_format(formats: tuple[str, ...]) -> None:
     if not formats:
         raise click.UsageError("--format none would write nothing. Name a format.")
-
-
-def options_from(
-    page_width: float = DEFAULTS.layout.width,
-    page_height: float = DEFAULTS.layout.height,
-    margin: float = DEFAULTS.layout.margin,
-    template: Path | None = None,
-    **flags: Any,
-) -> Options:
-    try:
-        return Options(layout=PageLayout(page_width, page_height, margin, template), **flags)
-    except ValueError as error:
-        raise click.UsageError(str(error)) from error

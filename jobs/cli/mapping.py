@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from tablemill.jobs.cli.flags import FILE, PATH
+from tablemill.jobs.cli.flags import FILE, PATH, force_flag
 from tablemill.jobs.cli.reporting import Command, emit
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.maps.definition import taken_name
@@ -59,7 +59,7 @@ def wanted_columns(text: str) -> dict[str, str | None]:
 @click.option("--want", required=True, metavar="COLUMNS", help='Such as "date, paid:number".')
 @files_flag
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="Write the map to a file.")
-@click.option("--force", is_flag=True, help="Overwrite a file that is edited or not tablemill's.")
+@force_flag
 @click.option("--llm", metavar="URL", help="Send the cards to this OpenAI-compatible server.")
 @click.option("--llm-model", metavar="NAME", help="The model, if the server has several.")
 @click.option(
@@ -123,7 +123,7 @@ def _warn(line: str) -> None:
 @click.argument("map_file", type=FILE, metavar="MAP")
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="The DuckDB file to write.")
 @click.option("--show-sql", is_flag=True, help="Print the SQL, and load nothing.")
-@click.option("--force", is_flag=True, help="Overwrite a file that is edited or not tablemill's.")
+@force_flag
 def load(store: Path, map_file: Path, output: Path | None, show_sql: bool, force: bool) -> None:
     """Load every table that a map matches into one typed table.
 

@@ -7,7 +7,13 @@ from typing import IO, Any
 
 import click
 
-from tablemill.jobs.cli.flags import PATH, Function, options_from, parser_flags
+from tablemill.jobs.cli.flags import (
+    PATH,
+    Function,
+    force_flag,
+    option_flags,
+    options_from,
+)
 from tablemill.jobs.cli.reporting import Command, emit
 from tablemill.jobs.summary import counted, printable
 from tablemill.jobs.user_files import as_text, unicode_text
@@ -32,7 +38,7 @@ MAX_COUNT = 10**9
     help="[default: table, or by the extension of -o]",
 )
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="Write the result to a file.")
-@click.option("--force", is_flag=True, help="Overwrite a file that is edited or not tablemill's.")
+@force_flag
 def sql(
     store: Path,
     query: str | None,
@@ -103,10 +109,10 @@ def show(store: Path, table_id: str) -> None:
       tablemill sql store "select table_id, caption from tables"
       tablemill show store Xk3vQ9aB2cDe-2
     """
-    from tablemill.jobs import show as job
+    from tablemill.jobs.query.reports import table_text
     from tablemill.jobs.store.layout import Store
 
-    emit(job.show(Store.existing(store), table_id))
+    emit(table_text(Store.existing(store), table_id))
 
 
 @click.command(cls=Command)
@@ -135,8 +141,8 @@ def _count(name: str, help_text: str, default: int, least: int) -> Callable[[Fun
 @_count("--limit", "The most tables to show.", default=50, least=1)
 @_count("--skip", "Leave out this many of the least confident.", default=0, least=0)
 @_count("--from-page", "Leave out the pages before this one.", default=1, least=1)
-@parser_flags
-@click.option("--force", is_flag=True, help="Overwrite a file that is edited or not tablemill's.")
+@option_flags("review")
+@force_flag
 def review(
     store: Path,
     document: str | None,

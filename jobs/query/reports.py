@@ -23,7 +23,7 @@ LISTED_RUNS = 10  # in the text; JSON has them all
 RUN_COLUMNS = ("run", "started", "documents", "failed", "pages", "tables", "unchanged", "seconds")
 
 
-def show(store: Store, table_id: str) -> Iterator[str]:
+def table_text(store: Store, table_id: str) -> Iterator[str]:
     facts, cells = _load(store, table_id)
     table = Table._make(map(facts.get, Table._fields))
     unit = facts["unit"] and f"Unit: {facts['unit']}"

@@ -1,7 +1,7 @@
 """Read and check record templates, before any work starts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +51,10 @@ class Template:
     cell_keys: bool = False
     pictures: bool = True
     decimal_mark: str | None = None
+
+    def settings(self) -> dict[str, object]:
+        """Give the template as plain values. Its attributes are named after its file's keys."""
+        return asdict(self)
 
     def applies_to(self, path: str) -> bool:
         return any(path_fits(path, pattern) for pattern in self.files)

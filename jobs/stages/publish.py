@@ -10,9 +10,8 @@ import pyarrow as pa
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.outputs.files import remove_folder
 from tablemill.jobs.stages.discover import SourceSearch
-from tablemill.jobs.stages.relations import to_arrow
 from tablemill.jobs.store.layout import Workspace
-from tablemill.jobs.store.ledger import Ledger
+from tablemill.jobs.store.ledger import Ledger, compact
 from tablemill.jobs.store.shards import ShardDraft
 from tablemill.jobs.summary import Problem, Stopwatch, Summary
 from tablemill.jobs.user_files import as_text
@@ -46,6 +45,15 @@ def prune(ledger: Ledger, roots: Sequence[Path], force: bool) -> Pruned:
     return Pruned(count, edited)
 
 
+def tidy_shards(ledger: Ledger, workspace: Workspace, has_changed: bool) -> None:
+    """Merge and retire shards, and leave at least one for the views to read."""
+    if has_changed:
+        compact(ledger, workspace)
+    ledger.retire_shards()
+    if not ledger.value("select count(*) from ledger.shards where not retired"):
+        ledger.enter_shard(_write_empty_shard(workspace))
+
+
 def summarize(ledger: Ledger, search: SourceSearch, pruned: Pruned, watch: Stopwatch) -> Summary:
     tally = ledger.execute("tally", run=ledger.run)
     counts = dict(zip([name for name, *_ in tally.description], tally.fetchall()[0], strict=True))
@@ -77,9 +85,10 @@ def record_run(
     ledger.db.from_arrow(pa.Table.from_pylist([row], schema)).insert_into("runs")
 
 
-def write_empty_shard(workspace: Workspace) -> Path:
+def _write_empty_shard(workspace: Workspace) -> Path:
     """Gives the catalog's views their columns, in a store where nothing is converted."""
     from tablemill.jobs.stages.derive import derive  # slow to import, and seldom needed
+    from tablemill.jobs.stages.relations import to_arrow
 
     draft, extracted = ShardDraft(workspace), to_arrow([])
     draft.write(extracted | derive(extracted))

@@ -1,16 +1,20 @@
-"""Fingerprint the options, so that a document is redone just when its result would differ."""
+"""Stamp each document with the options that made it, so that it is redone only when they change.
+
+Only plain values are hashed, under the names that users give them. So renaming a class, or adding
+an option that is off by default, converts nothing again.
+"""
 
 import hashlib
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tablemill.engine.extracted import EXTRACTOR_VERSION
 from tablemill.jobs.corrections import Correction
-from tablemill.jobs.options import Options
+from tablemill.jobs.options import OPTIONS, Kind, Option, Options, Stamp
 from tablemill.jobs.outputs.files import file_hash
-from tablemill.jobs.records.template import Template
 
 
 class Recipe(NamedTuple):
@@ -22,24 +26,21 @@ class Recipe(NamedTuple):
     scans: str  # ends the recipe of the rows, but only of a document with scanned pages
 
 
-def recipe_for(options: Options, templates: Sequence[Template] = ()) -> Recipe:
-    models = _stamps(options.language_model), _stamps(options.sheet_model)
-    scans = _fingerprint(options.ocr or bool(options.ocr_model), _stamps(options.ocr_model))
-    seconds = float(options.timeout), float(options.ocr_timeout)
-    limits = (*seconds, options.max_memory, options.ocr_memory)
+def recipe_for(options: Options, templates: Sequence[Mapping[str, object]] = ()) -> Recipe:
+    """Stamp a run's options. `templates` holds the settings of each record template."""
+    options = replace(options, ocr=options.ocr or bool(options.ocr_model))  # a model implies --ocr
+    scans = _fingerprint(_values(options, Stamp.SCANS))
     return Recipe(
-        rows=_fingerprint(EXTRACTOR_VERSION, options.reader, options.tables, models, *templates),
+        rows=_fingerprint(EXTRACTOR_VERSION, _values(options, Stamp.ROWS), *templates),
         files=" ".join(file_kinds(options)) or None,
-        allowance=_fingerprint(limits, _stamps(options.password_file), scans),
+        allowance=_fingerprint(_values(options, Stamp.LIMITS), scans),
         scans=scans,
     )
 
 
 def file_kinds(options: Options) -> list[str]:
-    """Such as `csv` and `docx:0f3a…`. Only Word files depend on the page."""
-    template = options.layout.template
-    layout = replace(options.layout, template=None)
-    page = _fingerprint(template and file_hash(template), layout, options.long_docx)
+    """List the kinds of file to write, such as `csv` and `docx:0f3a…`. Only Word has a page."""
+    page = _fingerprint(_values(options, Stamp.WORD))
     return sorted(f"docx:{page}" if name == "docx" else name for name in options.formats)
 
 
@@ -47,13 +48,26 @@ def corrections_stamp(corrections: Sequence[Correction]) -> str:
     return _fingerprint(*map(Correction.as_toml, corrections)) if corrections else ""
 
 
-def _stamps(path: Path | None) -> list[int]:
-    """Times stand in for content: a model is slow to hash, and a password's hash is a secret."""
-    if path is None:
-        return []
+def _values(options: Options, stamp: Stamp) -> dict[str, object]:
+    given = {name: getattr(options, name) for name, each in OPTIONS.items() if each.stamp is stamp}
+    return {
+        name: _plain(value, OPTIONS[name])
+        for name, value in given.items()
+        if value is not None and value is not False
+    }
+
+
+def _plain(value: Any, option: Option) -> object:
+    if isinstance(value, Path):
+        return file_hash(value) if option.stamp is Stamp.WORD else _modification_times(value)
+    return float(value) if option.kind in (Kind.SECONDS, Kind.SIZE, Kind.CM) else value  # 2 is 2.0
+
+
+def _modification_times(path: Path) -> list[int]:
+    """Let times stand in for content: a model is slow to hash, and a password's hash is secret."""
     files = sorted(path.rglob("*")) if path.is_dir() else [path]
     return [file.stat().st_mtime_ns for file in files if file.is_file()]
 
 
 def _fingerprint(*facts: object) -> str:
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,6 +1,6 @@
 """Take parsed documents through the later stages, to a finished shard and their outputs."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import duckdb
 import pyarrow as pa
@@ -10,15 +10,15 @@ from tablemill.engine.extracted import Part
 from tablemill.engine.writers.table import FormatLimitError, Table
 from tablemill.jobs.corrections import Action
 from tablemill.jobs.errors import JobError, is_ctrl_c
-from tablemill.jobs.outputs.files import BLOCKED, remove_folder, update_folder
-from tablemill.jobs.outputs.formats import folder_contents, needs_readings
+from tablemill.jobs.outputs.files import BLOCKED, remove_folder
 from tablemill.jobs.parser.messages import Cause, Failure
 from tablemill.jobs.records.finding import find_records
 from tablemill.jobs.records.outputs import RecordOutputs
-from tablemill.jobs.stages.derive import derive, table_records
+from tablemill.jobs.stages.derive import derive
 from tablemill.jobs.stages.extract import ParsedDocument, document_from
 from tablemill.jobs.stages.relations import RULED_BREAKS, to_arrow, whole_text_relations
-from tablemill.jobs.store.shards import ATTEMPTS, Attempt, ShardDraft, SourceFile, attempts_table
+from tablemill.jobs.stages.write import UNWRITTEN, tables_by_document, write_folder
+from tablemill.jobs.store.shards import ATTEMPTS, Attempt, ShardDraft, attempts_table
 from tablemill.jobs.summary import Stopwatch
 from tablemill.jobs.workers.tasks import Job
 
@@ -33,10 +33,6 @@ MISSES = {
     Action.DROP: "no table has its middle in that area",
     Action.TABLE: "that area holds no upright text",
 }
-
-
-# Gives a document's other files, and its attempt with any trouble in making them.
-MoreFiles = Callable[[Attempt], tuple[Attempt, dict[str, bytes]]]
 
 
 def finish(documents: Sequence[ParsedDocument], job: Job, watch: Stopwatch) -> None:
@@ -64,7 +60,9 @@ def _finish_together(documents: Sequence[ParsedDocument], job: Job, watch: Stopw
         with watch.timing("derive"):
             records = _record_outputs(documents, derived.pop("text_lines", None), job)
         with watch.timing("write"):
-            attempts |= write_outputs(attempts, derived, job, records.take)
+            converted = [key for key, attempt in attempts.items() if attempt.n_pages is not None]
+            for key, tables in tables_by_document(derived, converted, job.options):
+                attempts[key] = _write(*records.take(attempts[key]), tables, job)
             draft.write(records.relations())
     draft.write({ATTEMPTS: attempts_table(list(attempts.values()), job.recipe)})
     draft.commit()
@@ -140,39 +138,24 @@ def unapplied(attempt: Attempt, parts: Sequence[Part], page_links: pa.Table) -> 
             yield f"the {found} matches nothing: {MISSES[found.action]}"
 
 
-def write_outputs(
-    attempts: Mapping[str, Attempt], derived: Mapping[str, pa.Table], job: Job, more: MoreFiles
-) -> dict[str, Attempt]:
-    """The attempts that gave rows, by their document's id, each with what its writing found."""
-    records = table_records(derived, needs_readings(job.options))
-    written = {key: _write(*more(attempts[key]), tables, job) for key, tables in records}
-    tableless = [
-        key
-        for key, attempt in attempts.items()
-        if attempt.n_pages is not None and key not in written
-    ]
-    return written | {key: _write(*more(attempts[key]), [], job) for key in tableless}
-
-
 def _write(attempt: Attempt, files: dict[str, bytes], tables: Sequence[Table], job: Job) -> Attempt:
+    """Write a document's folder, with its records' `files`, and note the outcome in its attempt."""
     job.workspace.check_current()
-    attempt = attempt._replace(n_tables=len(tables))
+    attempt, options, outputs = (
+        attempt._replace(n_tables=len(tables)),
+        job.options,
+        job.workspace.store.output,
+    )
+    folder = outputs / attempt.source.output
     try:
-        return attempt._replace(edited=_update(attempt.source, files, tables, job))
+        if options.formats or files:
+            edited, _ = write_folder(
+                folder, attempt.source.path, tables, options, other_files=files
+            )
+        else:
+            edited = remove_folder(folder, options.force, within=outputs)
     except BLOCKED as error:
-        return _unwritten(attempt, f"({error.strerror}); each run tries again", Cause.IO)
+        return attempt.flawed(f"{UNWRITTEN} ({error.strerror}); each run tries again", Cause.IO)
     except FormatLimitError as error:
-        return _unwritten(attempt, f"({error})", Cause.CONTENT)
-
-
-def _unwritten(attempt: Attempt, reason: str, cause: Cause) -> Attempt:
-    return attempt.flawed(f"its outputs cannot be written {reason}", cause)
-
-
-def _update(
-    source: SourceFile, files: dict[str, bytes], tables: Sequence[Table], job: Job
-) -> list[str]:
-    outputs, force = job.workspace.store.output, job.options.force
-    if contents := files | folder_contents(source.path.rpartition("/")[2], tables, job.options):
-        return update_folder(outputs / source.output, contents, force)
-    return remove_folder(outputs / source.output, force, within=outputs)
+        return attempt.flawed(f"{UNWRITTEN} ({error})", Cause.CONTENT)
+    return attempt._replace(edited=edited)

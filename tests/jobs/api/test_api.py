@@ -1,15 +1,14 @@
 import shutil
 import subprocess
 import sys
-from dataclasses import fields
 from pathlib import Path
 
 import duckdb
 import pytest
 
 import tablemill
-from tablemill.jobs.api.keywords import LAYOUT_FIELDS, RunKeywords
-from tablemill.jobs.options import Options
+from tablemill.jobs.api.keywords import ReadKeywords, RunKeywords, WriteKeywords
+from tablemill.jobs.options import OPTIONS, options_for
 from tests.jobs.pdfs import SAMPLE
 
 MANUAL = Path(__file__).parents[3] / "docs/python.md"
@@ -48,9 +47,13 @@ def test_run_takes_the_flags_as_keywords_and_counts_failures(site, tmp_path):
 
 
 def test_every_option_is_a_documented_keyword():
-    keywords = set(RunKeywords.__annotations__)
-    assert keywords == {field.name for field in fields(Options)} - {"layout"} | set(LAYOUT_FIELDS)
-    assert [name for name in keywords if f"`{name}`" not in MANUAL.read_text("utf-8")] == []
+    for function, typed in {
+        "read": ReadKeywords,
+        "run": RunKeywords,
+        "write": WriteKeywords,
+    }.items():
+        assert typed.__annotations__.keys() == options_for(function).keys()
+    assert [name for name in OPTIONS if f"`{name}`" not in MANUAL.read_text("utf-8")] == []
     with pytest.raises(TypeError, match="'prune' is not a known keyword"):
         tablemill.read("a.pdf", prune=True)
 

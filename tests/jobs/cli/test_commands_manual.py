@@ -1,12 +1,12 @@
 import re
-from pathlib import Path
 
 import click
 import pytest
 
 from tablemill.jobs.cli import main
+from tests.jobs.cli.manual import PAGE, with_current_options
 
-MANUAL = (Path(__file__).parents[3] / "docs/commands.md").read_text(encoding="utf-8")
+MANUAL = PAGE.read_text(encoding="utf-8")
 SECTIONS = dict(section.split("\n", 1) for section in MANUAL.split("\n## ")[1:])
 
 
@@ -25,3 +25,8 @@ def test_the_manual_lists_each_command_with_exactly_its_flags(name, command):
     flags = {flag for option in command.params for flag in option.opts if flag.startswith("-")}
     assert flags <= set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", text))
     assert set(re.findall(r"^\| `(--?[a-z-]+)", text, re.MULTILINE)) <= flags
+
+
+def test_the_manual_gives_each_option_as_it_is_declared():
+    assert "## Flags of " in MANUAL
+    assert with_current_options(MANUAL) == MANUAL, "run: python -m tests.jobs.cli.manual"

@@ -75,14 +75,14 @@ def test_a_memory_limit_below_the_parsers_own_size_stops_the_run(site):
 
 
 def test_a_document_that_breaks_a_later_stage_costs_its_shard_nothing(site, monkeypatch):
-    folder_contents = shard.folder_contents
+    write_folder = shard.write_folder
 
-    def choke_on_b(name, tables, options):
+    def choke_on_b(folder, name, *more, **keywords):
         if name == "b.pdf":
             raise ValueError("choked")
-        return folder_contents(name, tables, options)
+        return write_folder(folder, name, *more, **keywords)
 
-    monkeypatch.setattr(shard, "folder_contents", choke_on_b)
+    monkeypatch.setattr(shard, "write_folder", choke_on_b)
     for name in "abc":
         site.add(f"{name}.pdf", name)
     assert "b.pdf: its tables could not be assembled (ValueError('choked'))" in site.run(status=3)

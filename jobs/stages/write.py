@@ -1,0 +1,125 @@
+"""The write stage of `run`, `write` and `convert`: turn a document's tables into its files."""
+
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence, Set
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from tablemill.engine.writers.manifest import write_tables_json
+from tablemill.engine.writers.table import Table
+from tablemill.jobs.options import FORMATS, Options
+from tablemill.jobs.outputs.files import own_files, update_folder, write_lone_file
+from tablemill.jobs.outputs.formats import needs_readings, render, why_not_in_word
+from tablemill.jobs.stages.table_records import table_records
+
+UNWRITTEN = "its outputs cannot be written"
+SINGLE_PATHS = {extension: f"tables.{extension}" for extension in FORMATS}
+
+
+class TableChoice(NamedTuple):
+    """The tables of a document to write again, while its other files stay."""
+
+    numbers: Set[int]
+    single: bool  # all in one file
+
+
+class KeptFiles(NamedTuple):
+    edited: list[str]  # kept in place of their new versions
+    spared: Set[str]  # outside the choice, and so not looked at
+
+
+def tables_by_document(
+    relations: Mapping[str, pa.Table], doc_ids: Iterable[str], options: Options
+) -> Iterator[tuple[str, list[Table]]]:
+    """Yield each document's id and tables. Those of `doc_ids` that have no table come last."""
+    tableless = dict.fromkeys(doc_ids)
+    for doc_id, tables in table_records(relations, needs_readings(options)):
+        tableless.pop(doc_id, None)
+        yield doc_id, tables
+    yield from ((doc_id, []) for doc_id in tableless)
+
+
+def write_folder(
+    folder: Path,
+    source: str,
+    tables: Sequence[Table],
+    options: Options,
+    *,
+    choice: TableChoice | None = None,
+    other_files: Mapping[str, bytes] | None = None,
+) -> KeptFiles:
+    """Bring the folder of the document at the path `source` up to date.
+
+    Without a choice, every table is written and tablemill's older files are deleted.
+    """
+    chosen = [table for table in tables if choice is None or table.number in choice.numbers]
+    files = (_single_files if choice and choice.single else _table_files)(chosen, options)
+    spared = own_files(folder, among=_files_of(tables)) - files.keys() if choice else set()
+    if options.formats:
+        name = source.rpartition("/")[2]
+        files |= _manifest(name, tables, files.keys() | spared, chosen if choice else (), options)
+    contents = {**(other_files or {}), **files}
+    return KeptFiles(update_folder(folder, contents, options.force, spared), spared)
+
+
+def write_lone_files(output: Path, tables: Sequence[Table], options: Options) -> None:
+    """Write all the tables into one file for each format."""
+    for extension, path in lone_files(output, options.formats).items():
+        write_lone_file(path, [render(tables, extension, options)], options.force)
+
+
+def lone_files(output: Path, formats: Sequence[str]) -> dict[str, Path]:
+    """The path for each format. Several formats share the name of `output`."""
+    if len(formats) == 1 or output.is_dir():
+        return {formats[0]: output}
+    stem = output.stem if output.suffix[1:].lower() in formats else output.name
+    return {extension: output.with_name(f"{stem}.{extension}") for extension in formats}
+
+
+def _table_files(tables: Sequence[Table], options: Options) -> dict[str, bytes]:
+    return {
+        _table_path(table, extension): render([table], extension, options)
+        for table in tables
+        for extension in options.formats
+        if extension != "docx" or not why_not_in_word(table, options)
+    }
+
+
+def _single_files(tables: Sequence[Table], options: Options) -> dict[str, bytes]:
+    return {
+        SINGLE_PATHS[extension]: render(tables, extension, options)
+        for extension in options.formats
+        if tables
+    }
+
+
+def _files_of(tables: Sequence[Table]) -> set[str]:
+    """Every path at which these tables could lie."""
+    paths = {_table_path(table, extension) for table in tables for extension in FORMATS}
+    return paths.union(SINGLE_PATHS.values()) if tables else set()
+
+
+def _manifest(
+    name: str,
+    tables: Sequence[Table],
+    present: Container[str],
+    in_single: Iterable[Table],
+    options: Options,
+) -> dict[str, bytes]:
+    """tables.json. It names a table's own file if one is present, in the first of FORMATS."""
+    single = next((path for path in SINGLE_PATHS.values() if path in present), None)
+    fallbacks = {table.number: single for table in in_single}
+    listed = [_own_file(table, present) or fallbacks.get(table.number) for table in tables]
+    lacking = (table for table in tables if _table_path(table, "docx") not in present)
+    notes = {table.number: note for table in lacking if (note := why_not_in_word(table, options))}
+    return {"tables.json": write_tables_json(name, tables, listed, notes)}
+
+
+def _own_file(table: Table, present: Container[str]) -> str | None:
+    paths = (_table_path(table, extension) for extension in FORMATS)
+    return next((path for path in paths if path in present), None)
+
+
+def _table_path(table: Table, extension: str) -> str:
+    return f"tables/table_{table.number:03}.{extension}"
