@@ -11,12 +11,10 @@ from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel
 from tablemill.engine.pdf.tables.rules import unite
 from tablemill.engine.sheets import ranges as r
-from tablemill.engine.sheets.groups import find_groups, flatten
 from tablemill.engine.sheets.layout import arrange_tables
-from tablemill.engine.sheets.links import MAX_BLANKS, distance, find_links
-from tablemill.engine.sheets.neighbours import LEFT, NONE, RIGHT, UP
+from tablemill.engine.sheets.links import MAX_BLANKS, distance, find_groups, find_links, flatten
 from tablemill.engine.sheets.sheet import Block, Sheet
-from tablemill.engine.sheets.surroundings import Surroundings, survey
+from tablemill.engine.sheets.surroundings import LEFT, NONE, RIGHT, UP, Surroundings, survey
 from tablemill.models.runtime import Classifier, shipped
 
 Model = Callable[[Array], Array]
@@ -30,7 +28,7 @@ class Proposal(NamedTuple):
 
 
 def find_blocks(sheet: Sheet, link_model: Path | None = None) -> list[Block]:
-    """`link_model` is one that `tablemill train sheets` made, to use instead of the shipped one."""
+    """Cut a sheet into blocks, with the shipped link model or one from `train sheets`."""
     links = own_model(link_model) if link_model else shipped("sheets/links")
     return cut(sheet, links, shipped("sheets/blocks"))
 
@@ -55,14 +53,16 @@ def cut(sheet: Sheet, link_model: Model, block_model: Model) -> list[Block]:
         return []
     around, ranges = propose(sheet, link_model)
     facts = r.describe_ranges(sheet, around, ranges)
-    chances = block_model(facts)[:, 1]
-    is_table = (chances >= 0.5) | (facts[:, r.OF_SHEET] == 1) & (facts[:, r.N_COLS] > 2)
+    probabilities = block_model(facts)[:, 1]
+    is_table = (probabilities >= 0.5) | (facts[:, r.OF_SHEET] == 1) & (facts[:, r.N_COLS] > 2)
     if len(ranges) and not is_table.any():  # a sheet is seldom made for no table at all
-        likeliest = chances.argmax()
+        likeliest = probabilities.argmax()
         is_table[likeliest] = kind_of(facts[likeliest].tolist()) != "key_value"
     tables = [
-        Block._make(("table", *own, round(chance, 3)))
-        for own, chance in zip(ranges[is_table].tolist(), chances[is_table].tolist(), strict=True)
+        Block._make(("table", *own, round(probability, 3)))
+        for own, probability in zip(
+            ranges[is_table].tolist(), probabilities[is_table].tolist(), strict=True
+        )
     ]
     rest = other_ranges(sheet, around, r.outside_ranges(sheet, ranges[is_table]))
     kinds = map(kind_of, r.describe_ranges(sheet, around, rest).tolist())
@@ -72,7 +72,7 @@ def cut(sheet: Sheet, link_model: Model, block_model: Model) -> list[Block]:
 
 
 def kind_of(facts: list[float]) -> Literal["key_value", "text", "junk"]:
-    """What a block that is no table is."""
+    """Classify a block that is not a table."""
     is_paired = 1.5 <= facts[r.N_CELLS] / facts[r.N_ROWS] <= 2 or facts[r.LABELS] >= 0.3
     has_keys = facts[r.SIDE_LABELS] >= 0.5 or (
         facts[r.N_COLS] == 2
@@ -87,7 +87,7 @@ def kind_of(facts: list[float]) -> Literal["key_value", "text", "junk"]:
 
 @kernel
 def other_ranges(sheet: Sheet, around: Surroundings, is_free: Array) -> Array:
-    """Outside the tables, a row's near cells go together, and with like rows right over them."""
+    """Group the cells outside tables: near ones in a row, and like rows that touch."""
     groups = np.arange(len(is_free))
     for i in range(len(is_free)):
         left, up = around.neighbours[i, LEFT], around.neighbours[i, UP]

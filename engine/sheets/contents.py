@@ -1,31 +1,37 @@
-"""What kind of thing each cell says, judged from its value alone."""
+"""Classify each cell by its own value: an amount, a year, a label, a note and so on."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from tablemill.engine import lexicon
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel
 from tablemill.engine.sheets.sheet import DATE, NUMBER, Sheet
 
 BLANK, COUNT, AMOUNT, YEAR, DAY, MISSING, CODE, WORDS, LABEL, TOTAL, NOTE, CAPTION = range(12)
 LAST_FIGURE = MISSING  # the kinds up to this one are what a table's body is made of
-LONGEST_LOOK = 48  # bytes of a text that decide its kind
+MAX_BYTES_READ = 48  # bytes of a text that decide its kind
 HYPHEN, POINT, SLASH, ZERO, COLON = b"-./0:"
 
+NOTE_MARKS = ["*", "©", "http", "www"]
 OPENINGS = {
-    TOTAL: "total|итого|всего|合计|总计|小计|ensemble|gesamt",
-    NOTE: "note|source|*|примеч|источник|注|资料来源|champ|lecture|©|http|www",
-    CAPTION: "table|figure|chart|таблица|表",
+    TOTAL: lexicon.words("total", "sheet_total"),
+    NOTE: lexicon.words("note", "remark", "sheet_note") + NOTE_MARKS,
+    CAPTION: lexicon.words("caption", "continued_caption", "figure"),
 }
 SPELLINGS = [
     (kind, spelling.encode())
     for kind, words in OPENINGS.items()
-    for word in words.split("|")
+    for word in words
     for spelling in sorted({word, word.title(), word.upper()})
 ]
-KEYWORDS = np.array([(kind, len(word), *word.ljust(16, b"\0")) for kind, word in SPELLINGS])
-OPENS_KEYWORD = np.isin(np.arange(256), KEYWORDS[:, 2])
+LONGEST_KEYWORD = max(len(word) for _, word in SPELLINGS)
+# Kernels take these two as arguments: a cached kernel would keep the words it was compiled with.
+KEYWORDS = np.array(
+    [(kind, len(word), *word.ljust(LONGEST_KEYWORD, b"\0")) for kind, word in SPELLINGS]
+)
+OPENS_KEYWORD = np.isin(np.arange(256), KEYWORDS[:, 2])  # by a text's first byte
 
 
 class Contents(NamedTuple):
@@ -35,13 +41,13 @@ class Contents(NamedTuple):
 
 
 @kernel
-def describe_contents(sheet: Sheet) -> Contents:
+def describe_contents(sheet: Sheet, keywords: Array, opens_keyword: Array) -> Contents:
     kinds, lengths = np.empty(len(sheet.rows), np.uint8), np.empty(len(sheet.rows), np.int32)
     hashes = np.zeros(len(sheet.rows), np.uint32)
     for i in range(len(kinds)):
         start, stop = sheet.offsets[i], sheet.offsets[i + 1]
         n_digits = n_letters = n_others = n_seen = mixed = 0
-        for k in range(start, min(stop, start + LONGEST_LOOK)):
+        for k in range(start, min(stop, start + MAX_BYTES_READ)):
             byte = sheet.utf8[k]
             is_digit, is_tail = ZERO <= byte < ZERO + 10, byte >> 6 == 2
             # 0xC2 and 0xE2 lead the spaces, dashes and signs that figures are written with.
@@ -51,6 +57,8 @@ def describe_contents(sheet: Sheet) -> Contents:
             n_seen, mixed = n_seen + 1, (mixed * 31 + byte) & 0xFFFFFFFF
         lengths[i] = (n_digits + n_letters + n_others) * (stop - start) // max(n_seen, 1)
         kinds[i] = kind_of(sheet.utf8, start, stop, sheet.kinds[i], n_digits, n_letters, n_others)
+        if kinds[i] > LAST_FIGURE and opens_keyword[sheet.utf8[start]]:
+            kinds[i] = keyword_at(keywords, sheet.utf8, start, stop, kinds[i])
         hashes[i] = mixed if kinds[i] > AMOUNT else 0
     return Contents(kinds, lengths, hashes)
 
@@ -65,9 +73,6 @@ def kind_of(
         return kind_of_figure(utf8, start, stop, typed, n_digits, n_others)
     if not n_digits and n_letters <= 1 and n_letters + n_others <= 3:
         return MISSING
-    keyword = keyword_at(utf8, start, stop)
-    if keyword:
-        return keyword
     ends_in_wide_colon = stop - start > 3 and utf8[stop - 2] == 0xBC and utf8[stop - 1] == 0x9A
     if utf8[stop - 1] == COLON or ends_in_wide_colon:
         return LABEL
@@ -90,11 +95,12 @@ def kind_of_figure(
 
 
 @kernel
-def keyword_at(utf8: Array, start: int, stop: int) -> int:
-    for k in range(len(KEYWORDS) if OPENS_KEYWORD[utf8[start]] else 0):
-        same, length = 0, KEYWORDS[k, 1]
-        while same < min(length, stop - start) and utf8[start + same] == KEYWORDS[k, 2 + same]:
+def keyword_at(keywords: Array, utf8: Array, start: int, stop: int, default: int) -> int:
+    """Return the kind of the keyword that a text opens with, or else `default`."""
+    for k in range(len(keywords)):
+        same, length = 0, keywords[k, 1]
+        while same < min(length, stop - start) and utf8[start + same] == keywords[k, 2 + same]:
             same += 1
         if same == length:
-            return int(KEYWORDS[k, 0])
-    return 0
+            return int(keywords[k, 0])
+    return default

@@ -1,20 +1,24 @@
-"""Extract a spreadsheet: its sheets, their blocks and the blocks' cells."""
+"""Extract a spreadsheet: its sheets, their blocks, and each block's cells on a grid.
+
+A table's grid leaves out the rows and columns in which no cell starts.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count, groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from tablemill.engine.addresses import cell_address
 from tablemill.engine.arrays import Array
 from tablemill.engine.errors import DocumentError
 from tablemill.engine.extracted import Spreadsheet
+from tablemill.engine.limits import MAX_SHEET_SLOTS, check_limit
 from tablemill.engine.sheets.readers.delimited import doubt_about
 from tablemill.engine.sheets.relations import BLOCKS, SHEET_CELLS, SHEETS
 from tablemill.engine.sheets.sheet import TEXT, Block, Sheet, Tab
-from tablemill.engine.sheets.tiling import BLANK, Tiles, scatter, tile
 
 Finder = Callable[[Sheet], list[Block]]
 Row = dict[str, Any]
@@ -22,6 +26,20 @@ Row = dict[str, Any]
 # calamine does not give the columns' widths, so they are made to fit the text.
 POINTS_PER_BYTE = 5.5
 WIDTH_RANGE = (30.0, 250.0)
+
+BLANK, COVERED = -1, -2
+
+
+class Tiles(NamedTuple):
+    """Cells in row-major order. `rows` and `cols` index `sheet_rows` and `sheet_cols`."""
+
+    sheet_rows: Array
+    sheet_cols: Array
+    members: Array  # each one's index among the sheet's cells, or BLANK
+    rows: Array
+    cols: Array
+    row_spans: Array
+    col_spans: Array
 
 
 def extract_sheets(tabs: Iterable[Tab], find_blocks: Finder) -> Spreadsheet:
@@ -53,16 +71,16 @@ def extract_sheets(tabs: Iterable[Tab], find_blocks: Finder) -> Spreadsheet:
 
 
 def _laid_out(sheet: Sheet, find_blocks: Finder) -> Iterator[tuple[Block, Tiles]]:
-    """In reading order."""
+    """Yield each block with its cells on a grid, in reading order."""
     if len(sheet.rows):
-        claims = sorted(_claims(sheet, find_blocks(sheet)), key=lambda claim: claim[0][1:3])
+        assigned = sorted(_assign_cells(sheet, find_blocks(sheet)), key=lambda pair: pair[0][1:3])
         sheet = sheet._replace(merges=np.asfortranarray(np.unique(sheet.merges, axis=0)))
-        for block, members in claims:
+        for block, members in assigned:
             yield block, (tile if block.kind == "table" else scatter)(sheet, members)
 
 
-def _claims(sheet: Sheet, blocks: list[Block]) -> Iterator[tuple[Block, Array]]:
-    """Each block with its cells. Those that none holds are kept as junk."""
+def _assign_cells(sheet: Sheet, blocks: list[Block]) -> Iterator[tuple[Block, Array]]:
+    """Pair each block with its cells. Cells that no block holds make a block of junk."""
     is_free = np.ones(len(sheet.rows), bool)
     for block in blocks:
         first, end = np.searchsorted(sheet.rows, np.array([block.top, block.bottom + 1], "i4"))
@@ -103,7 +121,7 @@ def _block_row(block: Block, tiles: Tiles) -> Row:
     kind, top, left, bottom, right, confidence = block
     return {
         "kind": kind,
-        "sheet_range": f"{_address(top, left)}:{_address(bottom, right)}",
+        "sheet_range": f"{cell_address(top, left)}:{cell_address(bottom, right)}",
         "first_row": top + 1,
         "last_row": bottom + 1,
         "first_col": left + 1,
@@ -113,15 +131,6 @@ def _block_row(block: Block, tiles: Tiles) -> Row:
         "n_cells": np.count_nonzero(tiles.members != BLANK),
         "confidence": confidence,
     }
-
-
-def _address(row: int, col: int) -> str:
-    """A csv file may have more columns than a workbook, and the letters just go on."""
-    letters = ""
-    while col >= 0:
-        col, letter = col // 26 - 1, chr(ord("A") + col % 26)
-        letters = letter + letters
-    return f"{letters}{row + 1}"
 
 
 def _widths(sheet: Sheet, tiles: Tiles) -> Array:
@@ -138,3 +147,54 @@ def _lines(cells: pa.Table) -> str:
     return "\n".join(
         "\t".join(text for _, text in row) for _, row in groupby(placed, itemgetter(0))
     )
+
+
+def scatter(sheet: Sheet, members: Array) -> Tiles:
+    """Place the cells on a grid, with no blanks between them."""
+    sheet_rows, rows = _ranked(sheet.rows[members])
+    sheet_cols, cols = _ranked(sheet.cols[members])
+    ones = np.ones(len(members), np.int32)
+    return Tiles(sheet_rows, sheet_cols, members, rows, cols, ones, ones)
+
+
+def tile(sheet: Sheet, members: Array) -> Tiles:
+    """Place the cells, and blanks so that each slot is covered once. Merges must be sorted."""
+    sheet_rows, sheet_cols, _, rows, cols, *_ = scatter(sheet, members)
+    n_rows, n_cols = len(sheet_rows), len(sheet_cols)
+    check_limit(n_rows * n_cols, MAX_SHEET_SLOTS, "slots in a table", "split the sheet")
+    grid = np.full((n_rows, n_cols), BLANK, np.int32)
+    grid[rows, cols] = members
+    spans = _merge(grid, _merges_on_grid(sheet.merges, sheet_rows, sheet_cols))
+    is_cell = grid != COVERED
+    places = [index[is_cell] for index in np.indices(grid.shape, np.int32)]
+    return Tiles(sheet_rows, sheet_cols, grid[is_cell], *places, *(s[is_cell] for s in spans))
+
+
+def _ranked(lines: Array) -> tuple[Array, Array]:
+    """Return what np.unique does with its inverse, but without a sort."""
+    first = lines.min()
+    is_used = np.bincount(lines - first) > 0
+    return np.flatnonzero(is_used) + first, (np.cumsum(is_used, dtype=np.int32) - 1)[lines - first]
+
+
+def _merges_on_grid(merges: Array, sheet_rows: Array, sheet_cols: Array) -> Array:
+    """List the top, left and ends of the merges that start in the table and span its slots."""
+    first, end = np.searchsorted(merges[:, 0], np.array([sheet_rows[0], sheet_rows[-1] + 1], "i4"))
+    own = merges[first:end][merges[first:end, 1] >= sheet_cols[0]]
+    top, left = np.searchsorted(sheet_rows, own[:, 0]), np.searchsorted(sheet_cols, own[:, 1])
+    row_end = np.searchsorted(sheet_rows, own[:, 2], side="right")
+    col_end = np.searchsorted(sheet_cols, own[:, 3], side="right")
+    is_merge = (row_end > top) & ((row_end - top) * (col_end - left) > 1)
+    return np.column_stack([top, left, row_end, col_end]).compress(is_merge, axis=0)
+
+
+def _merge(grid: Array, merges: Array) -> Array:
+    """Return each slot's spans. Ignore a merge that would hide a value or cross another."""
+    spans = np.ones((2, *grid.shape), np.int32)
+    is_merged = np.zeros(grid.shape, bool)
+    for top, left, row_end, col_end in merges.tolist():
+        area, anchor = np.s_[top:row_end, left:col_end], grid[top, left]
+        if not is_merged[area].any() and grid[area].ravel()[1:].max() == BLANK:
+            grid[area], is_merged[area] = COVERED, True
+            grid[top, left], spans[:, top, left] = anchor, grid[area].shape
+    return spans

@@ -1,25 +1,41 @@
-"""The graph of cells: each is linked to its nearest neighbours to the right and below."""
+"""Link each cell to its nearest neighbours to the right and below, and group cells by the links.
 
+Groups form along the sure links first, and then by the mean probability of the links between them.
+With plain connected components, one wrong link would chain two tables together.
+"""
+
+import heapq
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel
-from tablemill.engine.sheets.cell_facts import MERGED_COLS, MERGED_ROWS, N_CELL_FACTS
-from tablemill.engine.sheets.neighbours import DOWN, NONE, RIGHT
-from tablemill.engine.sheets.row_facts import N_ROW_FACTS
+from tablemill.engine.pdf.tables.rules import root, unite
 from tablemill.engine.sheets.sheet import Sheet
-from tablemill.engine.sheets.surroundings import Surroundings
+from tablemill.engine.sheets.surroundings import (
+    DOWN,
+    MERGED_COLS,
+    MERGED_ROWS,
+    N_CELL_FACTS,
+    N_ROW_FACTS,
+    NONE,
+    RIGHT,
+    Surroundings,
+)
 
 MAX_BLANKS = 3  # empty rows or columns that a link may cross
 N_FEATURES = 2 + 2 * N_CELL_FACTS + 2 * N_ROW_FACTS
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 
+SURE = 0.97
+MIN_MEAN = 0.5
+
 
 class Links(NamedTuple):
     ends: Array  # two cells each
-    looks: Array  # for each link, its row of `features`; links that look alike share one
+    feature_rows: Array  # for each link, its row of `features`; equal links share one
     features: Array
 
 
@@ -27,7 +43,7 @@ class Links(NamedTuple):
 def find_links(sheet: Sheet, around: Surroundings) -> Links:
     cell_keys, row_keys = fingerprints(around.cell_facts), fingerprints(around.row_facts)
     ends = np.empty((2 * len(cell_keys), 2), np.int32)
-    looks = np.empty(2 * len(cell_keys), np.int32)
+    feature_rows = np.empty(2 * len(cell_keys), np.int32)
     known, samples, n = {np.uint64(0): 0}, [0][:0], 0
     known.clear()
     for i in range(len(cell_keys)):
@@ -43,20 +59,20 @@ def find_links(sheet: Sheet, around: Surroundings) -> Links:
                 row_keys[around.lines[j]],
             ):
                 key = (key ^ key >> np.uint64(29)) * MIXER + part
-            look = known.setdefault(key, len(samples))
-            if look == len(samples):
+            feature_row = known.setdefault(key, len(samples))
+            if feature_row == len(samples):
                 samples.append(n)
-            ends[n, 0], ends[n, 1], looks[n] = i, j, look
+            ends[n, 0], ends[n, 1], feature_rows[n] = i, j, feature_row
             n += 1
     features = np.empty((len(samples), N_FEATURES), np.float32)
-    for look, link in enumerate(samples):
-        describe_link(features[look], sheet, around, ends[link, 0], ends[link, 1])
-    return Links(ends[:n], looks[:n], features)
+    for feature_row, link in enumerate(samples):
+        describe_link(features[feature_row], sheet, around, ends[link, 0], ends[link, 1])
+    return Links(ends[:n], feature_rows[:n], features)
 
 
 @kernel
 def distance(sheet: Sheet, around: Surroundings, i: int, j: int) -> int:
-    """A merged cell reaches its neighbours across the slots that it covers."""
+    """Count the slots from one cell to the next. Those that a merged cell covers count as one."""
     is_across = sheet.rows[i] == sheet.rows[j]
     slots = sheet.cols[j] - sheet.cols[i] if is_across else sheet.rows[j] - sheet.rows[i]
     is_merged = around.cell_facts[i, MERGED_COLS if is_across else MERGED_ROWS] > 2
@@ -86,3 +102,62 @@ def describe_link(row: Array, sheet: Sheet, around: Surroundings, i: int, j: int
         for fact in facts:
             row[at] = fact
             at += 1
+
+
+def find_groups(n_cells: int, links: Links, probabilities: Array) -> Array:
+    """Give each cell the cell that stands for its group. `probabilities` go by feature row."""
+    parents = np.arange(n_cells)
+    ends, between = join_sure(parents, links, probabilities)
+    merge_by_mean(parents, ends.tolist(), between.tolist())
+    return flatten(parents)
+
+
+@kernel
+def join_sure(parents: Array, links: Links, probabilities: Array) -> tuple[Array, Array]:
+    """Join along the sure links. Return the groups and probabilities of the other links."""
+    for k, feature_row in enumerate(links.feature_rows):
+        if probabilities[feature_row] >= SURE:
+            unite(parents, links.ends[k, 0], links.ends[k, 1])
+    flatten(parents)
+    left = [
+        k
+        for k in range(len(links.feature_rows))
+        if parents[links.ends[k, 0]] != parents[links.ends[k, 1]]
+    ]
+    ends, between = np.empty((len(left), 2), np.int64), np.empty(len(left))
+    for n, k in enumerate(left):
+        ends[n, 0], ends[n, 1] = parents[links.ends[k, 0]], parents[links.ends[k, 1]]
+        between[n] = probabilities[links.feature_rows[k]]
+    return ends, between
+
+
+@kernel
+def flatten(parents: Array) -> Array:
+    for i in range(len(parents)):
+        parents[i] = root(parents, i)
+    return parents
+
+
+def merge_by_mean(parents: Array, ends: list[list[int]], probabilities: list[float]) -> None:
+    """Keep merging the two groups whose links are likeliest on average."""
+    borders: defaultdict[int, dict[int, tuple[float, int]]] = defaultdict(dict)  # sum and count
+    for (a, b), probability in zip(ends, probabilities, strict=True):
+        total, count = borders[a].get(b, (0.0, 0))
+        borders[a][b] = borders[b][a] = (total + probability, count + 1)
+    queue = [
+        (-total / count, a, b) for a in borders for b, (total, count) in borders[a].items() if a < b
+    ]
+    heapq.heapify(queue)
+    while queue and -queue[0][0] >= MIN_MEAN:
+        minus_mean, a, b = heapq.heappop(queue)
+        total, count = borders[a].get(b, (0.0, 1))
+        if -total / count != minus_mean:
+            continue  # a merge has changed this border since
+        kept, gone = (a, b) if len(borders[a]) >= len(borders[b]) else (b, a)
+        parents[gone] = kept
+        del borders[kept][gone], borders[gone][kept]
+        for other, (total, count) in borders.pop(gone).items():
+            del borders[other][gone]
+            known = borders[kept].get(other, (0.0, 0))
+            borders[kept][other] = borders[other][kept] = (total + known[0], count + known[1])
+            heapq.heappush(queue, (-(total + known[0]) / (count + known[1]), kept, other))

@@ -1,4 +1,4 @@
-"""Ranges of a sheet, and what they hold."""
+"""Find and describe rectangular ranges of a sheet, for the block model and the layout rules."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ TOP_FILLED, TOP_AMOUNTS, SIDE_AMOUNTS, SIDE_LABELS, LONE_ROWS, OF_SHEET, OF_LARG
 
 @kernel
 def group_ranges(sheet: Sheet, groups: Array, is_wanted: Array) -> Array:
-    """The range of the wanted cells of each group, in reading order."""
+    """Find the range of the wanted cells of each group, in reading order."""
     numbers, ranges, n = np.full(len(groups), -1, np.int32), np.empty((len(groups), 4), np.int32), 0
     for i, group in enumerate(groups):
         if not is_wanted[i]:
@@ -96,7 +96,7 @@ def describe_range(row: Array, sheet: Sheet, around: Surroundings, own: Array) -
 
 @kernel
 def without_overlaps(ranges: Array) -> Array:
-    """Ranges that overlap become one."""
+    """Merge the ranges that overlap."""
     kept, n = ranges.copy(), 0
     for own in ranges:
         top, left, bottom, right = own
@@ -128,7 +128,7 @@ ROW = np.dtype(
 
 @kernel
 def profile(sheet: Sheet, around: Surroundings, own: Array) -> tuple[Array, Array]:
-    """A record for each row of a range that has cells, and each column's cells and words."""
+    """Describe each filled row of a range, and count each column's cells and words."""
     start, stop = cells_from(sheet, own[TOP]), cells_from(sheet, own[BOTTOM] + 1)
     rows: Array = np.zeros(min(own[BOTTOM] - own[TOP] + 1, stop - start), ROW)
     columns, n = np.zeros((own[RIGHT] - own[LEFT] + 1, 2), np.int64), 0

@@ -1,6 +1,5 @@
 """The sheet record that every spreadsheet reader returns, and the blocks that it is cut into."""
 
-from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from tablemill.engine.arrays import Array
@@ -11,16 +10,13 @@ SHEET_TYPES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *DELIMITED_TYPES)
 # What a cell holds. A csv file has only text.
 TEXT, NUMBER, DATE = range(3)
 
-# For a sheet's index in a squeezed copy of its workbook: where its rows and its columns belong.
-Places = Callable[[int], tuple[Sequence[int], Sequence[int]]]
-
 
 def is_spreadsheet(name: str) -> bool:
     return name.lower().endswith(SHEET_TYPES)
 
 
 class Sheet(NamedTuple):
-    """Only the cells that are not blank, in row-major order, counted from 0 at A1.
+    """The cells of a sheet that are not blank, in row-major order, counted from 0 at A1.
 
     It holds nothing but arrays, or numba would spend 0.3 ms on its type at each call.
     """

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tablemill.engine import lexicon
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel
 
@@ -48,15 +49,17 @@ MARK_CLASSES = np.array([(ord(mark), kind) for kind, marks in MARKS.items() for 
 # How captions, notes and totals begin.
 CAPTION, NOTE, TOTAL = 1, 2, 3
 OPENINGS = {
-    CAPTION: "table exhibit figure fig. chart таблица рис 表 续表 附表 图",
-    NOTE: "note source abbrev примеч источник 注 资料来源 数据来源 单位： 说明：",
-    TOTAL: "total итого всего 合计 总计 小计",
+    CAPTION: lexicon.words("caption", "continued_caption", "figure"),
+    NOTE: lexicon.words("note", "remark"),
+    TOTAL: lexicon.words("total"),
 }
+KEYWORD_LETTERS = 8  # only so many are compared
+# Kernels take this as an argument: a cached kernel would keep the words it was compiled with.
 KEYWORDS = np.array(
     [
-        (kind, *(ord(letter) | 0x20 for letter in word), *[0] * (8 - len(word)))
+        (kind, *(ord(letter) | 0x20 for letter in word), *[0] * (KEYWORD_LETTERS - len(word)))
         for kind, words in OPENINGS.items()
-        for word in words.split()
+        for word in (whole[:KEYWORD_LETTERS] for whole in words)
     ]
 )
 
@@ -74,13 +77,13 @@ def class_of(code: int) -> int:
 
 
 @kernel
-def keyword_at(glyphs: Array, start: int) -> int:
-    for k in range(len(KEYWORDS)):
+def keyword_at(keywords: Array, glyphs: Array, start: int) -> int:
+    for k in range(len(keywords)):
         length = 0
-        while length < 8 and start + length < len(glyphs):
-            if glyphs[start + length].code | 0x20 != KEYWORDS[k, 1 + length]:
+        while length < KEYWORD_LETTERS and start + length < len(glyphs):
+            if glyphs[start + length].code | 0x20 != keywords[k, 1 + length]:
                 break
             length += 1
-        if length == 8 or not KEYWORDS[k, 1 + length]:
-            return int(KEYWORDS[k, 0])
+        if length == KEYWORD_LETTERS or not keywords[k, 1 + length]:
+            return int(keywords[k, 0])
     return 0

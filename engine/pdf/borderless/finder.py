@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from tablemill.engine.arrays import Array
-from tablemill.engine.pdf.borderless.characters import COLON
+from tablemill.engine.pdf.borderless.characters import COLON, KEYWORDS
 from tablemill.engine.pdf.borderless.columns import find_columns, split_at_edges
 from tablemill.engine.pdf.borderless.endings import SURE, find_ending, is_spaced
 from tablemill.engine.pdf.borderless.evidence import Paper, page_rules
@@ -71,7 +71,7 @@ def find_borderless(
     if len(order) > MAX_WORDS or (sure is None and not may_hold_table(pieces, lines, order)):
         return []
     paper = paper_of(page)
-    words = find_words(page.glyphs, page.shapes, pieces, lines, order)
+    words = find_words(page.glyphs, page.shapes, pieces, lines, order, KEYWORDS)
     phrases = find_phrases(words, paper, judge)
     starts = line_starts(phrases)
     chances = member_chances(phrases, starts, paper, judge)
@@ -93,7 +93,7 @@ def grid_of_all(page: Page, pieces: Array, free: Array, judge: Judge) -> Grid | 
     if not len(lines):
         return None
     paper = paper_of(page)
-    words = find_words(page.glyphs, page.shapes, pieces, lines, order)
+    words = find_words(page.glyphs, page.shapes, pieces, lines, order, KEYWORDS)
     phrases = find_phrases(words, paper, judge)
     xs = find_columns(phrases, line_starts(phrases), paper)
     phrases = split_at_edges(phrases, words, xs)

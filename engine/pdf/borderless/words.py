@@ -49,7 +49,9 @@ MIN_GAP_BETWEEN_STRINGS = 0.03  # two cells may all but touch; single glyphs are
 
 
 @kernel
-def find_words(glyphs: Array, shapes: Array, pieces: Array, lines: Array, order: Array) -> Array:
+def find_words(
+    glyphs: Array, shapes: Array, pieces: Array, lines: Array, order: Array, keywords: Array
+) -> Array:
     areas, words, n = index_areas(shapes), np.zeros(len(order), WORD), 0
     for number, line in enumerate(lines):
         for k in range(line.start, line.stop):
@@ -65,7 +67,7 @@ def find_words(glyphs: Array, shapes: Array, pieces: Array, lines: Array, order:
             top = top_area(shapes, areas, np.float64(piece.x), np.float64(piece.y))
             is_shaded = top >= 0 and shapes[top].kind in (FILL, TINT)
             word.area, word.shade = (top, shapes[top].color + 0) if is_shaded else (-1, WHITE)
-            word.keyword, word.word = keyword_at(glyphs, word.first), n
+            word.keyword, word.word = keyword_at(keywords, glyphs, word.first), n
             n += 1
     return words[:n]
 

@@ -2,11 +2,16 @@
 
 import re
 
+from tablemill.engine import lexicon
 from tablemill.engine.pdf.tables.fragment import Fragment
 from tablemill.engine.pdf.tables.grid import Grid
 
-TITLE = re.compile(r"(Exhibit|Table|Таблица|表)\s*\S{0,3}\d")
-NOTES = re.compile(r"(Notes?|Sources?|Примечани[ея]|Источник|注|(资料|数据)来源)\s*[:：]")
+CAPTION_WORD, NOTE_WORD = (
+    "|".join(re.escape(word.capitalize()) for word in lexicon.words(key))
+    for key in ("caption", "note")
+)
+TITLE = re.compile(rf"({CAPTION_WORD})\s*\S{{0,3}}\d")
+NOTES = re.compile(rf"({NOTE_WORD})\s*[:：]")
 
 
 def table_in_exhibit(fragment: Fragment) -> Grid | None:

@@ -9,7 +9,7 @@ from tablemill.engine.sheets.sheet import DELIMITED_TYPES, Tab
 
 
 def read_tabs(path: Path) -> Iterator[Tab]:
-    """Every worksheet in order, hidden and empty ones included."""
+    """Yield every worksheet in order, hidden and empty ones included."""
     if path.name.lower().endswith(DELIMITED_TYPES):
         yield read_delimited(path)
     else:

@@ -1,4 +1,4 @@
-"""csv and tsv files, in any common encoding and with any common delimiter."""
+"""Read csv and tsv files, in any common encoding and with any common delimiter."""
 
 import csv
 import io
@@ -17,7 +17,7 @@ SHEET_NAME = "Sheet1"
 UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 # Any further one is taken for English text: Big5 for a curly apostrophe, Thai for an accent.
 ENCODINGS = [*UNICODE, "cp1252", "cp1251", "cp866", "gb18030"]
-MIN_TELLING_LETTERS = 5  # distinct ones; fewer may be a Western file's £, é or ×
+MIN_NON_ASCII_LETTERS = 5  # distinct ones; fewer may be a Western file's £, é or ×
 DELIMITERS = [",", ";", "\t", "|"]
 SAMPLE_CHARACTERS = 8192
 EXCEL_HINT = re.compile(r"sep=(.)\r?\n")
@@ -33,11 +33,11 @@ def read_delimited(path: Path) -> Tab:
 
 
 def doubt_about(tab: Tab) -> str | None:
-    """A Cyrillic or Chinese encoding that was guessed from next to nothing."""
+    """Warn of a Cyrillic or Chinese encoding that was guessed from very few letters."""
     if tab.encoding in (None, "windows-1252", *UNICODE):
         return None
     letters = sorted(letter for letter in set(tab.sheet.utf8.tobytes().decode()) if letter > "\x7f")
-    if len(letters) >= MIN_TELLING_LETTERS:
+    if len(letters) >= MIN_NON_ASCII_LETTERS:
         return None
     return (
         f"its encoding is a guess: {tab.encoding} gives {' '.join(letters)}; "

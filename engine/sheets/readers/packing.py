@@ -1,27 +1,86 @@
-"""Pack a reader's rows of Python values into a `Sheet`, a batch at a time."""
+"""Pack a reader's rows of Python values into a `Sheet`, a batch at a time.
 
-from collections.abc import Iterable, Iterator
+Number formats are not read, so each type of value has one spelling as text.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date, datetime, time, timedelta
 from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from python_calamine import CellError
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.limits import MAX_SHEET_SLOTS, check_limit
-from tablemill.engine.sheets.readers.spelling import SPELLERS
-from tablemill.engine.sheets.sheet import Sheet
+from tablemill.engine.sheets.sheet import DATE, NUMBER, TEXT, Sheet
+
+Speller = Callable[[Array], pa.Array]
+
+EXCEL_DIGITS = 15  # what lies beyond them is the noise of binary arithmetic
+CONTROLS = r"[\x00-\x08\x0e-\x1f\x{fffe}\x{ffff}]"  # XML, and so Word, refuses them
+LINE_ENDS = r"\r\n?|[\x0b\x0c]"
 
 BATCH_SLOTS = 1 << 16  # that are Python objects at one time
-TYPE_CODES = {kind: code for code, kind in enumerate([*SPELLERS, type(None)])}
 CELLS = pa.schema(
     {"row": pa.int32(), "col": pa.int32(), "kind": pa.uint8(), "text": pa.large_string()}
 )
 
 
+def spell_texts(values: Array) -> pa.Array:
+    texts = pa.array(values, pa.large_string())
+    for pattern, replacement in (CONTROLS, ""), (LINE_ENDS, "\n"):
+        if pc.any(pc.match_substring_regex(texts, pattern)).as_py():
+            texts = pc.replace_substring_regex(texts, pattern, replacement)
+    return pc.utf8_trim_whitespace(texts)
+
+
+def spell_floats(values: Array) -> pa.Array:
+    numbers = values.astype(np.float64) + 0.0  # which makes 0 of -0
+    texts = pa.array(numbers).cast(pa.large_string())
+    is_odd = pc.or_(
+        pc.greater(pc.binary_length(texts), EXCEL_DIGITS), pc.match_substring(texts, "e")
+    )
+    odd = numbers[is_odd.to_numpy(zero_copy_only=False)]
+    return pc.replace_with_mask(texts, is_odd, _each(_positional)(odd))
+
+
+def _positional(number: float) -> str:
+    digits = None if number.is_integer() else EXCEL_DIGITS
+    return np.format_float_positional(number, digits, fractional=False, trim="-")
+
+
+def _spell_dates(values: Array) -> pa.Array:
+    return pa.array(values, pa.date32()).cast(pa.large_string())
+
+
+def _duration(length: timedelta) -> str:
+    minutes, seconds = divmod(round(abs(length.total_seconds())), 60)
+    return f"{'-' * (length.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+
+
+def _each(spell: Callable[[Any], str]) -> Speller:
+    return lambda values: pa.array(map(spell, values.tolist()), pa.large_string())
+
+
+SPELLERS: dict[type, tuple[int, Speller]] = {
+    str: (TEXT, spell_texts),
+    float: (NUMBER, spell_floats),
+    int: (NUMBER, _each(str)),
+    bool: (TEXT, _each(lambda truth: str(truth).upper())),
+    CellError: (TEXT, _each(lambda error: error.value or "#ERROR!")),
+    date: (DATE, _spell_dates),
+    datetime: (DATE, _each(lambda moment: str(moment).removesuffix(" 00:00:00"))),
+    time: (DATE, _each(str)),
+    timedelta: (DATE, _each(_duration)),
+}
+TYPE_CODES = {kind: code for code, kind in enumerate([*SPELLERS, type(None)])}
+
+
 def pack(name: str, rows: Iterable[list[Any]]) -> Sheet:
-    """Rows may differ in length. None and blank text are no cell."""
+    """Make a sheet of rows that may differ in length. None and blank text are not cells."""
     batches, n_cells = [], 0
     for first_row, batch in _batches(rows):
         batches.append(_cells(first_row, batch))
@@ -60,7 +119,7 @@ def _cells(first_row: int, rows: list[list[Any]]) -> pa.Table:
 
 
 def _spelled(values: list[Any]) -> tuple[Array, Array, pa.Array]:
-    """Where the values are, their kinds and their texts. Each type is spelled in one call."""
+    """Return the values' places, kinds and texts. Each type is spelled in one call."""
     codes = np.frombuffer(bytes(map(TYPE_CODES.__getitem__, map(type, values))), np.uint8)
     objects = np.fromiter(values, object, len(values))
     slots = np.flatnonzero(codes < len(SPELLERS))

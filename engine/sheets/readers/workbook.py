@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks, through calamine."""
+"""Read Excel and OpenDocument workbooks through calamine."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,22 +10,22 @@ import python_calamine as calamine
 
 from tablemill.engine.errors import DamagedWorkbookError, DocumentError, LimitError
 from tablemill.engine.sheets.readers.packing import pack
-from tablemill.engine.sheets.readers.sparse import squeezed
+from tablemill.engine.sheets.readers.sparse import compact_copy
 from tablemill.engine.sheets.sheet import Sheet, Tab
 
 
 def read_workbook(path: Path) -> Iterator[Tab]:
     try:
         with path.open("rb") as file:
-            copy = squeezed(file)
+            copy = compact_copy(file)
             for index, tab in enumerate(_worksheets(copy.file if copy else file)):
-                yield tab._replace(sheet=copy.spread(tab.sheet, index)) if copy else tab
+                yield tab._replace(sheet=copy.restore(tab.sheet, index)) if copy else tab
     except (calamine.CalamineError, BadZipFile) as error:
         raise _explained(error, path) from error
 
 
 def _worksheets(file: BinaryIO) -> Iterator[Tab]:
-    """Given a file and not a name, calamine goes by the content: many an .xls is an .xlsx."""
+    """Read the worksheets. Given no name, calamine goes by content: an .xls may be an .xlsx."""
     file.seek(0)
     with calamine.load_workbook(file) as book:
         for index, about in enumerate(book.sheets_metadata):

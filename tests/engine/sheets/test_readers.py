@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from tablemill.engine.errors import DocumentError
+from tablemill.engine.sheets.extraction import tile
 from tablemill.engine.sheets.readers import read_tabs
 from tablemill.engine.sheets.sheet import DATE, NUMBER, TEXT
-from tablemill.engine.sheets.tiling import tile
 from tablemill.engine.warm_up import warm_up_sheet
 from tests.engine.sheets.books import Error, make_ods, make_workbook
 
