@@ -2,6 +2,8 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 LANGUAGES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -18,14 +20,15 @@ def words(*keys: str, has_spaces: bool | None = None) -> list[str]:
     ]
 
 
-def pattern(key: str, has_spaces: bool | None = None) -> str:
+def pattern(key: str) -> str:
     """Make a regular expression that matches any word or pattern under the key."""
-    choices = [re.escape(word) for word in words(key, has_spaces=has_spaces)]
-    for language in LANGUAGES.values():
-        choices += language.get("patterns", {}).get(key, ())
-    if not choices:  # an empty pattern would match every text
-        raise KeyError(f"no language in lexicon.toml has the key {key!r}")
-    return f"(?:{'|'.join(choices)})"
+    patterns = (language.get("patterns", {}).get(key, ()) for language in LANGUAGES.values())
+    return _either([*map(re.escape, words(key)), *chain.from_iterable(patterns)])
+
+
+def any_of(plain_words: Iterable[str]) -> str:
+    """Make a regular expression that matches any of the words."""
+    return _either([re.escape(word) for word in plain_words])
 
 
 def month_numbers() -> dict[str, int]:
@@ -36,3 +39,9 @@ def month_numbers() -> dict[str, int]:
         for number, spellings in enumerate(language.get("months", ()), start=1)
         for spelling in spellings.split()
     }
+
+
+def _either(choices: list[str]) -> str:
+    if not choices:  # an empty pattern would match every text
+        raise ValueError("lexicon.toml lacks a key that is in use")
+    return f"(?:{'|'.join(choices)})"

@@ -12,6 +12,7 @@ import duckdb
 import pyarrow as pa
 
 from tablemill import sql
+from tablemill.engine import lexicon
 
 MACROS = (
     "macros/geometry",
@@ -34,6 +35,31 @@ def words_in(step: str) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", re.sub("--.*", "", sql.text(step))))
 
 
+@cache
+def lexicon_macros() -> str:
+    """Define each `lexicon_KEY()` that a macro calls, as the pattern for that key."""
+    months, captions = lexicon.month_numbers(), lexicon.words("caption", has_spaces=True)
+    values = {
+        "month": lexicon.any_of(months),
+        "month_names": list(months),
+        "month_numbers": list(months.values()),
+        "spaced_caption": lexicon.any_of(captions),
+        "abbreviated_caption": lexicon.any_of(word for word in captions if word.endswith(".")),
+        "unspaced_caption": lexicon.any_of(lexicon.words("caption", has_spaces=False)),
+    }
+    keys = set(re.findall(r"lexicon_([a-z_]+)\(", "".join(map(sql.text, MACROS))))
+    return "".join(
+        f"create macro lexicon_{key}() as {_literal(values.get(key) or lexicon.pattern(key))};"
+        for key in sorted(keys)
+    )
+
+
+def _literal(value: object) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_literal, value))}]"
+    return str(duckdb.ConstantExpression(value))
+
+
 class StepRunner:
     """Hold a connection with the macros, the given relations and the tables made so far."""
 
@@ -45,6 +71,7 @@ class StepRunner:
         has_long_sheet = len(relations.get("sheet_cells", ())) > MOST_CELLS_COPIED
         self._views = LARGE_RELATIONS if has_long_sheet else ()
         self._tables: set[str] = set()  # that may be dropped
+        self.db.execute(lexicon_macros())
         for name in MACROS:
             self.db.execute(sql.text(name))
         for name, table in relations.items():

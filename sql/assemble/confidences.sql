@@ -1,6 +1,6 @@
 -- A table, with how far to trust it: the product of one factor for each kind of doubt.
 with decisions as (
-    -- A break that was nearly decided the other way casts doubt on both of its sides.
+    -- A break that was nearly decided the other way lowers the confidence of both its tables.
     select doc_id, fragment_id, min(abs(weight)) as margin
     from (select doc_id, unnest([up.fragment_id, fragment_id]) as fragment_id, weight from links)
     group by doc_id, fragment_id
@@ -9,7 +9,7 @@ with decisions as (
 facts as (
     select
         doc_id,
-        head_id,
+        chain_id,
         min(if(is_ruled, 1, 0.9) * is_right) as reading,
         min(margin) as margin,
         count_if(continues) as n_joins,
@@ -23,12 +23,12 @@ facts as (
     join parts using (doc_id, fragment_id)
     left join decisions using (doc_id, fragment_id)
     left join cut_rows using (doc_id, fragment_id)
-    group by doc_id, head_id
+    group by doc_id, chain_id
 )
 
 select
     doc_id,
-    head_id,
+    chain_id,
     round(
         reading
         * coalesce(1 - 0.5 * exp(-margin), 1)
@@ -41,4 +41,4 @@ select
         3
     ) as confidence
 from facts
-join whole_tables using (doc_id, head_id)
+join whole_tables using (doc_id, chain_id)

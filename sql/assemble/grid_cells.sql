@@ -1,4 +1,4 @@
--- A cell as the catalog takes it. Its box is on the page as that is displayed.
+-- A cell as the interpret stage takes it. Its box is on the page as that is displayed.
 with turned as (
     select
         cells.*,
@@ -21,6 +21,6 @@ select
     style, runs, fill, borders, align, valign, angle,
     false as is_typed
 from turned
-join whole_tables using (doc_id, head_id)
+join whole_tables using (doc_id, chain_id)
 union all by name
 from sheet_grid

@@ -1,13 +1,14 @@
--- A table as the catalog takes it. `n_repeated` counts the top rows that later pages print again.
+-- A table as the interpret stage takes it.
+-- `n_repeated` counts the top rows that later pages print again.
 with repeats as (
-    select doc_id, head_id, max(n_dropped)::integer as n_repeated
+    select doc_id, chain_id, max(n_dropped)::integer as n_repeated
     from chained_parts
-    group by doc_id, head_id
+    group by doc_id, chain_id
 )
 
 select doc_id, table_id, number, pages, n_rows, n_cols, widths, confidence, n_repeated
 from whole_tables
-join confidences using (doc_id, head_id)
-join repeats using (doc_id, head_id)
+join confidences using (doc_id, chain_id)
+join repeats using (doc_id, chain_id)
 union all by name
 select * exclude (block) from sheet_tables

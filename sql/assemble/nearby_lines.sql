@@ -8,23 +8,23 @@ with placed as (
         parts.page = whole_tables.pages[-1] as is_last,
         parts.turn = pages.turn as is_upright
     from parts
-    join (select doc_id, fragment_id, head_id, continues from chained_parts)
+    join (select doc_id, fragment_id, chain_id, continues from chained_parts)
         using (doc_id, fragment_id)
-    join whole_tables using (doc_id, head_id)
+    join whole_tables using (doc_id, chain_id)
     join pages using (doc_id, page)
     where not is_nested
 ),
 
 -- Another table hides the lines beyond it, unless the two stand side by side (within 20 points).
-fenced as (
+bounded as (
     select
         *,
         max(bottom) over (
             partition by doc_id order by top range between unbounded preceding and 20 preceding
-        ) as ceiling,
+        ) as upper_bound,
         min(top) over (
             partition by doc_id order by bottom range between 20 following and unbounded following
-        ) as floor
+        ) as lower_bound
     from placed
 ),
 
@@ -37,11 +37,11 @@ paired as (
         middle < top as is_above,
         if(is_above, top - middle, middle - bottom) as distance,
         abs(line.x0 + line.x1 - own.x0 - own.x1) < 30 and line.x0 > own.x0 + 30 as is_centred
-    from (select *, unnest([page - 1, page]) as line_page from fenced where is_upright) as own
+    from (select *, unnest([page - 1, page]) as line_page from bounded where is_upright) as own
     join body_lines as line on line.doc_id = own.doc_id and line.page = line_page
     where not is_footnote and line.x1 > own.x0 - 100 and line.x0 < own.x1 + 20 and (
-        not continues and middle < top and middle > coalesce(ceiling, 0)
-        or is_last and middle > bottom and middle < coalesce(floor, 'inf')
+        not continues and middle < top and middle > coalesce(upper_bound, 0)
+        or is_last and middle > bottom and middle < coalesce(lower_bound, 'inf')
     )
 )
 

@@ -1,10 +1,10 @@
--- A line that is all that goes overleaf of a borderless table: the end of a cell in its last row.
--- One column's text is no table to the finder, so the line is known by standing in that column.
+-- A line that ends a cell in a borderless table's last row, and is all of it on the next page.
+-- The finder takes no single column for a table, so the line is found by its position.
 with last_cells as (
     select
         doc_id, cell_id, whole_id, page, n_lines, style, x0 + room_left as x0, x1
     from (from placed_cells where col > 0 and adds_text) as cells
-    join whole_tables as own using (doc_id, head_id)
+    join whole_tables as own using (doc_id, chain_id)
     semi join (from fragments where not is_ruled) using (doc_id, fragment_id)
     join pages using (doc_id, page)
     where row_end = n_rows and cells.page = own.pages[-1] and cells.y1 > 0.8 * height
@@ -15,7 +15,7 @@ overleaf as (
         cells.* exclude (page, x0, x1),
         text,
         y0,
-        is_near(lines.x0, cells.x0) and lines.x1 < cells.x1 + edge_slack()
+        is_near(lines.x0, cells.x0) and lines.x1 < cells.x1 + edge_tolerance()
         and lines.style = cells.style and y0 < 0.2 * height as fits
     from last_cells as cells
     join body_lines as lines on lines.doc_id = cells.doc_id and lines.page = cells.page + 1

@@ -1,8 +1,8 @@
 -- A join across a page break, made or refused. The score is above 0.5 where it was made.
-with homes as (
+with part_tables as (
     select doc_id, fragment_id, table_id
     from chained_parts
-    join whole_tables using (doc_id, head_id)
+    join whole_tables using (doc_id, chain_id)
 )
 
 select
@@ -12,12 +12,12 @@ select
     joined,
     round(1 / (1 + exp(-weight)), 3) as score,
     reasons || if(cut_rows.doc_id is null, [], ['a row is cut by the break']) as reasons,
-    upper_home.table_id as from_table_id,
-    lower_home.table_id as to_table_id
+    upper_table.table_id as from_table_id,
+    lower_table.table_id as to_table_id
 from links
 left join cut_rows using (doc_id, fragment_id)
-left join homes as lower_home using (doc_id, fragment_id)
-left join homes as upper_home
-    on upper_home.doc_id = links.doc_id and upper_home.fragment_id = up.fragment_id
-where upper_home.table_id is not null or lower_home.table_id is not null
+left join part_tables as lower_table using (doc_id, fragment_id)
+left join part_tables as upper_table
+    on upper_table.doc_id = links.doc_id and upper_table.fragment_id = up.fragment_id
+where upper_table.table_id is not null or lower_table.table_id is not null
 order by links.doc_id, from_page

@@ -6,12 +6,12 @@ with shifted_parts as (
         sum(n_rows - n_dropped - is_cut::integer) over earlier - n_rows as row_shift
     from chained_parts
     left join cut_rows using (doc_id, fragment_id)
-    window earlier as (partition by doc_id, head_id order by position)
+    window earlier as (partition by doc_id, chain_id order by position)
 ),
 
 -- Tables whose first column has merged cells below the header.
 grouped_tables as (
-    select distinct doc_id, head_id, true as has_groups
+    select distinct doc_id, chain_id, true as has_groups
     from printed_cells
     join chained_parts using (doc_id, fragment_id)
     where col = 0 and row_span > 1 and (row > 0 or continues) and row >= n_dropped
@@ -37,7 +37,7 @@ continuations as (
         down_has_text and (is_cut or not is_restated) as adds_text
     from joined_facing_cells
     join shifted_parts using (doc_id, fragment_id)
-    left join grouped_tables using (doc_id, head_id)
+    left join grouped_tables using (doc_id, chain_id)
     left join cut_headers using (doc_id, fragment_id)
     where is_aligned and case
         when is_cut or down_cell.row < n_dropped then true
@@ -59,7 +59,7 @@ continuations as (
 placed as (
     select
         cells.* exclude (row, col, row_span, col_span),
-        parts.head_id,
+        parts.chain_id,
         page,
         turn,
         -- A cut row keeps the cells that it began with; a blank that continues none starts below.
@@ -74,10 +74,10 @@ placed as (
     join shifted_parts as parts using (doc_id, fragment_id)
     left join continuations using (doc_id, cell_id)
     join table_edges as left_edge
-        on left_edge.doc_id = cells.doc_id and left_edge.model = parts.model
+        on left_edge.doc_id = cells.doc_id and left_edge.base = parts.base
         and left_edge.edge = cells.col
     join table_edges as right_edge
-        on right_edge.doc_id = cells.doc_id and right_edge.model = parts.model
+        on right_edge.doc_id = cells.doc_id and right_edge.base = parts.base
         and right_edge.edge = cells.col + col_span
     where cells.row + row_span > first_row
 ),
@@ -89,7 +89,7 @@ cut as (
     semi join (
         select doc_id, unnest([cell_id, up_id]) as cell_id from continuations
     ) using (doc_id, cell_id)
-    window above as (partition by doc_id, head_id, col order by cell_id)
+    window above as (partition by doc_id, chain_id, col order by cell_id)
 )
 
 select placed.* exclude (up_id, first_row), coalesce(whole_id, cell_id) as whole_id

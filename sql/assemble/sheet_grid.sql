@@ -1,14 +1,10 @@
--- A cell of a sheet's table, as the catalog takes it. Styles are not read, so all look alike.
+-- A cell of a sheet's table, as the interpret stage takes it.
+-- Styles are not read, so all cells look alike.
 select
     doc_id, table_id, number, row, col, row_span, col_span, text, text as raw_text,
     sheet_row, sheet_col,
     type > 0 as is_typed,
-    -- As programs write floats to a csv file: with an exponent, or with every digit.
-    if(
-        type = 1 or regexp_full_match(text, '-?(\d([.,]\d+)?[eE][-+]\d\d|\d+[.,]\d{11,})'),
-        rounded_decimal(replace(text, ',', '.')),
-        null
-    ) as stored_value,
+    stored_number(text, type = 1) as stored_value,
     if(type = 2, try_cast(text[:10] as date), null) as stored_date,
     20::bigint << 28 as style, -- 10 points
     -1 as fill, 15 as borders, 0 as angle,

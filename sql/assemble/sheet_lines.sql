@@ -1,5 +1,5 @@
 -- A text just above a sheet's table and in no table itself. `place` counts outwards, from -1.
-with sought as (
+with rows_above as (
     select
         doc_id, table_id, blocks.sheet, first_row, first_col, last_col,
         unnest(range(first_row - 4, first_row)) as sheet_row
@@ -8,17 +8,17 @@ with sought as (
 ),
 
 -- What lies beyond another table belongs to that one.
-fences as (
-    select table_id, max(sheet_row) as fence
-    from sought
+tables_above as (
+    select table_id, max(sheet_row) as last_table_row
+    from rows_above
     join (from blocks where kind = 'table') as other
-        on other.doc_id = sought.doc_id and other.sheet = sought.sheet
+        on other.doc_id = rows_above.doc_id and other.sheet = rows_above.sheet
         and other.last_row = sheet_row
-    where other.first_col <= sought.last_col and other.last_col >= sought.first_col
+    where other.first_col <= rows_above.last_col and other.last_col >= rows_above.first_col
     group by table_id
 ),
 
-loose_cells as (
+other_cells as (
     select doc_id, sheet, kind, sheet_row, sheet_col, sheet_cells.text
     from sheet_cells
     join (from blocks where kind <> 'table') using (doc_id, block)
@@ -29,8 +29,8 @@ select
     string_agg(text, ' ' order by sheet_col) as text,
     count(*) = 1 or bool_and(kind = 'text') as is_prose,
     -row_number() over (partition by table_id order by sheet_row desc) as place
-from sought
-join loose_cells using (doc_id, sheet, sheet_row)
-left join fences using (table_id)
-where sheet_col between first_col - 1 and last_col and sheet_row > coalesce(fence, 0)
+from rows_above
+join other_cells using (doc_id, sheet, sheet_row)
+left join tables_above using (table_id)
+where sheet_col between first_col - 1 and last_col and sheet_row > coalesce(last_table_row, 0)
 group by doc_id, table_id, sheet_row

@@ -1,4 +1,4 @@
--- A block that is a table, as the catalog takes it.
+-- A block that is a table, as the interpret stage takes it.
 select
     doc_id, block, table_key(doc_id, table_number) as table_id, table_number as number,
     []::integer[] as pages, n_rows, n_cols, widths, confidence, 0 as n_repeated,

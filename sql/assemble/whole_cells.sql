@@ -1,6 +1,6 @@
 -- A cell of a table, with its lines mended and its parts on different pages joined.
 -- Most cells are one line in one style, and need no assembling.
-with composite as (
+with composite_cells as (
     select doc_id, whole_id, max(cell_id) filter (adds_text) as last_cell_id
     from placed_cells
     group by doc_id, whole_id
@@ -19,10 +19,10 @@ lines as (
         lines.style,
         is_mixed,
         cell_id < last_cell_id or line < n_lines - 1 as has_next,
-        if(has_next, coalesce(glue, chr(10)), '') as ending,
+        if(has_next, coalesce(separator, chr(10)), '') as ending,
         if(has_next and drops_hyphen, lines.text[:-2], lines.text) || ending as mended
     from placed_cells as cells
-    join composite using (doc_id, whole_id)
+    join composite_cells using (doc_id, whole_id)
     join cell_lines as lines using (doc_id, cell_id)
     left join line_joins using (doc_id, cell_id, line)
     where adds_text
@@ -45,7 +45,7 @@ texts as (
     group by doc_id, whole_id
 ),
 
-wholes as (
+joined_cells as (
     select
         doc_id,
         whole_id,
@@ -60,10 +60,10 @@ wholes as (
 
 select
     doc_id,
-    head_id,
-    wholes.row,
+    chain_id,
+    joined_cells.row,
     col,
-    wholes.row_end - wholes.row as row_span,
+    joined_cells.row_end - joined_cells.row as row_span,
     col_end - col as col_span,
     coalesce(array_to_string([line.mended for line in lines], ''), own_text) as text,
     coalesce(array_to_string([line.text for line in lines], chr(10)), own_text) as raw_text,
@@ -77,7 +77,7 @@ select
     ]), null) as runs,
     style,
     fill,
-    wholes.borders,
+    joined_cells.borders,
     angle,
     -- Alignment shows in the room, in points, around the lines. Full lines are centred by chance.
     case
@@ -96,7 +96,7 @@ select
     page,
     turn,
     x0, y0, x1, y1
-from wholes
+from joined_cells
 left join texts using (doc_id, whole_id)
 join (
     select * exclude (whole_id), if(adds_text, raw_text, '') as own_text from placed_cells

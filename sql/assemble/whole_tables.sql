@@ -1,27 +1,27 @@
 -- A table, numbered in reading order.
 with chains as (
-    select doc_id, head_id, min(position) as position, list(page order by page) as pages
+    select doc_id, chain_id, min(position) as position, list(page order by page) as pages
     from chained_parts
-    group by doc_id, head_id
+    group by doc_id, chain_id
 ),
 
 sides as (
-    select doc_id, head_id, unnest([col, col_end]) as col, unnest([x, end_x]) as x from table_edges
+    select doc_id, chain_id, unnest([col, col_end]) as col, unnest([x, end_x]) as x from table_edges
 ),
 
 grids as (
-    select doc_id, head_id, list(x order by col) as edges
-    from (select doc_id, head_id, col, avg(x) as x from sides group by all)
-    group by doc_id, head_id
+    select doc_id, chain_id, list(x order by col) as edges
+    from (select doc_id, chain_id, col, avg(x) as x from sides group by all)
+    group by doc_id, chain_id
 ),
 
 heights as (
-    select doc_id, head_id, max(row_end) as n_rows from placed_cells group by doc_id, head_id
+    select doc_id, chain_id, max(row_end) as n_rows from placed_cells group by doc_id, chain_id
 )
 
 select
     doc_id,
-    head_id,
+    chain_id,
     row_number() over (partition by doc_id order by position)::integer as number,
     table_key(doc_id, number) as table_id,
     pages,
@@ -29,5 +29,5 @@ select
     (len(edges) - 1)::integer as n_cols,
     [round(abs(edges[i + 1] - edges[i]), 2)::float for i in range(1, len(edges))] as widths
 from chains
-join grids using (doc_id, head_id)
-join heights using (doc_id, head_id)
+join grids using (doc_id, chain_id)
+join heights using (doc_id, chain_id)

@@ -48,7 +48,7 @@ candidates as (
         or count_if(is_below) over (partition by doc_id, middle) = 0
 ),
 
-habits as (
+usual_side as (
     select doc_id, avg(is_below::integer) filter (is_labelled) > 0.5 as captions_below
     from candidates
     group by doc_id
@@ -58,7 +58,7 @@ select
     doc_id, table_id,
     one_line(arg_max(text, [is_labelled, is_below = captions_below])) as caption
 from candidates
-join habits using (doc_id)
+join usual_side using (doc_id)
 group by doc_id, table_id
 union all
 from sheet_captions

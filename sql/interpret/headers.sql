@@ -6,7 +6,7 @@ with compared as (
         coalesce(bool_and(is_title or n_filled = 0) over above, true) as is_first,
         is_bold and not bool_and(is_bold) over own
         or shade >= 0 and count_if(shade < 0) over own > count(*) over own / 2 as stands_out,
-        coalesce(row < max(reach) over above, false) as is_spanned,
+        coalesce(row < max(row_end) over above, false) as is_spanned,
         coalesce(lag(has_groups) over above, false) and not coalesce(
             list_has_any(lag(leaves) over above, [cell.col for cell in texts]), false
         ) as divides_groups,
@@ -41,7 +41,7 @@ judged as (
             when is_spanned and divides_groups then true
             when n_figures > 0 or is_title then false
             when is_spanned then row < 3 or stands_out or is_under_groups and longest <= 40
-            when divides_groups then longest <= 40 and n_filled > 1 and reach <= row + 2
+            when divides_groups then longest <= 40 and n_filled > 1 and row_end <= row + 2
                 or stands_out
             -- A further tier, or the second line of headings in a table without rules.
             else n_filled > 1 and (

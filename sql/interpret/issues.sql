@@ -1,9 +1,9 @@
--- Something that deserves a look.
+-- An issue: something in a table or near it that a person should check.
 with in_cells as (
     select
         doc_id, table_id, row, col, 'wrong_total' as kind, printed, expected,
-        column_name || ' prints ' || plain(printed) || ' but adds up to ' || plain(expected)
-            as detail
+        column_name || ' prints ' || decimal_text(printed)
+        || ' but adds up to ' || decimal_text(expected) as detail
     from wrong_totals
     union all
     select

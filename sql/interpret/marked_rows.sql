@@ -6,7 +6,7 @@ with leading_cells as materialized (
         says_total(text) as says_total,
         if(col = 0, is_bold(style) or looks_like_section(text), false) as is_marked
     from named_cells
-    where col < label_reach() and not is_header and not is_typed
+    where col < max_label_cols() and not is_header and not is_typed
         and text <> '' and length(text) <= 80
 ),
 
@@ -39,18 +39,18 @@ kinds as materialized (
     join grid_tables using (doc_id, table_id)
 ),
 
--- A total is a subtotal if it says so, or if it is one of several under a grander one.
+-- A total is a subtotal if it says so, or if a total of a higher rank follows it.
 ranked as (
     select
         *,
         case
             when kind = 'section' then 0
-            when regexp_matches(text, '(?i)小\s*计|sub-? ?total') then 1
-            when regexp_matches(text, '(?i)总\s*计|grand|всего') then 4
+            when says_subtotal(text) then 1
+            when says_grand_total(text) then 4
             when is_plain_total(text) then 3
             else 2
         end as rank,
-        max(rank) over (partition by table_id order by row desc) as grandest
+        max(rank) over (partition by table_id order by row desc) as highest_rank
     from kinds
     where kind is not null
 ),
@@ -59,7 +59,7 @@ headings as (
     select
         doc_id, table_id, header_rows, row as header_row, col, text,
         count(*) over (partition by table_id, row) as n_headings
-    from (from grid_cells where row < header_reach() and text <> '')
+    from (from grid_cells where row < max_header_rows() and text <> '')
     join headers using (doc_id, table_id)
     where row < header_rows
 ),
@@ -79,7 +79,7 @@ marks as (
     select
         doc_id, table_id,
         unnest(range(row, row + row_span))::integer as row,
-        if(rank = 1 or rank between 2 and grandest - 1, 'subtotal', kind) as row_kind,
+        if(rank = 1 or rank between 2 and highest_rank - 1, 'subtotal', kind) as row_kind,
         text as label
     from ranked
     union all

@@ -4,7 +4,7 @@ with headings as (
         doc_id, table_id, row,
         unnest(range(col, col + col_span))::integer as col,
         one_line(text) as heading
-    from (from grid_cells where row < header_reach() and text <> '')
+    from (from grid_cells where row < max_header_rows() and text <> '')
     semi join (
         from top_rows
         join headers using (doc_id, table_id)

@@ -1,4 +1,4 @@
--- A column with numbers in it, and what they, its name and its surroundings say of how to read one.
+-- A column with numbers in it, and how to read them, going by its values, name, table and document.
 with tallied as (
     select
         doc_id, table_id, col,
@@ -55,11 +55,12 @@ classed as (
 judged as (
     select
         classed.*,
-        verdict(sum(points) over whole_table, sum(commas) over whole_table, '.', ',') as table_mark,
+        majority(sum(points) over whole_table, sum(commas) over whole_table, '.', ',')
+            as table_mark,
         if(
             doc_id in (from chinese_documents),
             '.',
-            verdict(sum(points) over document, sum(commas) over document, '.', ',')
+            majority(sum(points) over document, sum(commas) over document, '.', ',')
         ) as document_mark,
         bool_or(has_brackets) over whole_table as table_has_brackets
     from classed
@@ -68,7 +69,7 @@ judged as (
 
 select
     table_id, col, holds_codes, holds_amounts, is_numbering, code_lengths,
-    coalesce(verdict(points, commas, '.', ','), table_mark, document_mark) as column_mark,
+    coalesce(majority(points, commas, '.', ','), table_mark, document_mark) as column_mark,
     -- Among decimal points, a stray 1,2 is a list.
     commas < 3 and (points > commas or document_mark is not distinct from '.') as has_lists,
     not is_numbering and (

@@ -1,4 +1,4 @@
--- One column of a stretch of body rows, in a table that has totals. A stretch ends at `row`, which
+-- One column of a group of body rows, in a table that has totals. A group ends at `row`, which
 -- is a marked row or the table's end, and `printed` is the figure there.
 with totalled as (
     select doc_id, table_id, n_rows
@@ -6,7 +6,7 @@ with totalled as (
     semi join (from marked_rows where row_kind like '%total') using (doc_id, table_id)
 ),
 
-stretches as (
+row_groups as (
     select
         *, lag(row, 1, -1) over (partition by table_id order by row) + 1 as first_row
     from (
@@ -23,7 +23,7 @@ qualified as (
         doc_id, table_id, row,
         bool_or(says_of_which(text)) as is_part,
         bool_or(says_less(text)) as is_deducted
-    from (from named_cells where col < label_reach() and not is_header and not is_typed)
+    from (from named_cells where col < max_label_cols() and not is_header and not is_typed)
     semi join totalled using (doc_id, table_id)
     anti join marked_rows using (doc_id, table_id, row)
     where says_of_which(text) or says_less(text)
@@ -32,7 +32,7 @@ qualified as (
 
 rows as (
     select doc_id, table_id, row as last_row, unnest(range(first_row, row + 1))::integer as row
-    from stretches
+    from row_groups
 ),
 
 first_parts as (
@@ -67,7 +67,7 @@ sums as (
     from (
         from cells
         where row_kind <> 'header'
-            and if(value is null, is_numeric(text), abs(value) < largest_term())
+            and if(value is null, is_numeric(text), abs(value) < max_addend())
     ) as cells
     join rows using (doc_id, table_id, row)
     left join qualified using (doc_id, table_id, row)
@@ -77,4 +77,4 @@ sums as (
 
 select sums.*, row_kind, label, first_row
 from sums
-join stretches using (doc_id, table_id, row)
+join row_groups using (doc_id, table_id, row)

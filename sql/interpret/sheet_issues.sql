@@ -1,4 +1,4 @@
--- Something about a spreadsheet that deserves a look.
+-- An issue of a spreadsheet: error values in a table, or an encoding that was guessed.
 select
     doc_id, table_id, min(row) as row, arg_min(col, (row, col)) as col, 'error_cell' as kind,
     'Cells that hold ' || text || ': ' || count(*) as detail

@@ -1,11 +1,11 @@
--- One of a table's first rows, with what speaks for and against its being a header.
+-- One of a table's first rows, with the evidence for and against its being a header.
 with top_cells as (
     select
         doc_id, table_id, row, col, row_span, col_span, text, n_rows, n_cols, n_repeated,
         text <> '' as is_filled,
         is_bold(style) as is_bold,
         fill
-    from (from grid_cells where row < header_reach())
+    from (from grid_cells where row < max_header_rows())
     join grid_tables using (doc_id, table_id)
 )
 
@@ -22,7 +22,7 @@ select
         as numbers_columns,
     count_if(is_figure(text) and not is_year_or_date(text)) as n_figures,
     max(length(text)) as longest,
-    max(row + row_span) as reach,
+    max(row + row_span) as row_end,
     bool_or(col_span > 1 and col_span < n_cols and is_filled) as has_groups,
     -- Headings that end here, having no columns to be divided among.
     list(col) filter (is_filled and col_span = 1 and row_span = 1) as leaves,

@@ -1,9 +1,9 @@
--- A total that no reading of its table explains. `expected` is what the usual reading gives.
-with chapters as (
+-- A total that no way of adding up its table gives. `expected` is what the usual way gives.
+with grouped as (
     select
         *,
-        -- A chapter ends with a total, and may hold sections and subtotals.
-        count_if(row_kind = 'total') over own - (row_kind = 'total')::integer as chapter,
+        -- A total's group ends with a total, and may hold sections and subtotals.
+        count_if(row_kind = 'total') over own - (row_kind = 'total')::integer as total_group,
         list({net: net, gross: gross, printed: coalesce(printed, 0)}) over recent as recent,
         lead(net) over own as next_net,
         lead(n_items) over own as n_next,
@@ -20,8 +20,8 @@ usual as (
     select
         *,
         count(printed) filter (row_kind = 'subtotal') over earlier as n_subtotals,
-        sum(n_unread) over chapter as n_unread_so_far,
-        sum(n_items) over chapter = 0 and n_subtotals = 0 and recent is null as comes_first,
+        sum(n_unread) over total_group as n_unread_so_far,
+        sum(n_items) over total_group = 0 and n_subtotals = 0 and recent is null as comes_first,
         case
             when comes_first then {sum: next_net, n: n_next, doubtful: next_doubtful}
             when row_kind = 'subtotal' then {sum: net, n: n_items, doubtful: doubtful}
@@ -31,15 +31,15 @@ usual as (
                 doubtful: doubtful
             }
             else {
-                sum: sum(net) over chapter,
-                n: sum(n_items) over chapter,
-                doubtful: sum(doubtful) over chapter
+                sum: sum(net) over total_group,
+                n: sum(n_items) over total_group,
+                doubtful: sum(doubtful) over total_group
             }
         end as reading
-    from chapters
+    from grouped
     window
-        chapter as (partition by table_id, col, chapter order by row),
-        earlier as (chapter rows between unbounded preceding and 1 preceding)
+        total_group as (partition by table_id, col, total_group order by row),
+        earlier as (total_group rows between unbounded preceding and 1 preceding)
 ),
 
 measured as (
@@ -53,8 +53,8 @@ measured as (
         if(n_decimals <= 0 and abs(printed) <= 100 and coalesce(usual.unit, '') <> '%'
             and units.unit is null, 0, floor(sqrt(reading.n)))
         -- A sheet's figures may have more decimals than a value keeps.
-        * pow(0.1, least(greatest(n_decimals, 0), 8)) * 1.001 + reading.n * 1e-10 as slack,
-        abs(printed - reading.sum) as miss
+        * pow(0.1, least(greatest(n_decimals, 0), 8)) * 1.001 + reading.n * 1e-10 as tolerance,
+        abs(printed - reading.sum) as difference
     from usual
     join named_columns using (doc_id, table_id, col)
     left join units using (doc_id, table_id)
@@ -70,22 +70,23 @@ measured as (
 judged as (
     select
         *,
-        count_if(miss <= slack) over line as n_right,
-        count_if(miss <= slack and reading.doubtful > 0) over line as n_right_with_parts,
+        count_if(difference <= tolerance) over line as n_right,
+        count_if(difference <= tolerance and reading.doubtful > 0) over line as n_right_with_parts,
         count(*) over line as n_checked
     from measured
     window line as (partition by table_id, row)
 )
 
-select doc_id, table_id, first_row, row, col, column_name, printed, reading.sum as expected, slack
+select
+    doc_id, table_id, first_row, row, col, column_name, printed, reading.sum as expected, tolerance
 from judged
-where miss > slack + if(n_right_with_parts > 0, 0, reading.doubtful)
+where difference > tolerance + if(n_right_with_parts > 0, 0, reading.doubtful)
     -- A mean or a rate lies among its items, where a sum of positive ones cannot.
     and (item_range.low >= 0 and printed between item_range.low and item_range.high) is not true
     -- Unless another column shows that the row is a sum, it must plainly say so.
     and (n_right > 0 or is_plain_total(label) and not comes_first)
     and not list_bool_or([
-        abs(printed - other) <= slack for other in flatten([
+        abs(printed - other) <= tolerance for other in flatten([
             [net, gross, net_so_far, next_net],
             [gross / n_levels for n_levels in [2, 3, 4]], -- each level adds up to the total
             [net + list_sum([it.net for it in recent[k:]]) for k in range(1, 13)],

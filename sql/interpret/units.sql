@@ -1,5 +1,5 @@
 -- The unit that a table states: in its own corner or title, just above it, or in its caption.
-with sayings as (
+with texts_near as (
     select doc_id, table_id, texts[1].text as text, 0 as distance
     from top_rows
     where row = 0 or row < 3 and n_filled = 1
@@ -13,7 +13,7 @@ with sayings as (
     select doc_id, table_id, caption, 4 from captions
 ),
 
-stated as materialized (select doc_id, table_id, distance, unit_of(text) as unit from sayings)
+stated as materialized (select doc_id, table_id, distance, unit_of(text) as unit from texts_near)
 
 select doc_id, table_id, arg_min(unit, (distance, unit)) as unit
 from stated

@@ -1,55 +1,56 @@
--- A part in its table, whose id here (`head_id`) is the fragment_id of its first part.
--- A run of parts whose columns map by number takes the edges of its first, the `model`.
+-- A part in its chain, the parts of one table. `chain_id` is the fragment_id of the first.
+-- A run of parts whose columns map by number takes the edges of its first, the base part.
 with chained as (
     select
         parts.*,
         coalesce(joined, false) as continues,
-        coalesce(joined and by_number, false) as follows_model,
-        coalesce(joined and links.by_ink, false) as is_by_ink,
+        coalesce(joined and by_number, false) as follows_base,
+        coalesce(joined and links.by_text, false) as is_by_text,
         if(continues, n_repeated, 0) as n_repeated,
-        arg_max(fragment_id, position) filter (not continues) over earlier as head_id,
-        arg_max(col_edges, position) filter (not follows_model) over earlier as model_edges,
-        max(position) filter (not follows_model) over earlier as model,
-        sum(if(by_number and not is_loose, down.x0 - up.x0, shift) * continues::integer)
+        arg_max(fragment_id, position) filter (not continues) over earlier as chain_id,
+        arg_max(col_edges, position) filter (not follows_base) over earlier as base_edges,
+        max(position) filter (not follows_base) over earlier as base,
+        sum(if(by_number and not is_unruled, down.x0 - up.x0, shift) * continues::integer)
             over earlier as drift
     from parts
     left join links using (doc_id, fragment_id)
     window earlier as (partition by doc_id, is_nested order by position)
 ),
 
--- A row that repeats only the part above, not the table's head, is data that happens to recur.
-headed as (
-    select chained.doc_id, chained.fragment_id, true as repeats_head
+-- A row that repeats only the part above, not the table's header, is data that happens to recur.
+header_repeats as (
+    select chained.doc_id, chained.fragment_id, true as repeats_header
     from chained
     join part_rows as own using (doc_id, fragment_id)
-    semi join part_rows as head
-        on head.doc_id = chained.doc_id and head.fragment_id = head_id
-        and head.wording = own.wording
+    semi join part_rows as first_part
+        on first_part.doc_id = chained.doc_id and first_part.fragment_id = chain_id
+        and first_part.wording = own.wording
     where n_repeated > 0 and own.row = 0
     union
     select chained.doc_id, chained.fragment_id, true
     from chained
     join part_headers as own using (doc_id, fragment_id)
-    join part_headers as head on head.doc_id = chained.doc_id and head.fragment_id = head_id
-    where n_repeated > 0 and read_alike(own.letters, head.letters)
+    join part_headers as first_part
+        on first_part.doc_id = chained.doc_id and first_part.fragment_id = chain_id
+    where n_repeated > 0 and headers_match(own.letters, first_part.letters)
 )
 
 select
     doc_id,
     fragment_id,
-    head_id,
+    chain_id,
     position,
     page,
     turn,
     n_rows,
     continues,
-    if(repeats_head, n_repeated, 0) as n_dropped,
-    n_dropped = n_repeated as seam_holds,
-    model,
-    model_edges,
+    if(repeats_header, n_repeated, 0) as n_dropped,
+    n_dropped = n_repeated as drops_repeats,
+    base,
+    base_edges,
     extents,
-    is_by_ink as by_ink,
-    first(coalesce(drift, 0)) over (partition by doc_id, model order by position) as origin
+    is_by_text as by_text,
+    first(coalesce(drift, 0)) over (partition by doc_id, base order by position) as origin
 from chained
-left join headed using (doc_id, fragment_id)
-qualify bool_or(stands_alone) over (partition by doc_id, head_id)
+left join header_repeats using (doc_id, fragment_id)
+qualify bool_or(stands_alone) over (partition by doc_id, chain_id)

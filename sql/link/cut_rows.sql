@@ -6,23 +6,24 @@ with pairs as (
         down_cell.raw_text as lower_text,
         font_size(up_cell.style) as em,
         up_cell.row_span > 1 or down_cell.row_span > 1 as is_merged,
-        up_has_text and down_has_text and not is_merged as both_speak,
+        up_has_text and down_has_text and not is_merged as both_have_text,
         -- Only a full line wraps; the model alone assumes that the two lines share a cell.
-        both_speak and length(upper_text) > 3 and (
+        both_have_text and length(upper_text) > 3 and (
             wrap >= 0.5 and (is_full or closes_bracket) and not opens_item(lower_text)
             or regexp_matches(text_before, '[:：,，、]$')
             and (up_cell.n_lines > 1 or opens_item(lower_text))
         ) as wraps,
-        both_speak and not wraps and up_cell.n_lines = 1 and not is_full as is_complete,
+        both_have_text and not wraps and up_cell.n_lines = 1 and not is_full as is_complete,
         -- Text set at the top of its cell, with two lines' room to spare, did not run out of room.
         up_cell.room_below > greatest(2.6 * em + 4, up_cell.room_above + 6) as ends_early,
         -- No figure is joined to another, or to a heading, unless it ends a range.
         is_figure(lower_text) and not regexp_matches(upper_text, '\d%?[-~～]$') as is_figure_below,
         up_cell.n_lines = 1 and is_numeric(upper_text) and is_numeric(lower_text)
         or up_cell.n_lines <= 3 and is_figure_below as is_new_figure,
-        both_speak and (
-            ends_early or is_new_figure or same_shape(squeezed(upper_text), squeezed(lower_text))
-        ) as starts_afresh
+        both_have_text and (
+            ends_early or is_new_figure
+            or same_shape(without_spaces(upper_text), without_spaces(lower_text))
+        ) as starts_new_row
     from joined_facing_cells
 ),
 
@@ -30,23 +31,23 @@ counted as (
     select
         doc_id,
         fragment_id,
-        count_if(starts_afresh or down_has_text and not is_aligned) as n_afresh,
+        count_if(starts_new_row or down_has_text and not is_aligned) as n_new_cells,
         count_if(wraps) as n_wrapping,
-        count_if(both_speak and not wraps) as n_breaking,
+        count_if(both_have_text and not wraps) as n_breaking,
         count_if(is_complete) as n_complete,
-        count_if(up_has_text and not down_has_text and not is_merged) as n_silent,
-        count_if(not up_has_text and down_has_text and not is_merged) as n_late,
-        count_if(down_has_text) as n_speaking,
+        count_if(up_has_text and not down_has_text and not is_merged) as n_upper_only,
+        count_if(not up_has_text and down_has_text and not is_merged) as n_lower_only,
+        count_if(down_has_text) as n_lower_texts,
         count(down_cell) as n_cells,
         bool_or(down_cell.col = 0 and not down_has_text and down_cell.row_span = 1
-            and coalesce(up_cell.row_span, 1) = 1) as lacks_anchor,
+            and coalesce(up_cell.row_span, 1) = 1) as lacks_label,
         -- A short label in the first column that does not wrap is followed by another.
-        bool_or(down_cell.col = 0 and both_speak and not wraps and length(upper_text) > 1)
+        bool_or(down_cell.col = 0 and both_have_text and not wraps and length(upper_text) > 1)
         and max(up_cell.n_lines) filter (down_cell.col = 0) <= if(n_wrapping = 0, 3, 1)
             as has_new_label,
         bool_or(down_has_text and is_figure_below) as has_figure,
         max(up_cell.row) as upper_row,
-        coalesce(max(up_cell.n_lines) filter (both_speak), 0) as n_lines,
+        coalesce(max(up_cell.n_lines) filter (both_have_text), 0) as n_lines,
         max(up_cell.y1 - up_cell.y0) filter (not is_merged) as upper_height,
         min(down_cell.y1 - down_cell.y0) as lower_height,
         max(em) as em
@@ -60,25 +61,26 @@ placed as (
         room_left,
         -- A row is cut where its page is full, but for the few lines that widow control moves.
         room_left < 4 * em + 15 as is_page_full,
-        upper_part.continues and upper_row = upper_part.n_dropped as may_be_tail
+        upper_part.continues and upper_row = upper_part.n_dropped as may_be_overflow
     from counted
     join links using (doc_id, fragment_id)
     join chained_parts as upper_part
         on upper_part.doc_id = links.doc_id and upper_part.fragment_id = up.fragment_id
-    where n_afresh = 0 and has_new_label is not true
+    where n_new_cells = 0 and has_new_label is not true
 )
 
 select doc_id, fragment_id
 from placed
 where case
-    when n_speaking = 0 then is_page_full and n_silent > 0 and lower_height < 0.8 * upper_height
+    when n_lower_texts = 0 then
+        is_page_full and n_upper_only > 0 and lower_height < 0.8 * upper_height
     -- One cell of a wide row goes on with a long text, whatever moved it overleaf.
-    when n_speaking = 1 and lacks_anchor then
+    when n_lower_texts = 1 and lacks_label then
         has_figure is not true
         and (is_page_full or n_cells >= 3 and n_lines >= 3)
-    -- Otherwise the cells vote. A long row seldom ends just where its page does, and the short
-    -- cells of a row that wraps may be printed in its later half.
+    -- Otherwise each cell is evidence. A long row seldom ends just where its page does, and the
+    -- short cells of a row that wraps may be printed in its later half.
     else is_page_full
-        and 2 * n_silent + 1.5 * n_wrapping + if(n_lines >= 5 and room_left < em, 1.5, 0)
-        > n_breaking + 2 * n_complete + if(n_wrapping > 0 and not may_be_tail, 0, n_late)
+        and 2 * n_upper_only + 1.5 * n_wrapping + if(n_lines >= 5 and room_left < em, 1.5, 0)
+        > n_breaking + 2 * n_complete + if(n_wrapping > 0 and not may_be_overflow, 0, n_lower_only)
 end

@@ -1,9 +1,9 @@
--- A seam between two parts of one table, with the line break that crosses it. Its two cells are
+-- Two facing cells in parts of one table, with the line break between them. The cells are
 -- aligned if they cover the same columns of the table; only then can they become one.
 with part_columns as (
     select doc_id, fragment_id, list(col order by edge) as cols, list(col_end order by edge) as ends
     from chained_parts
-    join table_edges using (doc_id, model)
+    join table_edges using (doc_id, base)
     group by doc_id, fragment_id
 )
 
@@ -17,7 +17,7 @@ select
         false
     ) as is_aligned
 from facing_cells
-semi join (from chained_parts where continues and seam_holds) using (doc_id, fragment_id)
+semi join (from chained_parts where continues and drops_repeats) using (doc_id, fragment_id)
 left join line_joins using (doc_id, cell_id, line)
 join part_columns as lower_part using (doc_id, fragment_id)
 left join part_columns as upper_part

@@ -1,14 +1,14 @@
--- A candidate with the facts that speak for and against joining it.
+-- A candidate with the evidence for and against joining it.
 with lines_between as (
     select links.doc_id, fragment_id, text, false as is_overleaf, is_footnote, y0
     from link_candidates as links
     join body_lines as lines
-        on lines.doc_id = links.doc_id and page = up.page and y0 >= up.y1 - overlap_slack()
+        on lines.doc_id = links.doc_id and page = up.page and y0 >= up.y1 - overlap_tolerance()
     union all
     select links.doc_id, fragment_id, text, true, false, y0
     from link_candidates as links
     join body_lines as lines
-        on lines.doc_id = links.doc_id and page = down.page and y1 <= down.y0 + overlap_slack()
+        on lines.doc_id = links.doc_id and page = down.page and y1 <= down.y0 + overlap_tolerance()
 ),
 
 text_between as (
@@ -24,12 +24,12 @@ text_between as (
 ),
 
 -- How far down a document's fuller pages of each size are filled.
-floors as (
+text_bottoms as (
     select
         doc_id,
         page,
         height as page_height,
-        quantile_cont(max(y1), 0.85) over (partition by doc_id, round(height)) as floor
+        quantile_cont(max(y1), 0.85) over (partition by doc_id, round(height)) as text_bottom
     from (select doc_id, page, y1 from body_lines union all select doc_id, page, y1 from parts)
     join pages using (doc_id, page)
     group by doc_id, page, height
@@ -45,7 +45,7 @@ serials as (
     group by doc_id, fragment_id
 ),
 
-seam_facts as (
+facing_facts as (
     select
         doc_id,
         fragment_id,
@@ -65,7 +65,8 @@ select
     has_caption,
     has_text_between,
     -- Where no page is full, the foot margin is taken to equal the head margin, or an inch.
-    least(greatest(floor, page_height - greatest(down.y0, 72)), footnotes_top) - up.y1 as room_left,
+    least(greatest(text_bottom, page_height - greatest(down.y0, 72)), footnotes_top) - up.y1
+        as room_left,
     coalesce(next_row.height, 0) as next_row_height,
     upper_serials.serials[-1] as last_serial,
     [found for found in lower_serials.serials if found.row >= n_repeated][1] as next_serial,
@@ -78,16 +79,17 @@ select
     -- A wide table goes on overleaf under other headings, with a mark or the same stub heading.
     has_other_header and (
         text_between.says_continued
-        or is_loose and (not is_plain_header or top_row.first_heading = upper_top_row.first_heading)
+        or is_unruled
+        and (not is_plain_header or top_row.first_heading = upper_top_row.first_heading)
     ) as has_other_columns
 from matched_candidates as links
 left join text_between using (doc_id, fragment_id)
-left join seam_facts using (doc_id, fragment_id)
+left join facing_facts using (doc_id, fragment_id)
 left join serials as lower_serials using (doc_id, fragment_id)
 join (from part_rows where row = 0) as top_row using (doc_id, fragment_id)
 left join serials as upper_serials
     on upper_serials.doc_id = links.doc_id and upper_serials.fragment_id = up.fragment_id
-join floors on floors.doc_id = links.doc_id and floors.page = up.page
+join text_bottoms on text_bottoms.doc_id = links.doc_id and text_bottoms.page = up.page
 join part_rows as upper_top_row
     on upper_top_row.doc_id = links.doc_id and upper_top_row.fragment_id = up.fragment_id
     and upper_top_row.row = 0

@@ -1,5 +1,5 @@
--- A candidate, decided. Each reason that holds adds its weight, and the sum must pass 1.
--- Lengths are in points.
+-- A candidate, and whether its parts are joined. Each reason that holds adds its weight, and the sum
+-- must pass 1. Lengths are in points.
 with compared as (
     select
         *,
@@ -51,7 +51,7 @@ weighed as (
 )
 
 select
-    doc_id, fragment_id, up, down, is_loose, by_number, by_ink, shift, n_repeated, room_left,
+    doc_id, fragment_id, up, down, is_unruled, by_number, by_text, shift, n_repeated, room_left,
     coalesce(list_sum([fact.weight for fact in facts]), 0) - 1 as weight,
     weight > 0 as joined,
     [fact.reason for fact in facts] as reasons

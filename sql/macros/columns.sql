@@ -1,10 +1,10 @@
--- What a column's name and its other cells say about a number or a date.
+-- Tell from a column's name and its other cells how to read a number or a date.
 
--- What nine in ten of the votes say: '?' if they are split, NULL if there are none.
-create macro verdict(ayes, noes, aye, no) as case
-    when ayes > 0 and ayes >= 9 * noes then aye
-    when noes > 0 and noes >= 9 * ayes then no
-    when ayes > 0 then '?'
+-- The choice that has nine in ten of the votes: '?' if neither has, NULL if there are no votes.
+create macro majority(n_first, n_second, first, second) as case
+    when n_first > 0 and n_first >= 9 * n_second then first
+    when n_second > 0 and n_second >= 9 * n_first then second
+    when n_first > 0 then '?'
 end;
 
 -- Names of columns, and labels beside a cell, by how they end: 电话 but not 电话费.
@@ -31,6 +31,14 @@ create macro names_date(name) as
 create macro names_amount(name) as coalesce(regexp_matches(
     lower(name), '[额价费元量]|预算|收入|amount|total|balance|price|cost|value|сумм|цена|стоимост|руб'
 ), false);
+-- A column whose figures are not meant to be added.
+create macro names_ratio(column_name) as regexp_matches(
+    lower(column_name),
+    '[%％率比均]|单价|价格|增[幅速]|序号|编号|代码|年[份度限]$|期限|每|指数|系数|№|^no\.?$|^#$'
+    || '|\b(rates?|ratio|average|avg|mean|median|per|percent\w*|price|index|margin|m(ax|in)\w*'
+    || '|code|id|year)\b|средн|цена|доля|удельн|темп|ставк|процент|код'
+);
+
 -- Digits that no one prints as a quantity: a leading zero, a mobile number, a long account.
 create macro has_leading_zero(plain) as regexp_matches(plain, '^0\d[\d ]*$');
 create macro looks_like_code(plain) as

@@ -1,18 +1,8 @@
--- How a date is read from text. What the text alone cannot settle is left to cell_values.sql.
+-- The parser for printed dates, read_dates(). What a text alone cannot settle is left to
+-- interpret/cell_dates.sql.
 
-create macro month_number(word) as if(
-    regexp_full_match(
-        word,
-        'jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?'
-        || '|oct(ober)?|(nov|dec)(ember)?|янв(аря)?|фев(р|раля)?|мар(та)?|апр(еля)?|мая|ию[нл]я?'
-        || '|авг(уста)?|сен(т|тября)?|окт(ября)?|ноя(б|бря)?|дек(абря)?'
-    ),
-    (list_position([
-        'jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec',
-        'янв', 'фев', 'мар', 'апр', 'мая', 'июн', 'июл', 'авг', 'сен', 'окт', 'ноя', 'дек'
-    ], word[:3]) - 1) % 12 + 1,
-    null
-);
+create macro month_number(word) as
+    lexicon_month_numbers()[list_position(lexicon_month_names(), word)];
 
 -- 二〇二四年十二月二十日 as 2024年12月20日.
 create macro arabic_date(text) as translate(
@@ -44,7 +34,8 @@ split as (
     select text, plain, unnest(regexp_extract(
         plain,
         '^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?[«"]?(\d{1,4}|[a-z]+)(?:st|nd|rd|th)?[»"]?'
-            || '(?:\s?[年./-]\s?|\s(?:of )?)(\d\d?|[a-zа-я]+)(?:st|nd|rd|th)?'
+            || '(?:\s?[年./-]\s?|\s(?:of )?)(\d\d?|[a-zа-я]+|'
+            || lexicon_month() || ')(?:st|nd|rd|th)?'
             || '(?:\s?[月.,/-]\s?|\s)(\d{4}|\d\d?)(?:\s?(?:[日号]|г\.?|года))?'
             || '(?:(?:[\st]|, |[上下]午)*\d\d?[:：时点][\d:：.分秒]*(?:z|[+-]\d\d:\d\d| ?[ap]m)?)?'
             || '(?:\(北京时间\))?' || footnote_pattern() || '$',

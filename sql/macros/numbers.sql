@@ -1,4 +1,24 @@
--- How a number is read from text. What the text alone cannot settle is left to cell_values.sql.
+-- The parser for printed numbers, read_numbers(), which reads both cells and the fields of records.
+-- What a text alone cannot settle is left to interpret/cell_values.sql.
+
+-- Quick tests of a text's shape, for the steps that run before any number is read. They give no
+-- value. The line break model was trained on is_figure().
+create macro has_figure_shape(text, numeral_pattern) as
+    regexp_full_match(text, '[-−+(（¥$€£]?(' || numeral_pattern || ')[%)）]?');
+create macro is_figure(text) as has_figure_shape(text, '\d[\d,. ]*');
+-- One complete number, with any thousands in threes.
+create macro is_well_formed(text) as
+    has_figure_shape(text, '\d+([.,]\d+)?|\d{1,3}(,\d{3})+(\.\d+)?|\d{1,3}([. ]\d{3})+(,\d+)?');
+create macro is_year_or_date(text) as regexp_full_match(text, '(\d\d?\.\d\d\.)?(19|20)\d\d');
+-- Digits and no letters: a figure, a date, a range or a code.
+create macro is_numeric(text) as regexp_full_match(text, '\PL*\d\PL*');
+create macro serial_of(text) as
+    try_cast(regexp_extract(text, '^[(（]?(\d{1,6})[.)）、]?$', 1) as integer);
+
+-- Sums of larger figures could overflow.
+create macro max_addend() as 100_000_000_000_000_000_000::decimal(38, 10);
+-- A decimal without its trailing zeros.
+create macro decimal_text(number) as rtrim(rtrim(number::decimal(38, 10)::varchar, '0'), '.');
 
 -- Longer texts, in bytes, are prose.
 create macro may_hold_figure(text) as strlen(text) <= 80 and regexp_matches(text, '[0-9０-９〇○零]');
@@ -14,28 +34,15 @@ create macro plain_forms(text) as trim(if(
     text
 ));
 
-create macro currency_pattern() as
-    '(?:US|HK|NT|[ACRS])?\$|[¥￥€£₽₹₩₸₴＄]|人民币|Rs\.?|RMB|CNY|USD|EUR|GBP|RUB|RUR|JPY|CHF|HKD|SGD'
-    || '|AUD|CAD|NZD|INR|KRW|TWD|MYR|THB|IDR|PHP|VND|AED|SAR|ZAR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|KZT'
-    || '|BYN|UAH';
 -- Units are listed, since most words after a digit make a name of it: 5楼, 4a, 3 этаж.
-create macro measure_pattern() as
-    '[%‰]|°[CС]?|℃|[十百千]?[万亿]|[百千]|[美欧港日]?元整?|港币|个?百分点|个?(?:工作|日历|自然)[日天]|个月|小时|分钟|人次'
-    || '|平?方米|立方米|[公千毫厘]?[米克升]|公[里斤顷]|千瓦时?|[分年天日周秒岁人名家次个件台套项批辆张份支只本册间座条块根组箱包瓶股户吨亩度倍㎡㎏]'
-    || '|[kcm]?m[²³23]?|[kmμµ]?g|m?[lL]|t|h|min|[kMG]?Wh?|k?VA?|[KMGT]B|[kMG]?Hz|[kM]?Pa|dB|lbs?|ft'
-    || '|bn|mn|[kKM]|bps?|pp|(?i:thousand|million|billion|pcs|units?|points?|pts|tons?|tonnes?'
-    || '|(?:hour|day|week|month|year)s?|CR|DR)'
-    || '|(?:тыс|млн|млрд|руб|р|коп|долл|шт|ед|чел|компл|мес|дн|ч|мин|кг|г|т|л|п\. ?п)\.?'
-    || '|(?:кв\. ?|куб\. ?)?[кмс]?м[²³23]?|рубл(?:ь|я|ей)|евро|балл(?:а|ов)?|день|дня|дней|лет'
-    || '|года?|месяц(?:а|ев)?|час(?:а|ов)?|к?Вт|[МГТ][Бб]';
-create macro unit_pattern() as '(?:' || currency_pattern() || '|' || measure_pattern() || ')';
+create macro unit_pattern() as '(?:' || lexicon_currency() || '|' || lexicon_unit() || ')';
 create macro footnote_pattern() as
     '(?: ?(?:[*＊†‡①-⑳⁰¹²³⁴-⁹⁽⁾ᵃᵇᶜᵈᵉᶠ]+|\[\d\d?\]|\(注 ?\d?\)|注\d|\([1-9a-h]\)))*';
 
 -- "($1,200)¹" in parts. A text that is not one number has an empty numeral.
 create macro number_parts(text) as regexp_extract(
     text,
-    '^([(+-]? ?)(' || currency_pattern() || ')? ?([(+-]? ?)(\.?\d(?:[\d.,'' ]*\d)?)(?:[.,]--?|\.)?'
+    '^([(+-]? ?)(' || lexicon_currency() || ')? ?([(+-]? ?)(\.?\d(?:[\d.,'' ]*\d)?)(?:[.,]--?|\.)?'
         || '( ?\))? ?(' || unit_pattern() || '(?: ?' || unit_pattern() || '){0,2}'
         || '(?:/[^\s\d()*-]{1,4})?)?( ?[)-])?(' || footnote_pattern() || ')$',
     ['lead', 'currency', 'inner_lead', 'numeral', 'inner_tail', 'measure', 'tail', 'footnote']
@@ -60,6 +67,13 @@ create macro rounded_decimal(digits) as if(
     and abs(try_cast(digits as double)) between 1e-300 and 5e-11,
     null,
     try_cast(digits as decimal(38, 10))
+);
+-- A workbook's own number, or a float as programs write one to a csv file: with an exponent, or
+-- with every digit. Neither has separators between thousands.
+create macro stored_number(text, is_number) as if(
+    is_number or regexp_full_match(text, '-?(\d([.,]\d+)?[eE][-+]\d\d|\d+[.,]\d{11,})'),
+    rounded_decimal(replace(text, ',', '.')),
+    null
 );
 
 -- A row for each `text` of the named relation that is one number; `plain` is its plain_forms().

@@ -1,7 +1,37 @@
--- The classes of text that the line break model is told about.
+-- Compare, tidy and classify text, whatever its words mean.
 
-create macro cell_padding() as 5.4; -- points, as in Word; the model expects some around any text
+-- Text without its spacing, for comparing cells that wrap differently.
+create macro without_spaces(text) as replace(replace(text, ' ', ''), chr(10), '');
 
+-- The sorted letters of two headers: the same digits, and at most one letter in twenty misread.
+create macro headers_match(a, b) as if(
+    abs(strlen(a) - strlen(b)) <= strlen(a) / 20
+    and regexp_extract(a, '^\d*') = regexp_extract(b, '^\d*'),
+    a = b or levenshtein(a, b) <= strlen(a) / 20,
+    false
+);
+
+-- Alike but for their digits, as codes or figures of one pattern are.
+create macro same_shape(a, b) as if(
+    strlen(a) = strlen(b),
+    regexp_replace(a, '\d', '0', 'g') = regexp_replace(b, '\d', '0', 'g'),
+    false
+);
+
+-- Text that opens with a capital, and goes on overleaf without one.
+create macro runs_on(before, after) as
+    regexp_matches(before, '^\PL*\p{Lu}') and regexp_matches(after, '^\p{Ll}');
+
+-- Text on one line. Chinese needs no space where a line ended, or between spread characters.
+create macro join_ideographs(text) as regexp_replace(text, '([一-龥，、（]) ([一-龥（(])', '\1\2', 'g');
+create macro one_line(text) as if(
+    contains(text, ' ') or contains(text, chr(10)),
+    -- Twice, since matches cannot overlap.
+    join_ideographs(join_ideographs(trim(regexp_replace(text, '\s+', ' ', 'g')))),
+    text
+);
+
+-- The classes of characters, as the line break model knows them.
 create macro ideograph() as 1;
 create macro digit() as 2;
 create macro character_class(letter) as case
@@ -28,11 +58,6 @@ create macro opens_item(text) as regexp_matches(
     || '|[(（]?(\d{1,2}|[a-zA-Zа-я]|[一二三四五六七八九十]{1,2})[)）]'
     || '|(\d{1,2}|[一二三四五六七八九十]{1,2})[、．]|\d{1,2}(\.\d{1,2})*\.(\D|$)|[a-zA-Z]\.[ \p{Han}]'
     || '|\d{1,2}(\.\d{1,2})+ ?[^\d\s%万亿元分米倍])'
-);
-
--- One whole number as people write them, with any thousands in threes.
-create macro is_well_formed(text) as regexp_full_match(
-    text, '[-−+(（¥$€£]?(\d+([.,]\d+)?|\d{1,3}(,\d{3})+(\.\d+)?|\d{1,3}([. ]\d{3})+(,\d+)?)[%)）]?'
 );
 
 create macro is_russian_adjective(word) as

@@ -1,42 +1,29 @@
--- The words and small functions by which tables are interpreted.
+-- Recognise captions, continuation marks, units, totals and page numbers by their words.
+-- Each lexicon_KEY() is a pattern that jobs/stages/steps.py makes from engine/lexicon.toml.
 
--- A header lies within this many rows of a table's top.
-create macro header_reach() as 8;
--- A row's label lies within this many columns of its left end.
-create macro label_reach() as 3;
--- Sums of larger figures could overflow.
-create macro largest_term() as 100_000_000_000_000_000_000::decimal(38, 10);
-
--- Text on one line. Chinese needs no space where a line ended, or between spread characters.
-create macro closed_up(text) as regexp_replace(text, '([一-龥，、（]) ([一-龥（(])', '\1\2', 'g');
-create macro one_line(text) as if(
-    contains(text, ' ') or contains(text, chr(10)),
-    closed_up(closed_up(trim(regexp_replace(text, '\s+', ' ', 'g')))), -- matches cannot overlap
-    text
+-- Starts with a caption's label. Where no space can follow the word, a number must.
+create macro is_caption(text) as regexp_matches(
+    lower(text),
+    '^(' || lexicon_spaced_caption() || '\s|' || lexicon_abbreviated_caption() || '|'
+    || lexicon_unspaced_caption() || '\s*[\d一二三四五六七八九十a-z])'
 );
 
--- Two cells that head their columns, and are not a form's label and value.
-create macro read_as_headings(first, last) as
-    regexp_matches(lower(first), '^(序\s*号|项\s*目|条款号?|类别|№.*|no\.?|#|item)$')
-    or regexp_matches(last, '(名称|内容|关系|说明|要求|标准|描述|情况|依据|方法|原因|[金余]额|规定|事项)$');
+create macro says_continued(text) as regexp_matches(lower(text), lexicon_continued());
 
--- After 单位 may also come the name of an organisation, so only measures count.
+create macro unit_label_pattern() as lexicon_unit_label() || '\s*[:：]';
+create macro states_unit(text) as
+    regexp_matches(lower(text), unit_label_pattern() || '|' || lexicon_unit_line());
+-- The name of an organisation may also follow 单位, so only listed units count.
 create macro unit_of(text) as regexp_extract(
     text,
-    '单位\s*[:：]\s*(?:人民币[\s/]*)?([一-龥/、]{0,5}[元吨米人个股件台户次亩顷克升时辆天%％])(?:$|[^一-龥]|币种)',
+    unit_label_pattern() || '\s*(?:人民币[\s/]*)?(' || lexicon_labelled_unit() || ')(?:$|[^一-龥]|币种)',
     1
-) || regexp_extract(
-    text,
-    '(?i)\bin (thousands|millions|billions)( of [a-z. ]*(dollars|euros|pounds|yuan))?\b'
-    || '|([$£€]|\b(usd|eur|gbp|rmb) ?)[''’]?000\b'
-    || '|(тыс|млн|млрд)[а-я]*\.?\s*(руб|долл|чел|тонн|шт|ед)[а-я]*\.?|в (рублях|процентах)'
-);
+) || regexp_extract(text, '(?i)' || lexicon_table_unit());
 
 -- What may stand between a caption and its table: a unit, a date, or boxes to tick.
 create macro is_remark(text) as regexp_matches(
     lower(text),
-    '^[□√☑]|^[^表]*单位\s*[:：]|^[\d\s年月日—-]+$'
-    || '|^[(（]?(amounts |figures )?(in (thous|[mb]ill)|(в )?(тыс|млн|млрд)|в (рубл|проц))'
+    '^[□√☑]|^[^表]*' || unit_label_pattern() || '|^[\d\s年月日—-]+$|^[(（]?' || lexicon_unit_opening()
 );
 create macro is_title(text, stands_out) as
     length(text) <= 120 and text[-1] not in ('。', '；', '，', ';', ',', '.')
@@ -45,32 +32,32 @@ create macro is_title(text, stands_out) as
         and regexp_matches(text, '^[(（]?[\d一二三四五六七八九十]+[)）、.．]|(表|清单)[:：]?$')
     );
 
+-- Two cells that head their columns, and are not a form's label and value.
+create macro read_as_headings(first, last) as
+    regexp_matches(lower(first), '^(序\s*号|项\s*目|条款号?|类别|№.*|no\.?|#|item)$')
+    or regexp_matches(last, '(名称|内容|关系|说明|要求|标准|描述|情况|依据|方法|原因|[金余]额|规定|事项)$');
+
 -- A row's label without its number, spacing, closing colon and remarks in brackets.
 create macro bare_label(text) as regexp_replace(
-    lower(squeezed(text)), '^[\d.一二三四五六七八九十]+[、.．)]|[(（][^)）]*[)）]|[:：*¹²³]', '', 'g'
+    lower(without_spaces(text)), '^[\d.一二三四五六七八九十]+[、.．)]|[(（][^)）]*[)）]|[:：*¹²³]', '', 'g'
 );
-create macro says_total(text) as regexp_matches(
-    text,
-    '(?i)[合小总共]\s*计\s*($|[(（:：]|金额|报价|人民币)|^总\s*分\s*($|[(（:：])'
-    || '|^(sub-? ?|grand )?totals?($|\W)| (sub-?)?total:?$|(^|, )(итого|всего)($|[^а-я])'
-);
+create macro says_total(text) as regexp_matches(text, '(?i)' || lexicon_total_label());
+create macro is_plain_total(text) as
+    regexp_full_match(bare_label(text), lexicon_total() || '|' || lexicon_other_total());
+create macro says_subtotal(text) as regexp_matches(text, '(?i)' || lexicon_subtotal());
+create macro says_grand_total(text) as regexp_matches(text, '(?i)' || lexicon_grand_total());
 create macro looks_like_section(text) as
     suffix(text, ':') or suffix(text, '：') or regexp_matches(text, '^[一二三四五六七八九十]+、');
-create macro is_plain_total(text) as
-    regexp_full_match(bare_label(text), '[合小总共]计|总分|(sub-?|grand)?totals?|итого|всего');
-create macro says_of_which(text) as regexp_matches(
-    text, '(?i)^[-–—•·\s\d.、(（)）]*(其\s*中|of which|including|incl\.|в том числе|в т\. ?ч|из них)'
-);
-create macro says_less(text) as
-    regexp_matches(text, '(?i)^[-–—•·\s\d.、(（)）]*(减\s*[:：]|less\b|minus\b|минус|за вычетом)');
 
--- A column whose figures are not meant to be added.
-create macro names_ratio(column_name) as regexp_matches(
-    lower(column_name),
-    '[%％率比均]|单价|价格|增[幅速]|序号|编号|代码|年[份度限]$|期限|每|指数|系数|№|^no\.?$|^#$'
-    || '|\b(rates?|ratio|average|avg|mean|median|per|percent\w*|price|index|margin|m(ax|in)\w*'
-    || '|code|id|year)\b|средн|цена|доля|удельн|темп|ставк|процент|код'
-);
+-- A label that opens with some words, after any bullet or list number.
+create macro label_opens_with(text, pattern) as
+    regexp_matches(text, '(?i)^[-–—•·\s\d.、(（)）]*' || pattern);
+create macro says_of_which(text) as label_opens_with(text, lexicon_of_which());
+create macro says_less(text) as label_opens_with(text, lexicon_less());
 
--- A decimal without its trailing zeros.
-create macro plain(number) as rtrim(rtrim(number::decimal(38, 10)::varchar, '0'), '.');
+create macro is_page_number(text) as regexp_full_match(
+    lower(without_spaces(text)),
+    '[-—–·(\[]*(第|page|p\.|стр\.?|страница|лист)?(\d{1,5}|[ivx]{1,6})页?[,，]?'
+    || '((/|of|из|/?共)\d{1,5}页?)?[-—–·)\]]*'
+);
+create macro holds_page_number(text) as regexp_matches(text, '(?i)page \d+ of \d+|第\s*\d+\s*页');

@@ -1,4 +1,4 @@
--- A printed text, with its value, unit and fault as a date in any of the usual forms.
+-- A printed text, with its value, unit and error as a date in any of the usual forms.
 with texts as (select printed as text, plain_forms(part) as plain from picked),
 
 judged as (

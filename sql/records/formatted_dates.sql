@@ -1,4 +1,4 @@
--- A printed text, with its value, unit and fault as a date in the field's own format.
+-- A printed text, with its value, unit and error as a date in the field's own format.
 with parsed as (
     select printed, plain_forms(part) as plain, try_strptime(plain, $format)::date as day
     from picked

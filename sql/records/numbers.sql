@@ -1,4 +1,4 @@
--- A printed text, with its value, unit and fault as a number or an integer.
+-- A printed text, with its value, unit and error as a number or an integer.
 with texts as (select printed as text, plain_forms(part) as plain from picked),
 
 numbers as (

@@ -5,8 +5,8 @@ with furniture_bands as (
         doc_id,
         page,
         list({
-            top: furniture.y0 - overlap_slack(),
-            bottom: coalesce(fragments.y1, furniture.y0) + overlap_slack()
+            top: furniture.y0 - overlap_tolerance(),
+            bottom: coalesce(fragments.y1, furniture.y0) + overlap_tolerance()
         }) as bands
     from furniture
     left join fragments using (doc_id, page, fragment_id)
@@ -16,7 +16,7 @@ with furniture_bands as (
 free_lines as (
     select
         page_lines.*,
-        round(width) as paper,
+        round(width) as page_width,
         coalesce(list_bool_or([y0 between b.top and b.bottom for b in bands]), false)
             as is_furniture
     from page_lines
@@ -26,26 +26,26 @@ free_lines as (
 
 -- Quantiles, so that a stamp in the margin of a long document does not widen its text area.
 extents as (
-    select doc_id, paper, quantile_disc(x0, 0.02) as x0, -quantile_disc(-x1, 0.005) as x1
+    select doc_id, page_width, quantile_disc(x0, 0.02) as x0, -quantile_disc(-x1, 0.005) as x1
     from free_lines
     where not is_furniture
-    group by doc_id, paper
+    group by doc_id, page_width
 ),
 
 -- The longest lines show the right margin if several agree. Otherwise it mirrors the left one.
 text_areas as (
     select
         doc_id,
-        paper,
+        page_width,
         extents.x0 - cell_padding() as area_left,
         if(
-            count(*) filter (lines.x1 > 0.95 * extents.x1) >= 3 and extents.x1 > 0.6 * paper,
+            count(*) filter (lines.x1 > 0.95 * extents.x1) >= 3 and extents.x1 > 0.6 * page_width,
             extents.x1,
-            greatest(extents.x1, paper - extents.x0)
+            greatest(extents.x1, page_width - extents.x0)
         ) + cell_padding() as area_right
     from free_lines as lines
-    join extents using (doc_id, paper)
-    group by doc_id, paper, extents.x0, extents.x1
+    join extents using (doc_id, page_width)
+    group by doc_id, page_width, extents.x0, extents.x1
 ),
 
 -- The tables whose text page_lines leaves out: see engine/pdf/whole_page.py.
@@ -67,14 +67,14 @@ ruled_cells as (
 
 every_line as (
     select
-        free_lines.* exclude (paper) replace (
+        free_lines.* exclude (page_width) replace (
             (x0 - coalesce(area_left, 0))::float as x0, (x1 - coalesce(area_left, 0))::float as x1
         ),
-        coalesce(area_right - area_left, paper)::float as frame_width,
+        coalesce(area_right - area_left, page_width)::float as frame_width,
         y0 as top, y0 as block_top, 0::bigint as frame, 0 as row, 0 as col, 0 as line, 0 as angle,
         false as is_label
     from free_lines
-    left join text_areas using (doc_id, paper)
+    left join text_areas using (doc_id, page_width)
     union all by name
     select
         cell_lines.* exclude (cell_id, side, frame_height),

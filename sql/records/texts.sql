@@ -1,2 +1,2 @@
--- A printed text, with its value, unit and fault as a text field.
+-- A printed text, with its value, unit and error as a text field.
 select printed, part, null, null from picked

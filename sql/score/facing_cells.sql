@@ -9,12 +9,12 @@ with lower_cells as (
         cells.row < n_repeated as is_remnant,
         case
             when by_number then up.col_edges[col + 1]
-            when by_ink then up.col_edges[upper_cols[col + 1] + 1]
+            when by_text then up.col_edges[upper_cols[col + 1] + 1]
             else cells.x0 - shift
         end as x0,
         case
             when by_number then up.col_edges[col + col_span + 1]
-            when by_ink then up.col_edges[upper_cols[col + col_span] + 2]
+            when by_text then up.col_edges[upper_cols[col + col_span] + 2]
             else cells.x1 - shift
         end as x1
     from matched_candidates
@@ -40,7 +40,7 @@ select
     up_cell.n_lines - 1 as line,
     up_cell.n_lines > 0 as up_has_text,
     down_cell.n_lines > 0 and not is_remnant as down_has_text,
-    squeezed(up_cell.raw_text) = squeezed(down_cell.raw_text) as is_restated
+    without_spaces(up_cell.raw_text) = without_spaces(down_cell.raw_text) as is_restated
 from lower_cells
 full join upper_cells
     on lower_cells.doc_id = upper_cells.doc_id

@@ -1,5 +1,5 @@
--- A line or a fragment that belongs to the page, not to its contents: a running header or footer,
--- or a page number. It repeats in one place, with the same numbers or ones that count the pages.
+-- A line or a fragment that is page furniture: a running header or footer, or a page number.
+-- It repeats in one place, with the same numbers or ones that count the pages.
 with sized_pages as (
     select
         doc_id,
@@ -9,18 +9,18 @@ with sized_pages as (
         0.17 * height as header_end,
         0.8 * height as footer_start,
         0.85 * height as footer_table_start,
-        0.075 * height as rim, -- narrower than the margins of a text area
+        0.075 * height as outer_margin, -- narrower than the margins of a text area
         count(*) over (partition by doc_id) as n_pages
     from pages
 ),
 
 -- How near to the paper's edges a document's long tables commonly come.
-table_reach as (
+table_limits as (
     select
         doc_id,
         height,
-        quantile_disc(y0, 0.2) as reach_up,
-        quantile_disc(y1, 0.8) as reach_down
+        quantile_disc(y0, 0.2) as tables_top,
+        quantile_disc(y1, 0.8) as tables_bottom
     from fragments
     join sized_pages using (doc_id, page)
     where y1 - y0 > height / 2
@@ -29,14 +29,16 @@ table_reach as (
 ),
 
 marginal_fragments as (
-    select doc_id, page, fragment_id, y0, y1, least(y0, height - y1) < rim as is_on_rim
+    select
+        doc_id, page, fragment_id, y0, y1, least(y0, height - y1) < outer_margin as in_outer_margin
     from fragments
     join sized_pages using (doc_id, page)
     where (y1 < header_end or y0 > footer_table_start) and not is_named(is_table)
 ),
 
 items as (
-    select doc_id, page, null as fragment_id, y0, y1, false as is_on_rim, text, false as is_data
+    select
+        doc_id, page, null as fragment_id, y0, y1, false as in_outer_margin, text, false as is_data
     from lines
     join sized_pages using (doc_id, page)
     where y1 < header_end or y0 > footer_start
@@ -56,23 +58,23 @@ marginal as (
         fragment_id is null as is_line,
         y0 < height / 2 as is_top,
         round(if(is_top, y0, height - y1) / 3) as place, -- from the paper's edge, in 3-point steps
-        regexp_replace(squeezed(text), '\d+', '#', 'g') as wording,
+        regexp_replace(without_spaces(text), '\d+', '#', 'g') as wording,
         list_sum(regexp_extract_all(text, '\d{1,9}')::bigint[])::bigint as numbers,
         n_pages,
-        if(is_top, y0 > reach_up, y1 < reach_down) as is_in_text_area,
+        if(is_top, y0 > tables_top, y1 < tables_bottom) as is_in_text_area,
         row_number() over (
             partition by doc_id, page, is_top order by if(is_top, y0, -y0), fragment_id
         ) as depth
     from items
     join sized_pages using (doc_id, page)
-    left join table_reach using (doc_id, height)
+    left join table_limits using (doc_id, height)
 ),
 
 repeats as (
     select
         *,
         greatest(
-            count(*) over (partition by doc_id, is_top, place, squeezed(text)),
+            count(*) over (partition by doc_id, is_top, place, without_spaces(text)),
             count(*) over (partition by doc_id, is_top, place, wording, numbers - page)
         ) as n_repeats,
         count(*) over (partition by doc_id, is_top, place) as n_in_place
@@ -88,9 +90,9 @@ judged as (
             when is_line and depth = 1 and holds_page_number(text) then true
             when is_in_text_area then false
             when n_repeats < if(n_pages <= 4 or n_repeats = n_in_place, 2, 3) then false
-            -- Body text and the tails of tables also repeat by chance, among much that does not.
+            -- Body text and the ends of tables also repeat by chance, among much that does not.
             when n_repeats < n_in_place / if(is_line, 8, 2) then false
-            when is_line or is_on_rim then not is_caption(text) and not says_continued(text)
+            when is_line or in_outer_margin then not is_caption(text) and not says_continued(text)
             -- A table that may lie in the text area must be all words, and on most pages.
             else not is_data and n_repeats >= greatest(3, 0.6 * n_pages)
         end as recurs

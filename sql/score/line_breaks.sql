@@ -1,6 +1,6 @@
 -- The end of a printed line and the start of the next, in one cell or across a page break.
 -- Every column after the first five is a feature of the line break model. Lengths are in ems.
-with habits as (
+with document_spacing as (
     -- Word prints a space after each paragraph; LibreOffice prints one only where a line wraps.
     select doc_id, avg(space_after::integer) as ends_spaced
     from cell_lines
@@ -56,7 +56,7 @@ measured as (
         if(crosses_page, null, next.y0 - this.y1) as gap
     from pairs
     join cells on cells.doc_id = this.doc_id and cells.cell_id = this.cell_id
-    join habits on habits.doc_id = this.doc_id
+    join document_spacing on document_spacing.doc_id = this.doc_id
 )
 
 select

@@ -65,7 +65,7 @@ hyphenated as (
     where contains(text, '-')
 ),
 
-solid as (
+unhyphenated as (
     select distinct doc_id, unnest(regexp_extract_all(lower(text), '\pL{4,}')) as word
     from cell_lines
     semi join (from judged where ending <> '') using (doc_id)
@@ -82,7 +82,7 @@ select
     case
         when wrap < 0.5 then chr(10)
         when ideograph() in (last_class, first_class) or stem <> '' then ''
-        when solid.word is not null then ''
+        when unhyphenated.word is not null then ''
         when text_after[1] in ('ы', 'ь', 'ъ') then '' -- no word starts so
         when parts_figures then ' '
         when splits_figure or figure_before and figure_after then ''
@@ -90,10 +90,10 @@ select
         -- A word may fill its line exactly, and hardly any word is this long.
         when regexp_matches(text_before || text_after, '^[A-ZА-ЯЁ]?[a-zа-яё]{19}') then ' '
         else ''
-    end as glue,
+    end as separator,
     -- Russian is often hyphenated by the typesetter, and its compounds show by their form.
     wrap >= 0.5 and stem <> '' and ending <> '' and hyphenated.word is null and (
-        solid.word is not null
+        unhyphenated.word is not null
         or regexp_full_match(ending, '[а-яё]+') and length(stem) > 1
         and not regexp_matches(lower(stem), '^(из|по|кое|веб|интернет|бизнес|вице)$')
         and not (regexp_matches(stem, '(н|к|ов|ев)о$') and is_russian_adjective(ending))
@@ -102,5 +102,6 @@ select
 from judged
 left join hyphenated
     on hyphenated.doc_id = judged.doc_id and hyphenated.word = lower(stem || '-' || ending)
-left join solid
-    on solid.doc_id = judged.doc_id and solid.word = if(ending = '', '', lower(head || ending))
+left join unhyphenated
+    on unhyphenated.doc_id = judged.doc_id
+    and unhyphenated.word = if(ending = '', '', lower(head || ending))

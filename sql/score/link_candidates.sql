@@ -1,5 +1,5 @@
--- The last part on a page (`up`) and the first on the next (`down`), with how their columns
--- compare. A candidate has the fragment_id of its lower part.
+-- A candidate for a join: the last part on a page (`up`) and the first on the next (`down`), with
+-- how their columns compare. It has the fragment_id of its lower part.
 with neighbours as (
     select
         doc_id,
@@ -12,7 +12,7 @@ with neighbours as (
 ),
 
 -- A forced join may also cross pages without a table, and a turn of the paper.
-ruled as (
+corrected as (
     select neighbours.*, joins is true as is_forced, joins is false as is_forbidden
     from neighbours
     left join (
@@ -33,25 +33,27 @@ compared as (
             if list_bool_or([is_near(x - down.x0, u - up.x0) for u in up.col_edges])
         ]) as shared_shifted,
         up.n_cols = down.n_cols and list_bool_and([
-            abs(down.widths[i] - width) <= greatest(edge_slack(), 0.1 * width)
+            abs(down.widths[i] - width) <= greatest(edge_tolerance(), 0.1 * width)
             for width, i in up.widths
         ]) as same_widths,
-        not (up.is_ruled and down.is_ruled) as is_loose,
+        not (up.is_ruled and down.is_ruled) as is_unruled,
         -- Without rules, edges move with the text, and it is the text that must line up.
-        if(is_loose, list_max([
-            {n_flush: count_flush(up.extents, down.extents, move), rank: -i, shift: move}
-            for move, i in [0, down.extents[1].x0 - up.extents[1].x0, down.extents[-1].x1 - up.extents[-1].x1]
+        if(is_unruled, list_max([
+            {n_aligned: count_aligned(up.extents, down.extents, move), rank: -i, shift: move}
+            for move, i in [
+                0, down.extents[1].x0 - up.extents[1].x0, down.extents[-1].x1 - up.extents[-1].x1
+            ]
         ]), null) as fit
-    from ruled
+    from corrected
     where up.page = down.page - 1 and up.turn = down.turn or is_forced and up.page < down.page
 ),
 
--- A move of the whole part is believed if it brings at least two columns into line.
+-- A move of the whole part is accepted if it brings at least two columns into line.
 moved as (
     select
         *,
         case
-            when is_loose then if(fit.n_flush >= 2, fit.shift, 0)
+            when is_unruled then if(fit.n_aligned >= 2, fit.shift, 0)
             when same_widths or shared_shifted > shared_in_place then down.x0 - up.x0
             else 0
         end as shift
@@ -62,16 +64,16 @@ moved as (
 paired as (
     select
         *,
-        if(is_loose, [
+        if(is_unruled, [
             if(
-                nearest_ink(down.extents, above, -shift).col = i - 1 and (
-                    ink_overlap(above, down.extents[i], shift) > 0
-                    or above.is_vague or down.extents[i].is_vague
+                nearest_extent(down.extents, above, -shift).col = i - 1 and (
+                    extent_overlap(above, down.extents[i], shift) > 0
+                    or above.is_uncertain or down.extents[i].is_uncertain
                 ),
                 above.col,
                 null
             )
-            for above, i in [nearest_ink(up.extents, own, shift) for own in down.extents]
+            for above, i in [nearest_extent(up.extents, own, shift) for own in down.extents]
         ], null) as upper_cols
     from moved
 )
@@ -83,17 +85,17 @@ select
     down,
     is_forced,
     is_forbidden,
-    is_loose,
+    is_unruled,
     upper_cols,
-    -- The columns of the narrower part are the other's, but for one if many are flush.
-    is_loose and (
+    -- The columns of the narrower part are the other's, but for one if many are aligned.
+    is_unruled and (
         list_count(upper_cols) = least(up.n_cols, down.n_cols)
-        and fit.n_flush >= greatest(least(up.n_cols, down.n_cols) / 2, 2)
+        and fit.n_aligned >= greatest(least(up.n_cols, down.n_cols) / 2, 2)
         or list_count(upper_cols) = least(up.n_cols, down.n_cols) - 1
-        and fit.n_flush >= greatest(list_count(upper_cols) - 1, 3)
+        and fit.n_aligned >= greatest(list_count(upper_cols) - 1, 3)
     ) as lines_up,
     -- Columns that were fitted to each page's text stay between the same neighbours' middles.
-    if(is_loose, up.n_cols = down.n_cols and (
+    if(is_unruled, up.n_cols = down.n_cols and (
         list_count(upper_cols) = up.n_cols or not lines_up
     ) and list_bool_and([
         down.col_edges[i] - shift between up.col_edges[i] - 0.8 * up.widths[i - 1]

@@ -1,6 +1,6 @@
 -- A candidate, with the way its lower part's columns map onto the upper's: by their number, where
 -- the widths merely drifted, or else by their place on the page: that of their edges if both parts
--- are ruled, and that of their text (`by_ink`) if not.
+-- are ruled, and that of their text (`by_text`) if not.
 select
     link_candidates.*,
     n_repeated,
@@ -9,8 +9,8 @@ select
     is_plain_header,
     same_widths or up.n_cols = down.n_cols and (
         n_repeated > 0 or is_forced
-        or if(is_loose, list_count(upper_cols) = up.n_cols, n_shared_edges <= 2)
+        or if(is_unruled, list_count(upper_cols) = up.n_cols, n_shared_edges <= 2)
     ) as by_number,
-    is_loose and not by_number as by_ink
+    is_unruled and not by_number as by_text
 from link_candidates
 join repeated_headers using (doc_id, fragment_id)

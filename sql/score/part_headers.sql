@@ -5,7 +5,7 @@ with judged as (
     select
         *,
         not has_figures and (
-            row = 0 or not has_anchor or n_filled > 1 and lag(has_merges) over downward
+            row = 0 or not has_label or n_filled > 1 and lag(has_merges) over downward
         ) as may_head
     from part_rows
     window downward as (partition by doc_id, fragment_id order by row)

@@ -5,17 +5,17 @@ select
     row,
     -- A repeated header may leave out its footnote marks.
     regexp_replace(
-        string_agg(squeezed(raw_text), '|' order by col) filter (n_lines > 0),
+        string_agg(without_spaces(raw_text), '|' order by col) filter (n_lines > 0),
         '[*⁰¹²³⁴-⁹]+(\||$)', '\1', 'g'
     ) as wording,
-    arg_min(squeezed(raw_text), col) filter (n_lines > 0) as first_heading,
+    arg_min(without_spaces(raw_text), col) filter (n_lines > 0) as first_heading,
     count_if(n_lines > 0) as n_filled,
     -- Russian tables number their columns, and may repeat that row alone.
     n_filled > 2 and wording = array_to_string(range(1, n_filled::bigint + 1), '|')
         as numbers_columns,
     not numbers_columns and bool_or(is_figure(raw_text) and not is_year_or_date(raw_text))
         as has_figures,
-    bool_or(col = 0 and n_lines > 0) as has_anchor,
+    bool_or(col = 0 and n_lines > 0) as has_label,
     max(col_span) > 1 and count(*) > 1 or max(row_span) > 1 as has_merges,
     bool_and(is_bold(style)) filter (n_lines > 0) as is_bold,
     bool_and(fill >= 0) as is_shaded,

@@ -1,4 +1,5 @@
--- A fragment that may be a table or part of one, in reading order. Furniture and charts are gone.
+-- A part: a fragment that may be a table or part of one, in reading order. Page furniture and
+-- charts are left out.
 with contents as (
     select
         doc_id,
@@ -8,7 +9,7 @@ with contents as (
         n_filled / n_cells as share_filled,
         count_if(n_lines > 0 and row = 0) / count_if(row = 0) as top_filled,
         count_if(n_lines > 0 and col = 0) / count_if(col = 0) as side_filled,
-        bool_or(has_top(borders) or has_bottom(borders)) as has_floors,
+        bool_or(has_top(borders) or has_bottom(borders)) as has_horizontal_rules,
         -- Boxes tied by arrows leave a grid's sides half drawn, and its cells half closed.
         count_if(row > 0 and not has_top(borders) or col > 0 and not has_left(borders))
             as n_unclosed,
@@ -41,7 +42,7 @@ kept as (
         -- A lone box, an empty grid or bare verticals count only as the rest of a table.
         if(
             is_ruled,
-            n_filled >= if(n_cols = 1, 4, 2) and has_floors and not is_diagram
+            n_filled >= if(n_cols = 1, 4, 2) and has_horizontal_rules and not is_diagram
             and (share_filled >= 0.3 or greatest(top_filled, side_filled) >= 0.5),
             is_table >= 0.5 and n_rows > 1 or is_named(is_table)
         ) as stands_alone
@@ -65,7 +66,7 @@ banded as (
     select
         kept.*,
         nested.doc_id is not null as is_nested,
-        coalesce(y0 + overlap_slack() >= max(y1) over above, true) as opens_band
+        coalesce(y0 + overlap_tolerance() >= max(y1) over above, true) as opens_band
     from kept
     left join nested using (doc_id, fragment_id)
     window above as (

@@ -18,8 +18,8 @@ compared as (
         coalesce(own.wording = upper_row.wording, false) as is_same,
         own.numbers_columns or is_same and (
             own.stands_out or upper_row.stands_out
-            or own.is_under_merges and not own.has_anchor
-            or not own.has_figures and (own.row = 0 or own.is_under_merges or not own.has_anchor)
+            or own.is_under_merges and not own.has_label
+            or not own.has_figures and (own.row = 0 or own.is_under_merges or not own.has_label)
         ) as repeats
     from link_candidates
     join styled as own using (doc_id, fragment_id)
@@ -46,14 +46,14 @@ headers as (
         own.n_header_rows,
         -- Under a plain row of the same headings, a row without figures is the tail of a record.
         if(own.is_grouped, least(own.n_header_rows, above.n_header_rows), 1) as n_compared,
-        read_alike(own.letters, above.letters) as is_alike,
+        headers_match(own.letters, above.letters) as is_alike,
         not (own.stands_out or own.is_grouped) as is_plain_header
     from link_candidates
     join part_headers as own using (doc_id, fragment_id)
     left join part_headers as above
         on above.doc_id = own.doc_id and above.fragment_id = up.fragment_id
     -- Tiers of headings also differ from no header at all.
-    where above.doc_id is not null or is_loose and own.is_grouped and own.n_header_rows > 1
+    where above.doc_id is not null or is_unruled and own.is_grouped and own.n_header_rows > 1
 )
 
 select

@@ -1,4 +1,4 @@
--- A fragment, with the stretch of the page that the text of each of its columns covers. Without
+-- A fragment, with the left and right ends of the text in each of its columns. Without
 -- rules, this is all that places a column. Documents in which every table is ruled need none.
 with columns as (
     select doc_id, fragment_id, col_edges, unnest(range(n_cols))::integer as col
@@ -27,7 +27,7 @@ select
         col: col,
         x0: coalesce(x0, col_edges[col + 1]),
         x1: coalesce(x1, col_edges[col + 2]),
-        is_vague: coalesce(n_filled, 0) < 2 -- a heading alone need not stand over its figures
+        is_uncertain: coalesce(n_filled, 0) < 2 -- a heading alone need not stand over its figures
     } order by col) as extents
 from columns
 left join written using (doc_id, fragment_id, col)

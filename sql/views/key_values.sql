@@ -1,4 +1,4 @@
--- A label in a sheet's key-value block, with what stands after it: in its own cell, or to its right.
+-- A label in a sheet's key-value block, with the text after it: in its own cell, or to its right.
 create view key_values as
 with fields as (
     select
@@ -28,7 +28,7 @@ paired as (
     select
         *,
         count_if(is_key) over (partition by doc_id, block, sheet_row order by sheet_col) as pair,
-        if(is_key, nullif(halves.rest, ''), text) as said
+        if(is_key, nullif(halves.rest, ''), text) as content
     from marked
 )
 
@@ -36,8 +36,8 @@ select
     doc_id, block, sheet, sheet_row,
     min(sheet_col) as sheet_col,
     arg_min(coalesce(nullif(halves.label, ''), text), sheet_col) as key,
-    string_agg(said, ' ' order by sheet_col) as text,
-    try_cast(arg_min(said, sheet_col) filter (type = 1) as decimal(38, 10)) as value,
-    try_cast(arg_min(said[:10], sheet_col) filter (type = 2) as date) as date
+    string_agg(content, ' ' order by sheet_col) as text,
+    try_cast(arg_min(content, sheet_col) filter (type = 1) as decimal(38, 10)) as value,
+    try_cast(arg_min(content[:10], sheet_col) filter (type = 2) as date) as date
 from paired
 group by doc_id, block, sheet, sheet_row, pair;

@@ -7,11 +7,10 @@ from tablemill.engine.pdf.tables.fragment import Fragment
 from tablemill.engine.pdf.tables.grid import Grid
 
 CAPTION_WORD, NOTE_WORD = (
-    "|".join(re.escape(word.capitalize()) for word in lexicon.words(key))
-    for key in ("caption", "note")
+    lexicon.any_of(map(str.capitalize, lexicon.words(key))) for key in ("caption", "note")
 )
-TITLE = re.compile(rf"({CAPTION_WORD})\s*\S{{0,3}}\d")
-NOTES = re.compile(rf"({NOTE_WORD})\s*[:：]")
+TITLE = re.compile(rf"{CAPTION_WORD}\s*\S{{0,3}}\d")
+NOTES = re.compile(rf"{NOTE_WORD}\s*[:：]")
 
 
 def table_in_exhibit(fragment: Fragment) -> Grid | None:
