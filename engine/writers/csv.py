@@ -1,4 +1,4 @@
-"""CSV in which a document's text never becomes a spreadsheet's formula."""
+"""Write CSV in which a document's text never becomes a spreadsheet's formula."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,7 @@ NEEDS_CARE = re.compile(r'[-+=@\t,"\r\n]')
 
 
 def write_csv(tables: Sequence[Table]) -> bytes:
-    """An empty line parts the tables. Without the byte order mark, Excel misreads UTF-8."""
+    """Write the tables with an empty line between, and the byte order mark that Excel needs."""
     return "\n".join(map(_lines, tables)).encode("utf-8-sig")
 
 
@@ -25,7 +25,7 @@ def csv_field(text: str) -> str:
 
 
 def csv_line(fields: Iterable[str]) -> str:
-    """An empty line would be no row."""
+    """Join the fields. A lone empty field is quoted, since an empty line is not a row."""
     return (",".join(fields) or '""') + "\n"
 
 

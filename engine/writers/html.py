@@ -1,4 +1,4 @@
-"""A table as HTML, with its merged cells. A document's text is never taken for markup."""
+"""Write tables as HTML, with merged cells. A document's text is never taken for markup."""
 
 from collections.abc import Sequence
 from html import escape
@@ -23,7 +23,7 @@ def write_html(tables: Sequence[Table]) -> bytes:
 
 
 def table_html(table: Table) -> str:
-    """A `<table>` element, which needs no style sheet."""
+    """Make a `<table>` element, which needs no style sheet."""
     rows: list[list[str]] = [[] for _ in range(table.n_rows)]
     n_head = table.header_rows
     for cell in table.cells:

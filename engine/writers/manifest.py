@@ -1,4 +1,4 @@
-"""tables.json: the list of one document's tables."""
+"""Write tables.json, the list of one document's tables."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -16,8 +16,9 @@ def write_tables_json(
     files: Sequence[str | None],
     notes: Mapping[int, str] | None = None,
 ) -> bytes:
-    """`files` holds each table's path relative to tables.json, or None where it has no file.
+    """List the tables of one source.
 
+    `files` holds each table's path relative to tables.json, or None where it has no file.
     `notes` says, by a table's number, why a file is missing.
     """
     noted = {number: {"note": note} for number, note in (notes or {}).items()}
@@ -51,6 +52,6 @@ def _entry(table: Table, file: str | None) -> dict[str, object]:
 
 
 def _preview(table: Table) -> list[str]:
-    """The first row's first columns; a column that a merge covers is empty."""
+    """List the first texts of the first row. A column that a merge covers is empty."""
     texts = {cell.col: cell.text for cell in table.cells[:PREVIEW_COLUMNS] if cell.row == 0}
     return [texts.get(col, "") for col in range(min(table.n_cols, PREVIEW_COLUMNS))]

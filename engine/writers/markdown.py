@@ -1,4 +1,4 @@
-"""Tables in GitHub's Markdown, which has one header row and no merges."""
+"""Write tables in GitHub's Markdown, which has one header row and no merges."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -24,7 +24,7 @@ def _table(table: Table) -> str:
 
 
 def _rules(table: Table) -> list[str]:
-    """A column is aligned as its last text is."""
+    """Make the line under the header. Each column is aligned as its last text is."""
     aligns = {cell.col: cell.align for cell in table.cells if cell.text and cell.col_span == 1}
     return [RULES[aligns.get(col, "left")] for col in range(table.n_cols)]
 

@@ -57,7 +57,7 @@ class Table(NamedTuple):
 
     @property
     def title(self) -> str | None:
-        """The caption, over the unit of the figures if neither it nor the first rows state that."""
+        """Return the caption, and under it the unit if neither it nor the header states that."""
         if not self.unit:
             return self.caption
         top = takewhile(lambda cell: cell.row < max(self.header_rows, 1), self.cells)
@@ -70,7 +70,7 @@ class Table(NamedTuple):
         return [row.copy() for _ in range(self.n_rows)]
 
     def text_rows(self) -> list[list[str]]:
-        """The whole grid. A merged cell's text is in its first place, and the others are empty."""
+        """Lay the texts on the whole grid. A merged cell's text is in its first place only."""
         rows = self.blank_rows("")
         for cell in self.cells:
             rows[cell.row][cell.col] = cell.text

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from tablemill.engine.writers.unrounding import unrounded
+from tablemill.engine.writers.numbers import unrounded
 from tablemill.jobs.query.table import Cell
 
 if TYPE_CHECKING:

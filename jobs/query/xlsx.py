@@ -11,12 +11,17 @@ from duckdb import DuckDBPyRelation
 from rich.cells import cell_len
 
 from tablemill.engine.style import BOLD
-from tablemill.engine.writers.spreadsheet import Figure, is_held_exactly
 from tablemill.engine.writers.table import FormatLimitError
-from tablemill.engine.writers.xlsx.cells import BLANK, figure_content, truth_content
-from tablemill.engine.writers.xlsx.figures import DATE_FORMAT
-from tablemill.engine.writers.xlsx.styles import Format
-from tablemill.engine.writers.xlsx.workbook import Sheet, Workbook
+from tablemill.engine.writers.xlsx.cells import (
+    BLANK,
+    Figure,
+    figure_content,
+    is_held_exactly,
+    truth_content,
+)
+from tablemill.engine.writers.xlsx.styles import CellFormat
+from tablemill.engine.writers.xlsx.tables import DATE_FORMAT
+from tablemill.engine.writers.xlsx.workbook import Workbook, Worksheet
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.query.values import as_plain_text, fetch
 
@@ -35,7 +40,7 @@ def write_xlsx(relation: DuckDBPyRelation, file: IO[bytes]) -> int:
     widths = list(map(_width, zip(relation.columns, *first_rows, strict=True)))
     try:
         xml = cells.rows(relation.columns, chain(first_rows, rows))
-        workbook.add(Sheet("result", widths, xml, header_rows=1))
+        workbook.add(Worksheet("result", widths, xml, header_rows=1))
     except FormatLimitError as error:
         remedy = "Narrow the query, or write csv or parquet."
         raise JobError(f"The result does not fit in xlsx: {error}. {remedy}") from error
@@ -57,7 +62,7 @@ class CellWriter:
         }
 
     def rows(self, names: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[list[str]]:
-        bold = self._start(Format(style=BOLD))
+        bold = self._start(CellFormat(style=BOLD))
         yield [bold + self._text(name, 0, col) for col, name in enumerate(names)]
         for row, values in enumerate(rows, start=1):
             yield [self._cell(value, row, col) for col, value in enumerate(values)]
@@ -80,7 +85,7 @@ class CellWriter:
         if isinstance(value, Figure):
             if is_held_exactly(value):
                 code = _number_format(value)
-                return (self._start(Format(code)) if code else "") + figure_content(value)
+                return (self._start(CellFormat(code)) if code else "") + figure_content(value)
             self.n_kept_as_text += 1
         return self._text(as_plain_text(value), row, col)
 

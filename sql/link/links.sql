@@ -1,5 +1,5 @@
--- A candidate, and whether its parts are joined. Each reason that holds adds its weight, and the sum
--- must pass 1. Lengths are in points.
+-- A candidate, and whether its parts are joined. Each reason that holds adds its weight, and the
+-- sum must pass 1. Lengths are in points.
 with compared as (
     select
         *,

@@ -1,17 +1,16 @@
-"""Tables in order, with their captions and sections, as one file."""
+"""Write tables in order, with their captions and sections, as one Word file."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
-from tablemill.engine.writers.archive import Member, pack
-from tablemill.engine.writers.docx.base import Page
+from tablemill.engine.writers.docx.base import BaseDocument, WordPage, blank_document
 from tablemill.engine.writers.docx.fitting import is_too_wide, split_wide
-from tablemill.engine.writers.docx.grid import Grid
-from tablemill.engine.writers.docx.styles import CAPTION
-from tablemill.engine.writers.docx.template import STYLES_END, Template, load_template
-from tablemill.engine.writers.docx.text import plain_paragraphs
+from tablemill.engine.writers.docx.grid import WordTable
+from tablemill.engine.writers.docx.styles import CAPTION, StyleSheet, plain_paragraphs
 from tablemill.engine.writers.layout import PageLayout
-from tablemill.engine.writers.ooxml import encoded
+from tablemill.engine.writers.ooxml import Package, encoded, pack_parts
 from tablemill.engine.writers.table import Table
 
 NO_TABLES = plain_paragraphs("No tables were found.", "<w:p>")
@@ -20,19 +19,41 @@ GAP = "<w:p/>"
 # A section must end in a paragraph. One of full height could spill onto a blank page.
 THIN = '<w:spacing w:before="0" w:after="0" w:line="20" w:lineRule="exact"/>'
 
+BODY_START = b"<w:body>"
+STYLES_END = b"</w:styles>"
+
+
+@dataclass(frozen=True, eq=False)
+class PreparedDocument:
+    """What all the files of one page layout share, prepared once in each process."""
+
+    package: bytes  # every part but the styles and the body
+    styles_name: str
+    styles_start: bytes
+    main_name: str
+    main_start: bytes
+    styles: StyleSheet
+    page: WordPage
+    wide_page: WordPage
+
 
 def write_docx(tables: Sequence[Table], layout: PageLayout) -> bytes:
-    """A Word file that holds the tables in order. Equal arguments give equal bytes."""
+    """Make a Word file that holds the tables in order. Equal arguments give equal bytes."""
     template = load_template(layout)
     definitions: set[str] = set()
     slices = [part for table in tables for part in split_wide(table)]
-    document = template.document_member.ending_with(encoded(_body(slices, template, definitions)))
-    styles = _styles_member(template, frozenset(definitions))
-    return pack([*template.static_members, styles, document])
+    package = Package(template.package)
+    body = encoded(_body(slices, template, definitions))
+    package.add(template.main_name, chain([template.main_start], body))
+    styles = [template.styles_start, *encoded(sorted(definitions)), STYLES_END]
+    package.add(template.styles_name, styles)
+    return package.finish()
 
 
-def _body(tables: Sequence[Table], template: Template, definitions: set[str]) -> Iterator[str]:
-    """The body's XML. Adds the styles that it uses to `definitions`."""
+def _body(
+    tables: Sequence[Table], template: PreparedDocument, definitions: set[str]
+) -> Iterator[str]:
+    """Yield the body's XML, and add the styles that it uses to `definitions`."""
     pages = [_page_for(table, template) for table in tables] or [template.page]
     section = pages[0].first_section
     for index, table in enumerate(tables):
@@ -41,7 +62,7 @@ def _body(tables: Sequence[Table], template: Template, definitions: set[str]) ->
             section = pages[index].later_section
         elif index:
             yield GAP
-        grid = Grid(table, pages[index], template.styles)
+        grid = WordTable(table, pages[index], template.styles)
         definitions |= grid.style_definitions
         yield _caption(table, template)
         yield from grid.xml()
@@ -49,17 +70,46 @@ def _body(tables: Sequence[Table], template: Template, definitions: set[str]) ->
     yield f"{section}</w:body></w:document>"
 
 
-def _page_for(table: Table, template: Template) -> Page:
+def _page_for(table: Table, template: PreparedDocument) -> WordPage:
     return template.wide_page if is_too_wide(table, template.page) else template.page
 
 
-def _caption(table: Table, template: Template) -> str:
+def _caption(table: Table, template: PreparedDocument) -> str:
     if not (title := table.title):
         return ""
     style = f'<w:pStyle w:val="{template.styles.id_of(CAPTION)}"/>'
     return plain_paragraphs(title, f"<w:p><w:pPr>{style}<w:keepNext/></w:pPr>")
 
 
-@lru_cache(maxsize=256)
-def _styles_member(template: Template, definitions: frozenset[str]) -> Member:
-    return template.styles_member.ending_with([*encoded(sorted(definitions)), STYLES_END])
+def load_template(layout: PageLayout) -> PreparedDocument:
+    """Prepare the layout's template, or raise ValueError if it cannot be used."""
+    # A worker can outlive an edit to the template.
+    return _build(layout, layout.template.stat().st_mtime_ns if layout.template else 0)
+
+
+@lru_cache(maxsize=8)
+def _build(layout: PageLayout, _modified: int) -> PreparedDocument:
+    if layout.template is None:
+        return _prepare(blank_document(layout))
+    # Imported late, since python-docx is slow to import.
+    from tablemill.engine.writers.docx.user_template import read_template
+
+    return _prepare(read_template(layout.template, layout))
+
+
+def _prepare(base: BaseDocument) -> PreparedDocument:
+    styles, parts = StyleSheet(base.style_ids, base.text_size), dict(base.parts)
+    styles_xml, main_xml = parts.pop(base.styles_name), parts.pop(base.main_name)
+    own_styles = styles_xml.rpartition(STYLES_END)[0]
+    if not own_styles:  # an element without children has no end tag
+        own_styles = styles_xml.removesuffix(b"/>") + b">"
+    return PreparedDocument(
+        pack_parts(parts),
+        base.styles_name,
+        own_styles + styles.added_definitions.encode(),
+        base.main_name,
+        main_xml[: main_xml.index(BODY_START)] + BODY_START,
+        styles,
+        base.page,
+        base.wide_page,
+    )

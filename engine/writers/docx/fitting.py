@@ -1,4 +1,4 @@
-"""Fitting a table to the page: its columns' widths, and the heights that Word cannot find."""
+"""Fit a table to the page: its columns' widths, and the heights that Word cannot find."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from tablemill.engine.style import unpack_style
-from tablemill.engine.writers.docx.base import TWIPS_PER_POINT, Page
+from tablemill.engine.writers.docx.base import TWIPS_PER_POINT, WordPage
 from tablemill.engine.writers.table import Cell, Table
 
 MAX_COLUMNS = 63  # Word opens no file with a wider table
@@ -15,7 +15,7 @@ CELL_PADDING = 40  # twips; less than most sources have, so that a line that fit
 NARROWEST_COLUMN = 1.0  # points; a column of no width would vanish from the grid
 # Columns can lose this much to their smaller padding. Past it the page turns, then text shrinks.
 TIGHTEST_SQUEEZE = 0.85
-# A house style is worth some more wrapping, but not words and figures that break apart.
+# A template's style is worth some more wrapping, but not words and figures that break apart.
 TIGHTEST_TEMPLATE_SQUEEZE = 0.8
 
 # Generous estimates, in ems, of the room that text takes in a font that is not known.
@@ -26,30 +26,32 @@ USUAL_SIZE = 10.5  # points
 TALLEST_TURNED_CELL = 0.8  # of the page, leaving room for a caption and a header
 
 
-class Columns(NamedTuple):
+class FittedColumns(NamedTuple):
     edges: list[int]  # twips from the table's left side
     text_scale: float  # 0 leaves the size to the template
 
 
 def split_wide(table: Table) -> list[Table]:
-    """The table itself, or even slices of its columns that Word can open."""
+    """Return the table itself, or even slices of its columns that Word can open."""
     if table.n_cols <= MAX_COLUMNS:
         return [table]
     n_slices = math.ceil(table.n_cols / MAX_COLUMNS)
     cuts = [table.n_cols * index // n_slices for index in range(n_slices + 1)]
     first, *later = (
         table._replace(widths=table.widths[start:stop], cells=cells)
-        for (start, stop), cells in zip(pairwise(cuts), _deal(table.cells, cuts), strict=True)
+        for (start, stop), cells in zip(
+            pairwise(cuts), _slice_cells(table.cells, cuts), strict=True
+        )
     )
     return [first, *(each._replace(caption=None, unit=None) for each in later)]
 
 
-def is_too_wide(table: Table, page: Page) -> bool:
+def is_too_wide(table: Table, page: WordPage) -> bool:
     return sum(table.widths) * TWIPS_PER_POINT * TIGHTEST_SQUEEZE > page.text_width
 
 
-def fit_columns(widths: Sequence[float], page: Page, growth: float | None) -> Columns:
-    """The source's own widths, narrowed in proportion if they pass the margin.
+def fit_columns(widths: Sequence[float], page: WordPage, growth: float | None) -> FittedColumns:
+    """Take the source's own widths, narrowed in proportion if they pass the margin.
 
     `growth` is the size of a template's text over the source's. The columns widen with it as far
     as the page allows, and a table that is still too dense for it keeps its own sizes.
@@ -62,11 +64,11 @@ def fit_columns(widths: Sequence[float], page: Page, growth: float | None) -> Co
         text_scale = 1.0
     else:
         text_scale = max(math.floor(scale * 20), 1) / 20  # coarse steps keep the cached looks few
-    return Columns([round(edge * scale * TWIPS_PER_POINT) for edge in edges], text_scale)
+    return FittedColumns([round(edge * scale * TWIPS_PER_POINT) for edge in edges], text_scale)
 
 
-def least_heights(turned: Iterable[Cell], edges: Sequence[int], page: Page) -> dict[int, int]:
-    """Twips by row. Word grows a row to fit level text, but clips turned text."""
+def least_heights(turned: Iterable[Cell], edges: Sequence[int], page: WordPage) -> dict[int, int]:
+    """Find the twips that rows need for turned text, which Word clips. Level text grows a row."""
     heights: dict[int, int] = {}
     for cell in turned:
         length = _turned_length(cell, edges[cell.col + cell.col_span] - edges[cell.col])
@@ -89,8 +91,8 @@ def _ems(text: str) -> float:
     return sum(1 if letter >= FIRST_WIDE_LETTER else NARROW_LETTER for letter in text)
 
 
-def _deal(cells: Iterable[Cell], cuts: Sequence[int]) -> list[list[Cell]]:
-    """The cells of each slice, whose columns count from its own left side."""
+def _slice_cells(cells: Iterable[Cell], cuts: Sequence[int]) -> list[list[Cell]]:
+    """Sort the cells into slices, whose columns count from its own left side."""
     slices: list[list[Cell]] = [[] for _ in cuts[1:]]
     for cell in cells:
         first = bisect_right(cuts, cell.col) - 1
@@ -103,7 +105,7 @@ def _deal(cells: Iterable[Cell], cuts: Sequence[int]) -> list[list[Cell]]:
 
 
 def _clip(cell: Cell, start: int, stop: int) -> Cell:
-    """The part of a cell within some columns. Its text stays where the cell begins."""
+    """Cut a cell down to some columns. Its text stays where the cell begins."""
     if cell.col < start:
         cell = cell._replace(text="", style=0, run_lengths=None, run_styles=None)
     left, right = max(cell.col, start), min(cell.col + cell.col_span, stop)

@@ -1,4 +1,4 @@
-"""One table as a Word table.
+"""Write one table as a Word table.
 
 Word lists a merged cell in every row that it covers. Here A covers two rows and two columns:
 
@@ -11,20 +11,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 
 from tablemill.engine.style import ALL_SIDES, SIZE_SHIFT, unpack_style
-from tablemill.engine.writers.docx.base import Page
+from tablemill.engine.writers.docx.base import WordPage
+from tablemill.engine.writers.docx.cells import (
+    CELL_END,
+    DIRECTIONS,
+    CellContext,
+    CellXml,
+    cell_look,
+    mixed_cell,
+)
 from tablemill.engine.writers.docx.fitting import (
     CELL_PADDING,
     USUAL_SIZE,
     fit_columns,
     least_heights,
-)
-from tablemill.engine.writers.docx.looks import (
-    CELL_END,
-    DIRECTIONS,
-    Look,
-    Setting,
-    cell_look,
-    mixed_cell,
 )
 from tablemill.engine.writers.docx.styles import RULED, UNRULED, StyleSheet
 from tablemill.engine.writers.ooxml import escape
@@ -36,10 +36,10 @@ HEADED_LOOK = '<w:tblLook w:val="0420" w:firstRow="1" w:noVBand="1"/>'
 PLAIN_LOOK = '<w:tblLook w:val="0400" w:firstRow="0" w:noVBand="1"/>'
 
 
-class Grid:
+class WordTable:
     """A table's XML, with a slot for each position so that merges can be filled in any order."""
 
-    def __init__(self, table: Table, page: Page, styles: StyleSheet) -> None:
+    def __init__(self, table: Table, page: WordPage, styles: StyleSheet) -> None:
         self.style_definitions: set[str] = set()
         self._table, self._page = table, page
         is_ruled, usual_style = _usual_look(table.cells)
@@ -53,8 +53,8 @@ class Grid:
         self._table_style = styles.id_of(RULED if is_ruled else UNRULED)
         cells = iter(table.cells)
         head = islice(cells, bisect_left(table.cells, (table.header_rows,)))
-        self._place(head, Setting(styles, is_ruled, True, text_scale, usual_style))
-        self._place(cells, Setting(styles, is_ruled, False, text_scale, usual_style))
+        self._place(head, CellContext(styles, is_ruled, True, text_scale, usual_style))
+        self._place(cells, CellContext(styles, is_ruled, False, text_scale, usual_style))
 
     def xml(self) -> Iterator[str]:
         columns = "".join([f'<w:gridCol w:w="{width}"/>' for width in self._widths])
@@ -63,10 +63,10 @@ class Grid:
             yield f"{start}{''.join(slots)}</w:tr>"
         yield "</w:tbl>"
 
-    def _place(self, cells: Iterable[Cell], setting: Setting) -> None:
-        """The hot loop: a plain cell costs one look-up and one string."""
+    def _place(self, cells: Iterable[Cell], setting: CellContext) -> None:
+        """Fill the cells' slots. In this hot loop, a plain cell costs a look-up and a string."""
         slots, starts = self._slots, self._starts
-        looks: dict[tuple[int, int, int, str, str, int], Look] = {}
+        looks: dict[tuple[int, int, int, str, str, int], CellXml] = {}
         for cell in cells:
             row, col, rows, cols, text, style, runs, _, fill, sides, align, valign, angle, _ = cell
             if (look := looks.get(key := (style, fill, sides, align, valign, angle))) is None:
@@ -84,7 +84,7 @@ class Grid:
             if angle and text and angle in DIRECTIONS:
                 self._turned.append(cell)
 
-    def _merge(self, cell: Cell, look: Look) -> str:
+    def _merge(self, cell: Cell, look: CellXml) -> str:
         """Fill the rows that the cell covers below its first, and return its start."""
         start = _cell_start(self._edges[cell.col + cell.col_span] - self._edges[cell.col])
         if cell.col_span > 1:
@@ -116,7 +116,7 @@ class Grid:
 
 
 def _usual_look(cells: Sequence[Cell]) -> tuple[bool, int]:
-    """Whether most cells are boxed, and plain text of the median size."""
+    """Return whether most cells are boxed, and the style of plain text of the median size."""
     sample = cells[:: len(cells) // SAMPLE_SIZE | 1]  # an odd step seldom stays in one column
     n_boxed = sum([cell.borders & ALL_SIDES == ALL_SIDES for cell in sample])
     styles = sorted([cell.style for cell in sample if cell.style]) or [0]

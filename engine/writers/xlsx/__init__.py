@@ -1,4 +1,4 @@
-"""Excel files, as XML that is generated as text.
+"""Write Excel files, as XML that is generated as text.
 
 XlsxWriter takes milliseconds for each file, which is most of the work when every table has one.
 """

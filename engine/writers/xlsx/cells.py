@@ -1,12 +1,25 @@
-"""A cell's content as XML: the rest of an element that began as `<c r="B2" s="1"`."""
+"""Write a cell's content as XML: the rest of an element that began as `<c r="B2" s="1"`.
 
+A cell never holds a formula, a rounded number or a cut text.
+"""
+
+import math
 import re
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
-from decimal import Decimal
+from decimal import Context, Decimal
 
 from tablemill.engine.writers.ooxml import escape
-from tablemill.engine.writers.spreadsheet import SIGNIFICANT, Figure, check_text
+from tablemill.engine.writers.table import FormatLimitError
+
+MAX_ROWS = 1_048_576
+MAX_COLUMNS = 16_384
+MAX_TEXT = 32_767  # UTF-16 units
+SIGNIFICANT = Context(prec=15)  # the digits that a spreadsheet keeps
+FIRST_DAY = (1900, 3)  # spreadsheets disagree about the days before it
+MICROSECONDS_KEPT = 1000
+
+Figure = int | float | Decimal | date
 
 BLANK = "/>"
 DAY_ZERO = datetime(1899, 12, 30)
@@ -14,6 +27,31 @@ DAY = timedelta(days=1)
 # What XML cannot carry is spelled as in _x001B_, so text that looks like that is escaped too.
 UNCARRIED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 NEEDS_ESCAPES = re.compile(r"[\x00-\x1f\ufffe\uffff_&<>]")
+
+
+class SheetLimitError(FormatLimitError):
+    """The message says which of a sheet's limits the content is past."""
+
+
+def is_held_exactly(value: Figure) -> bool:
+    if isinstance(value, Decimal | int):
+        return SIGNIFICANT.plus(value) == value
+    if isinstance(value, float):
+        return math.isfinite(value)
+    if isinstance(value, datetime) and (value.tzinfo or value.microsecond % MICROSECONDS_KEPT):
+        return False
+    return (value.year, value.month) >= FIRST_DAY
+
+
+def check_size(n_rows: int, n_cols: int) -> None:
+    if n_rows > MAX_ROWS or n_cols > MAX_COLUMNS:
+        raise SheetLimitError(f"a sheet holds {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns")
+
+
+def check_text(text: str, row: int, col: int) -> None:
+    if 2 * len(text) > MAX_TEXT and len(text.encode("utf-16-le")) > 2 * MAX_TEXT:
+        place = f"row {row + 1}, column {col + 1}"
+        raise SheetLimitError(f"a cell holds {MAX_TEXT:,} characters, and {place} has more")
 
 
 class SharedStrings:
@@ -34,7 +72,7 @@ class SharedStrings:
 
 
 def figure_content(value: Figure) -> str:
-    """For a value that `is_held_exactly`. A date is the days since `DAY_ZERO`."""
+    """Write a value that `is_held_exactly`. A date becomes the days since `DAY_ZERO`."""
     if isinstance(value, Decimal):
         return f"><v>{SIGNIFICANT.normalize(value):f}</v></c>"
     if isinstance(value, datetime):
@@ -52,9 +90,3 @@ def sheet_escape(text: str) -> str:
     if not NEEDS_ESCAPES.search(text):
         return text
     return escape(UNCARRIED.sub(lambda match: f"_x{ord(match[0]):04X}_", text))
-
-
-def column_letters(col: int) -> str:
-    """0 is A, and 26 is AA."""
-    higher, last = divmod(col, 26)
-    return (column_letters(higher - 1) if higher else "") + chr(ord("A") + last)

@@ -1,4 +1,4 @@
-"""A workbook's styles.xml, in which a cell's format points to a font, a fill and a border."""
+"""Write a workbook's styles.xml, in which a cell's format points to a font, fill and border."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -21,8 +21,8 @@ APPLIED = " ".join(
 )
 
 
-class Format(NamedTuple):
-    """The fields are those of a table's `Cell`."""
+class CellFormat(NamedTuple):
+    """How a cell looks. Most fields are those of a `CellRecord`."""
 
     number_format: str | None = None
     style: int = 0
@@ -34,8 +34,8 @@ class Format(NamedTuple):
     wraps: bool = False
 
 
-class Numbering(dict[str, int]):
-    """Gives each distinct text the next number."""
+class ElementList(dict[str, int]):
+    """A list of distinct XML elements, which gives each new one the next index."""
 
     def __init__(self, first: Iterable[str] = ()) -> None:
         super().__init__((text, number) for number, text in enumerate(first))
@@ -49,12 +49,12 @@ class Numbering(dict[str, int]):
 
 class Styles:
     def __init__(self) -> None:
-        self._fills, self._number_formats = Numbering(RESERVED_FILLS), Numbering()
-        self._fonts, self._borders, self._formats = Numbering(), Numbering(), Numbering()
-        self.index(Format())  # the first of each list is what a bare cell has
+        self._fills, self._number_formats = ElementList(RESERVED_FILLS), ElementList()
+        self._fonts, self._borders, self._formats = ElementList(), ElementList(), ElementList()
+        self.index(CellFormat())  # the first of each list is what a bare cell has
 
-    def index(self, look: Format) -> int:
-        """What a cell's `s` attribute says."""
+    def index(self, look: CellFormat) -> int:
+        """Return the format's index, for a cell's `s` attribute."""
         code = look.number_format
         number_format = FIRST_OWN_NUMBER_FORMAT + self._number_formats[code] if code else 0
         return self._formats[
@@ -66,7 +66,7 @@ class Styles:
         ]
 
     def xml(self) -> str:
-        codes = Numbering(map(_number_format, self._number_formats.items()))
+        codes = ElementList(map(_number_format, self._number_formats.items()))
         return (
             f"{codes.listed('numFmts') if codes else ''}{self._fonts.listed('fonts')}"
             f"{self._fills.listed('fills')}{self._borders.listed('borders')}"

@@ -1,21 +1,42 @@
-"""A workbook with a sheet for each table, whose cells lie where they do in the catalog."""
+"""Write a workbook with a sheet for each table, whose cells lie where they do in the catalog.
 
+Numbers and dates are real ones, formatted to look as they were printed.
+"""
+
+import re
 from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
 
+from tablemill.engine.addresses import cell_address
 from tablemill.engine.style import visible_on
-from tablemill.engine.writers.spreadsheet import SheetLimitError
-from tablemill.engine.writers.table import Cell, FormatLimitError, Table
-from tablemill.engine.writers.xlsx.cells import BLANK, column_letters, figure_content
-from tablemill.engine.writers.xlsx.figures import figure_of
-from tablemill.engine.writers.xlsx.styles import Format
-from tablemill.engine.writers.xlsx.workbook import Sheet, Workbook
+from tablemill.engine.writers.numbers import NumberText, split_number, unrounded
+from tablemill.engine.writers.table import Cell, FormatLimitError, Reading, Table
+from tablemill.engine.writers.xlsx.cells import (
+    BLANK,
+    Figure,
+    SheetLimitError,
+    figure_content,
+    is_held_exactly,
+)
+from tablemill.engine.writers.xlsx.styles import CellFormat
+from tablemill.engine.writers.xlsx.workbook import Workbook, Worksheet
 
 POINTS_PER_CHARACTER = 5.0  # a little under the truth, since a number that does not fit shows ###
 PADDING = 0.7  # characters; Excel counts a cell's margins in its column's width
 
+SIGNS = re.compile(r"[-+−–－＋()（）\s]")
+OPENING_BRACKET = re.compile("[(（]")
+TIME = re.compile(r"\d[:：时]")
+DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+DATE_FORMAT = "yyyy-mm-dd"
+
 
 def write_xlsx(tables: Sequence[Table]) -> bytes:
-    workbook = Workbook()
+    workbook = Workbook(max(len(tables), 1))
+    if not tables:  # Excel opens no workbook without a sheet
+        workbook.add(Worksheet("No tables", [], []))
     for table in tables:
         try:
             workbook.add(_sheet(table, workbook))
@@ -25,23 +46,23 @@ def write_xlsx(tables: Sequence[Table]) -> bytes:
     return workbook.packed()
 
 
-def _sheet(table: Table, workbook: Workbook) -> Sheet:
+def _sheet(table: Table, workbook: Workbook) -> Worksheet:
     rows, merges = _placed(table, workbook)
     widths = [width / POINTS_PER_CHARACTER + PADDING for width in table.widths]
     header_rows = table.header_rows if table.header_rows < table.n_rows else 0
     name = f"Table {table.number}"
-    return Sheet(name, widths, rows, table.n_rows, header_rows, merges, table.title)
+    return Worksheet(name, widths, rows, table.n_rows, header_rows, merges, table.title)
 
 
 def _placed(table: Table, workbook: Workbook) -> tuple[list[list[str]], list[str]]:
-    """The hot loop. Gives the XML of each place in the grid, and the merged ranges."""
+    """Make the XML of each place in the grid, and list the merges. This is the hot loop."""
     rows, merges = table.blank_rows(BLANK), []
     starts: dict[tuple[object, ...], str] = {}
     for cell in table.cells:
         row, col, n_rows, n_cols, text, style, _, _, fill, sides, align, valign, angle, found = cell
         value, code = (found and figure_of(text, found)) or (None, None)
         if (start := starts.get(key := (code, style, fill, sides, align, valign, angle))) is None:
-            look = Format(code, visible_on(fill, style), *key[2:], wraps=not code)
+            look = CellFormat(code, visible_on(fill, style), *key[2:], wraps=not code)
             start = starts[key] = f' s="{workbook.styles.index(look)}"'
         if n_rows > 1 or n_cols > 1:
             merges.append(_merge(cell, rows, start + BLANK))
@@ -53,8 +74,55 @@ def _placed(table: Table, workbook: Workbook) -> tuple[list[list[str]], list[str
 
 
 def _merge(cell: Cell, rows: list[list[str]], blank: str) -> str:
-    """Each covered place takes the cell's format, since it draws its own part of the border."""
+    """Return a cell's range, and format each place in it, which draws its part of the border."""
     end_row, end_col = cell.row + cell.row_span, cell.col + cell.col_span
     for places in rows[cell.row : end_row]:
         places[cell.col : end_col] = [blank] * cell.col_span
-    return f"{column_letters(cell.col)}{cell.row + 1}:{column_letters(end_col - 1)}{end_row}"
+    return f"{cell_address(cell.row, cell.col)}:{cell_address(end_row - 1, end_col - 1)}"
+
+
+def figure_of(text: str, reading: Reading) -> tuple[Figure, str] | None:
+    """Return the value and a format like the text, or None if a digit, mark or time is lost."""
+    value, unit = reading
+    if isinstance(value, date):
+        return (value, DATE_FORMAT) if is_held_exactly(value) and not TIME.search(text) else None
+    shape = text.encode().translate(DIGITS_TO_ZERO)
+    code = _shape_format(shape, unit, value.adjusted() + 1 if value else 0, value < 0)
+    if not code:
+        return None
+    if (printed := unrounded(text, value)) is not value:
+        # Such a number was a double in its source, and may need 17 digits.
+        return (float(printed), code) if Decimal(repr(float(printed))) == printed else None
+    return (value, code) if is_held_exactly(value) else None
+
+
+@lru_cache(maxsize=4096)
+def _shape_format(
+    shape: bytes, unit: str | None, n_whole_digits: int, is_negative: bool
+) -> str | None:
+    """Make the format for a shape such as `(0,000.00)`. A column's numbers have few shapes."""
+    if not (number := split_number(shape.decode())):
+        return None
+    before, after = number.before, number.after
+    if SIGNS.sub("", before + after) != SIGNS.sub("", unit or ""):
+        return None
+    shown = _with_unit(_digit_places(number, n_whole_digits), before, after, unit)
+    return f"{shown};({shown})" if is_negative and OPENING_BRACKET.search(before) else shown
+
+
+def _digit_places(number: NumberText, n_whole_digits: int) -> str:
+    """CellFormat the digits. The last mark is decimal if the value's whole part fits before it."""
+    whole, fraction = number.numeral, ""
+    if number.tail and n_whole_digits <= sum(map(str.isdecimal, number.head)):
+        whole, fraction = number.head or "0", "." + "0" * len(number.tail)
+    return ("0" if whole.isdecimal() else "#,##0") + fraction
+
+
+def _with_unit(places: str, before: str, after: str, unit: str | None) -> str:
+    """Add the unit in quotes, so that it is shown and never applied."""
+    if not unit:
+        return places
+    unit = unit.replace('"', '"\\""')
+    if SIGNS.sub("", before):
+        return f'"{unit}{" " * before[-1].isspace()}"{places}'
+    return f'{places}"{" " * after[0].isspace()}{unit}"'

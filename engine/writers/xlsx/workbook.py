@@ -1,22 +1,24 @@
-"""Sheets of ready cells, put together as one file. Equal content gives equal bytes."""
+"""Put sheets of finished cells together as one Excel file. Equal content gives equal bytes."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from tablemill.engine.writers.archive import Member, OpenMember, compress, pack
+from tablemill.engine.addresses import column_letters
 from tablemill.engine.writers.ooxml import (
     DECLARATION,
     RELATIONSHIPS,
     SCHEMAS,
+    THEME,
+    Package,
     Part,
     encoded,
     listings,
+    pack_parts,
+    theme_xml,
 )
-from tablemill.engine.writers.spreadsheet import check_size
-from tablemill.engine.writers.theme import THEME, theme_xml
-from tablemill.engine.writers.xlsx.cells import SharedStrings, column_letters, sheet_escape
+from tablemill.engine.writers.xlsx.cells import SharedStrings, check_size, sheet_escape
 from tablemill.engine.writers.xlsx.styles import Styles
 
 NAMESPACES = f'xmlns="{SCHEMAS}/spreadsheetml/2006/main" xmlns:r="{RELATIONSHIPS}"'
@@ -27,7 +29,7 @@ WIDEST_COLUMN = 255  # characters
 LONGEST_TITLE = 120  # a page's header holds 255 characters, and each & is doubled
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     name: str  # holds nothing that XML or a reference would need escaped
     widths: Sequence[float]  # in characters
     rows: Iterable[Sequence[str]]  # each cell's XML after `<c r="B2"`
@@ -38,26 +40,29 @@ class Sheet(NamedTuple):
 
 
 class Workbook:
-    def __init__(self) -> None:
+    """An Excel file to which exactly `n_sheets` sheets are added."""
+
+    def __init__(self, n_sheets: int = 1) -> None:
         self.styles, self.strings = Styles(), SharedStrings()
         self._sheets: list[tuple[str, int]] = []
-        self._members: list[Member] = []
+        self._package = Package(_fixed_parts(n_sheets))
 
-    def add(self, sheet: Sheet) -> None:
+    def add(self, sheet: Worksheet) -> None:
         self._sheets.append((sheet.name, sheet.header_rows))
-        member = _opened(_sheet_part(len(self._sheets)), "worksheet")
-        self._members.append(member.ending_with(encoded(_sheet_xml(sheet))))
+        self._add_part(_sheet_part(len(self._sheets)), "worksheet", _sheet_xml(sheet))
 
     def packed(self) -> bytes:
-        if not self._sheets:  # Excel opens no workbook without one
-            self.add(Sheet("No tables", [], []))
-        styles = _styles_member(self.styles.xml())
-        texts = chain(self.strings.xml(), ["</sst>"])
-        strings = _opened(STRINGS, "sst").ending_with(encoded(texts))
-        return pack([*_frame(tuple(self._sheets)), styles, strings, *self._members])
+        self._add_part(MAIN, "workbook", [_workbook_xml(self._sheets)])
+        self._add_part(STYLES, "styleSheet", [self.styles.xml()])
+        self._add_part(STRINGS, "sst", self.strings.xml())
+        return self._package.finish()
+
+    def _add_part(self, part: Part, tag: str, content: Iterable[str]) -> None:
+        xml = chain([f"{DECLARATION}<{tag} {NAMESPACES}>"], content, [f"</{tag}>"])
+        self._package.add(f"xl/{part.name}", encoded(xml))
 
 
-def _sheet_xml(sheet: Sheet) -> Iterator[str]:
+def _sheet_xml(sheet: Worksheet) -> Iterator[str]:
     check_size(sheet.n_rows or 0, len(sheet.widths))
     letters = list(map(column_letters, range(len(sheet.widths))))
     extent = f'<dimension ref="A1:{letters[-1]}{sheet.n_rows}"/>' if sheet.n_rows else ""
@@ -67,7 +72,7 @@ def _sheet_xml(sheet: Sheet) -> Iterator[str]:
         row = str(number)
         placed = [f'<c r="{col}{row}"{cell}' for col, cell in zip(letters, cells, strict=True)]
         yield f'<row r="{row}">{"".join(placed)}</row>'
-    yield f"</sheetData>{_merges(sheet.merges)}{_title(sheet.title)}</worksheet>"
+    yield f"</sheetData>{_merges(sheet.merges)}{_title(sheet.title)}"
 
 
 def _view(header_rows: int) -> str:
@@ -99,9 +104,8 @@ def _title(title: str | None) -> str:
     return f"<headerFooter><oddHeader>{centred}</oddHeader></headerFooter>"
 
 
-@lru_cache(maxsize=256)
-def _frame(sheets: tuple[tuple[str, int], ...]) -> list[Member]:
-    """The parts that depend only on each sheet's name and header rows."""
+def _workbook_xml(sheets: Sequence[tuple[str, int]]) -> str:
+    """List the sheets, given each one's name and number of header rows."""
     listed = "".join(
         f'<sheet name="{name}" sheetId="{number}" r:id="rId{number}"/>'
         for number, (name, _) in enumerate(sheets, start=1)
@@ -112,28 +116,17 @@ def _frame(sheets: tuple[tuple[str, int], ...]) -> list[Member]:
         for index, (name, header_rows) in enumerate(sheets)
         if header_rows
     )
-    xml = (
+    return (
         f"<bookViews><workbookView/></bookViews><sheets>{listed}</sheets>"
-        f"{titles and f'<definedNames>{titles}</definedNames>'}</workbook>"
+        f"{titles and f'<definedNames>{titles}</definedNames>'}"
     )
-    return [*_fixed_parts(len(sheets)), _opened(MAIN, "workbook").ending_with([xml.encode()])]
 
 
 @lru_cache(maxsize=16)
-def _fixed_parts(n_sheets: int) -> list[Member]:
+def _fixed_parts(n_sheets: int) -> bytes:
     parts = [*map(_sheet_part, range(1, n_sheets + 1)), STYLES, STRINGS, THEME]
     files = listings("xl", MAIN, parts) | {f"xl/{THEME.name}": (DECLARATION + theme_xml()).encode()}
-    return [compress(name, xml) for name, xml in files.items()]
-
-
-@lru_cache(maxsize=256)
-def _styles_member(xml: str) -> Member:
-    return _opened(STYLES, "styleSheet").ending_with([xml.encode(), b"</styleSheet>"])
-
-
-@lru_cache(maxsize=16)
-def _opened(part: Part, tag: str) -> OpenMember:
-    return OpenMember(f"xl/{part.name}", f"{DECLARATION}<{tag} {NAMESPACES}>".encode())
+    return pack_parts(files)
 
 
 def _sheet_part(number: int) -> Part:

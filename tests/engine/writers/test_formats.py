@@ -11,10 +11,10 @@ from python_calamine import CalamineWorkbook
 from tablemill.engine.writers.csv import write_csv
 from tablemill.engine.writers.html import write_html
 from tablemill.engine.writers.markdown import write_markdown
-from tablemill.engine.writers.spreadsheet import SheetLimitError
 from tablemill.engine.writers.table import Reading
 from tablemill.engine.writers.xlsx import write_xlsx
-from tablemill.engine.writers.xlsx.figures import figure_of
+from tablemill.engine.writers.xlsx.cells import SheetLimitError
+from tablemill.engine.writers.xlsx.tables import figure_of
 from tests.engine.writers.reading import written
 from tests.engine.writers.samples import cell, plain_table, random_table, scoring_table, table
 

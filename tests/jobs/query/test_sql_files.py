@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 from python_calamine import CalamineWorkbook
 
-from tablemill.engine.writers import spreadsheet
+from tablemill.engine.writers.xlsx import cells
 from tests.jobs.sites import tablemill
 
 
@@ -84,7 +84,7 @@ def test_a_text_too_long_for_a_cell_leaves_no_file(ask, book):
 
 
 def test_the_header_counts_toward_a_sheets_rows(ask, book, monkeypatch):
-    monkeypatch.setattr(spreadsheet, "MAX_ROWS", 3)
+    monkeypatch.setattr(cells, "MAX_ROWS", 3)
     assert ask("from range(2)", "-o", book).exit_code == 0
     assert "a sheet holds 3 rows" in ask("from range(3)", "-o", book).stderr
     assert rows_of(book) == [["range"], [0], [1]]

@@ -1,4 +1,4 @@
-"""A user's template, read with python-docx: its styles, page and headers, without its body."""
+"""Read a user's template with python-docx: its styles, page and headers, without its body."""
 
 import io
 import zipfile
@@ -7,11 +7,13 @@ from pathlib import Path
 
 import docx
 from docx.document import Document
+from docx.enum.section import WD_ORIENTATION
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.opc.exceptions import OpcError
+from docx.section import Section
+from docx.shared import Cm, Length
 
-from tablemill.engine.writers.docx.base import BaseDocument
-from tablemill.engine.writers.docx.pages import page_choices
+from tablemill.engine.writers.docx.base import BaseDocument, WordPage
 from tablemill.engine.writers.docx.styles import TEXT
 from tablemill.engine.writers.layout import PageLayout
 from tablemill.engine.writers.ooxml import CONTENT_TYPES
@@ -22,8 +24,13 @@ STALE_PARTS = ("comments", "stylesWithEffects")
 # SyntaxError is the parent of lxml's parse errors.
 UNREADABLE = (OpcError, OSError, KeyError, ValueError, SyntaxError, zipfile.BadZipFile, zlib.error)
 
+# Columns would halve the room for a table, and a continuous section cannot turn the page.
+UNWANTED = "w:cols | w:type"
+# Only a file's first section has a title page and starts the page numbers.
+FIRST_SECTION_ONLY = "w:titlePg | w:pgNumType[@w:start]"
 
-def house_document(path: Path, layout: PageLayout) -> BaseDocument:
+
+def read_template(path: Path, layout: PageLayout) -> BaseDocument:
     try:
         return _described(_emptied(path), layout)
     except UNREADABLE as error:
@@ -34,7 +41,7 @@ def house_document(path: Path, layout: PageLayout) -> BaseDocument:
 
 
 def _emptied(path: Path) -> Document:
-    """The document with its first section's set-up, and nothing of its body."""
+    """Open the document, and keep only its first section's set-up of the body."""
     document = docx.Document(_as_document(path))
     body = document.element.body
     body.get_or_add_sectPr()
@@ -49,7 +56,7 @@ def _emptied(path: Path) -> Document:
 
 
 def _as_document(path: Path) -> io.BytesIO:
-    """A .dotx differs from a .docx only in one content type, which python-docx refuses."""
+    """Copy a .dotx as a .docx. They differ only in a content type, which python-docx refuses."""
     copy = io.BytesIO()
     with zipfile.ZipFile(path) as source, zipfile.ZipFile(copy, "w") as target:
         for name in source.namelist():
@@ -79,3 +86,43 @@ def _saved_parts(document: Document) -> dict[str, bytes]:
     document.save(saved)
     with zipfile.ZipFile(saved) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
+
+
+def page_choices(document: Document, layout: PageLayout) -> tuple[WordPage, WordPage]:
+    """Return the document's own page and the page for wide tables. This alters its section."""
+    section = document.sections[0]
+    width = section.page_width or Cm(layout.width)
+    height = section.page_height or Cm(layout.height)
+    _remove(document, UNWANTED)
+    sizes = [(width, height), (max(width, height), min(width, height))]
+    first = [_section_xml(document, *size) for size in sizes]
+    _remove(document, FIRST_SECTION_ONLY)
+    own, wide = (
+        WordPage(*_text_area(section, *size), xml, _section_xml(document, *size))
+        for size, xml in zip(sizes, first, strict=True)
+    )
+    return own, wide
+
+
+def _remove(document: Document, path: str) -> None:
+    section = document.element.body.sectPr
+    for element in section.xpath(path):
+        section.remove(element)
+
+
+def _section_xml(document: Document, width: Length, height: Length) -> str:
+    section = document.sections[0]
+    section.page_width, section.page_height = width, height
+    section.orientation = WD_ORIENTATION.LANDSCAPE if width > height else WD_ORIENTATION.PORTRAIT
+    xml: str = document.part.blob.decode()
+    return xml[xml.index("<w:sectPr") : xml.rindex("</w:body>")]
+
+
+def _text_area(section: Section, width: Length, height: Length) -> tuple[int, int]:
+    across = _twips(section.left_margin) + _twips(section.right_margin) + _twips(section.gutter, 0)
+    down = _twips(section.top_margin) + _twips(section.bottom_margin)
+    return width.twips - across, height.twips - down
+
+
+def _twips(margin: Length | None, default: int = 1440) -> int:
+    return default if margin is None else abs(margin.twips)

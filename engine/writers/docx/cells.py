@@ -1,4 +1,4 @@
-"""The XML around a cell's text, built once for each distinct look."""
+"""Build the XML around a cell's text, once for each distinct look."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,11 +14,14 @@ from tablemill.engine.style import (
     RISING_DIAGONAL,
     TOP,
 )
-from tablemill.engine.writers.docx.styles import HEADING, LINE, TEXT, StyleSheet
-from tablemill.engine.writers.docx.text import (
+from tablemill.engine.writers.docx.styles import (
+    HEADING,
+    LINE,
     RUN_END,
     SHIFTED,
+    TEXT,
     TEXT_START,
+    StyleSheet,
     mixed_paragraphs,
     printed_style,
     run_properties,
@@ -37,7 +40,7 @@ BORDER_TAGS = {  # in the schema's order
 }
 
 
-class Setting(NamedTuple):
+class CellContext(NamedTuple):
     """What a cell's XML depends on besides the cell."""
 
     styles: StyleSheet
@@ -47,8 +50,8 @@ class Setting(NamedTuple):
     usual_style: int  # for empty cells, so that what is typed there matches the rest
 
 
-class Look(NamedTuple):
-    """Each form of a cell, from after its width and spans."""
+class CellXml(NamedTuple):
+    """The pieces of XML that follow a cell's width and spans, for one look."""
 
     before_text: str
     line_break: str
@@ -61,8 +64,8 @@ class Look(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def cell_look(
-    setting: Setting, style: int, fill: int, borders: int, align: str, valign: str, angle: int
-) -> Look:
+    setting: CellContext, style: int, fill: int, borders: int, align: str, valign: str, angle: int
+) -> CellXml:
     printed = printed_style(style or setting.usual_style, fill, setting.text_scale)
     inherited = _paragraph_style(setting, printed)
     named = setting.styles.paragraph_style(HEADING if setting.is_header else TEXT, inherited)
@@ -70,7 +73,7 @@ def cell_look(
     paragraph = f'<w:p><w:pPr><w:pStyle w:val="{named.style_id}"/>{justify}</w:pPr>'
     text_start = f"{paragraph}<w:r>{run_properties(printed, inherited)}{TEXT_START}"
     properties = _borders(borders, setting.is_ruled) + _surface(fill, angle, valign) + "</w:tcPr>"
-    return Look(
+    return CellXml(
         before_text=properties + text_start,
         line_break=f"{RUN_END}</w:p>{text_start}",
         empty=f"{properties}{paragraph}</w:p></w:tc>",
@@ -81,8 +84,8 @@ def cell_look(
     )
 
 
-def mixed_cell(cell: Cell, look: Look, text_scale: float) -> str:
-    """A cell whose style changes within its text."""
+def mixed_cell(cell: Cell, look: CellXml, text_scale: float) -> str:
+    """Write a cell whose style changes within its text."""
     runs = ((text, printed_style(style, cell.fill, text_scale)) for text, style in _runs(cell))
     paragraphs = mixed_paragraphs(runs, look.paragraph_start, look.paragraph_style)
     return f"{look.properties}{paragraphs}</w:tc>"
@@ -96,15 +99,15 @@ def _runs(cell: Cell) -> Iterator[tuple[str, int]]:
     yield cell.text[start:], style  # text is kept even where the runs fall short of it
 
 
-def _paragraph_style(setting: Setting, printed: int) -> int:
-    """A small mark at the start of a cell says nothing about the text that follows it."""
+def _paragraph_style(setting: CellContext, printed: int) -> int:
+    """Choose a paragraph's style. A raised or lowered mark at its start does not set it."""
     if printed & SHIFTED:
         return printed_style(setting.usual_style, NO_COLOR, setting.text_scale)
     return printed
 
 
 def _borders(drawn: int, is_ruled: bool) -> str:
-    """Nothing, where the table's style draws the same."""
+    """Write a cell's borders, unless the table's style draws the same."""
     if drawn == (ALL_SIDES if is_ruled else 0):
         return ""
     sides = (

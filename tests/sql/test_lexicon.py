@@ -1,0 +1,57 @@
+"""A language is added to the SQL stages by adding rows to the lexicon, and nothing else."""
+
+from collections.abc import Iterator
+from datetime import date
+
+import pyarrow as pa
+import pytest
+
+from tablemill.engine import lexicon
+from tablemill.jobs.stages.steps import StepRunner, lexicon_macros
+
+MONTHS = "janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
+ADDED = {
+    "caption": ["tableau", "tab."],
+    "total": ["somme"],
+    "months": MONTHS.split(),
+    "patterns": {"continued": [r"\(suite\)"], "total_label": ["^somme"], "unit": ["d'euros"]},
+}
+
+
+@pytest.fixture(scope="module")
+def runner() -> Iterator[StepRunner]:
+    texts = ["5 février 2024", "12 d'euros"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(lexicon.LANGUAGES, "added", ADDED)
+        lexicon_macros.cache_clear()
+        runner = StepRunner({"texts": pa.table({"text": texts, "plain": texts})})
+    lexicon_macros.cache_clear()
+    with runner:
+        yield runner
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("select is_caption('Tableau 3'), is_caption('Tab.3')", (True, True)),
+        ("select is_caption('Tableaux'), is_caption('Tabs 3')", (False, False)),
+        ("select is_caption('表3'), is_caption('表明')", (True, False)),
+        ("select says_continued('Tableau 3 (suite)'), says_continued('la suite')", (True, False)),
+        ("select says_total('Somme'), is_plain_total('Somme :')", (True, True)),
+        ("select day_first from read_dates('texts')", (date(2024, 2, 5),)),
+        ("select value, unit from read_numbers('texts')", (12, "d'euros")),
+    ],
+)
+def test_the_words_of_an_added_language_are_read(
+    runner: StepRunner, query: str, expected: tuple[object, ...]
+) -> None:
+    assert runner.db.execute(query).fetchall() == [expected]
+
+
+def test_every_language_has_twelve_months_or_none() -> None:
+    assert {len(language.get("months", ())) for language in lexicon.LANGUAGES.values()} == {0, 12}
+
+
+def test_a_missing_key_is_an_error_and_not_a_pattern_that_matches_everything() -> None:
+    with pytest.raises(ValueError, match="lacks a key"):
+        lexicon.pattern("no_such_key")
