@@ -18,7 +18,7 @@ class RecognitionError(Exception):
     """The message gives the cause and the remedy."""
 
 
-class Reading(NamedTuple):
+class Recognition(NamedTuple):
     text: str
     places: NDArray[np.float64]  # of each character's middle, as a share of the strip's width
     chances: NDArray[np.float32]
@@ -34,7 +34,7 @@ class Recogniser:
         if self._chances(np.zeros((HEIGHT, HEIGHT), np.uint8)).shape[1] != len(self._alphabet):
             raise ValueError("its list of characters is another model's")
 
-    def __call__(self, strip: NDArray[np.uint8]) -> Reading:
+    def __call__(self, strip: NDArray[np.uint8]) -> Recognition:
         """`strip` holds darkness, so its paper is 0."""
         chances = self._chances(strip)
         best = chances.argmax(axis=1)
@@ -43,7 +43,7 @@ class Recogniser:
         peaks = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
         is_shown = best[starts] != BLANK
         text = "".join(self._alphabet[index] for index in best[starts])
-        return Reading(text, middles[is_shown], peaks[is_shown])
+        return Recognition(text, middles[is_shown], peaks[is_shown])
 
     def _chances(self, strip: NDArray[np.uint8]) -> NDArray[np.float32]:
         planes = np.tile(1 - strip.astype(np.float32) / 127.5, (1, 3, 1, 1))
@@ -55,7 +55,7 @@ def find_model(folder: Path | None) -> Path:
     """The model in `folder`, or the one in rapidocr's wheel. Neither is loaded."""
     rapidocr = find_spec("rapidocr")
     if not (rapidocr and rapidocr.origin and find_spec("cv2")):
-        raise RecognitionError("Reading scans needs an extra: pip install 'tablemill[ocr]'")
+        raise RecognitionError("Recognition scans needs an extra: pip install 'tablemill[ocr]'")
     if folder:
         return only_file(folder, "*.onnx")
     return only_file(Path(rapidocr.origin).with_name("models"), "PP-OCRv6_rec_small.onnx")

@@ -20,7 +20,7 @@ READ_AHEAD = 60_000  # glyphs and shapes: some forty pages
 PAGE_WEIGHT = 500  # that even an empty page counts for
 
 
-class Reading(NamedTuple):
+class LoadedPage(NamedTuple):
     number: int
     page: Page | str  # or why it cannot be read
     scan_reason: str | None = None
@@ -50,16 +50,16 @@ def extract_pages(
     return bundle.packed()
 
 
-def read_ahead(pdf: Pdf, numbers: Iterable[int]) -> Iterator[Reading]:
+def read_ahead(pdf: Pdf, numbers: Iterable[int]) -> Iterator[LoadedPage]:
     """Never past a scan, whose recognition may use up the time for which `numbers` last."""
     run, weight = [], 0
     for number in numbers:
         try:
             page = pdf.read(number)
-            run.append(Reading(number, page, reason_for_ocr(page, has_tables=False)))
+            run.append(LoadedPage(number, page, reason_for_ocr(page, has_tables=False)))
             weight += len(page.glyphs) + len(page.shapes) + PAGE_WEIGHT
         except Exception as error:  # noqa: BLE001
-            run.append(Reading(number, page_fault(error)))
+            run.append(LoadedPage(number, page_fault(error)))
         if weight >= READ_AHEAD or run[-1].scan_reason:
             yield from run
             run, weight = [], 0

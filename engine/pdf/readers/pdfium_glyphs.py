@@ -27,22 +27,22 @@ def read_glyphs(text_page: int, objects: Array, display: Matrix) -> Array:
     floats, doubles = np.empty(6, np.float32), np.empty(2, np.float64)
     ints, name = np.empty(4, np.int32), np.empty(128, np.uint8)
     glyphs, n = np.empty(api.count_chars(text_page) + 1, GLYPH), 0
-    pen = glyphs[-1]  # what the glyphs of the current text object share
-    owner, font, flags, pen.layer, is_shown = 0, 0, 0, 0, False
+    shared = glyphs[-1]  # what the glyphs of the current text object share
+    owner, font, flags, shared.layer, is_shown = 0, 0, 0, 0, False
     for i in range(len(glyphs) - 1):
         if api.is_generated(text_page, i):
             continue
         handle = api.get_char_object(text_page, i)
         if handle != owner:
-            owner, pen.layer = handle, layer_near(objects, handle, pen.layer)
+            owner, shared.layer = handle, layer_near(objects, handle, shared.layer)
             if api.get_font(handle) != font:
                 font = api.get_font(handle)
                 length = api.get_font_name(font, name.ctypes.data, len(name))
                 flags = font_flags(name[:length]) if length <= len(name) else 0
-            is_shown = dip_pen(pen, objects[pen.layer], flags, floats, ints)
+            is_shown = set_style(shared, objects[shared.layer], flags, floats, ints)
         if not is_shown:
             continue
-        glyphs[n] = pen
+        glyphs[n] = shared
         glyph = glyphs[n]
         glyph.code = api.get_unicode(text_page, i)
         if glyph.code == 2 and api.is_line_end_hyphen(text_page, i):
@@ -66,15 +66,15 @@ def layer_near(objects: Array, handle: int, last: int) -> int:
 
 
 @kernel
-def dip_pen(pen: Record, found: Record, flags: int, floats: Array, ints: Array) -> bool:
-    """Give the pen a text object's style. False if the object is clipped away."""
+def set_style(shared: Record, found: Record, flags: int, floats: Array, ints: Array) -> bool:
+    """Give a glyph its text object's style. False if the object is clipped away."""
     matrix = compose(own_matrix(found.handle, floats), as_matrix(found.outer))
     api.get_font_size(found.handle, floats.ctypes.data)
-    pen.angle, pen.size, leans = text_pose(matrix, np.float64(floats[0]))
+    shared.angle, shared.size, leans = text_pose(matrix, np.float64(floats[0]))
     mode = api.get_render_mode(found.handle)
     color = ink_color(found.handle, mode == STROKED, ints)
-    pen.hidden = mode == INKLESS or color == NO_COLOR
-    pen.style = max(color, 0) | flags | BOLD * (mode == FILLED_AND_STROKED) | ITALIC * leans
+    shared.hidden = mode == INKLESS or color == NO_COLOR
+    shared.style = max(color, 0) | flags | BOLD * (mode == FILLED_AND_STROKED) | ITALIC * leans
     x0, y0, x1, y1 = shown_bounds(found, floats)
     return x0 <= x1 and y0 <= y1
 

@@ -11,7 +11,7 @@ from tablemill.engine.arrays import Box
 from tablemill.engine.pdf.readers.geometry import apply_to_box, intersect
 
 
-class Veil(NamedTuple):
+class Visibility(NamedTuple):
     """What lets ink through to the page."""
 
     clip: Box
@@ -20,34 +20,34 @@ class Veil(NamedTuple):
     blends: bool = False
 
 
-class VeiledDevice(PDFTextDevice):
+class ClippingDevice(PDFTextDevice):
     def __init__(self, resources: PDFResourceManager, page_box: Box) -> None:
         super().__init__(resources)
-        self.veil = Veil(page_box)
+        self.visibility = Visibility(page_box)
 
 
 class Interpreter(PDFPageInterpreter):
-    """Keeps its device's veil. pdfminer finds each operator's method by its name."""
+    """Keeps its device's visibility. pdfminer finds each operator's method by its name."""
 
-    device: VeiledDevice
+    device: ClippingDevice
 
     def get_current_state(self) -> Any:
-        return super().get_current_state(), self.device.veil
+        return super().get_current_state(), self.device.visibility
 
     def set_current_state(self, state: Any) -> None:
-        own, self.device.veil = state
+        own, self.device.visibility = state
         super().set_current_state(own)
 
     def do_gs(self, name: Any) -> None:
         states = dict_value(self.resources.get("ExtGState", {}))
-        state, veil = dict_value(states.get(literal_name(name), {})), self.device.veil
+        state, visibility = dict_value(states.get(literal_name(name), {})), self.device.visibility
         sets_blending = "BM" in state or "SMask" in state
         modes = {literal_name(state.get(key, "None")) for key in ("BM", "SMask")}
-        self.device.veil = Veil(
-            veil.clip,
-            num_value(state.get("CA", veil.stroke_alpha)),
-            num_value(state.get("ca", veil.fill_alpha)),
-            bool(modes - {"Normal", "None"}) if sets_blending else veil.blends,
+        self.device.visibility = Visibility(
+            visibility.clip,
+            num_value(state.get("CA", visibility.stroke_alpha)),
+            num_value(state.get("ca", visibility.fill_alpha)),
+            bool(modes - {"Normal", "None"}) if sets_blending else visibility.blends,
         )
 
     def do_W(self) -> None:
@@ -55,7 +55,9 @@ class Interpreter(PDFPageInterpreter):
         if numbers:
             xs, ys = numbers[::2], numbers[1::2]
             box = apply_to_box(self.ctm, (min(xs), min(ys), max(xs), max(ys)))
-            self.device.veil = self.device.veil._replace(clip=intersect(self.device.veil.clip, box))
+            self.device.visibility = self.device.visibility._replace(
+                clip=intersect(self.device.visibility.clip, box)
+            )
 
     def do_W_a(self) -> None:
         self.do_W()

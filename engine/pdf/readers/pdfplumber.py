@@ -19,7 +19,7 @@ from tablemill.engine.limits import check_objects
 from tablemill.engine.pdf.page import GLYPH, UNREADABLE, Page
 from tablemill.engine.pdf.readers import geometry, ink
 from tablemill.engine.pdf.readers.geometry import Matrix
-from tablemill.engine.pdf.readers.pdfminer_state import Interpreter, Veil, VeiledDevice
+from tablemill.engine.pdf.readers.pdfminer_state import ClippingDevice, Interpreter, Visibility
 from tablemill.engine.pdf.readers.visible import keep_visible
 from tablemill.engine.style import BOLD, ITALIC, NO_COLOR
 
@@ -82,7 +82,7 @@ def touches(glyph: tuple[Any, ...], clip: Box) -> bool:
     return bool(clip[0] - size <= x <= clip[2] + size and clip[1] - size <= y <= clip[3] + size)
 
 
-class Recorder(VeiledDevice):
+class Recorder(ClippingDevice):
     """Collects rows for the raw arrays."""
 
     ctm: Matrix
@@ -92,7 +92,7 @@ class Recorder(VeiledDevice):
         self.glyphs: list[tuple[Any, ...]] = []
         self.paints: list[tuple[Any, ...]] = []
         self.points: list[tuple[float, float, int]] = []
-        self.outer_states: list[tuple[Matrix, Veil]] = []
+        self.outer_states: list[tuple[Matrix, Visibility]] = []
         self.layer = self.render_mode = 0
 
     def next_layer(self) -> int:
@@ -101,13 +101,13 @@ class Recorder(VeiledDevice):
         return self.layer
 
     def begin_figure(self, name: str, bbox: Box, matrix: Matrix) -> None:
-        self.outer_states.append((self.ctm, self.veil))
+        self.outer_states.append((self.ctm, self.visibility))
 
     def end_figure(self, name: str) -> None:
-        self.ctm, self.veil = self.outer_states.pop()
+        self.ctm, self.visibility = self.outer_states.pop()
 
     def render_image(self, name: str, stream: Any) -> None:
-        box = geometry.intersect(self.veil.clip, geometry.apply_to_box(self.ctm, UNIT_SQUARE))
+        box = geometry.intersect(self.visibility.clip, geometry.apply_to_box(self.ctm, UNIT_SQUARE))
         self.paints.append((*box, 0, 0, NO_COLOR, NO_COLOR, self.next_layer(), False))
 
     def paint_path(
@@ -120,7 +120,7 @@ class Recorder(VeiledDevice):
             verb = VERBS.get(operator, geometry.CURVE_TO)
             self.points.append((*geometry.apply(self.ctm, x, y), verb))
         if path:
-            clip, stroke_alpha, fill_alpha, blends = self.veil
+            clip, stroke_alpha, fill_alpha, blends = self.visibility
             colors = (
                 seen_color(state.scolor, stroke_alpha) if stroke else NO_COLOR,
                 seen_color(state.ncolor, fill_alpha) if fill else NO_COLOR,
@@ -133,7 +133,7 @@ class Recorder(VeiledDevice):
         self.next_layer()
         start = len(self.glyphs)
         super().render_string(textstate, *rest)
-        if not any(touches(glyph, self.veil.clip) for glyph in self.glyphs[start:]):
+        if not any(touches(glyph, self.visibility.clip) for glyph in self.glyphs[start:]):
             del self.glyphs[start:]
 
     def render_char(
@@ -151,7 +151,7 @@ class Recorder(VeiledDevice):
         angle, size, leans = geometry.text_pose(matrix, float(fontsize))
         x, y = geometry.apply(matrix, 0.0, float(rise))
         advance = abs(width) * math.hypot(*matrix[:2])
-        color = seen_color(graphicstate.ncolor, self.veil.fill_alpha)
+        color = seen_color(graphicstate.ncolor, self.visibility.fill_alpha)
         style = max(color, 0) | ITALIC * leans
         style |= ink.font_flags(np.frombuffer(str(font.fontname).encode(), np.uint8))
         style |= BOLD * (self.render_mode == ink.FILLED_AND_STROKED)

@@ -10,7 +10,7 @@ from tablemill.engine.arrays import Array
 from tablemill.engine.pdf.page import GLYPH, SHAPE, Page, turned
 from tablemill.engine.pdf.scans.bitmap import DPI, MAX_PIXELS, Bitmap
 from tablemill.engine.pdf.scans.cleaning import levelled, print_of, without_seals
-from tablemill.engine.pdf.scans.lettering import Line, glyphs_of, recognise, usual_size
+from tablemill.engine.pdf.scans.lettering import RecognisedLine, glyphs_of, recognise, usual_size
 from tablemill.engine.pdf.scans.reading import read_lines, upright_view
 from tablemill.engine.pdf.scans.record import Scan
 from tablemill.engine.pdf.scans.ruling import find_ruling
@@ -41,7 +41,7 @@ class ScanReader:
     def _recognise(
         self, page: Page, darkness: Bitmap, rules: Bitmap, scale: float
     ) -> tuple[Array, Array]:
-        def read_strip(strip: Strip, letter: float) -> Line:
+        def read_strip(strip: Strip, letter: float) -> RecognisedLine:
             return recognise(strip, letter, load_recogniser(self._model))
 
         view = upright_view(darkness, rules, read_strip)
@@ -55,7 +55,7 @@ def has_good_layer(page: Page) -> bool:
     return len(page.glyphs) >= MIN_LAYER_GLYPHS and not reason_for_ocr(page, has_tables=True)
 
 
-def typeset(lines: list[Line]) -> tuple[Array, Array]:
+def typeset(lines: list[RecognisedLine]) -> tuple[Array, Array]:
     """The glyphs, and for each the chance of the weakest character in its line."""
     if not lines:
         return np.zeros(0, GLYPH), np.zeros(0, np.float32)

@@ -14,7 +14,7 @@ DPI = 200  # every length in this package is in pixels at this resolution
 MAX_PIXELS = 25_000_000  # about A1; a larger page is drawn coarser, which bounds time and memory
 
 
-class Area(NamedTuple):
+class PixelBox(NamedTuple):
     x: int
     y: int
     width: int
@@ -48,10 +48,10 @@ def _morphed(picture: Bitmap, operation: int, width: int, height: int) -> Bitmap
     return np.asarray(cv2.morphologyEx(picture, operation, np.ones((height | 1, width | 1), "u1")))
 
 
-def blots(mask: Bitmap) -> tuple[NDArray[Any], list[Area]]:
+def components(mask: Bitmap) -> tuple[NDArray[Any], list[PixelBox]]:
     """The connected parts of a mask: each pixel's number from 1, and each part's box."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-    return labels, [Area(*box) for box in stats[1:, :4].tolist()]
+    return labels, [PixelBox(*box) for box in stats[1:, :4].tolist()]
 
 
 def runs(profile: Bitmap) -> list[tuple[int, int]]:

@@ -3,7 +3,15 @@
 import cv2
 import numpy as np
 
-from tablemill.engine.pdf.scans.bitmap import Area, Bitmap, above, blots, closed, grown, opened
+from tablemill.engine.pdf.scans.bitmap import (
+    Bitmap,
+    PixelBox,
+    above,
+    closed,
+    components,
+    grown,
+    opened,
+)
 
 MIN_REDNESS = 30  # by which red exceeds green
 MIN_SEAL = 130
@@ -25,7 +33,9 @@ def without_seals(colours: Bitmap) -> Bitmap:
     """In grey. A seal is blank in the red channel, but so are red figures: use it only there."""
     grey: Bitmap = cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY)
     red, green, _ = cv2.split(colours)
-    labels, areas = blots(closed(above(cv2.subtract(red, green), MIN_REDNESS), SEAL_GAP, SEAL_GAP))
+    labels, areas = components(
+        closed(above(cv2.subtract(red, green), MIN_REDNESS), SEAL_GAP, SEAL_GAP)
+    )
     for label, area in enumerate(areas, 1):
         if is_seal(labels[area.window] == label):
             grey[area.window] = cv2.convertScaleAbs(red[area.window], alpha=255 / 200)
@@ -68,11 +78,11 @@ def print_of(grey: Bitmap) -> Bitmap:
     return darkness
 
 
-def dark_fills(grey: Bitmap) -> list[Area]:
+def dark_fills(grey: Bitmap) -> list[PixelBox]:
     dark = (grey < MAX_DARK_FILL).view(np.uint8)
     if not opened(dark, MIN_FILL[0], 5).any():
         return []
-    _, areas = blots(opened(closed(opened(dark, 5, 5), 41, 7), *MIN_FILL))
+    _, areas = components(opened(closed(opened(dark, 5, 5), 41, 7), *MIN_FILL))
     return [area for area in areas if is_flat(grey[area.window])]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablemill.engine.pdf.page import GLYPH, UNREADABLE
-from tablemill.engine.pdf.scans.bitmap import Area, runs
+from tablemill.engine.pdf.scans.bitmap import PixelBox, runs
 from tablemill.engine.pdf.scans.cleaning import SOLID
 from tablemill.engine.pdf.scans.strips import Strip
 from tablemill.models.recognition import HEIGHT, Recogniser
@@ -27,7 +27,7 @@ TALL_RISE, LOW_RISE, TAIL_DROP = 0.72, 0.5, 0.2
 LOW_LETTERS, TAILED = set("acegmnopqrsuvwxyz.,:;-"), set("gjpqy()[]{}@|Qруф")
 
 
-class Line(NamedTuple):
+class RecognisedLine(NamedTuple):
     strip: Strip
     text: str
     middles: NDArray[np.float64]  # of its characters, from the strip's left edge
@@ -35,7 +35,7 @@ class Line(NamedTuple):
     quarters: int = 0  # by which its strip was turned, about the corner of the page
 
 
-def recognise(strip: Strip, letter: float, recogniser: Recogniser) -> Line:
+def recognise(strip: Strip, letter: float, recogniser: Recogniser) -> RecognisedLine:
     _, _, width, height = strip.area
     side = int(max(height, letter) * MARGIN) + 1
     top = side + int(max(letter - height, 0) / 2)
@@ -45,14 +45,18 @@ def recognise(strip: Strip, letter: float, recogniser: Recogniser) -> Line:
     is_numeral = text.strip() == "一" and width > MIN_NUMERAL * letter
     if is_dash(strip.area, letter) and not (is_numeral or text.strip() in ("--", "——")):
         dash = "—" if width > letter else "-"
-        return Line(strip, dash, np.array([width / 2]), np.ones(1, np.float32))
+        return RecognisedLine(strip, dash, np.array([width / 2]), np.ones(1, np.float32))
     if not text.strip():
-        return Line(strip, chr(UNREADABLE), np.array([width / 2]), np.zeros(1, np.float32))
+        return RecognisedLine(
+            strip, chr(UNREADABLE), np.array([width / 2]), np.zeros(1, np.float32)
+        )
     kept = slice(len(text) - len(text.lstrip()), len(text.rstrip()))
-    return Line(strip, text[kept], places[kept] * padded.shape[1] - 2 * side, chances[kept])
+    return RecognisedLine(
+        strip, text[kept], places[kept] * padded.shape[1] - 2 * side, chances[kept]
+    )
 
 
-def is_dash(area: Area, letter: float) -> bool:
+def is_dash(area: PixelBox, letter: float) -> bool:
     return area.height <= MAX_DASH_HEIGHT * letter and area.width > 1.5 * area.height
 
 
@@ -67,16 +71,16 @@ def reach_of(text: str) -> tuple[float, float]:
     return LOW_RISE if set(text) <= LOW_LETTERS else TALL_RISE, TAIL_DROP * bool(TAILED & set(text))
 
 
-def size_of(line: Line) -> float:
+def size_of(line: RecognisedLine) -> float:
     return line.strip.area.height / sum(reach_of(line.text))
 
 
-def usual_size(lines: list[Line]) -> float:
+def usual_size(lines: list[RecognisedLine]) -> float:
     sizes = np.repeat([size_of(line) for line in lines], [len(line.text) for line in lines])
     return float(np.median(sizes))
 
 
-def glyphs_of(line: Line, usual: float) -> NDArray[np.void]:
+def glyphs_of(line: RecognisedLine, usual: float) -> NDArray[np.void]:
     """In pixels. Marks such as a dash say nothing of their size, so they take the usual one."""
     area, size = line.strip.area, size_of(line)
     if abs(size / usual - 1) < SAME_SIZE or size < usual / 2:
@@ -92,12 +96,12 @@ def glyphs_of(line: Line, usual: float) -> NDArray[np.void]:
     return glyphs
 
 
-def line_end(line: Line, size: float) -> float:
+def line_end(line: RecognisedLine, size: float) -> float:
     """A Chinese comma or full stop takes a whole em, and inks only the start of it."""
     return line.strip.area.width + 0.6 * size * (line.text[-1] in "，。、；：）！？")
 
 
-def part_words(glyphs: NDArray[np.void], line: Line, size: float) -> None:
+def part_words(glyphs: NDArray[np.void], line: RecognisedLine, size: float) -> None:
     """The model places characters roughly, so the ends of words are taken from the ink."""
     gaps = runs(line.strip.darkness.max(axis=0) <= SOLID)
     shown = [i for i, character in enumerate(line.text) if character != " "]

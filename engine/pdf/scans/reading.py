@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.engine.errors import IllegibleError
-from tablemill.engine.pdf.scans.bitmap import Bitmap, above, blots, closed, runs
+from tablemill.engine.pdf.scans.bitmap import Bitmap, above, closed, components, runs
 from tablemill.engine.pdf.scans.cleaning import SOLID
-from tablemill.engine.pdf.scans.lettering import Line
-from tablemill.engine.pdf.scans.strips import Strip, find_layout, lines_of
+from tablemill.engine.pdf.scans.lettering import RecognisedLine
+from tablemill.engine.pdf.scans.strips import Strip, find_strips, lines_of
 
-Recognise = Callable[[Strip, float], Line]  # takes the height of a tall letter too
+Recognise = Callable[[Strip, float], RecognisedLine]  # takes the height of a tall letter too
 
 SAMPLE_LINES = 6
 SAMPLE_LETTERS = 12
@@ -40,7 +40,7 @@ def upright_view(darkness: Bitmap, rules: Bitmap, recognise: Recognise) -> View:
     """The shapes of the strips tell which way the lines run, and the model which side is up."""
 
     def view(quarters: int) -> View:
-        return View(quarters, *find_layout(np.rot90(darkness, quarters), np.rot90(rules, quarters)))
+        return View(quarters, *find_strips(np.rot90(darkness, quarters), np.rot90(rules, quarters)))
 
     def trial(view: View) -> float:
         return legibility([recognise(strip, view.letter) for strip in sample_of(view)])
@@ -79,17 +79,17 @@ def sample_of(view: View) -> list[Strip]:
     ]
 
 
-def legibility(lines: list[Line]) -> float:
+def legibility(lines: list[RecognisedLine]) -> float:
     """The mean chance that a character is right, with each line weighed by its length."""
     widths = [line.strip.area.width for line in lines]
     return float(np.average(list(map(chance_of, lines)), weights=widths)) if lines else 1.0
 
 
-def chance_of(line: Line) -> float:
+def chance_of(line: RecognisedLine) -> float:
     return float(line.chances.mean())
 
 
-def read_lines(view: View, recognise: Recognise) -> list[Line]:
+def read_lines(view: View, recognise: Recognise) -> list[RecognisedLine]:
     lines = [line for block in view.blocks for line in read_block(block, view.letter, recognise)]
     phrases = [line for line in lines if is_phrase(line)]
     if sum(map(length_of, phrases)) >= MIN_JUDGED and legibility(phrases) < MIN_LEGIBILITY:
@@ -97,20 +97,22 @@ def read_lines(view: View, recognise: Recognise) -> list[Line]:
     return [line for line in lines if is_phrase(line) or chance_of(line) >= MIN_CHANCE]
 
 
-def is_phrase(line: Line) -> bool:
+def is_phrase(line: RecognisedLine) -> bool:
     """Long, and made of many marks, as the edge of a picture is not."""
     length = length_of(line)
-    return length >= MIN_PHRASE and len(blots(above(line.strip.darkness, SOLID))[1]) >= length / 2
+    return (
+        length >= MIN_PHRASE and len(components(above(line.strip.darkness, SOLID))[1]) >= length / 2
+    )
 
 
-def length_of(line: Line) -> float:
+def length_of(line: RecognisedLine) -> float:
     return line.strip.area.width / line.strip.area.height
 
 
-def read_block(block: Strip, letter: float, recognise: Recognise) -> list[Line]:
+def read_block(block: Strip, letter: float, recognise: Recognise) -> list[RecognisedLine]:
     """A tall block that reads badly may be a heading that is set sideways."""
 
-    def read(quarters: int) -> list[Line]:
+    def read(quarters: int) -> list[RecognisedLine]:
         strips = lines_of(block.turned(quarters), letter)
         return [recognise(strip, letter)._replace(quarters=quarters) for strip in strips]
 

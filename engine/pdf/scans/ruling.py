@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablemill.engine.pdf.page import HORIZONTAL, SHAPE, VERTICAL
-from tablemill.engine.pdf.scans.bitmap import Bitmap, above, blots, closed, grown, opened
+from tablemill.engine.pdf.scans.bitmap import Bitmap, above, closed, components, grown, opened
 
 FAINT = 22  # the darkness of the palest rule
 MIN_SHORT = 27  # the wall of a low row, or a stroke of a letter
@@ -55,7 +55,7 @@ def level_strokes(darkness: Bitmap) -> Strokes:
     short = even_ink(darkness, MIN_SHORT)
     lone = opened(short & (1 - opened(words, 1, MAX_DASH_WIDTH + 2)), MIN_SHORT, 1)
     pieces = even_ink(darkness, MIN_PIECE) | lone | dashes(words)
-    labels, areas = blots(short | opened(closed(pieces, MAX_BREAK, 1), MIN_SHORT, 1))
+    labels, areas = components(short | opened(closed(pieces, MAX_BREAK, 1), MIN_SHORT, 1))
     x, y, width, height = np.array(areas, np.float64).reshape(-1, 4).T
     girth = np.bincount(labels[labels > 0], minlength=len(areas) + 1)[1:] / width
     return Strokes(labels, y + height / 2, x, x + width, girth <= MAX_WIDTH)
@@ -75,7 +75,7 @@ def even_ink(darkness: Bitmap, length: int) -> Bitmap:
 
 def dashes(ink: Bitmap) -> Bitmap:
     """Thin marks that stand alone, as the parts of a dashed or worn rule do."""
-    labels, areas = blots(ink)
+    labels, areas = components(ink)
     is_dash = np.array(
         [False, *(a.height <= MAX_DASH_WIDTH and a.width <= MAX_DASH for a in areas)]
     )

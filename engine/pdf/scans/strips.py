@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.engine.pdf.scans.bitmap import Area, Bitmap, above, blots, closed, grown, runs
+from tablemill.engine.pdf.scans.bitmap import (
+    Bitmap,
+    PixelBox,
+    above,
+    closed,
+    components,
+    grown,
+    runs,
+)
 from tablemill.engine.pdf.scans.cleaning import SOLID
 
 USUAL_LETTER = 24
@@ -27,11 +35,11 @@ MAX_TOUCH = 0.12  # ink where two lines touch, as a share of that in their darke
 
 
 class Strip(NamedTuple):
-    area: Area
+    area: PixelBox
     darkness: Bitmap
 
     def part(self, left: int, top: int, right: int, bottom: int) -> "Strip":
-        area = Area(self.area.x + left, self.area.y + top, right - left, bottom - top)
+        area = PixelBox(self.area.x + left, self.area.y + top, right - left, bottom - top)
         return Strip(area, self.darkness[top:bottom, left:right])
 
     def turned(self, quarters: int) -> "Strip":
@@ -39,30 +47,30 @@ class Strip(NamedTuple):
         x, y, width, height = self.area
         for _ in range(quarters):
             x, y, width, height = y, -x - width, height, width
-        return Strip(Area(x, y, width, height), np.rot90(self.darkness, quarters))
+        return Strip(PixelBox(x, y, width, height), np.rot90(self.darkness, quarters))
 
     def trimmed(self) -> "Strip":
         ys, xs = np.nonzero(self.darkness > SOLID)
         return self.part(int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1)
 
 
-class Layout(NamedTuple):
+class PageStrips(NamedTuple):
     letter: float  # the height of a tall letter
     blocks: list[Strip]  # paragraphs, or the text of cells
 
 
-def find_layout(darkness: Bitmap, rules: Bitmap) -> Layout:
+def find_strips(darkness: Bitmap, rules: Bitmap) -> PageStrips:
     text = darkness * (1 - rules)
     ink = above(text, SOLID)
-    heights = [area.height for area in blots(ink)[1] if area.height in LETTER_HEIGHTS]
+    heights = [area.height for area in components(ink)[1] if area.height in LETTER_HEIGHTS]
     letter = float(np.percentile(heights, 80)) if heights else USUAL_LETTER
     smeared = closed(grown(ink, 3, 3), int(WORD_GAP * letter), int(STROKE_GAP * letter))
-    labels, areas = blots(smeared & (1 - rules))
+    labels, areas = components(smeared & (1 - rules))
     blocks = [
         Strip(area, text[area.window] * (labels[area.window] == label))
         for label, area in enumerate(areas, 1)
     ]
-    return Layout(letter, [block for block in blocks if block.darkness.max() > SOLID])
+    return PageStrips(letter, [block for block in blocks if block.darkness.max() > SOLID])
 
 
 def lines_of(block: Strip, letter: float) -> Iterator[Strip]:
@@ -115,7 +123,7 @@ def cut_down(strip: Strip, letter: float) -> list[Strip]:
     return [strip.part(0, 0, cut, height), strip.part(cut, 0, width, height)]
 
 
-def is_print(area: Area, letter: float) -> bool:
+def is_print(area: PixelBox, letter: float) -> bool:
     is_mark = area.width > MAX_SPECK * letter or area.height > MIN_LINE * letter
     is_streak = area.height < MAX_STREAK * letter and area.width > MAX_DASH * letter
     return is_mark and not is_streak and area.height <= MAX_TITLE * letter

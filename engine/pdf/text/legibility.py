@@ -13,7 +13,7 @@ MIN_OUTLINES = 150  # shapes that may be letters drawn as curves
 
 
 def reason_for_ocr(page: Page, has_tables: bool) -> str | None:
-    printed, hidden, unreadable, outlines, pictured = census(page.glyphs, page.shapes)
+    printed, hidden, unreadable, outlines, pictured = count_contents(page.glyphs, page.shapes)
     cover = pictured / max(page.width * page.height, 1.0)
     if unreadable >= max(MIN_UNREADABLE, MAX_UNREADABLE * (printed + hidden)):
         return "the text layer is unreadable"
@@ -27,7 +27,7 @@ def reason_for_ocr(page: Page, has_tables: bool) -> str | None:
 
 
 @kernel
-def census(glyphs: Array, shapes: Array) -> tuple[int, int, int, int, float]:
+def count_contents(glyphs: Array, shapes: Array) -> tuple[int, int, int, int, float]:
     printed = hidden = unreadable = outlines = 0
     for glyph in glyphs:
         if glyph.code != SPACE:
