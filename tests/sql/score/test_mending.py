@@ -99,7 +99,7 @@ class Spy:
             print(os.environ.get("ORT_DISABLE_TELEMETRY"))
 
 sys.meta_path.insert(0, Spy())
-import tablemill.jobs.stages
+import tablemill.jobs.stages.score
 """
 
 
