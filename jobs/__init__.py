@@ -1,1 +1,1 @@
-"""The command line, the stages, the store and the worker processes."""
+"""Run the jobs: the command line, the stages, the store and the worker processes."""

@@ -42,7 +42,7 @@ class Conversion(NamedTuple):
 
 
 def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], Parsed]:
-    """The catalog's relations for one file, and the parser's account of it."""
+    """Parse one file. Returns the catalog's relations for it, and the parser's reply."""
     check_reading_inputs(options)
     reply = reject_unread(parse(file.absolute(), options.anchored()))
     if isinstance(reply, Failure):
@@ -76,7 +76,10 @@ def convert(file: Path, output: Path, as_folder: bool, options: Options) -> Conv
 
 
 def default_output(file: Path, as_folder: bool, extension: str) -> Path:
-    """Never `<stem>.docx`, which is often the original that the PDF was printed from."""
+    """Name the output beside the source.
+
+    It is never `<stem>.docx`, which is often the original that the PDF was printed from.
+    """
     ending = "_tables" if as_folder else f"_tables.{extension}"
     room = MAX_NAME_BYTES - len("_tables.docx")  # no ending is longer
     stem = file.stem if len(os.fsencode(file.stem)) <= room else clipped(as_text(file.stem), room)
@@ -103,6 +106,7 @@ def _write_folder(folder: Path, name: str, tables: Sequence[Table], options: Opt
 
 
 def tables_of(derived: Mapping[str, pa.Table]) -> public.Tables:
+    """Turn one document's relations into the tables that `tablemill.read` returns."""
     stored = [
         each.name for each in fields(public.Table) if each.name in derived["tables"].column_names
     ]

@@ -21,7 +21,6 @@ from tablemill.jobs.user_files import parsed_toml, unicode_text
 
 HASH_DIGITS = 16  # enough to tell two versions of a file apart
 
-
 SHA256 = re.compile(f"[0-9a-fA-F]{{{HASH_DIGITS},64}}")
 
 
@@ -37,6 +36,8 @@ class Action(StrEnum):
 
 
 class Correction(NamedTuple):
+    """One entry of the corrections file."""
+
     action: Action
     document: str
     sha256: str  # its first digits will do
@@ -49,7 +50,7 @@ class Correction(NamedTuple):
 
     @property
     def mark(self) -> Mark | None:
-        """What extraction is told. A join is the link stage's business."""
+        """Return the area that extraction must take or drop. Joins are left to the link stage."""
         return self.area and Mark(self.page, self.action is Action.TABLE, self.area)
 
     def contradicts(self, other: "Correction") -> bool:
@@ -75,10 +76,12 @@ class Correction(NamedTuple):
 
 @dataclass(frozen=True)
 class Corrections:
+    """Looks up a run's corrections by source file."""
+
     by_name: Mapping[str, Sequence[Correction]]
 
     def about(self, root: str, path: str) -> tuple[Correction, ...]:
-        """In a fixed order, so that moving an entry in the file redoes nothing."""
+        """Return a document's corrections, sorted so that moving an entry redoes nothing."""
         names = (path, f"{root.rstrip('/')}/{path}")
         return tuple(sorted(found for name in names for found in self.by_name.get(name, ())))
 
@@ -87,7 +90,7 @@ ENTRIES = ", ".join(f"[[{action}]]" for action in Action)
 
 
 def read_corrections(path: Path) -> dict[str, list[Correction]]:
-    """By the name that each gives its document."""
+    """Read the corrections, grouped by the name that each gives its document."""
     corrections: dict[str, list[Correction]] = {}
     for place, action, fields in _entries(path):
         try:
@@ -111,7 +114,10 @@ def _entries(path: Path) -> Iterator[tuple[str, Action, dict[str, Any]]]:
 
 
 def _lines(text: str, opening: str) -> Iterator[str]:
-    """The lines that open so. tomllib does not say where a value came from."""
+    """Yield the place of each line that starts with `opening`.
+
+    tomllib does not say where a value came from.
+    """
     opens = re.compile(opening).match
     return (f"line {n}" for n, line in enumerate(text.split("\n"), start=1) if opens(line))
 
@@ -141,7 +147,10 @@ def _area(value: object) -> Box:
 
 
 def _add(new: Correction, earlier: list[Correction]) -> None:
-    """Lines that were pasted twice count once."""
+    """Add a correction, unless it contradicts an earlier one.
+
+    One that was pasted twice counts once.
+    """
     if new in earlier:
         return
     if rival := next(filter(new.contradicts, earlier), None):

@@ -1,8 +1,8 @@
-"""Why a job could not be done. In a run, one document's failure is a value and is not raised."""
+"""Define the errors that stop a job. In a run, one document's failure is a value instead."""
 
 
 class JobError(Exception):
-    """The message names the cause and the remedy."""
+    """A job cannot be done. The message names the cause and the remedy."""
 
 
 class ConversionError(JobError):
@@ -10,5 +10,5 @@ class ConversionError(JobError):
 
 
 def is_ctrl_c(error: Exception) -> bool:
-    """DuckDB turns a KeyboardInterrupt during a query into this, with no type of its own."""
+    """Tell whether Ctrl-C stopped a query. DuckDB has no exception class for that."""
     return type(error) is RuntimeError and error.args == ("Query interrupted",)

@@ -12,16 +12,14 @@ from tablemill.engine.writers.table import Table
 # Control characters, and those that reorder or break a line of a terminal.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
-
 STAGES = ("discover", "extract", "derive", "write", "publish")
-
 
 # Takes the number of documents to read and a way to count those done; shows them while it is open.
 Progress = Callable[[int, Callable[[], int]], AbstractContextManager[object]]
 
 
 def printable(text: str) -> str:
-    """One line that a terminal shows and does not obey."""
+    """Escape text into one line that a terminal shows and does not obey."""
     return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
@@ -54,7 +52,7 @@ class Problem(NamedTuple):
 
 @dataclass(frozen=True)
 class Summary:
-    """The counts include what this run took over from one that was cut short."""
+    """What a run did, with the work that it took over from one that was cut short."""
 
     documents: int  # new, changed or tried again
     failed: int

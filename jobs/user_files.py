@@ -19,16 +19,14 @@ from tablemill.jobs.errors import JobError
 
 MAX_NAME_BYTES = 255
 
-
 LINE_ENDS = re.compile(r"\r\n?")
 MAX_QUOTED = 100  # characters of a faulty line
-
 
 SQL_TYPES = {"text": "varchar", "number": "decimal(38, 10)", "integer": "bigint", "date": "date"}
 
 
 def as_text(path: str | os.PathLike[str]) -> str:
-    """Valid Unicode for any name: a byte that is not UTF-8 is spelled out, as in `\\xff`."""
+    """Turn any path into valid Unicode. A byte that is not UTF-8 is spelled out, as in `\\xff`."""
     return os.fsencode(path).decode(errors="backslashreplace")
 
 
@@ -46,7 +44,10 @@ def unicode_text(content: bytes, name: object) -> str:
 
 
 def parsed_toml(text: str, name: object) -> dict[str, Any]:
-    """A faulty line is quoted, which shows what an editor hides, such as a no-break space."""
+    """Parse TOML.
+
+    A faulty line is quoted, which shows what an editor hides, such as a no-break space.
+    """
     try:
         # Without a last newline, a mistake in the last line would have no line number.
         return tomllib.loads(text + "\n")
@@ -58,7 +59,10 @@ def parsed_toml(text: str, name: object) -> dict[str, Any]:
 
 
 def read_passwords(path: Path | None) -> list[str]:
-    """A space at either end may be part of a password or a slip, so both forms are tried."""
+    """Read one password from each line.
+
+    A space at either end may be part of a password or a slip, so both forms are tried.
+    """
     if path is None:
         return []
     if not path.is_file():
@@ -69,6 +73,8 @@ def read_passwords(path: Path | None) -> list[str]:
 
 @dataclass(frozen=True)
 class TomlEntry:
+    """A value of a TOML file that knows its place, so that a mistake can be pointed at."""
+
     value: object
     file: str
     keys: tuple[str, ...] = ()
@@ -90,7 +96,7 @@ class TomlEntry:
         return {key: self._inner(value, *self.keys, key) for key, value in self.value.items()}
 
     def items(self) -> list[Self]:
-        """A lone value stands for a list of one."""
+        """Return a list's items. A lone value stands for a list of one."""
         if not isinstance(self.value, list):
             return [self]
         *outer, key = self.keys
@@ -122,12 +128,13 @@ def read_toml(path: Path) -> TomlEntry:
 
 
 def value_group(pattern: str | None) -> int:
-    """The part of a match that is the value: the first group, or else all of it."""
+    """Return the group of a match that is the value: the first, or else the whole match."""
     outside_classes = re.sub(r"\\.|\[(?:\\.|[^]])*]", "_", pattern or "")
     return 1 if re.search(r"\((?!\?)|\(\?P?<", outside_classes) else 0
 
 
 def checked_pattern(entry: TomlEntry) -> str:
+    """Check a regular expression with DuckDB, which is what will apply it."""
     return _tried(entry, "select regexp_matches('', ?)", "a regular expression")
 
 
@@ -153,10 +160,10 @@ def _tried(entry: TomlEntry, query: str, what: str) -> str:
 
 
 def path_fits(path: str, pattern: str) -> bool:
-    """By the whole path, or by the file's name in any folder."""
+    """Match a pattern against the whole path, or against the file's name in any folder."""
     return fits(path, pattern) or fits(PurePosixPath(path).name, pattern)
 
 
 def fits(text: str | None, pattern: str) -> bool:
-    """Only * and ? are special, since names often hold brackets."""
+    """Match a pattern in which only * and ? are special, since names often hold brackets."""
     return fnmatchcase((text or "").casefold(), pattern.casefold().replace("[", "[[]"))

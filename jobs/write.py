@@ -55,7 +55,7 @@ class WriteTask(NamedTuple):
 
 @dataclass
 class BatchReport:
-    """A batch's counts, and only those of its documents that need a word."""
+    """A batch's counts, and those of its documents that had a problem."""
 
     n_documents: int = 0
     n_tables: int = 0
@@ -67,7 +67,7 @@ class BatchReport:
 def write(
     folder: Path, output: Path | None, where: str | None, single: bool, options: Options
 ) -> WriteSummary:
-    """Writing elsewhere only reads the store, so it takes no lock."""
+    """Write the chosen tables. Writing outside the store only reads it, and takes no lock."""
     watch, store = Stopwatch(), Store.existing(folder)
     request = WriteRequest(
         store, (output or store.output).resolve(), where, single, options.anchored()
@@ -98,7 +98,10 @@ def _check(request: WriteRequest) -> None:
 
 
 def _write_into_store(request: WriteRequest) -> list[BatchReport]:
-    """The catalog is published before and after, so that even a crash leaves it truthful."""
+    """Write into the store's own output folder.
+
+    The catalog is published before and after, so that even a crash leaves it truthful.
+    """
     with open_workspace(request.store) as workspace:
         with next_catalog(workspace, bind_record_views) as db:
             Ledger(db, request.store).adopt_shards()  # of a run that wrote its files, and died
@@ -141,7 +144,7 @@ def count_batches(db: DuckDBPyConnection) -> int:
 
 
 def batches(db: DuckDBPyConnection) -> Iterator[list[WriteTask]]:
-    """A batch lies within one shard."""
+    """Cut the chosen documents into batches, each within one shard."""
     batch: list[WriteTask] = []
     n_places = 0
     for task in map(WriteTask._make, fetched_rows(db.execute(sql.text("write/tasks")))):
@@ -155,6 +158,7 @@ def batches(db: DuckDBPyConnection) -> Iterator[list[WriteTask]]:
 
 
 def forget_files(db: DuckDBPyConnection, request: WriteRequest) -> None:
+    """Strike the files that are about to change from the ledger, so a run would redo them."""
     if not request.single:  # a run knows only the files of one table each
         changes = {"kinds": file_kinds(request.options), "formats": list(request.options.formats)}
         db.execute(sql.text("write/forget_files"), changes)
@@ -163,6 +167,7 @@ def forget_files(db: DuckDBPyConnection, request: WriteRequest) -> None:
 def enter_files(
     db: DuckDBPyConnection, request: WriteRequest, written: Sequence[BatchReport]
 ) -> None:
+    """Enter the written files in the ledger, so that the next run does not redo them."""
     if request.single:
         return
     blocked = [doc_id for batch in written for doc_id in batch.blocked]
@@ -175,6 +180,7 @@ def enter_files(
 
 
 def write_batch(tasks: Sequence[WriteTask], request: WriteRequest) -> BatchReport:
+    """Write some documents of one shard, from Parquet to their folders. A worker runs this."""
     written = BatchReport()
     for task, tables in _stored_tables(tasks, request):
         try:

@@ -1,4 +1,4 @@
-"""The commands as Python functions. `tablemill` exports them, and the names imported `as`.
+"""Offer the commands as Python functions. `tablemill` exports them, and the names imported `as`.
 
 Each imports its work when it is called, so that `connect` does not wait for the stages.
 """
@@ -40,7 +40,7 @@ class PartialWarning(UserWarning):
 
 
 def read(file: AnyPath, **keywords: Unpack[ReadKeywords]) -> Tables:
-    """A list of one document's tables, found as by `tablemill convert`. Nothing is written.
+    """Return one document's tables, found as by `tablemill convert`. Nothing is written.
 
     Raises ConversionError if the file cannot be read; warns if only some of its pages can.
     """
@@ -84,5 +84,5 @@ def write(
 
 
 def connect(store: AnyPath) -> DuckDBPyConnection:
-    """A read-only DuckDB connection to a store's catalog, as its last run left it."""
+    """Open a read-only DuckDB connection to a store's catalog, as its last run left it."""
     return connect_catalog(Store.existing(Path(store)), AT_EXIT)

@@ -1,4 +1,4 @@
-"""The command line. Each command imports its work when it runs, so that --help is quick."""
+"""Define the command line. Each command imports its work when it runs, so --help is quick."""
 
 import click
 

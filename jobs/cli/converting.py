@@ -1,4 +1,4 @@
-"""The commands that produce tables: convert, run and write."""
+"""Define the commands that produce tables: convert, run and write."""
 
 from pathlib import Path
 from typing import Any

@@ -30,7 +30,7 @@ force_flag = click.option(
 
 
 def memory_size(text: str) -> int:
-    """Bytes, from such as 512M or 4G. A bare number is in MiB."""
+    """Parse a size such as 512M or 4G into bytes. A bare number is in MiB."""
     if not (match := SIZE.fullmatch(text)):
         raise click.BadParameter(f"{text!r} is not a size such as 512M or 4G.")
     return int(float(match[1]) * 1024 ** "_kmgt".index((match[2] or "m").lower()))

@@ -1,4 +1,4 @@
-"""The commands for maps: cards, map and load."""
+"""Define the commands for maps: cards, map and load."""
 
 import re
 from pathlib import Path
@@ -42,7 +42,7 @@ def cards(store: Path, table_ids: tuple[str, ...], files: str) -> None:
 
 
 def wanted_columns(text: str) -> dict[str, str | None]:
-    """Each name with its type, if it has one, from such as `date, paid:number`."""
+    """Parse a list such as `date, paid:number` into each name and its type, if it has one."""
     items = [re.split("[:：]", item, maxsplit=1) for item in re.split("[,，、;]", text)]
     wants = [(name.strip(), "".join(kind).strip() or None) for name, *kind in items if name.strip()]
     if not wants:

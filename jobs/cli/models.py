@@ -1,4 +1,4 @@
-"""The commands that make models: model export and train sheets."""
+"""Define the commands that make models: model export and train sheets."""
 
 import json
 from collections.abc import Callable

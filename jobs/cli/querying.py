@@ -1,4 +1,4 @@
-"""The commands that look into a store: sql, show, status and review."""
+"""Define the commands that look into a store: sql, show, status and review."""
 
 import json
 from collections.abc import Callable
@@ -20,7 +20,6 @@ from tablemill.jobs.user_files import as_text, unicode_text
 
 TEXT_FORMATS = {".txt": "table", ".csv": "csv", ".json": "json"}
 FORMAT_OF_EXTENSION = TEXT_FORMATS | {".parquet": "parquet", ".xlsx": "xlsx"}
-
 
 MAX_COUNT = 10**9
 
@@ -164,7 +163,7 @@ def review(
     from tablemill.jobs.review.selection import Scope
 
     written = write_review(store, Scope(document, limit, skip, from_page), output, options)
-    for name, excuse in written.unpictured.items():
-        click.echo(printable(f"{name}: pictures are missing: {excuse}"), err=True)
+    for name, reason in written.missing_pictures.items():
+        click.echo(printable(f"{name}: pictures are missing: {reason}"), err=True)
     shown = f"{written.n_shown:,} of {counted(written.n_tables, 'table')}"
     emit([f"Wrote {as_text(written.path)}, with {shown}.\n"])

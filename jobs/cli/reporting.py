@@ -25,6 +25,8 @@ class DocumentFailed(click.ClickException):
 
 
 class Command(click.Command):
+    """Turns each expected error into one line and an exit status."""
+
     def invoke(self, ctx: click.Context) -> Any:
         _collect_rarely()
         import duckdb
@@ -54,7 +56,7 @@ def report(summary: Summary | WriteSummary) -> None:
 
 
 def emit(chunks: Iterable[str]) -> None:
-    """UTF-8 whatever the locale, which under cron is often plain ASCII."""
+    """Print in UTF-8 whatever the locale, which under cron is often plain ASCII."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     pending = map(_harmless, chunks) if sys.stdout.isatty() else iter(chunks)
@@ -64,7 +66,10 @@ def emit(chunks: Iterable[str]) -> None:
 
 
 def _collect_rarely() -> None:
-    """Searching the libraries' objects for cycles, at import and at exit, slows a short command."""
+    """Make garbage collection rare.
+
+    Searching the libraries' objects for cycles, at import and at exit, slows a short command.
+    """
     gc.set_threshold(OBJECTS_PER_COLLECTION)
     atexit.register(gc.freeze)
 
@@ -74,6 +79,7 @@ def _harmless(text: object) -> str:
 
 
 def progress_bar(total: int, count_done: Callable[[], int]) -> AbstractContextManager[object]:
+    """Show a progress bar on a terminal, and nothing in cron's mail."""
     if not sys.stderr.isatty():
         return nullcontext()
 

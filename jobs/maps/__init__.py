@@ -1,1 +1,1 @@
-"""A map says how many printed tables become one typed table. See docs/maps.md."""
+"""Draft and load maps, which say how many printed tables become one typed table."""

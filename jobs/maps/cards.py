@@ -17,7 +17,6 @@ EDGE_ROWS = 3  # shown from each end of a table, and of each kind
 MAX_CHARACTERS = 64  # of a cell: more than a card ever shows
 TYPED_SHARE = 0.8  # of a column's cells must be numbers, or dates, to give it that type
 
-
 MAX_TOKENS = 1000
 TITLE_TOKENS = 50  # for each of the path, the sheet, the caption and the unit
 NAME_TOKENS = 24
@@ -75,6 +74,7 @@ class Card:
 
 
 def cards_of(db: DuckDBPyConnection, tables: Sequence[ListedTable]) -> Iterator[Card]:
+    """Make a card for each table, with one query for all of them."""
     if not tables:
         return
     keys = ("doc_id", "table_id", "n_rows", "header_rows")
@@ -119,6 +119,7 @@ LEAST_DETAIL = Detail(10, 1, 6, 16)
 
 
 def card_text(card: Card) -> str:
+    """Spell a card in as much detail as fits in MAX_TOKENS."""
     attempts = (_text(card, detail) for detail in DETAILS)
     fitting = (text for text in attempts if count_tokens(text) <= MAX_TOKENS)
     return next(fitting, None) or _text(card, LEAST_DETAIL)

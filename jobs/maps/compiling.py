@@ -30,12 +30,13 @@ ORIGIN_SQL = {
     "unit": "unit::varchar",
 }
 
-
 SECTION = "last_value(title ignore nulls) over above"
 
 
 @dataclass(frozen=True)
 class ColumnSql:
+    """Builds the SQL expressions of one loaded column."""
+
     n: int
     name: str
     type: str
@@ -74,7 +75,7 @@ class ColumnSql:
         return f"({self._value()})::{SQL_TYPES[self.type]} as value_{self.n}"
 
     def faults(self) -> Iterator[str]:
-        """Each is a reason to reject the row, or NULL."""
+        """Yield SQL expressions, each of which gives a reason to reject the row, or NULL."""
         is_blank = f"{self.printed} is null"
         if self.type != "text":
             is_blank += f" or regexp_full_match({self.printed}, {literal(DASH)})"
@@ -162,7 +163,10 @@ def compile_map(the_map: Map, matching: Matching) -> str:
 
 
 def _queries(the_map: Map, matching: Matching) -> Iterator[str]:
-    """Layouts that differ only in their headers and conditions share one, and its scan."""
+    """Yield the layouts' queries.
+
+    Layouts that differ only in their headers and conditions share one query, and so one scan.
+    """
     shared: dict[tuple[tuple[str, str], ...], list[Match]] = defaultdict(list)
     for layout, matches in zip(the_map.layouts, matching.by_layout, strict=True):
         if matches:
@@ -206,7 +210,7 @@ def _skips(fields: Iterable[ColumnSql], layout: Layout) -> Iterator[str]:
 
 
 def _output(field: ColumnSql) -> str:
-    """The value, and the unit that a figure was printed in."""
+    """Select the value, and the unit that a figure was printed in."""
     source = field.layout.columns.get(field.name)
     value = f"value_{field.n}" if source else f"null::{SQL_TYPES[field.type]} as value_{field.n}"
     is_figure = source and source.headers and field.type in ("number", "integer")

@@ -28,7 +28,7 @@ REPORT_TABLES = ("rejects", "skipped", "unmatched")
 
 @dataclass(frozen=True)
 class ColumnSource:
-    """Where one column's values come from."""
+    """Says where one column's values come from."""
 
     headers: tuple[str, ...] = ()  # the first of these that a table has
     origin: str = "cell"
@@ -61,7 +61,7 @@ class Map:
 
 
 def taken_name(names: Iterable[str]) -> str | None:
-    """The first that a loaded table could not have. DuckDB's names ignore case."""
+    """Return the first name that is reserved or repeated. DuckDB's names ignore case."""
     seen: set[str] = set(SOURCE_COLUMNS)
     for name in names:
         if name.lower() in seen:

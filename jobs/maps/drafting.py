@@ -36,7 +36,10 @@ class MapDraft:
 
 
 def draft(choices: Sequence[ColumnChoice], wants: Mapping[str, str | None], files: str) -> MapDraft:
-    """`wants` holds each name with its type, if one was asked for."""
+    """Draft a map from the chosen columns.
+
+    `wants` holds each name with its type, if one was asked for.
+    """
     choices = sorted(_merged(choices), key=lambda choice: -len(choice.columns))
     if not choices:
         raise JobError(
@@ -55,7 +58,7 @@ def draft(choices: Sequence[ColumnChoice], wants: Mapping[str, str | None], file
 
 
 def _merged(choices: Sequence[ColumnChoice]) -> list[ColumnChoice]:
-    """Headers that differ only in unwanted columns are one layout."""
+    """Merge the headers that differ only in unwanted columns into one layout."""
     merged: dict[tuple[tuple[str, str], ...], ColumnChoice] = {}
     for choice in choices:
         if key := tuple((want, column.name) for want, column in choice.columns.items()):
@@ -83,7 +86,7 @@ def _sources(choice: ColumnChoice, types: Mapping[str, str]) -> dict[str, Column
 
 
 def _period(tables: Sequence[ListedTable]) -> ColumnSource | None:
-    """A date that most of the tables state outside their cells."""
+    """Find a date that most of the tables state outside their cells."""
     texts = {
         "file": [PurePosixPath(table.path).name for table in tables],
         "caption": [table.caption or "" for table in tables],

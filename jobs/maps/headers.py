@@ -22,7 +22,6 @@ MIN_CONTAINED = 3  # bytes: "no" and "cr" say too little inside a longer header
 SAME, SAME_STEP, CONTAINED, SIMILAR = 1.0, 0.9, 0.7, 0.65
 RANK_STEP = 0.001  # so that the likelier of two synonyms wins
 
-
 CLOSE_SCORES = 0.05  # a rival this near the chosen header is pointed out
 
 
@@ -38,7 +37,7 @@ def concept_of(want: str) -> Concept | None:
 
 @cache
 def score(want: str, header: str) -> float:
-    """From 0, for no likeness, to 1."""
+    """Score how well a header matches a wanted name, from 0 to 1."""
     scores = (_agreement(name, header) - RANK_STEP * n for n, name in enumerate(_names(want)))
     parts = _words(want).split()
     # "opening debit" finds Сальдо на начало/Дебет, word by word.
@@ -48,7 +47,7 @@ def score(want: str, header: str) -> float:
 
 
 def ranked(want: str, header: Sequence[str]) -> list[tuple[float, str]]:
-    """The headers with any likeness, the best first and then from the left."""
+    """List the headers with any likeness, the best first and then from the left."""
     scored = [(score(want, name), name) for name in header]
     return sorted((pair for pair in scored if pair[0]), key=lambda pair: -pair[0])
 
@@ -79,7 +78,7 @@ def _is_similar(name: str, step: str) -> bool:
 
 @cache
 def _readings(header: str) -> tuple[str, list[str]]:
-    """The whole header, and each heading on its path."""
+    """Return the words of the whole header, and each heading on its path."""
     bare = ASIDE.sub("", unicodedata.normalize("NFKC", header))
     return _words(header), [_words(step) for step in bare.split("/")]
 
@@ -91,7 +90,10 @@ def _words(text: str) -> str:
 
 @cache
 def _vocabulary() -> dict[str, Concept]:
-    """By each of a concept's names. A name that two share belongs to the first."""
+    """Load the known concepts by each of their names.
+
+    A name that two share belongs to the first.
+    """
     by_type = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
     concepts = [
         Concept(type_name, tuple(map(_words, [name, *synonyms.split(",")])))
@@ -103,7 +105,7 @@ def _vocabulary() -> dict[str, Concept]:
 
 @dataclass(frozen=True)
 class ColumnChoice:
-    """For the tables that share one header."""
+    """The columns chosen for the tables that share one header."""
 
     tables: list[ListedTable]
     columns: dict[str, ColumnProfile]  # by wanted name
@@ -111,7 +113,7 @@ class ColumnChoice:
 
 
 def group_by_header(tables: Iterable[ListedTable], wants: Sequence[str]) -> list[list[ListedTable]]:
-    """The tables grouped by header, the most promising first."""
+    """Group the tables by header, those with the most wanted columns first."""
     groups = defaultdict(list)
     for table in tables:
         groups[tuple(table.header)].append(table)
@@ -135,7 +137,7 @@ def _count_matches(group: Sequence[ListedTable], wants: Sequence[str]) -> int:
 
 
 def _choice(group: list[ListedTable], card: Card, wants: Sequence[str]) -> ColumnChoice:
-    """The best pairs first, and no column twice."""
+    """Pair wanted names with columns, the best pairs first and no column twice."""
     free = {column.name: column for column in card.columns}
     pairs = [(points, want, name) for want in wants for points, name in ranked(want, list(free))]
     chosen: dict[str, ColumnProfile] = {}
@@ -152,7 +154,10 @@ def _choice(group: list[ListedTable], card: Card, wants: Sequence[str]) -> Colum
 
 
 def _could_hold(column: ColumnProfile, want: str) -> bool:
-    """A column of words is no amount, whatever it is called: Credit officer."""
+    """Tell whether the column's values could have the wanted type.
+
+    A column of words is no amount, even if it is called "Credit officer".
+    """
     concept = concept_of(want)
     if not concept or concept.type == "text" or column.type != "text":
         return True

@@ -25,7 +25,6 @@ INSTRUCTIONS = (
     "column twice. Answer with one JSON object, from field to exact column name."
 )
 
-
 MAX_REPLY_BYTES = 1 << 20
 MAX_ANSWER_TOKENS = 2000
 
@@ -41,6 +40,8 @@ class NoRedirects(request.HTTPRedirectHandler):
 
 @dataclass(frozen=True)
 class Chat:
+    """Asks an OpenAI-compatible server, at the address that the user gave and no other."""
+
     url: str
     model: str | None
     timeout: float
@@ -128,7 +129,7 @@ def _schema(card: Card, wants: Sequence[str]) -> dict[str, Any]:
 
 
 def _columns(answer: str, card: Card, wants: Sequence[str]) -> dict[str, ColumnProfile]:
-    """Not every server keeps to the schema."""
+    """Check the answer and return its columns. Not every server keeps to the schema."""
     named = {want: name for want, name in _object_in(answer).items() if name is not None}
     for want, name in named.items():
         if want not in wants:
@@ -142,7 +143,10 @@ def _columns(answer: str, card: Card, wants: Sequence[str]) -> dict[str, ColumnP
 
 
 def _object_in(answer: str) -> dict[str, Any]:
-    """Models put thoughts before their JSON, and fences around it."""
+    """Find the JSON object in an answer.
+
+    Models put thoughts before their JSON, and fences around it.
+    """
     text = answer.rpartition("</think>")[2]
     try:
         found: dict[str, Any] = json.JSONDecoder().raw_decode(text, text.index("{"))[0]
@@ -152,7 +156,10 @@ def _object_in(answer: str) -> dict[str, Any]:
 
 
 def _read(response: HTTPResponse, deadline: float) -> bytes:
-    """The socket's own timeout would never end a reply that trickles."""
+    """Read a reply by the deadline.
+
+    The socket's own timeout would never end a reply that trickles.
+    """
     reply = b""
     while len(reply) < MAX_REPLY_BYTES and (chunk := response.read1(MAX_REPLY_BYTES)):
         if time.monotonic() > deadline:

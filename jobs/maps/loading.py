@@ -26,7 +26,7 @@ def load_sql(db: DuckDBPyConnection, the_map: Map) -> str:
 
 
 def load_map(db: DuckDBPyConnection, the_map: Map, output: Path, force: bool) -> list[str]:
-    """Returns the lines of a report."""
+    """Load the matching tables into `output`, and return the lines of a report."""
     log = Path(f"{output.resolve()}.wal")
     if log.exists() and not force:
         raise JobError(f"{output} has unsaved changes in {log.name}. Close it, or use --force.")

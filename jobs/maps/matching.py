@@ -1,4 +1,4 @@
-"""Which tables a map takes, and which it only just misses."""
+"""Find which tables a map takes, and which it only just misses."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -35,7 +35,7 @@ class Matching:
 
 
 def match_tables(db: DuckDBPyConnection, layouts: Sequence[Layout]) -> Matching:
-    """A table goes to the first layout that fits it, so none is loaded twice."""
+    """Give each table to the first layout that fits it, so that none is loaded twice."""
     found = Matching([[] for _ in layouts], [])
     needs = [[list(map(_folded, names)) for names in _needed(layout)] for layout in layouts]
     for table in list_tables(db):
@@ -65,7 +65,7 @@ def _bound(layout: Layout, cols: dict[str, int]) -> dict[str, int]:
 
 
 def _needed(layout: Layout) -> list[tuple[str, ...]]:
-    """A table must have one header of each of these."""
+    """List the layout's groups of headers. A table must have one header of each group."""
     mapped = [source.headers for source in layout.columns.values() if source.headers]
     return mapped + [(name,) for name in layout.header]
 
@@ -80,7 +80,7 @@ def _near_miss(
 
 
 def _faults(table: ListedTable, cols: dict[str, int], layout: Layout) -> list[str] | None:
-    """Why the table does not fit; None if it does not come near."""
+    """List why the table does not fit the layout, or return None if it does not come near."""
     needed = _needed(layout)
     absent = [f"no column {names[0]!r}" for names in needed if _col_of(names, cols) is None]
     if len(absent) > (1 - NEAR_SHARE) * len(needed):
@@ -103,7 +103,7 @@ def _unmet_conditions(table: ListedTable, layout: Layout) -> Iterator[str]:
 def _missed_documents(
     db: DuckDBPyConnection, layouts: Sequence[Layout], found: Matching
 ) -> Iterator[NearMiss]:
-    """Files that could not be read whole, and those that the map names but takes nothing from."""
+    """Yield the files that were not read whole, or that the map names but takes nothing from."""
     seen = {match.table.path for matches in found.by_layout for match in matches}
     seen |= {miss.path for miss in found.misses}
     named = {layout.files for layout in layouts}

@@ -1,1 +1,1 @@
-"""The files that people open, and the care that their edits are never lost."""
+"""Write the files that people open, without ever losing their edits."""

@@ -20,7 +20,6 @@ from tablemill.jobs.errors import JobError
 
 LONE_NAME = "file"  # each path has receipts of its own, so they need not spell it
 
-
 RECEIPTS = ".tablemill"
 RECORDS_FILE = "records.json"
 IMAGES_FOLDER = "images/"
@@ -31,7 +30,10 @@ BLOCKED = (PermissionError, FileExistsError, IsADirectoryError, NotADirectoryErr
 
 
 def draft_of(path: Path) -> Path:
-    """Always the same name, so that a second try takes over the draft that a crash left."""
+    """Name a file's draft.
+
+    The name is fixed, so a second try takes over the draft that a crash left.
+    """
     return path.with_name(f".{zlib.crc32(os.fsencode(path.name)):08x}.draft")
 
 
@@ -52,6 +54,8 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 class Receipts:
+    """Knows the hash of each file that tablemill wrote in one place."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._hashes: defaultdict[str, set[str]] = defaultdict(set)
@@ -65,7 +69,7 @@ class Receipts:
         return set(self._hashes)
 
     def allow_loss(self, name: str, sha256: str | None) -> bool:
-        """Whether what lies under this name is ours, or nothing."""
+        """Tell whether a file with this hash may be replaced: it is ours, or there is none."""
         return sha256 is None or sha256 in self._hashes.get(name, ())
 
     def add(self, hashes: Mapping[str, str]) -> None:
@@ -81,7 +85,7 @@ class Receipts:
 
 
 def file_hash(path: Path) -> str | None:
-    """None where there is no file."""
+    """Return a file's SHA-256, or None if there is no file."""
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -90,6 +94,7 @@ def file_hash(path: Path) -> str | None:
 
 
 def write_lone_file(path: Path, chunks: Iterable[bytes], force: bool) -> None:
+    """Write one file into a user's own folder. Its receipts are kept out of their way."""
     target = path.resolve()
     if target.exists() and not target.is_file():
         raise JobError(f"{path} is not a plain file. Name another with -o.")
@@ -118,7 +123,10 @@ def _write(path: Path, chunks: Iterable[bytes]) -> str:
 
 
 def _receipts_for(target: Path) -> Receipts | None:
-    """None under a read-only home, where every existing file then counts as someone else's."""
+    """Open a lone file's receipts.
+
+    There are none under a read-only home, where every existing file then counts as someone else's.
+    """
     with suppress(OSError):
         folder = platformdirs.user_state_path("tablemill", ensure_exists=True)
         path = folder / f"{hashlib.sha256(os.fsencode(target)).hexdigest()}.receipts"
@@ -149,7 +157,7 @@ def update_folder(
 
 
 def own_files(folder: Path, among: Container[str]) -> set[str]:
-    """Those that we wrote and that are still there, edited or not, and the files of records.
+    """List the files that we wrote and that are still there, edited or not, and those of records.
 
     Only a run can write the latter, since they need the source.
     """

@@ -20,7 +20,6 @@ PAGELESS_WRITERS: dict[str, Callable[[Sequence[Table]], bytes]] = {
     "md": write_markdown,
 }
 
-
 MAX_WORD_ROWS = 5_000  # over a hundred pages
 NOTE_STYLE = 20 << SIZE_SHIFT
 NOTE_WIDTH = 450.0  # points
@@ -45,7 +44,11 @@ def check_template(layout: PageLayout) -> None:
 
 
 def why_not_in_word(table: Table, options: Options) -> str | None:
-    """A PDF's table was printed once already, so only a sheet's can be too long."""
+    """Say why a table is too long for Word, if it is.
+
+    Word takes minutes to lay out many thousand rows. A PDF's table was printed once already, so
+    only a sheet's can be too long.
+    """
     is_long = table.sheet is not None and table.n_rows > MAX_WORD_ROWS
     if not is_long or options.long_docx or "docx" not in options.formats:
         return None
@@ -56,7 +59,7 @@ def why_not_in_word(table: Table, options: Options) -> str | None:
 
 
 def fit_for_word(table: Table, options: Options) -> Table:
-    """The table, or a note in its place."""
+    """Return the table, or a note in its place."""
     if not (note := why_not_in_word(table, options)):
         return table
     cell = Cell(0, 0, 1, 1, note, NOTE_STYLE, None, None, NO_COLOR, ALL_SIDES, "left", "top", 0)

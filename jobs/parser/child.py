@@ -1,4 +1,4 @@
-"""The child process's main loop: it answers requests on its standard input until that closes."""
+"""Answer requests on standard input until that closes. This is the child's main program."""
 
 import gc
 import logging
@@ -18,8 +18,6 @@ import psutil
 from tablemill.jobs.parser.messages import AnyRequest, Heartbeat, Signal
 
 HEARTBEAT_SECONDS = 0.1  # a message for every page would cost as much as a simple page
-
-
 PARENT_POLL_SECONDS = 0.1
 
 
@@ -46,7 +44,10 @@ class Channel:
         self._last_sent = time.monotonic()
 
     def beat(self, page: int | None, is_scan: bool = False) -> None:
-        """A scan has other limits, so its start and its end are always told."""
+        """Tell the supervisor that work goes on.
+
+        A scan has other limits, so its start and its end are always sent.
+        """
         if is_scan or self._in_scan or time.monotonic() - self._last_sent > HEARTBEAT_SECONDS:
             self.send(Heartbeat(page, is_scan))
         self._in_scan = is_scan
@@ -75,7 +76,10 @@ def serve(parent_pid: int) -> None:
 
 
 def follow_parent(parent_pid: int) -> None:
-    """Ctrl-C is left to the parent, which stops its helpers in good order."""
+    """End this process with its parent, even if the parent is killed outright.
+
+    Ctrl-C is left to the parent, which stops its children in good order.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_when_orphaned, args=(parent_pid,), daemon=True).start()
 

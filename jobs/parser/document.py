@@ -99,7 +99,10 @@ def _parse(request: ParseRequest, sha256: str | None, beat: Beat) -> Parsed:
 
 
 def _in_time(numbers: range, request: ParseRequest) -> Iterator[int]:
-    """The pages that can be begun in time. The next turn would try a given-up one again."""
+    """Yield the pages that can be begun in this turn.
+
+    It goes on past every given-up page, which the next turn would try again.
+    """
     deadline = time.monotonic() + request.seconds
     last_given_up = max(dict(request.given_up), default=0)
     for number in numbers:
@@ -129,6 +132,8 @@ def _explain(error: Exception) -> tuple[Cause, str]:
 
 
 class PdfWithFallback:
+    """Tries pdfplumber once on what PDFium cannot read, be it a whole file or one page."""
+
     def __init__(self, reader: str, opener: Callable[[str], AbstractContextManager[Pdf]]) -> None:
         self._reader, self._opener, self._opened = reader, opener, ExitStack()
         try:
@@ -164,6 +169,8 @@ class PdfWithFallback:
 def scan_reader(
     request: ParseRequest, passwords: Sequence[str], beat: Beat
 ) -> Iterator[ReadScan | None]:
+    """Provide the reader of scanned pages. A document without any pays nothing for it."""
+
     @cache
     def reader() -> ReadScan:
         from tablemill.engine.pdf.readers.scanned import ScanReader  # OpenCV is slow to import

@@ -1,4 +1,4 @@
-"""The requests that a supervisor sends to its child, and the replies."""
+"""Define the requests that a supervisor sends to its child, and the replies."""
 
 import math
 from collections.abc import Sequence
@@ -57,7 +57,7 @@ class Beat(Protocol):
 
 
 class Cause(StrEnum):
-    """Decides when a failure is tried again: see sql/store/plan.sql."""
+    """The kind of a failure. It decides when to try again: see sql/store/plan.sql."""
 
     IO = auto()
     TIME = auto()
@@ -92,7 +92,7 @@ class Parsed(NamedTuple):
 
 class DrawnPages(NamedTuple):
     pictures: dict[int, Picture]
-    excuse: str | None  # why a page has none
+    reason: str | None  # why a page has none
 
 
 class CopiedPictures(NamedTuple):

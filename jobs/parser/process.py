@@ -35,7 +35,6 @@ ONE_POOL = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
 MALLOC = {"tcache_count": 100, "hugetlb": 1, "top_pad": 1 << 25, "mmap_threshold": 1 << 25}
 QUICK_MALLOC = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{k}={v}" for k, v in MALLOC.items())}
 
-
 POLL_SECONDS = 0.05
 STOPPED_FROM_OUTSIDE = (-9, -15)  # SIGKILL, as from a system that is out of memory, and SIGTERM
 MIB = 1 << 20
@@ -43,7 +42,10 @@ BEFORE_ANY_PAGE = Heartbeat(None)
 
 
 class Child:
-    """Started with subprocess, since multiprocessing refuses children to Dask's workers."""
+    """Runs a child process.
+
+    It uses subprocess, since multiprocessing refuses children to Dask's workers.
+    """
 
     def __init__(self) -> None:
         self._process = psutil.Popen(
@@ -58,7 +60,7 @@ class Child:
 
     @cached_property
     def idle_memory(self) -> int:
-        """The first to ask waits until the child is ready."""
+        """Measure the child's memory before any file. The first call waits until it is ready."""
         if self._inbox.get() is not Signal.READY:
             raise JobError(f"The parser could not start (exit status {self.stop()}). See above.")
         return self.memory()
@@ -82,7 +84,10 @@ class Child:
         return 0
 
     def stop(self) -> int | None:
-        """The exit status; None while a read from a dead share keeps the child from ending."""
+        """Kill the child and return its exit status.
+
+        That is None while a read from a dead share keeps the child from ending.
+        """
         with suppress(psutil.NoSuchProcess):
             self._process.kill()
         with suppress(OSError):
@@ -102,7 +107,7 @@ class Child:
 
 @dataclass
 class Watchdog:
-    """What is known of the child's work on one request."""
+    """Follows the child's progress on one request, and says when it breaks a limit."""
 
     options: Options
     last: Heartbeat = BEFORE_ANY_PAGE

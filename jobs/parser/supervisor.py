@@ -27,7 +27,7 @@ SHEET_LEFTOVERS = 300 * MIB  # a long sheet leaves more in the child, and its wo
 
 
 class Supervisor(threading.local):
-    """A Dask worker runs several tasks at once, each in a thread of its own."""
+    """Owns one child for each thread, since a Dask worker runs several tasks in threads."""
 
     _child: Child | None = None
 
@@ -51,7 +51,7 @@ class Supervisor(threading.local):
         return reply
 
     def start_child(self) -> Child:
-        """Returns at once, so that the caller can do its own imports while the child does."""
+        """Start the child without waiting, so that both processes can do their imports at once."""
         if self._child is None or not self._child.is_running():
             self.dismiss()
             self._child = Child()
@@ -117,7 +117,7 @@ def _ask_for_sheets(request: ParseRequest, options: Options) -> Reply:
 
 
 def _ask_for_pages(request: ParseRequest, options: Options) -> Reply:
-    """A scanned page that breaks a limit costs only itself."""
+    """Parse a PDF, and again without each scanned page that breaks a limit."""
     cause = None
     while isinstance(reply := SUPERVISOR.ask(request, options), Failure) and reply.scan:
         request = request._replace(given_up=(*request.given_up, (reply.scan, reply.error)))
@@ -126,5 +126,5 @@ def _ask_for_pages(request: ParseRequest, options: Options) -> Reply:
 
 
 def _is_bloated(child: Child, options: Options) -> bool:
-    """Memory that one document left behind must not count against the next."""
+    """Tell whether the child keeps so much memory that it would count against the next document."""
     return child.memory() > (child.idle_memory + options.max_memory) / 2

@@ -19,7 +19,6 @@ from tablemill.jobs.query.table import Cell
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-
 PRECISION = 38  # that of `cells.value`
 NOTHING = re.compile(r"[\s\-‐-―−－]*")  # a blank, or the dash that stands for one
 FIGURE = re.compile(r"[\d\s.,'’()+\-‐-―−，．（）＋－]+")
@@ -50,7 +49,10 @@ def column_array(name: str, cells: Sequence[Cell]) -> pa.Array:
 
 
 def _is_only(cell: Cell, value: Decimal | None, named_units: Container[str]) -> bool:
-    """No footnote mark, and no unit but one that the column's name gives too."""
+    """Tell whether a cell holds only its number.
+
+    It may have no footnote mark, and no unit but one that the column's name gives too.
+    """
     if value is None:
         return True
     unit = cell.value_unit
@@ -65,7 +67,7 @@ def _digits(text: str) -> bytes:
 
 
 def _type_for(values: Sequence[Decimal | None]) -> pa.DataType | None:
-    """With no more decimal places than the column needs, if its digits fit at all."""
+    """Choose the decimal type with the fewest places that holds the values, if any does."""
     numbers = list(filter(None, values))
     scale = max((len(f"{each:f}".partition(".")[2].rstrip("0")) for each in numbers), default=0)
     n_whole_digits = max(map(Decimal.adjusted, numbers), default=0) + 1
@@ -73,6 +75,7 @@ def _type_for(values: Sequence[Decimal | None]) -> pa.DataType | None:
 
 
 def data_frame(table: pa.Table) -> "DataFrame":
+    """Convert to pandas, whose own number types are used wherever they round nothing."""
     if not find_spec("pandas"):
         remedy = "pip install 'tablemill[pandas]'. to_arrow() works without it."
         raise ModuleNotFoundError(f"to_pandas() needs pandas: {remedy}", name="pandas")

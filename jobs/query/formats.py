@@ -21,7 +21,6 @@ from tablemill.jobs.summary import printable
 GUTTER = "  "
 NUMBERS = {int, float, Decimal}
 
-
 # Numbers and truths need neither quotes nor disarming.
 CSV_SPELLERS = PLAIN_SPELLERS | {
     str: csv_field,
@@ -29,15 +28,16 @@ CSV_SPELLERS = PLAIN_SPELLERS | {
     dict: lambda pairs: csv_field(as_json(pairs)),
 }
 
-
 CHUNK_BYTES = 1 << 20
-
 
 GROUP_ROWS = 122_880  # as in DuckDB's own files
 
 
 def table_lines(result: QueryResult, to_right: Container[int] = ()) -> Iterator[str]:
-    """Numbers stand to the right, and so do the columns in `to_right`."""
+    """Line up columns for a terminal, where a Chinese character is two places wide.
+
+    Numbers stand to the right, and so do the columns in `to_right`.
+    """
     rows = [result.columns, *result.rows]
     columns = [
         _padded(column, col in to_right) for col, column in enumerate(zip(*rows, strict=True))
@@ -47,7 +47,7 @@ def table_lines(result: QueryResult, to_right: Container[int] = ()) -> Iterator[
 
 
 def _padded(column: Sequence[object], to_right: bool) -> list[str]:
-    """The name, a rule and the values, all of one width."""
+    """Return a column's name, a rule and its values, all padded to one width."""
     texts = [PLAIN_SPELLERS[type(value)](value) for value in column]
     if not all(map(str.isprintable, texts)):
         texts = list(map(printable, texts))
@@ -60,11 +60,13 @@ def _padded(column: Sequence[object], to_right: bool) -> list[str]:
 
 
 def csv_lines(result: QueryResult) -> Iterator[str]:
+    """Yield CSV in which a document's text never becomes a spreadsheet's formula."""
     for row in chain([result.columns], result.rows):
         yield csv_line([CSV_SPELLERS[type(value)](value) for value in row])
 
 
 def json_lines(result: QueryResult) -> Iterator[str]:
+    """Yield one array of objects, a row to a line."""
     keys, separator = [f"{as_json(key)}: " for key in distinct(result.columns)], "\n"
     yield "["
     for row in result.rows:
@@ -81,7 +83,7 @@ RENDERERS: dict[str, Callable[[QueryResult], Iterator[str]]] = {
 
 
 def save(relation: DuckDBPyRelation, format_name: str, path: Path, force: bool) -> int:
-    """Returns how many numbers and dates the format could hold only as text."""
+    """Write a result to a file. Returns how many numbers and dates it could hold only as text."""
     if render := RENDERERS.get(format_name):
         write_lone_file(path, map(str.encode, render(fetch(relation))), force)
         return 0
@@ -93,7 +95,7 @@ def save(relation: DuckDBPyRelation, format_name: str, path: Path, force: bool) 
 
 
 def _write_binary(relation: DuckDBPyRelation, format_name: str, file: IO[bytes]) -> int:
-    """Each format's library is imported only for that format."""
+    """Write xlsx or Parquet, and import only that format's library."""
     if format_name == "xlsx":
         from tablemill.jobs.query.xlsx import write_xlsx
 
@@ -104,6 +106,10 @@ def _write_binary(relation: DuckDBPyRelation, format_name: str, file: IO[bytes])
 
 
 def write_parquet(relation: DuckDBPyRelation, file: IO[bytes]) -> None:
+    """Write Parquet through Arrow.
+
+    DuckDB's own writer would turn a sum of integers into a double.
+    """
     names = distinct(relation.columns)
     batches = relation.to_arrow_reader(GROUP_ROWS)
     schema = batches.schema.empty_table().rename_columns(names).schema

@@ -18,7 +18,6 @@ from tablemill.jobs.summary import Problem, counted, describe_table, printable
 CELL_COLUMNS = "row, col, row_span, col_span, text, value is not null"
 TEXT, IS_NUMBER = -2, -1
 
-
 LISTED_RUNS = 10  # in the text; JSON has them all
 RUN_COLUMNS = ("run", "started", "documents", "failed", "pages", "tables", "unchanged", "seconds")
 

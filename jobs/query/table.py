@@ -1,4 +1,4 @@
-"""The tables and cells that `tablemill.read` returns."""
+"""Define the tables and cells that `tablemill.read` returns."""
 
 import datetime
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,6 @@ from tablemill.engine.writers.html import table_html
 if TYPE_CHECKING:
     import pyarrow as pa
     from pandas import DataFrame
-
 
 # It begins with row, col, row_span and col_span.
 Placed = TypeVar("Placed", bound=tuple[Any, ...])
@@ -58,7 +57,7 @@ class Table:
     _printed: printed.Table = field(repr=False)
 
     def rows(self, *, body_only: bool = False) -> list[list[Cell]]:
-        """The rows below the header. A merged cell is in each place that it covers.
+        """Return the rows below the header. A merged cell is in each place that it covers.
 
         `body_only` leaves out section headings, subtotals and totals.
         """
@@ -66,13 +65,16 @@ class Table:
         return [row for row in rows if not body_only or _kind(row) == "body"]
 
     def to_arrow(self, *, body_only: bool = False) -> "pa.Table":
-        """`rows` under the names in `header`: exact decimals, dates, or the text as printed."""
+        """Return `rows` under the names in `header`: exact decimals, dates, or printed text."""
         from tablemill.jobs.query.columns import typed_table
 
         return typed_table(self.header, self.rows(body_only=body_only))
 
     def to_pandas(self, *, body_only: bool = False) -> "DataFrame":
-        """As `to_arrow`. Numbers are Int64 or float64, or Decimal if those would round them."""
+        """Return `to_arrow` as a DataFrame.
+
+        Numbers are Int64 or float64, or Decimal if those would round them.
+        """
         from tablemill.jobs.query.columns import data_frame
 
         return data_frame(self.to_arrow(body_only=body_only))
@@ -83,7 +85,7 @@ class Table:
 
 
 def _kind(row: Sequence[Cell]) -> str:
-    """A cell that reaches down from above has the kind of the row where it starts."""
+    """Return a row's kind. A cell that reaches down from above has that of its own first row."""
     return max(row, key=attrgetter("row")).row_kind
 
 
@@ -95,6 +97,7 @@ class Tables(list[Table]):
 
 
 def spread(cells: Iterable[Placed], n_rows: int, n_cols: int) -> list[list[Placed]]:
+    """Lay cells out as rows, with a merged cell in every place that it covers."""
     grid: list[list[Any]] = [[None] * n_cols for _ in range(n_rows)]
     for cell in cells:
         row, col, row_span, col_span = cell[:4]

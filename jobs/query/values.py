@@ -23,7 +23,10 @@ class QueryResult(NamedTuple):
 
 
 def fetch(relation: duckdb.DuckDBPyRelation) -> QueryResult:
-    """Dates and the like come as DuckDB spells them; a FLOAT 0.1 does not become 0.10000000149."""
+    """Fetch a result's rows as plain values.
+
+    Dates and the like come as DuckDB spells them, and a FLOAT 0.1 does not become 0.10000000149.
+    """
     casts = [f"#{position}::{_cast(kind)}" for position, kind in enumerate(relation.types, start=1)]
     rows = relation.project(", ".join(casts)).iter_rows(FETCH_ROWS)
     decimal_cols = [col for col, kind in enumerate(relation.types) if kind.id == "decimal"]
@@ -38,7 +41,10 @@ def named_rows(relation: duckdb.DuckDBPyRelation) -> list[dict[str, Any]]:
 
 
 def _cast(kind: Any) -> str:
-    """A decimal travels as text, from which Python makes it far faster than DuckDB does."""
+    """Choose the type in which a column is fetched.
+
+    A decimal travels as text, from which Python makes it far faster than DuckDB does.
+    """
     if kind.id == "decimal":
         return "varchar"
     return f"{_plain(kind, 'varchar')}::{_plain(kind, 'double')}"
@@ -52,7 +58,7 @@ def _with_decimals(rows: Iterable[Sequence[Any]], cols: Sequence[int]) -> Iterat
 
 
 def _plain(kind: Any, for_float: str) -> Any:
-    """The type with every leaf a number, a boolean or text."""
+    """Return the type with every leaf a number, a boolean or text."""
     match kind.id:
         case "list" | "array":
             return duckdb.list_type(_plain(kind.children[0][1], for_float))
@@ -70,7 +76,7 @@ def _plain(kind: Any, for_float: str) -> Any:
 
 
 def distinct(names: Sequence[str]) -> list[str]:
-    """A repeated name would hide a column from whoever reads the file."""
+    """Number the repeated names, which would hide a column from whoever reads the file."""
     keys: dict[str, None] = {}
     given, repeats = set(names), Counter[str]()
     for name in names:

@@ -33,7 +33,7 @@ LEAST_LONG_INTEGER = 10 ** (GENERAL_DIGITS - 1)  # with its sign
 
 
 def write_xlsx(relation: DuckDBPyRelation, file: IO[bytes]) -> int:
-    """Returns how many numbers and dates had to be written as text."""
+    """Write the workbook. Returns how many numbers and dates had to be written as text."""
     workbook, rows = Workbook(), iter(fetch(relation).rows)
     cells = CellWriter(workbook, [kind.id for kind in relation.types])
     first_rows = list(islice(rows, MEASURED_ROWS))
@@ -49,7 +49,10 @@ def write_xlsx(relation: DuckDBPyRelation, file: IO[bytes]) -> int:
 
 
 class CellWriter:
-    """Values as XML. A number or a date that a cell cannot hold exactly is written as text."""
+    """Spells values as XML.
+
+    A number or a date that a cell cannot hold exactly is written as text.
+    """
 
     def __init__(self, workbook: Workbook, kinds: Sequence[str]) -> None:
         self.n_kept_as_text = 0

@@ -1,1 +1,1 @@
-"""Typed records from documents that are printed as "Key: value"."""
+"""Read typed records from documents that are printed as "Key: value"."""

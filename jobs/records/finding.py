@@ -24,7 +24,7 @@ LinesOfRecords = dict[tuple[str, Template], list[RecordLines]]
 
 
 class PrintedField(NamedTuple):
-    """One printing of a field."""
+    """One place where a field is printed."""
 
     field: Field
     page: int
@@ -77,7 +77,7 @@ def _rejects(printings: Sequence[PrintedField], kept: TypedValue) -> Iterator[Re
 def find_records(
     lines: pa.Table, templates: Mapping[str, Sequence[Template]], language_model: Path | None
 ) -> dict[str, list[Record]]:
-    """By document. `lines` is `text_lines`, and `templates` are those of each document."""
+    """Find each document's records. `lines` is `text_lines`, and `templates` is by document id."""
     found = {
         (doc_id, template): split_into_records(own, template)
         for doc_id, own in _by_document(lines)

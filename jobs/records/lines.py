@@ -17,7 +17,6 @@ COLON = r"(?!(?<=\d):\d\d\b|://)[:：]\s*"
 ANY_KEY = re.compile(rf"{LIST_LABEL}[^\W\d][\w ]{{0,15}}{COLON}")
 BRACKETED = re.compile(r"[(（]\s*([^()（）]+?)\s*[)）]")
 
-
 MAX_COLUMN_LINES = 40
 # In ems.
 MIN_HANG = 2.5  # more than a paragraph's indent
@@ -26,7 +25,6 @@ MAX_PITCH = 3.0  # from one line of a value to the next
 OFF_CENTRE = 0.5
 
 PARTING = 1.05  # times the distance between a value's lines, before the first of them
-
 
 MAX_PARAGRAPH_LINES = 40  # spares the line break model the rest of a long document
 
@@ -48,7 +46,10 @@ class KeyMatcher:
         self._in_label = re.compile(alone) if template.cell_keys else self._in_line
 
     def key_match(self, text: str, is_label: bool) -> KeyMatch | None:
-        """`is_label` says that the line is all of a cell, with one more cell to its right."""
+        """Match the key that opens a line, if one does.
+
+        `is_label` says that the line is all of a cell, with one more cell to its right.
+        """
         match = self._in_line.match(text) or (self._in_label.match(text) if is_label else None)
         if not match:
             return None
@@ -59,7 +60,7 @@ class KeyMatcher:
 
 
 class TextLine(NamedTuple):
-    """As in sql/records/text_lines.sql."""
+    """A row of sql/records/text_lines.sql."""
 
     row: int  # in that relation
     text: str
@@ -73,7 +74,7 @@ class TextLine(NamedTuple):
 
 
 def hanging(lines: Iterable[TextLine], key: TextLine, key_length: int) -> list[TextLine]:
-    """The first of these lines, for as long as they start where the key's value does."""
+    """Take lines for as long as they start where the key's value does."""
     column, widest_hang = [key], key_length + KEY_GAP
     for line in islice(lines, MAX_COLUMN_LINES):
         is_alike = (line.page, line.frame, line.em) == (key.page, key.frame, key.em)
@@ -85,7 +86,7 @@ def hanging(lines: Iterable[TextLine], key: TextLine, key_length: int) -> list[T
 
 
 def raised_lines(lines: Sequence[TextLine], at: int, key_length: int) -> list[TextLine]:
-    """The lines of a value that stand above its key, where the key is centred beside them."""
+    """Find the lines of a value that stand above its key, where the key is centred beside them."""
     key = lines[at]
     if not (below := hanging(lines[at + 1 : at + 2], key, key_length)):
         return []
@@ -112,7 +113,7 @@ class FieldLines:
 
     @property
     def lines(self) -> list[TextLine]:
-        """Those that hold some of the value."""
+        """List the lines that hold some of the value."""
         return [
             *self.above,
             *[self.key] * bool(self.key.text[self.key_match.length :]),
@@ -142,6 +143,7 @@ class RecordLines:
 
 
 def split_into_records(lines: Sequence[TextLine], template: Template) -> list[RecordLines]:
+    """Go through a document's lines once, and give each to the record and field that are open."""
     keys = KeyMatcher(template)
     found_records: list[RecordLines] = []
     for at, line in enumerate(lines):

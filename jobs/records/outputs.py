@@ -22,7 +22,6 @@ from tablemill.jobs.store.shards import Attempt
 
 LOGO_SHARE = 0.6  # of the pages with text; a cover or an annex often goes without the logo
 
-
 PLACE = DOC_ID + fields(pa.string(), "template record_id") + fields(pa.int32(), "page")
 SCHEMAS = {
     "record_columns": pa.schema(
@@ -44,6 +43,7 @@ class Attachment(NamedTuple):
 def attachments(
     attempt: Attempt, texts: Sequence[WholeText], records: Sequence[Record], options: Options
 ) -> list[Attachment] | Failure:
+    """Copy a document's pictures, and give each to the record in which it is drawn."""
     placements = sorted(placement for text in texts for placement in text.placements)
     owners = list(_owners(placements, records))
     if not owners:
@@ -88,7 +88,10 @@ def _names(copied: CopiedPictures, logos: set[bytes]) -> dict[Placement, str]:
 
 
 class RecordOutputs:
-    """Takes one document at a time, so that only its pictures are in memory."""
+    """Makes the records' files and rows.
+
+    It takes one document at a time, so that only that one's pictures are in memory.
+    """
 
     def __init__(
         self,
@@ -102,7 +105,10 @@ class RecordOutputs:
         self._rows: dict[str, list[dict[str, Any]]] = {name: [] for name in SCHEMAS}
 
     def take(self, attempt: Attempt) -> tuple[Attempt, dict[str, bytes]]:
-        """The attempt, with any trouble noted, and the files for the document's folder."""
+        """Add a document.
+
+        Returns its attempt, with any trouble noted, and the files for its folder.
+        """
         self._declare(attempt.source.doc_id)
         if not (records := self._records.get(attempt.source.doc_id)):
             return attempt, {}
@@ -125,7 +131,7 @@ class RecordOutputs:
         return {name: pa.Table.from_pylist(self._rows[name], SCHEMAS[name]) for name in names}
 
     def _declare(self, doc_id: str) -> None:
-        """Each document carries the columns, so the views last exactly as long as their rows."""
+        """Store the templates' columns with a document, so the views last as long as their rows."""
         for template in self._templates:
             columns = [
                 (field, *pair) for field in template.fields for pair in field.columns.items()
@@ -172,5 +178,5 @@ def records_json(
 
 
 def _for_json(value: Value | None) -> str | int | None:
-    """A decimal is text, since most readers of JSON would round it."""
+    """Convert a value for JSON. A decimal becomes text, since most readers would round it."""
     return value if value is None or isinstance(value, int) else value_text(value)

@@ -18,7 +18,6 @@ EXTENTS = ("key", "paragraph")
 OWN_COLUMNS = ("record_id", "doc_id", "page")
 OWN_VIEWS = ("rejects", "images")
 
-
 Readers = dict[str, Callable[[TomlEntry], Any]]
 
 
@@ -36,7 +35,10 @@ class Field:
 
     @property
     def columns(self) -> dict[str, str]:
-        """Each one's type. 5万元 is not 5, so a number keeps its unit beside it."""
+        """Give the type of each of the field's columns.
+
+        5万元 is not 5, so a number keeps its unit beside it.
+        """
         unit = {f"{self.name}_unit": "text"} if self.type == "number" else {}
         return {self.name: self.type} | unit
 
@@ -61,7 +63,7 @@ class Template:
 
 
 def read_templates(paths: Sequence[Path]) -> tuple[Template, ...]:
-    """In the order of their names, so that the order of the flags redoes nothing."""
+    """Read the templates, sorted by name so that the order of the flags redoes nothing."""
     names = set(OWN_VIEWS)
     templates = [_template(read_toml(path), names) for path in dict.fromkeys(paths)]
     return tuple(sorted(templates, key=lambda template: template.name))
@@ -120,7 +122,7 @@ def _some_texts(entry: TomlEntry) -> tuple[str, ...]:
 
 
 def _claim(name: str, taken: set[str], entry: TomlEntry, what: str) -> str:
-    """DuckDB's names ignore case."""
+    """Reserve a name, or refuse it if it is taken. DuckDB's names ignore case."""
     if name.lower() in taken:
         entry.refuse(f"another {what} is called {name!r}. Choose another name.")
     taken.add(name.lower())
@@ -128,5 +130,8 @@ def _claim(name: str, taken: set[str], entry: TomlEntry, what: str) -> str:
 
 
 def bare_key(key: str) -> str:
-    """Typesetters space a short key out to the width of the others, as in "项 目 名 称"."""
+    """Strip a key of its spaces and colon.
+
+    Typesetters space a short key out to the width of the others, as in "项 目 名 称".
+    """
     return "".join(key.split()).rstrip(":：")

@@ -27,7 +27,6 @@ MEMBER = pa.struct(
     | dict.fromkeys(["holds_key", "in_column"], pa.bool_())
 )
 
-
 Value = str | int | Decimal | date
 
 
@@ -39,6 +38,7 @@ class FieldText(NamedTuple):
 def join_wrapped_lines(
     fields: Sequence[FieldLines], lines: pa.Table, steps: StepRunner, language_model: Path | None
 ) -> dict[FieldLines, FieldText]:
+    """Join each field's wrapped lines, by handing the field to the score stage as a cell."""
     members = pa.Table.from_struct_array(pa.array(list(_members(fields)), MEMBER))
     steps.add("members", members)
     steps.add("member_lines", lines.take(members["row"]))
@@ -69,7 +69,7 @@ def _printed(field_lines: FieldLines, mended: Iterator[str]) -> FieldText:
 
 
 def _without_key(field_lines: FieldLines, texts: Iterable[str]) -> Iterator[str]:
-    """Takes one of `texts` for each of the passage's lines."""
+    """Take one of `texts` for each of the field's lines, and cut the key off."""
     for line, text in zip(field_lines.lines, texts, strict=False):
         yield text[field_lines.key_match.length :] if line is field_lines.key else text
 
@@ -109,7 +109,7 @@ def _conversion(field: Field, template: Template) -> tuple[str, dict[str, object
 
 
 def value_text(value: Value) -> str:
-    """What DuckDB casts back to the same value."""
+    """Spell a value so that DuckDB casts it back to the same."""
     if isinstance(value, Decimal):
         return f"{value:f}".rstrip("0").removesuffix(".")  # it has ten places
     return str(value)

@@ -1,1 +1,1 @@
-"""The review page: a store's least confident tables, beside their pages."""
+"""Make the review page, which shows a store's least confident tables beside their pages."""

@@ -28,7 +28,6 @@ from tablemill.jobs.user_files import as_text, read_passwords
 
 SPELLED_BYTE = re.compile(rb"\\x([89a-f][0-9a-f])")
 
-
 ASSETS = Path(__file__).with_name("assets")
 
 
@@ -36,7 +35,7 @@ class Review(NamedTuple):
     path: Path
     n_shown: int
     n_tables: int
-    unpictured: dict[str, str]  # why, by the document's name
+    missing_pictures: dict[str, str]  # why, by the document's name
 
 
 def write_review(folder: Path, scope: Scope, output: Path | None, options: Options) -> Review:
@@ -48,11 +47,12 @@ def write_review(folder: Path, scope: Scope, output: Path | None, options: Optio
     path = output or folder / "review.html"
     chunks = map(str.encode, review_html(folder, scope, selection, drawn))
     write_lone_file(path, chunks, force=options.force or output is None)
-    excuses = {found.name: why for found in pages if (why := drawn[found.doc_id].excuse)}
-    return Review(path, len(selection.tables), selection.n_tables, excuses)
+    reasons = {found.name: why for found in pages if (why := drawn[found.doc_id].reason)}
+    return Review(path, len(selection.tables), selection.n_tables, reasons)
 
 
 def draw(document: ReviewedDocument, pages: Iterable[int], options: Options) -> DrawnPages:
+    """Have the parser's child draw pages, since a source may hang or crash whatever opens it."""
     if document.sha256 is None:
         return DrawnPages({}, "these tables are from an earlier version of the file")
     if not (path := _find(document.location)):
@@ -63,7 +63,10 @@ def draw(document: ReviewedDocument, pages: Iterable[int], options: Options) -> 
 
 
 def _find(location: str) -> Path | None:
-    """The catalog spells out the bytes of a name that are not UTF-8."""
+    """Find a source by its location.
+
+    The catalog spells out the bytes of a name that are not UTF-8.
+    """
     exact = SPELLED_BYTE.sub(lambda match: bytes.fromhex(match[1].decode()), location.encode())
     names = map(os.fsdecode, (location.encode(), exact))
     return next(map(Path, filter(os.path.isfile, names)), None)
@@ -117,7 +120,10 @@ def _drop_lines(shown: ShownTable) -> str:
 
 
 def _area(shown: ShownTable, page: int) -> Box | None:
-    """None where a page holds only the rest of a row that began on the one before."""
+    """Return the box of a table on a page.
+
+    It has none where the page holds only the rest of a row that began on the one before.
+    """
     boxes = [cell["bbox"] for cell in shown.cells if cell["page"] == page and cell["bbox"]]
     if not boxes:
         return None

@@ -1,1 +1,1 @@
-"""The stages of the job, each written once."""
+"""Hold the stages: discover, extract, derive (score, link, assemble, interpret), write, publish."""

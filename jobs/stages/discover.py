@@ -26,7 +26,6 @@ from tablemill.jobs.user_files import MAX_NAME_BYTES, as_text, clipped
 EXTENSIONS = (".pdf", *SHEET_TYPES)
 SIDECARS = ("~$", "._")  # Office's lock files and macOS's resource forks
 
-
 MAX_TRIES = 4  # the first, and three more nights for a failure that may pass
 MAX_OUTPUT_BYTES = 2000  # leaves room for the store's own path under the system's limit
 CHUNK_ROWS = 2000
@@ -55,7 +54,7 @@ def document_id(root: Path, path: str) -> str:
 
 
 def check_sources(sources: Sequence[Path]) -> list[Path]:
-    """The sources as absolute paths, without those that another one contains."""
+    """Return the sources as absolute paths, without those that another one contains."""
     named = dict.fromkeys(map(_reach, sources))
     return [source for source in named if not any(parent in named for parent in source.parents)]
 
@@ -73,7 +72,7 @@ def _reach(source: Path) -> Path:
 
 
 class SourceSearch:
-    """Iterate once; the counts are complete afterwards."""
+    """Yields the documents under the sources. Iterate once; the counts are complete afterwards."""
 
     def __init__(self, sources: Sequence[Path]) -> None:
         self.sources = sources
@@ -90,7 +89,10 @@ class SourceSearch:
                 yield from self._examine(source.parent, source.name)
 
     def _search_root(self, root: Path) -> Iterator[FoundFile]:
-        """Links to folders come last and in order, so a folder is always met by the same name."""
+        """Search one source folder.
+
+        Links to folders come last and in order, so a folder is always met by the same name.
+        """
         searched: list[Path] = []
         links = [""]
         while links:
@@ -166,11 +168,13 @@ def enter_found_files(ledger: Ledger, search: SourceSearch) -> None:
     found = iter(search)
     while chunk := list(islice(found, CHUNK_ROWS)):
         rows = pa.table([*zip(*chunk, strict=True)], schema=FOUND)
-        wishes = pa.array([_output_name(file.path) for file in chunk], pa.string())
+        names = pa.array([_output_name(file.path) for file in chunk], pa.string())
         stamps = [
             corrections_stamp(ledger.corrections.about(file.root, file.path)) for file in chunk
         ]
-        rows = rows.append_column("wish", wishes).append_column("corrections_stamp", [stamps])
+        rows = rows.append_column("wanted_output", names).append_column(
+            "corrections_stamp", [stamps]
+        )
         ledger.db.from_arrow(rows).insert_into("found")
     ledger.execute("corrected", names=list(ledger.corrections.by_name))
     ledger.execute(
@@ -184,7 +188,7 @@ def enter_found_files(ledger: Ledger, search: SourceSearch) -> None:
 
 
 def make_plan(ledger: Ledger, recipe: Recipe, options: Options) -> int:
-    """Returns the number of documents that are due."""
+    """List the documents that are due in the table `plan`, and return their number."""
     ledger.execute(
         "plan",
         run=ledger.run,
@@ -212,7 +216,7 @@ def _name_outputs(ledger: Ledger) -> None:
 
 
 def _output_name(path: str) -> str:
-    """The source's own path, unless that is too long for the file system."""
+    """Name a document's output folder after its path, cut to what the file system allows."""
     if len(path.encode()) <= MAX_NAME_BYTES:
         return path
     name = path if len(path.encode()) <= MAX_OUTPUT_BYTES else PurePosixPath(path).name

@@ -22,7 +22,10 @@ PAGE_STATES = {"failed": "unreadable", "needs_ocr": "needs OCR"}
 
 
 def check_reading_inputs(options: Options) -> None:
-    """A model's runtime is imported only if the model is named."""
+    """Refuse a wrong password file or model before any document is read.
+
+    A model's runtime is imported only if the model is named.
+    """
     read_passwords(options.password_file)
     ocr_model_file(options)
     if options.language_model:
@@ -34,6 +37,7 @@ def check_reading_inputs(options: Options) -> None:
 
 
 def check_sheet_model(path: Path) -> None:
+    """Refuse a wrong --sheet-model, for which each workbook would otherwise be blamed."""
     remedy = "Make one with `tablemill train sheets LABELS -o MODEL`."
     try:
         features = Classifier(path.read_bytes()).features
@@ -64,7 +68,7 @@ def document_from(source: SourceFile, reply: Reply) -> ParsedDocument:
 
 
 def reject_unread(reply: Reply) -> Reply:
-    """A document whose every page failed has failed itself."""
+    """Turn a reply in which every page failed into a failure of the document."""
     if isinstance(reply, Parsed) and 0 < len(_pages(reply)["failed"]) == reply.n_pages:
         return Failure(
             Cause.CONTENT, f"no page could be read; {describe_flaws(reply)}", reply.sha256
@@ -73,7 +77,7 @@ def reject_unread(reply: Reply) -> Reply:
 
 
 def describe_flaws(parsed: Parsed) -> str | None:
-    """Such as `needs OCR: pages 2, 3 (the page is a scan)`. None if all was read for sure."""
+    """Say what was not read for sure, as in `needs OCR: pages 2, 3 (the page is a scan)`."""
     notes = [
         f"{PAGE_STATES[status]}: {_listed(list(reasons))} ({next(iter(reasons.values()))})"
         for status, reasons in sorted(_pages(parsed).items())
@@ -84,7 +88,7 @@ def describe_flaws(parsed: Parsed) -> str | None:
 
 
 def _pages(parsed: Parsed) -> dict[str, dict[int, str]]:
-    """For each status but ok, its pages and their reasons."""
+    """Group the pages that are not ok by their status, each with its reason."""
     pages: dict[str, dict[int, str]] = defaultdict(dict)
     for part in parsed.parts:
         for page, status, reason in part.problems:

@@ -25,7 +25,7 @@ class Pruned(NamedTuple):
 
 
 def check_prunable(ledger: Ledger, roots: Sequence[Path]) -> None:
-    """A share that is not mounted looks like an empty folder."""
+    """Refuse to prune a source without documents: a share that is not mounted looks like one."""
     stocked = {root for (root,) in ledger.db.sql("select distinct root from found").fetchall()}
     for root in roots:
         if as_text(root) not in stocked:
@@ -36,6 +36,7 @@ def check_prunable(ledger: Ledger, roots: Sequence[Path]) -> None:
 
 
 def prune(ledger: Ledger, roots: Sequence[Path], force: bool) -> Pruned:
+    """Forget the documents whose sources are gone, and delete their outputs."""
     count, edited, outputs = 0, [], ledger.store.output
     for root, path, output in ledger.rows("prune", roots=[as_text(root) for root in roots]):
         count += 1
@@ -86,7 +87,7 @@ def record_run(
 
 
 def _write_empty_shard(workspace: Workspace) -> Path:
-    """Gives the catalog's views their columns, in a store where nothing is converted."""
+    """Write a shard without rows, from which the views of an empty store get their columns."""
     from tablemill.jobs.stages.derive import derive  # slow to import, and seldom needed
     from tablemill.jobs.stages.relations import to_arrow
 

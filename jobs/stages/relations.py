@@ -16,7 +16,6 @@ from tablemill.engine.sheets.relations import SHEET_SCHEMAS
 RUN = pa.struct([("length", pa.int32()), ("style", pa.int64())])
 DERIVED = ("tables", "cells", "page_links", "issues")
 
-
 # Ids are unique within a document however its pages were shared among workers.
 ID_BITS = 20
 
@@ -82,15 +81,15 @@ RULED_BREAKS = pa.schema(DOC_ID + fields(pa.int32(), "page") + fields(pa.bool_()
 
 
 def to_arrow(parts: Sequence[tuple[str, Part]]) -> dict[str, pa.Table]:
-    """The extracted relations of page ranges and spreadsheets, each with its document's id."""
+    """Build the extracted relations from page ranges and spreadsheets, each with its doc_id."""
     ranges = [(doc_id, part) for doc_id, part in parts if isinstance(part, Extracted)]
-    books = [(doc_id, part) for doc_id, part in parts if isinstance(part, Spreadsheet)]
-    return pdf_relations(ranges) | {name: sheet_relation(name, books) for name in SHEET_SCHEMAS}
+    workbooks = [(doc_id, part) for doc_id, part in parts if isinstance(part, Spreadsheet)]
+    return pdf_relations(ranges) | {name: sheet_relation(name, workbooks) for name in SHEET_SCHEMAS}
 
 
-def sheet_relation(name: str, books: Sequence[tuple[str, Spreadsheet]]) -> pa.Table:
-    tables = [book.relations[name] for _, book in books]
-    doc_ids = pa.array([doc_id for doc_id, _ in books], pa.string())
+def sheet_relation(name: str, workbooks: Sequence[tuple[str, Spreadsheet]]) -> pa.Table:
+    tables = [workbook.relations[name] for _, workbook in workbooks]
+    doc_ids = pa.array([doc_id for doc_id, _ in workbooks], pa.string())
     rows = pa.concat_tables([SHEET_SCHEMAS[name].empty_table(), *tables])
     return rows.add_column(0, *DOC_ID, doc_ids.take(owners(np.array([*map(len, tables)], int))))
 
@@ -153,7 +152,7 @@ def fragment_relations(doc_ids: pa.Array, ranges: list[Extracted]) -> dict[str, 
 
 
 def whole_text_relations(parts: Sequence[tuple[str, Part]]) -> dict[str, pa.Table]:
-    """Every line outside the ruled tables, of the documents that a record template applies to."""
+    """List every line outside the ruled tables, in the documents that have a record template."""
     read = [
         (doc_id, part.whole_text)
         for doc_id, part in parts
@@ -171,7 +170,7 @@ def whole_text_relations(parts: Sequence[tuple[str, Part]]) -> dict[str, pa.Tabl
 
 
 def stacked_lines(parts: list[Lines]) -> tuple[Array, Mapping[str, Any]]:
-    """The lines' records, and their text and style columns."""
+    """Concatenate the lines' records, and their text and style columns."""
     lines, utf8, runs = (stacked(list(arrays)) for arrays in zip(*parts, strict=True))
     buffers = pa.py_buffer(offsets(lines["n_bytes"])), pa.py_buffer(utf8)
     first_runs = offsets(lines["n_runs"])
@@ -194,12 +193,12 @@ def stacked(arrays: list[Array]) -> Array:
 
 
 def owners(counts: Sequence[int] | Array) -> Array:
-    """For counts (2, 0, 1): (0, 0, 2)."""
+    """Repeat each index by its count: (2, 0, 1) gives (0, 0, 2)."""
     return np.repeat(np.arange(len(counts)), counts)
 
 
 def places(sorted_keys: Array) -> Array:
-    """For keys (4, 4, 7): (0, 1, 0)."""
+    """Number the items within each key: (4, 4, 7) gives (0, 1, 0)."""
     return np.arange(len(sorted_keys)) - np.searchsorted(sorted_keys, sorted_keys)
 
 

@@ -26,7 +26,7 @@ Converter = Callable[[pa.RecordBatch], list[Record]]
 def table_records(
     derived: Mapping[str, pa.Table], with_readings: bool = False
 ) -> Iterator[tuple[str, list[Table]]]:
-    """Each document's id and tables. `tables` and `cells` must list tables in the same order.
+    """Yield each document's id and tables. `tables` and `cells` must be in the same order.
 
     Readings are slow to make, and few writers use them.
     """
@@ -70,14 +70,17 @@ class LazyRecords(Sequence[Record]):
 
 
 def records_of(kind: type[Record], columns: Iterable[Iterable[object]]) -> list[Record]:
-    """Named tuples from the values of each field, with no Python call for each."""
+    """Make named tuples from the values of each field, with no Python call for each."""
     with collector_paused():
         return list(map(tuple.__new__, repeat(kind), zip(*columns, strict=True)))
 
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Records hold no cycles, and searching them for some takes longer than making them."""
+    """Pause garbage collection.
+
+    Records hold no cycles, and searching them for some takes longer than making them.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -88,7 +91,7 @@ def collector_paused() -> Iterator[None]:
 
 
 def decimals(column: pa.Array) -> list[Decimal | None]:
-    """Three times as fast as Arrow's own conversion."""
+    """Convert a column to Decimals, three times as fast as Arrow does."""
     return [digits and Decimal(digits) for digits in column.cast(pa.string()).to_pylist()]
 
 

@@ -70,7 +70,7 @@ def write_lone_files(output: Path, tables: Sequence[Table], options: Options) ->
 
 
 def lone_files(output: Path, formats: Sequence[str]) -> dict[str, Path]:
-    """The path for each format. Several formats share the name of `output`."""
+    """Return the path for each format. Several formats share the name of `output`."""
     if len(formats) == 1 or output.is_dir():
         return {formats[0]: output}
     stem = output.stem if output.suffix[1:].lower() in formats else output.name
@@ -95,7 +95,7 @@ def _single_files(tables: Sequence[Table], options: Options) -> dict[str, bytes]
 
 
 def _files_of(tables: Sequence[Table]) -> set[str]:
-    """Every path at which these tables could lie."""
+    """List every path at which these tables could lie."""
     paths = {_table_path(table, extension) for table in tables for extension in FORMATS}
     return paths.union(SINGLE_PATHS.values()) if tables else set()
 
@@ -107,7 +107,7 @@ def _manifest(
     in_single: Iterable[Table],
     options: Options,
 ) -> dict[str, bytes]:
-    """tables.json. It names a table's own file if one is present, in the first of FORMATS."""
+    """Make tables.json. It names a table's own file if one is present, in the first of FORMATS."""
     single = next((path for path in SINGLE_PATHS.values() if path in present), None)
     fallbacks = {table.number: single for table in in_single}
     listed = [_own_file(table, present) or fallbacks.get(table.number) for table in tables]

@@ -1,1 +1,1 @@
-"""The store: immutable shards of Parquet, and a catalog that says which of them count."""
+"""Keep the store: immutable shards of Parquet, and a catalog that says which of them count."""

@@ -31,7 +31,6 @@ from tablemill.jobs.store.layout import (
 
 OLDEST_CLIENT = "v1.2.0"
 
-
 ITSELF = "_"  # the key of a relation's own comment
 
 
@@ -67,7 +66,7 @@ def open_catalog(store: Store) -> Iterator[DuckDBPyConnection]:
 
 
 def connect_catalog(store: Store, cleanup: ExitStack) -> DuckDBPyConnection:
-    """The last published state, read from where the store now lies. It needs `cleanup` open."""
+    """Connect to the last published catalog, where the store now lies. Keep `cleanup` open."""
     check_published(store)
     if db := _open_in_place(store):
         return db
@@ -95,7 +94,10 @@ def rebind_if_moved(store: Store) -> None:
 
 @contextmanager
 def _writable(draft: Path) -> Iterator[Path]:
-    """DuckDB takes a path with a question mark for a URL, and cannot write its log there."""
+    """Provide a path at which DuckDB can write the draft.
+
+    DuckDB takes a path with a question mark for a URL, and cannot write its log there.
+    """
     if "?" not in str(draft.resolve()):
         yield draft
         return
@@ -105,7 +107,10 @@ def _writable(draft: Path) -> Iterator[Path]:
 
 
 def _open_in_place(store: Store) -> DuckDBPyConnection | None:
-    """None if the store has moved, or a client that opened the catalog for writing locks it."""
+    """Open the catalog itself.
+
+    Returns None if the store has moved, or a client that opened the catalog for writing locks it.
+    """
     with suppress(duckdb.IOException, duckdb.BinderException):
         db = _attach(as_duckdb_sees(store).catalog, "read_only")
         if is_bound(db, store):
@@ -127,7 +132,10 @@ def _copy_of(store: Store, copy: Path) -> DuckDBPyConnection:
 
 
 def _attach(path: Path, how: str) -> DuckDBPyConnection:
-    """Connecting to the path itself would return this process's connection to an older file."""
+    """Attach a catalog to a new connection.
+
+    Connecting to the path itself would return this process's connection to an older file.
+    """
     db = sql.connect()
     db.execute("set enable_progress_bar = false")
     db.execute(f"attach {literal(path)} as catalog ({how}); use catalog")
@@ -153,7 +161,10 @@ def is_bound(db: DuckDBPyConnection, store: Store) -> bool:
 
 
 def _files_by_relation(db: DuckDBPyConnection, store: Store) -> dict[str, dict[str, list[Path]]]:
-    """Only shards that hold superseded rows pay for a filter."""
+    """Group each relation's files by the SQL that scans them.
+
+    Only shards that hold superseded rows pay for a filter.
+    """
     from tablemill.jobs.store.shards import (
         relation_file,
         relations_in,  # a query needs no Arrow
@@ -172,7 +183,10 @@ def _scan(template: str, files: list[Path]) -> str:
 
 
 def add_comments(db: DuckDBPyConnection) -> None:
-    """Only what exists is described: older shards may lack a column, or a whole relation."""
+    """Comment the relations and columns, for any DuckDB client to show.
+
+    Only what exists is described: older shards may lack a column, or a whole relation.
+    """
     statements: list[str] = []
     for name, kind, columns in db.sql(sql.text("store/public_columns")).fetchall():
         if name in _comments():

@@ -25,7 +25,6 @@ LOCK = ".lock"
 # What an empty folder may hold: a file system's own, or what a first run that was killed left.
 HARMLESS = {"lost+found", ".DS_Store", "Thumbs.db", LOCK, draft_of(Path(MARKER)).name}
 
-
 # To DuckDB, a backslash parts folders, and every name is UTF-8.
 MISREAD = re.compile("[\\\\\ud800-\udfff]")
 
@@ -73,12 +72,15 @@ class Store:
 
     @property
     def work(self) -> Path:
-        """Exists only while a run is under way, or after one was cut short."""
+        """Name the scratch folder. It exists only during a run, or after one was cut short."""
         return self.folder / "work"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """The system drops the lock with its holder, so a crash leaves nothing to clean up."""
+        """Hold the store's lock.
+
+        The system drops the lock with its holder, so a crash leaves nothing to clean up.
+        """
         from filelock import FileLock, Timeout  # slow to import, and readers take no lock
 
         try:
@@ -113,6 +115,8 @@ def _check_vacant(folder: Path) -> None:
 
 @dataclass(frozen=True)
 class Workspace:
+    """One run's scratch folder. It lies in the store, so finished work moves out by a rename."""
+
     store: Store
     started: datetime
 
@@ -125,11 +129,14 @@ class Workspace:
         return self.store.work / self.name
 
     def fresh_path(self) -> Path:
-        """Names sort by run, and differ even where a cluster runs one task twice."""
+        """Make up a new path in the workspace.
+
+        Names sort by run, and differ even where a cluster runs one task twice.
+        """
         return self.folder / f"{self.name}-{uuid.uuid4().hex[:12]}"
 
     def check_current(self) -> None:
-        """A cluster's task can outlive its run. It fails here once the next run has begun."""
+        """Raise if a later run has begun, since a cluster's task can outlive its own run."""
         self.folder.stat()
 
 
@@ -148,7 +155,7 @@ def open_workspace(store: Store) -> Iterator[Workspace]:
 
 
 def as_duckdb_sees(store: Store) -> Store:
-    """DuckDB is given a link to a folder whose name it would misread."""
+    """Return the store under a path that DuckDB can read: a link, if it would misread the name."""
     if os.sep == "\\" or not MISREAD.search(str(store.folder)):
         return store
     name = hashlib.sha256(os.fsencode(store.folder)).hexdigest()[:16]
@@ -163,10 +170,10 @@ def quoted(name: str) -> str:
 
 
 def literal(text: object) -> str:
-    """For the statements that take no parameters."""
+    """Quote a string for the SQL statements that take no parameters."""
     return "'" + str(text).replace("'", "''") + "'"
 
 
 def patterns(files: Iterable[Path]) -> list[str]:
-    """read_parquet takes every path for a glob pattern."""
+    """Escape paths for read_parquet, which takes each for a glob pattern."""
     return [glob.escape(str(file)) for file in files]

@@ -23,7 +23,6 @@ from tablemill.jobs.store.shards import (
 
 FETCH_ROWS = 1000
 
-
 SMALL_BYTES = 4 << 20
 MERGED_BYTES = 16 << 20  # one relation of a merged shard is sorted in memory
 MAX_SMALL_SHARDS = 8
@@ -35,7 +34,7 @@ def fetched_rows(result: DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
 
 
 class Ledger:
-    """The `ledger` schema of the catalog that one run is drafting."""
+    """Reads and changes the `ledger` schema of the catalog that one run is drafting."""
 
     def __init__(self, db: DuckDBPyConnection, store: Store) -> None:
         self.db, self.store = db, store
@@ -47,7 +46,7 @@ class Ledger:
         return self.db.execute(sql.text(f"store/{name}"), parameters)
 
     def rows(self, name: str, **parameters: object) -> Iterator[tuple[Any, ...]]:
-        """Fetched as they are needed, so no other statement may run until the last one."""
+        """Yield the rows of a file of sql/store. No other statement may run until the last one."""
         yield from fetched_rows(self.execute(name, **parameters))
 
     def value(self, query: str) -> Any:
@@ -63,18 +62,24 @@ class Ledger:
             self._adopt(as_duckdb_sees(self.store).shards / name)
 
     def enter_shard(self, shard: Path) -> None:
-        """Call this once the shard's documents point to it."""
+        """Enter a shard in the ledger. Call this once its documents point to it."""
         self.execute("enter_shard", shard=shard.name, n_bytes=size_in_bytes(shard))
 
     def retire_shards(self) -> None:
-        """A retired shard is deleted a run later, since clients of the old catalog read it."""
+        """Retire the unused shards, and delete those that were retired before.
+
+        A retired shard is deleted a run later, since clients of the old catalog read it.
+        """
         retired = self.db.execute("delete from ledger.shards where retired returning shard")
         for (name,) in retired.fetchall():
             shutil.rmtree(self.store.shards / name, ignore_errors=True)
         self.execute("retire_shards")
 
     def _adopt(self, shard: Path) -> None:
-        """A merged shard has no attempts. Its run died, so nothing refers to it and it retires."""
+        """Update the ledger from a shard's attempts.
+
+        A merged shard has no attempts. Its run died, so nothing refers to it and it retires.
+        """
         attempts = relation_file(shard, ATTEMPTS)
         if attempts.exists():
             files = patterns([attempts])
@@ -95,7 +100,10 @@ class LiveShard(NamedTuple):
 
 
 def compact(ledger: Ledger, workspace: Workspace) -> None:
-    """This run's own shards wait for a later one, so a first run writes nothing twice."""
+    """Merge small shards and rewrite mostly dead ones, so that many nights do not slow queries.
+
+    This run's own shards wait for a later one, so a first run writes nothing twice.
+    """
     live = map(LiveShard._make, ledger.rows("live_shards"))
     older = [shard for shard in live if shard.n_live and not shard.name.startswith(workspace.name)]
     for group in _groups(_worth_merging(older)):

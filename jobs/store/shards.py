@@ -26,7 +26,6 @@ ATTEMPTS_SCHEMA = pa.schema(
     }
 )
 
-
 ATTEMPTS = "attempts"  # what happened to each document; the ledger is brought up to date from it
 ROW_GROUP_ROWS = 1 << 16  # finding one document reads one group
 # Dictionaries and statistics for every column would double the time of writing.
@@ -35,7 +34,7 @@ SOUGHT_COLUMNS = ["doc_id", "table_id", "page", "row"]
 
 
 class SourceFile(NamedTuple):
-    """A file that is due, as sql/store/plan.sql lists it."""
+    """A document to convert, as sql/store/plan.sql lists it."""
 
     doc_id: str
     root: str
@@ -54,6 +53,8 @@ class SourceFile(NamedTuple):
 
 
 class Attempt(NamedTuple):
+    """The result of trying to convert a document."""
+
     source: SourceFile
     status: str  # ok, partial, failed or unchanged
     sha256: str | None
@@ -81,7 +82,7 @@ def _row(attempt: Attempt, recipe: Recipe) -> dict[str, object]:
 
 
 class ShardDraft:
-    """Invisible until `commit` renames it into place, after which it never changes."""
+    """Writes a shard, which is invisible until `commit` and never changes afterwards."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._folder = workspace.fresh_path()

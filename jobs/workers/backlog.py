@@ -30,7 +30,6 @@ SHARD_SECONDS = 60  # of parsing: the most that a crash loses, for each worker
 SHARD_ROWS = 500_000  # about 10,000 pages; bounds a worker's memory
 SMALLEST_SHARE = 0.04  # of a full shard: below it, a shard's fixed cost in SQL is most of its time
 
-
 # Rough, as only a file's size is known. A worker hands back what it has not read in its turn.
 SECONDS_PER_DOCUMENT = 0.005
 SECONDS_PER_BYTE = 2e-7
@@ -40,14 +39,13 @@ EXPECTED_TURN_SECONDS = (
 
 Item = TypeVar("Item")
 
-
 SMALLEST_TURN_BYTES = 100_000  # of a PDF that could keep a worker busy for a whole turn
 
 Call = Callable[[], TurnResult | ShardResult | None]
 
 
 class Backlog:
-    """Parsing is dealt out in short turns, and the later stages in a few even shards."""
+    """Hands out parsing in short turns, and the later stages in a few even shards."""
 
     def __init__(self, plan: Iterator[list[SourceFile]], n_workers: int) -> None:
         self._plan, self._n_workers = plan, n_workers
@@ -65,7 +63,10 @@ class Backlog:
         return self._n_parsing > 0
 
     def next_tasks(self) -> Sequence[ParseTask]:
-        """None are left if this is empty, unless a turn that is under way hands some back."""
+        """Return the next turn's tasks.
+
+        If there are none, a turn that is under way may still hand some back.
+        """
         tasks = self._next_handed_back() or [ParseTask(source) for source in next(self._plan, [])]
         self._n_parsing += bool(tasks)
         return tasks
@@ -79,7 +80,10 @@ class Backlog:
             self._gather(result)
 
     def full_shard(self) -> ParsedBatch | None:
-        """A shard for each worker is held back, so that the last ones can be made even."""
+        """Return a full shard, if one can be spared.
+
+        A shard for each worker is held back, so that the last ones can be made even.
+        """
         if self._n_shards_waiting < self._n_workers:
             return None
         shard = next(cut_by_weight(self._batches, _share_of_shard, 1))
@@ -91,10 +95,10 @@ class Backlog:
         total = sum(batch.n_rows for batch in self._batches)
         count = min(self._n_workers, math.ceil(total / (SMALLEST_SHARE * SHARD_ROWS)))
         shards: list[list[ParsedBatch]] = [[] for _ in range(count)]
-        dealt = 0
+        n_placed = 0
         for batch in self._batches:
-            shards[int((dealt + batch.n_rows / 2) / total * count)].append(batch)
-            dealt += batch.n_rows
+            shards[int((n_placed + batch.n_rows / 2) / total * count)].append(batch)
+            n_placed += batch.n_rows
         return [merge_batches(shard) for shard in shards if shard]
 
     def _next_handed_back(self) -> Sequence[ParseTask]:
@@ -143,7 +147,10 @@ def expected_seconds(n_documents: int, n_bytes: int) -> float:
 
 
 def plan_turns(sources: Iterable[SourceFile], seconds_each: float) -> Iterator[list[SourceFile]]:
-    """`seconds_each` is a worker's share of the whole plan."""
+    """Cut the plan into turns by their expected time.
+
+    `seconds_each` is a worker's share of the whole plan.
+    """
     target = min(EXPECTED_TURN_SECONDS, seconds_each / 2)
     return cut_by_weight(sources, lambda source: expected_seconds(1, source.size), target)
 
@@ -151,7 +158,7 @@ def plan_turns(sources: Iterable[SourceFile], seconds_each: float) -> Iterator[l
 def cut_by_weight(
     items: Iterable[Item], weigh: Callable[[Item], float], target: float
 ) -> Iterator[list[Item]]:
-    """The items in their order, cut wherever a run's weight reaches the target."""
+    """Cut the items into consecutive lists, each ending when its weight reaches the target."""
     run: list[Item] = []
     weight = 0.0
     for item in items:
@@ -165,6 +172,7 @@ def cut_by_weight(
 
 
 def convert_planned(ledger: Ledger, job: Job, watch: Stopwatch, progress: Progress) -> None:
+    """Have the workers convert every document of the plan, and take in their results."""
     n_documents, n_bytes = ledger.value("select (count(*), sum(size)) from plan")
     with open_workers(job.options, max(n_documents, n_bytes // SMALLEST_TURN_BYTES)) as workers:
         seconds_each = expected_seconds(n_documents, n_bytes) / workers.count

@@ -24,7 +24,7 @@ class Workers:
     backend: Any
 
     def run(self, tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
-        """Tasks are drawn just ahead of the workers, and results come as they are ready."""
+        """Yield results as they are ready. Tasks are drawn just ahead of the workers."""
         parallel = Parallel(self.count, self.backend, return_as="generator_unordered", batch_size=1)
         try:
             yield from parallel(delayed(task)() for task in tasks)
@@ -37,7 +37,7 @@ class Workers:
 
 @contextmanager
 def open_workers(options: Options, n_wanted: int) -> Iterator[Workers]:
-    """On one machine, no more than `n_wanted`: a worker takes seconds to start."""
+    """Provide the workers. On one machine at most `n_wanted`, as each takes seconds to start."""
     if options.scheduler:
         with _cluster_backend(options.scheduler) as backend:
             yield Workers(backend.effective_n_jobs(-1), backend)

@@ -25,7 +25,6 @@ from tablemill.jobs.workers.tasks import Job
 # The machine's troubles, which no document is blamed for.
 ENVIRONMENT_ERRORS = (JobError, OSError, duckdb.IOException)
 
-
 NO_BREAK = "no table meets another at the top of that page"
 MISSES = {
     Action.JOIN: NO_BREAK,
@@ -36,7 +35,10 @@ MISSES = {
 
 
 def finish(documents: Sequence[ParsedDocument], job: Job, watch: Stopwatch) -> None:
-    """The stages take a whole shard at once. If they fail, halving finds the document to blame."""
+    """Take documents through the later stages together.
+
+    If that fails, each half is tried, until the document to blame is found.
+    """
     try:
         _finish_together(documents, job, watch)
     except ENVIRONMENT_ERRORS:
@@ -115,6 +117,7 @@ def _as_failed(document: ParsedDocument, error: Exception) -> ParsedDocument:
 
 
 def corrected_breaks(attempts: Iterable[Attempt]) -> pa.Table:
+    """List the pages whose first table a user has joined to the one before, or split from it."""
     rows = [
         {"doc_id": attempt.source.doc_id, "page": found.page, "joins": found.action is Action.JOIN}
         for attempt in attempts
@@ -125,7 +128,7 @@ def corrected_breaks(attempts: Iterable[Attempt]) -> pa.Table:
 
 
 def unapplied(attempt: Attempt, parts: Sequence[Part], page_links: pa.Table) -> Iterator[str]:
-    """A line for each of a converted document's corrections that changed nothing."""
+    """Yield a line for each of a converted document's corrections that changed nothing."""
     heeded = {mark for part in parts for mark in part.heeded}
     own_links = page_links.filter(pc.field("doc_id") == attempt.source.doc_id)
     breaks = set(own_links["to_page"].to_pylist())
@@ -141,11 +144,8 @@ def unapplied(attempt: Attempt, parts: Sequence[Part], page_links: pa.Table) -> 
 def _write(attempt: Attempt, files: dict[str, bytes], tables: Sequence[Table], job: Job) -> Attempt:
     """Write a document's folder, with its records' `files`, and note the outcome in its attempt."""
     job.workspace.check_current()
-    attempt, options, outputs = (
-        attempt._replace(n_tables=len(tables)),
-        job.options,
-        job.workspace.store.output,
-    )
+    attempt = attempt._replace(n_tables=len(tables))
+    options, outputs = job.options, job.workspace.store.output
     folder = outputs / attempt.source.output
     try:
         if options.formats or files:

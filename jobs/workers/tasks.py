@@ -1,4 +1,4 @@
-"""The two tasks of a run's workers: parse documents for one turn, and finish a shard.
+"""Do the two tasks of a run's workers: parse documents for one turn, and finish a shard.
 
 Between the two, parsed documents wait in files in the run's workspace.
 """
@@ -23,7 +23,6 @@ from tablemill.jobs.summary import Stopwatch
 
 ROWS_PER_DOCUMENT = 30  # what its folder and its entry in the ledger cost, in extracted rows
 
-
 # After this long, a worker hands back the documents or pages that it has not read.
 TURN_SECONDS = 1.0
 PAUSE_SECONDS = 0.02
@@ -31,6 +30,8 @@ PAUSE_SECONDS = 0.02
 
 @dataclass(frozen=True)
 class Job:
+    """All that a worker is told about a run."""
+
     workspace: Workspace
     options: Options
     recipe: Recipe
@@ -49,12 +50,12 @@ class ParsedPiece(NamedTuple):
 
     @property
     def is_final(self) -> bool:
-        """Whether this alone decides the document, whatever became of its other pieces."""
+        """Tell whether this alone decides the document, whatever became of its other pieces."""
         return not isinstance(self.reply, Parsed) or self.reply.is_whole
 
 
 class ParsedBatch(NamedTuple):
-    """The files that hold some pieces. Only this much goes through the coordinator."""
+    """The files in which parsed pieces wait. Only their names pass through the coordinator."""
 
     files: tuple[Path, ...]
     n_rows: int  # stands for the time and memory that the later stages will take
@@ -76,7 +77,7 @@ def merge_batches(batches: Sequence[ParsedBatch]) -> ParsedBatch:
 
 
 def load_batch(batch: ParsedBatch) -> list[ParsedDocument]:
-    """The parcel must hold every piece of its documents. They come in the order of their ids."""
+    """Load a batch's documents, in the order of their ids. It must hold all their pieces."""
     pieces = [piece for file in batch.files for piece in _load(file)]
     pieces.sort(key=lambda piece: (piece.source.doc_id, piece.first_page))
     return [
@@ -95,7 +96,10 @@ def _load(file: Path) -> list[ParsedPiece]:
 
 
 def _joined(pieces: Iterable[ParsedPiece]) -> Reply:
-    """Only a document's first piece is sure to have its hash."""
+    """Join a document's pieces into one reply.
+
+    Only a document's first piece is sure to have its hash.
+    """
     first, *others = pieces
     for piece in [first, *others]:
         if piece.is_final:
@@ -113,7 +117,7 @@ class ParseTask(NamedTuple):
 
 
 class ParseResult(NamedTuple):
-    """A piece of a document that takes more than one turn."""
+    """The result of one turn on a document that takes several."""
 
     doc_id: str
     batch: ParsedBatch
@@ -122,7 +126,7 @@ class ParseResult(NamedTuple):
 
 
 class TurnResult(NamedTuple):
-    """What came of a batch of orders."""
+    """The result of one turn: whole documents, parts of long ones, and tasks not begun."""
 
     seconds: float
     n_whole: int
@@ -137,6 +141,7 @@ class ShardResult(NamedTuple):
 
 
 def parse_turn(tasks: Sequence[ParseTask], job: Job) -> TurnResult:
+    """Parse until the turn's time is up, and hand back the tasks and pages that are left."""
     SUPERVISOR.ready_child(job.options)  # its start is no part of the turn
     watch, whole, results = Stopwatch(), [], []
     for task in tasks:

@@ -6,6 +6,6 @@ create temporary table found (
     location blob,
     size bigint,
     mtime_ns bigint,
-    wish varchar,  -- the folder under output/ that it gets unless another source has it
+    wanted_output varchar,  -- the folder under output/ that it gets unless another source has it
     corrections_stamp varchar  -- empty without corrections
 )

@@ -7,9 +7,9 @@ with candidates as (
         root,
         path,
         case $choice
-            when 0 then wish
-            when 1 then coalesce(nullif(parse_filename(root), ''), 'root') || '/' || wish
-            else doc_id || '-' || $choice || '/' || wish
+            when 0 then wanted_output
+            when 1 then coalesce(nullif(parse_filename(root), ''), 'root') || '/' || wanted_output
+            else doc_id || '-' || $choice || '/' || wanted_output
         end as candidate,
         folded(candidate) as key
     from plan

@@ -39,7 +39,7 @@ select
     mtime_ns,
     location,
     case when not (is_outdated or deserves_retry) then sha256 end as known_sha256,
-    wish,
+    wanted_output,
     corrections_stamp
 from compared
 where was_touched or is_outdated or deserves_retry
