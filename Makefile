@@ -21,7 +21,8 @@ demo: $(VENV)/.installed-dev
 
 # The kernels are compiled first, or each of the tests' processes would do it.
 test: $(VENV)/.installed-dev
-	$(BIN)/python -c 'from tablemill.jobs.parser import kernels; kernels.compile_kernels()'
+	$(BIN)/python -c 'from tablemill.engine.compiling import compile_kernels; \
+		compile_kernels("pdf"); compile_kernels("sheet")'
 	$(BIN)/python -m pytest $(IN_PARALLEL) $(PYTEST_FLAGS)
 
 lint: $(VENV)/.installed-lint

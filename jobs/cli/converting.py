@@ -50,7 +50,7 @@ def convert(file: Path, output: Path | None, as_folder: bool, verbose: bool, **f
 
     from tablemill.jobs.parser.supervisor import SUPERVISOR
 
-    SUPERVISOR.start_child()  # it imports its half of the work while this process does
+    SUPERVISOR.start_child(file)  # it imports its half of the work while this process does
     from tablemill.jobs import convert as job
     from tablemill.jobs.outputs.formats import why_not_in_word
     from tablemill.jobs.stages.write import lone_files

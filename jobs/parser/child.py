@@ -15,7 +15,7 @@ from typing import BinaryIO
 
 import psutil
 
-from tablemill.jobs.parser.messages import AnyRequest, Heartbeat, Signal
+from tablemill.jobs.parser.messages import AnyRequest, Compiled, CompileRequest, Heartbeat, Signal
 
 HEARTBEAT_SECONDS = 0.1  # a message for every page would cost as much as a simple page
 PARENT_POLL_SECONDS = 0.1
@@ -64,15 +64,18 @@ def serve(parent_pid: int) -> None:
     # Where SciPy is installed, numba would import it for a BLAS that no kernel uses.
     sys.modules["scipy.linalg.cython_blas"] = None  # type: ignore[assignment]
     # Importing numba takes a second, in which the parent could die unnoticed.
+    from tablemill.engine.compiling import compile_kernels
     from tablemill.jobs.parser.document import answer
-    from tablemill.jobs.parser.kernels import compile_kernels
 
     gc.freeze()  # what the imports made stays for good, and need not be searched again and again
     gc.enable()
-    compile_kernels()
     channel.send(Signal.READY)
     for request in channel.requests():
-        channel.send(answer(request, channel.beat))
+        if isinstance(request, CompileRequest):
+            compile_kernels(request.kind, lambda: channel.beat(None))
+            channel.send(Compiled(request.kind))
+        else:
+            channel.send(answer(request, channel.beat))
 
 
 def follow_parent(parent_pid: int) -> None:

@@ -33,7 +33,7 @@ from tablemill.engine.sheets.sheet import Block, Sheet, is_spreadsheet
 from tablemill.jobs.options import SPARE_READER
 from tablemill.jobs.parser.messages import (
     FILE_CHANGED,
-    AnyRequest,
+    AnyReply,
     Beat,
     Cause,
     CopiedPictures,
@@ -41,9 +41,9 @@ from tablemill.jobs.parser.messages import (
     DrawnPages,
     DrawRequest,
     Failure,
+    FileRequest,
     Parsed,
     ParseRequest,
-    Reply,
     Unchanged,
 )
 from tablemill.jobs.user_files import read_passwords
@@ -51,7 +51,7 @@ from tablemill.jobs.user_files import read_passwords
 HASH_BLOCK_BYTES = 1 << 18
 
 
-def answer(request: AnyRequest, beat: Beat) -> Reply | DrawnPages | CopiedPictures:
+def answer(request: FileRequest, beat: Beat) -> AnyReply:
     sha256 = None
     try:
         if isinstance(request, DrawRequest):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from tablemill.engine.extracted import ImageFile, Part, Picture, Placement
+from tablemill.engine.warm_up import FileKind
 from tablemill.jobs.corrections import Correction
 
 
@@ -39,7 +40,12 @@ class CopyRequest(NamedTuple):
     password_file: Path | None
 
 
-AnyRequest = ParseRequest | DrawRequest | CopyRequest
+class CompileRequest(NamedTuple):
+    kind: FileKind
+
+
+FileRequest = ParseRequest | DrawRequest | CopyRequest
+AnyRequest = FileRequest | CompileRequest
 
 
 class Signal(Enum):
@@ -100,4 +106,9 @@ class CopiedPictures(NamedTuple):
     files: dict[bytes, ImageFile]  # by digest
 
 
+class Compiled(NamedTuple):
+    kind: FileKind
+
+
 Reply = Parsed | Unchanged | Failure
+AnyReply = Reply | DrawnPages | CopiedPictures | Compiled

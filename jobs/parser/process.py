@@ -7,22 +7,21 @@ import sys
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from queue import Empty, SimpleQueue
-from typing import IO
+from typing import IO, NoReturn
 
 import psutil
 
+from tablemill.engine.warm_up import FileKind
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import Options
 from tablemill.jobs.parser.messages import (
+    AnyReply,
     AnyRequest,
     Cause,
-    CopiedPictures,
-    DrawnPages,
+    CompileRequest,
     Failure,
     Heartbeat,
-    Reply,
     Signal,
 )
 
@@ -39,6 +38,7 @@ POLL_SECONDS = 0.05
 STOPPED_FROM_OUTSIDE = (-9, -15)  # SIGKILL, as from a system that is out of memory, and SIGTERM
 MIB = 1 << 20
 BEFORE_ANY_PAGE = Heartbeat(None)
+COMPILING_LIMITS = Options(max_memory=sys.maxsize)  # the user's limits are for documents
 
 
 class Child:
@@ -55,22 +55,37 @@ class Child:
             env=QUICK_MALLOC | os.environ | ONE_THREAD | ONE_POOL,
             start_new_session=True,  # or Ctrl-C could be taken for a document's crash
         )
-        self._inbox: SimpleQueue[Reply | DrawnPages | Heartbeat | Signal] = SimpleQueue()
+        self._inbox: SimpleQueue[AnyReply | Heartbeat | Signal] = SimpleQueue()
+        self._kinds: set[FileKind] = set()
+        self._n_compiling = 0
+        self.idle_memory = 0  # before any file; known once the child is ready
         threading.Thread(target=self._listen, args=(self._process.stdout,), daemon=True).start()
 
-    @cached_property
-    def idle_memory(self) -> int:
-        """Measure the child's memory before any file. The first call waits until it is ready."""
-        if self._inbox.get() is not Signal.READY:
-            raise JobError(f"The parser could not start (exit status {self.stop()}). See above.")
-        return self.memory()
+    def ask_for_kernels(self, kind: FileKind) -> None:
+        """Have the child compile the kernels for a kind of file, unless it was asked before."""
+        if kind not in self._kinds:
+            self._kinds.add(kind)
+            self._n_compiling += 1
+            self.send(CompileRequest(kind))
+
+    def wait_until_ready(self) -> None:
+        """Wait for the child's imports and kernels. No document is to blame if these fail."""
+        is_new = not self.idle_memory
+        if is_new and self._inbox.get() is not Signal.READY:
+            self._fail_to_start()
+        while self._n_compiling:
+            if isinstance(await_reply(self, COMPILING_LIMITS), Failure):
+                self._fail_to_start()
+            self._n_compiling -= 1
+        if is_new:
+            self.idle_memory = self.memory()
 
     def send(self, request: AnyRequest) -> None:
         with suppress(BrokenPipeError):  # the listener reports the child's end
             self._process.stdin.write(pickle.dumps(request))
             self._process.stdin.flush()
 
-    def receive(self, seconds: float) -> Reply | DrawnPages | Heartbeat | Signal | None:
+    def receive(self, seconds: float) -> AnyReply | Heartbeat | Signal | None:
         with suppress(Empty):
             return self._inbox.get(timeout=seconds)
         return None
@@ -95,6 +110,9 @@ class Child:
         with suppress(psutil.TimeoutExpired):
             return int(self._process.wait(timeout=5))
         return None
+
+    def _fail_to_start(self) -> NoReturn:
+        raise JobError(f"The parser could not start (exit status {self.stop()}). See above.")
 
     def _listen(self, pipe: IO[bytes]) -> None:
         try:
@@ -144,7 +162,7 @@ class Watchdog:
         return Failure(cause, f"parsing {what}{place}; {remedy}")
 
 
-def await_reply(child: Child, options: Options) -> Reply | DrawnPages | CopiedPictures:
+def await_reply(child: Child, options: Options) -> AnyReply:
     watchdog = Watchdog(options)
     while True:
         match child.receive(POLL_SECONDS):

@@ -10,13 +10,14 @@ from tablemill.jobs.corrections import Correction
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import SPARE_READER, Options, ocr_model_file
 from tablemill.jobs.parser.messages import (
-    AnyRequest,
+    AnyReply,
     Cause,
     CopiedPictures,
     CopyRequest,
     DrawnPages,
     DrawRequest,
     Failure,
+    FileRequest,
     Parsed,
     ParseRequest,
     Reply,
@@ -38,9 +39,9 @@ class Supervisor(threading.local):
     @overload
     def ask(self, request: CopyRequest, options: Options) -> CopiedPictures | Failure: ...
 
-    def ask(self, request: AnyRequest, options: Options) -> Reply | DrawnPages | CopiedPictures:
+    def ask(self, request: FileRequest, options: Options) -> AnyReply:
+        child = self.ready_child(request.path, options)
         try:
-            child = self.ready_child(options)
             child.send(request)
             reply = await_reply(child, options)
         except BaseException:
@@ -50,15 +51,26 @@ class Supervisor(threading.local):
             self.dismiss()
         return reply
 
-    def start_child(self) -> Child:
-        """Start the child without waiting, so that both processes can do their imports at once."""
+    def start_child(self, file: Path | None = None) -> Child:
+        """Start the child without waiting, so that both processes can do their imports at once.
+
+        Given a file, the child goes on to compile the kernels for that kind of file.
+        """
         if self._child is None or not self._child.is_running():
             self.dismiss()
             self._child = Child()
+        if file:
+            self._child.ask_for_kernels("sheet" if is_spreadsheet(file.name) else "pdf")
         return self._child
 
-    def ready_child(self, options: Options) -> Child:
-        child = self.start_child()
+    def ready_child(self, file: Path, options: Options) -> Child:
+        """Wait until the child can read this kind of file at once."""
+        child = self.start_child(file)
+        try:
+            child.wait_until_ready()
+        except BaseException:
+            self.dismiss()
+            raise
         if child.idle_memory >= options.max_memory:
             needed = child.idle_memory // MIB
             raise JobError(f"The parser needs {needed} MiB before any file. Raise --max-memory.")

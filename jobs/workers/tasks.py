@@ -142,20 +142,20 @@ class ShardResult(NamedTuple):
 
 def parse_turn(tasks: Sequence[ParseTask], job: Job) -> TurnResult:
     """Parse until the turn's time is up, and hand back the tasks and pages that are left."""
-    SUPERVISOR.ready_child(job.options)  # its start is no part of the turn
-    watch, whole, results = Stopwatch(), [], []
+    seconds, whole, results = 0.0, [], []
     for task in tasks:
-        began = watch.elapsed
+        SUPERVISOR.ready_child(task.source.file, job.options)  # starting is no part of the turn
+        watch = Stopwatch()
         piece = ParsedPiece(task.source, task.pages[0] if task.pages else 1, _parse(task, job))
         if task.pages is None and piece.is_final:
             whole.append(piece)
         else:
-            results.append(_parse_result(piece, watch.elapsed - began, job))
-        if watch.elapsed > TURN_SECONDS:
+            results.append(_parse_result(piece, watch.elapsed, job))
+        seconds += watch.elapsed
+        if seconds > TURN_SECONDS:
             break
-    batch = save_batch(whole, watch.elapsed, job.workspace) if whole else None
-    unopened = tasks[len(whole) + len(results) :]
-    return TurnResult(watch.elapsed, len(whole), batch, results, unopened)
+    batch = save_batch(whole, seconds, job.workspace) if whole else None
+    return TurnResult(seconds, len(whole), batch, results, tasks[len(whole) + len(results) :])
 
 
 def finish_shard(batch: ParsedBatch, job: Job) -> ShardResult:

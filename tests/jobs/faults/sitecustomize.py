@@ -38,6 +38,12 @@ def slow_down_pages() -> None:
     Reader.read = lambda pdf, number: time.sleep(0.1) or read(pdf, number)
 
 
+def faulty_compiler(*_: object) -> None:
+    if os.environ["TABLEMILL_TEST_COMPILER"] == "broken":
+        raise RuntimeError("no kernel compiles")
+    time.sleep(5)
+
+
 def is_in(module_file: str) -> bool:
     frame = sys._getframe()
     while frame := frame.f_back:
@@ -53,3 +59,7 @@ def on_event(event: str, arguments: tuple[object, ...]) -> None:
 
 if "tablemill.jobs.parser.child" in sys.orig_argv:
     sys.addaudithook(on_event)
+    if "TABLEMILL_TEST_COMPILER" in os.environ:
+        from tablemill.engine import compiling
+
+        compiling.compile_kernels = faulty_compiler

@@ -1,0 +1,31 @@
+"""The child compiles kernels for the kind of file at hand, and no document pays for it."""
+
+import pytest
+
+from tablemill.jobs.parser.messages import CompileRequest
+from tablemill.jobs.parser.process import Child
+
+
+@pytest.mark.usefixtures("faulty_parser")
+def test_a_pdf_asks_only_for_the_kernels_of_pdfs_and_only_once(site, monkeypatch):
+    send, sent = Child.send, []
+    monkeypatch.setattr(Child, "send", lambda child, what: sent.append(what) or send(child, what))
+    site.add("a.pdf", "apple")
+    site.add("b.pdf", "bean")
+    site.run()
+    assert [each.kind for each in sent if isinstance(each, CompileRequest)] == ["pdf"]
+
+
+@pytest.mark.usefixtures("faulty_parser")
+def test_slow_compiling_counts_against_no_timeout_and_no_turn(site, monkeypatch):
+    monkeypatch.setenv("TABLEMILL_TEST_COMPILER", "slow")
+    site.add("a.pdf", "apple")
+    site.run("--timeout", 4)
+    assert site.last_run()["stage_seconds"]["extract"] < 5
+
+
+@pytest.mark.usefixtures("faulty_parser")
+def test_a_failure_to_compile_stops_the_run_and_blames_no_document(site, monkeypatch):
+    monkeypatch.setenv("TABLEMILL_TEST_COMPILER", "broken")
+    site.add("a.pdf", "apple")
+    assert "The parser could not start" in site.run(status=1)
