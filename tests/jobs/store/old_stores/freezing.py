@@ -3,6 +3,7 @@
 At a release that changes the store: `python -m tests.jobs.store.old_stores.freezing NAME.tar.xz`.
 """
 
+import hashlib
 import json
 import os
 import shutil
@@ -41,7 +42,7 @@ def freeze(archive: Path) -> None:
 
 
 def _live_two_nights(site: Site) -> None:
-    """Leaves tables, sheets and records, and documents that are superseded, missing and failed."""
+    """Leave tables, sheets, records and corrections, and superseded, missing and failed files."""
     for name in ("appeals.pdf", "appeals.toml"):
         shutil.copy(SAMPLE.with_name("records") / name, site.share)
     (site.share / "stock.csv").write_text("Depot,In,Out\nNorth,10,4\nSouth,7,2\nTotal,17,6\n")
@@ -51,7 +52,20 @@ def _live_two_nights(site: Site) -> None:
     site.add("changed.pdf", "avocado", n_pages=2)
     gone.unlink()
     (site.share / "broken.pdf").write_text("not a PDF")
+    _correct(site)
     _night(site, status=3)
+
+
+def _correct(site: Site) -> None:
+    """Split one table and drop another."""
+    entries = [
+        ("split", "tender_monitoring.pdf", "page = 3"),
+        ("drop", "changed.pdf", "page = 2\narea = [0, 0, 1000, 1000]"),
+    ]
+    with (site.store / "corrections.toml").open("w") as file:
+        for action, name, place in entries:
+            sha256 = hashlib.sha256((site.share / name).read_bytes()).hexdigest()
+            file.write(f'[[{action}]]\ndocument = "{name}"\nsha256 = "{sha256}"\n{place}\n\n')
 
 
 def _night(site: Site, status: int) -> None:

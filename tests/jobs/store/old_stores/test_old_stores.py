@@ -1,6 +1,10 @@
-"""Stores that earlier releases wrote keep working. freezing.py made the archives."""
+"""Stores that earlier versions wrote keep working. freezing.py made the archives.
+
+format_1.tar.xz was written by commit 3aa2d30. Only it has corrections.
+"""
 
 import json
+import shutil
 import tarfile
 from pathlib import Path
 
@@ -9,6 +13,7 @@ import pytest
 
 from tablemill import connect
 from tablemill.jobs.stages import discover
+from tablemill.jobs.store.layout import Store
 from tests.jobs.pdfs import SAMPLE
 from tests.jobs.sites import Site, tablemill
 from tests.jobs.store.old_stores.freezing import HOME, rows_of
@@ -69,7 +74,25 @@ def test_the_commands_that_read_a_store_read_an_old_one(old, tmp_path):
 def test_the_next_night_leaves_an_old_store_as_a_new_one_would_be(old, tmp_path, monkeypatch):
     pretend_share_never_moved(old, monkeypatch)
     new = Site(old.share, tmp_path / "new")
+    Store.create_or_open(new.store)
+    for corrections in old.store.glob("corrections.toml"):
+        shutil.copy(corrections, new.store)
     for site in (old, new):
         site.run("--records", old.share / TEMPLATE, "--prune", "--retry-failed", status=3)
     assert old.contents() == new.contents()
     assert old.query("select run, pruned from runs order by run") == [(1, 0), (2, 0), (3, 1)]
+
+
+@pytest.mark.parametrize("old", [Path(__file__).with_name("format_1.tar.xz")], indirect=True)
+def test_a_night_keeps_the_corrections_and_the_rows_of_a_missing_source(old, monkeypatch):
+    pretend_share_never_moved(old, monkeypatch)
+    old.run("--records", old.share / TEMPLATE, "--retry-failed", status=3)
+    assert ("gone.pdf", "bean") in old.words()
+    assert old.query("""
+        select path, status, n_tables from documents
+        where path in ('changed.pdf', 'gone.pdf', 'tender_monitoring.pdf') order by path
+    """) == [
+        ("changed.pdf", "ok", 1),
+        ("gone.pdf", "missing", 1),
+        ("tender_monitoring.pdf", "ok", 3),
+    ]
