@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from tablemill.engine.writers.table import FormatLimitError, Table
+from tablemill.engine.writers.table import FormatLimitError, TableRecord
 from tablemill.jobs.errors import ConversionError, JobError
 from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.formats import check_template
@@ -36,7 +36,7 @@ from tablemill.jobs.user_files import MAX_NAME_BYTES, as_text, clipped
 
 
 class Conversion(NamedTuple):
-    tables: Sequence[Table]
+    tables: Sequence[TableRecord]
     n_pages: int
     warning: str | None  # about pages that failed or need OCR
 
@@ -97,7 +97,7 @@ def _check_output(file: Path, output: Path, as_folder: bool) -> None:
         raise JobError(f"The output {output} is a file, and --dir writes a folder. Name another.")
 
 
-def _write_folder(folder: Path, name: str, tables: Sequence[Table], options: Options) -> None:
+def _write_folder(folder: Path, name: str, tables: Sequence[TableRecord], options: Options) -> None:
     if edited := write_folder(folder, name, tables, options).edited:
         raise JobError(
             f"Kept {', '.join(edited)} in {folder}: edited, or not written by tablemill. "

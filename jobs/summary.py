@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.table import TableRecord
 
 # Control characters, and those that reorder or break a line of a terminal.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -27,12 +27,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def describe_table(table: Table) -> str:
+def describe_table(table: TableRecord) -> str:
     size = f"{counted(table.n_rows, 'row')}, {counted(table.n_cols, 'column')}"
     return f"Table {table.number}, {_place(table)}: {size}"
 
 
-def _place(table: Table) -> str:
+def _place(table: TableRecord) -> str:
     if not table.pages:
         return printable(f"{table.sheet}!{table.sheet_range}")
     first, last = table.pages[0], table.pages[-1]

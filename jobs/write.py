@@ -11,7 +11,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from tablemill import sql
-from tablemill.engine.writers.table import FormatLimitError, Table
+from tablemill.engine.writers.table import FormatLimitError, TableRecord
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.files import BLOCKED
@@ -193,7 +193,7 @@ def write_batch(tasks: Sequence[WriteTask], request: WriteRequest) -> BatchRepor
 
 
 def _write_document(
-    task: WriteTask, tables: Sequence[Table], request: WriteRequest, written: BatchReport
+    task: WriteTask, tables: Sequence[TableRecord], request: WriteRequest, written: BatchReport
 ) -> None:
     folder, choice = request.output / task.output, TableChoice(set(task.numbers), request.single)
     edited, spared = write_folder(folder, task.path, tables, request.options, choice=choice)
@@ -208,7 +208,7 @@ def _write_document(
 
 def _stored_tables(
     tasks: Sequence[WriteTask], request: WriteRequest
-) -> Iterator[tuple[WriteTask, Sequence[Table]]]:
+) -> Iterator[tuple[WriteTask, Sequence[TableRecord]]]:
     by_id = {task.doc_id: task for task in tasks}
     columns = [*COLUMNS, *(READING_COLUMNS if needs_readings(request.options) else ())]
     stored = _read(as_duckdb_sees(request.store).shards / tasks[0].shard, list(by_id), columns)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.table import TableRecord
 
 FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")
 SIGNED_NUMBER = re.compile(r"[-+][\d.,'\N{NO-BREAK SPACE} ]*%?|-+")  # or dashes that mean none
@@ -11,7 +11,7 @@ NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 NEEDS_CARE = re.compile(r'[-+=@\t,"\r\n]')
 
 
-def write_csv(tables: Sequence[Table]) -> bytes:
+def write_csv(tables: Sequence[TableRecord]) -> bytes:
     """Write the tables with an empty line between, and the byte order mark that Excel needs."""
     return "\n".join(map(_lines, tables)).encode("utf-8-sig")
 
@@ -29,6 +29,6 @@ def csv_line(fields: Iterable[str]) -> str:
     return (",".join(fields) or '""') + "\n"
 
 
-def _lines(table: Table) -> str:
+def _lines(table: TableRecord) -> str:
     rows = ([text and csv_field(text) for text in row] for row in table.text_rows())
     return "".join(map(csv_line, rows))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from tablemill.engine.writers.table import Cell, Table
+from tablemill.engine.writers.table import CellRecord, TableRecord
 
 PAGE_START = """<!doctype html>
 <meta charset="utf-8">
@@ -18,11 +18,11 @@ th { background: #eee }
 """
 
 
-def write_html(tables: Sequence[Table]) -> bytes:
+def write_html(tables: Sequence[TableRecord]) -> bytes:
     return (PAGE_START + "".join(map(table_html, tables))).encode()
 
 
-def table_html(table: Table) -> str:
+def table_html(table: TableRecord) -> str:
     """Make a `<table>` element, which needs no style sheet."""
     rows: list[list[str]] = [[] for _ in range(table.n_rows)]
     n_head = table.header_rows
@@ -40,7 +40,7 @@ def _group(tag: str, rows: Sequence[Sequence[str]]) -> str:
     return f"<{tag}>\n{lines}</{tag}>\n" if rows else ""
 
 
-def _cell(cell: Cell, tag: str) -> str:
+def _cell(cell: CellRecord, tag: str) -> str:
     merge = f' rowspan="{cell.row_span}"' if cell.row_span > 1 else ""
     merge += f' colspan="{cell.col_span}"' if cell.col_span > 1 else ""
     return f'<{tag}{merge} style="text-align:{cell.align}">{_text(cell.text)}</{tag}>'

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.table import TableRecord
 
 PREVIEW_COLUMNS = 5
 
@@ -12,7 +12,7 @@ as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 def write_tables_json(
     source_name: str,
-    tables: Sequence[Table],
+    tables: Sequence[TableRecord],
     files: Sequence[str | None],
     notes: Mapping[int, str] | None = None,
 ) -> bytes:
@@ -37,7 +37,7 @@ def write_tables_json(
     return text.encode(errors="backslashreplace")
 
 
-def _entry(table: Table, file: str | None) -> dict[str, object]:
+def _entry(table: TableRecord, file: str | None) -> dict[str, object]:
     place = {"sheet": table.sheet, "sheet_range": table.sheet_range} if table.sheet_range else {}
     return {
         "id": table.number,
@@ -51,7 +51,7 @@ def _entry(table: Table, file: str | None) -> dict[str, object]:
     }
 
 
-def _preview(table: Table) -> list[str]:
+def _preview(table: TableRecord) -> list[str]:
     """List the first texts of the first row. A column that a merge covers is empty."""
     texts = {cell.col: cell.text for cell in table.cells[:PREVIEW_COLUMNS] if cell.row == 0}
     return [texts.get(col, "") for col in range(min(table.n_cols, PREVIEW_COLUMNS))]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.table import TableRecord
 
 MARKS = r"\\`*_\[\]|~$"
 MARKUP = re.compile(f"[{MARKS}]")
@@ -12,18 +12,18 @@ NEEDS_ESCAPES = re.compile(rf"[&<>\n{MARKS}]")
 RULES = {"left": "---", "center": ":-:", "right": "--:"}
 
 
-def write_markdown(tables: Sequence[Table]) -> bytes:
+def write_markdown(tables: Sequence[TableRecord]) -> bytes:
     return "\n".join(map(_table, tables)).encode()
 
 
-def _table(table: Table) -> str:
+def _table(table: TableRecord) -> str:
     rows = [_row(map(_text, texts)) for texts in table.text_rows()]
     head = rows.pop(0) if table.header_rows else _row([""] * table.n_cols)
     caption = f"**{_text(title.strip())}**\n\n" if (title := table.title) else ""
     return caption + head + _row(_rules(table)) + "".join(rows)
 
 
-def _rules(table: Table) -> list[str]:
+def _rules(table: TableRecord) -> list[str]:
     """Make the line under the header. Each column is aligned as its last text is."""
     aligns = {cell.col: cell.align for cell in table.cells if cell.text and cell.col_span == 1}
     return [RULES[aligns.get(col, "left")] for col in range(table.n_cols)]

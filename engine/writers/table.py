@@ -11,14 +11,14 @@ class FormatLimitError(ValueError):
     """The message says which of a file format's limits the content is past."""
 
 
-class Reading(NamedTuple):
+class CellValue(NamedTuple):
     """The number or the day that a cell's text stands for."""
 
     value: Decimal | date
     unit: str | None = None  # as printed, and not applied
 
 
-class Cell(NamedTuple):
+class CellRecord(NamedTuple):
     """A cell, listed once however many rows and columns it covers."""
 
     row: int
@@ -34,10 +34,10 @@ class Cell(NamedTuple):
     align: Literal["left", "center", "right"]
     valign: Literal["top", "center", "bottom"]
     angle: int  # clockwise degrees: 90 reads downward, 270 upward
-    reading: Reading | None = None
+    reading: CellValue | None = None
 
 
-class Table(NamedTuple):
+class TableRecord(NamedTuple):
     """A whole table. Its cells tile the grid, and are sorted by row and then column."""
 
     number: int
@@ -46,7 +46,7 @@ class Table(NamedTuple):
     widths: Sequence[float]  # of each column in the source, in points
     header_rows: int
     caption: str | None
-    cells: Sequence[Cell]
+    cells: Sequence[CellRecord]
     sheet: str | None = None  # a table from a sheet has no pages
     sheet_range: str | None = None
     unit: str | None = None

@@ -8,12 +8,12 @@ from tablemill.engine.writers.docx import load_template, write_docx
 from tablemill.engine.writers.html import write_html
 from tablemill.engine.writers.layout import PageLayout
 from tablemill.engine.writers.markdown import write_markdown
-from tablemill.engine.writers.table import Cell, Table
+from tablemill.engine.writers.table import CellRecord, TableRecord
 from tablemill.engine.writers.xlsx import write_xlsx
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import Options
 
-PAGELESS_WRITERS: dict[str, Callable[[Sequence[Table]], bytes]] = {
+PAGELESS_WRITERS: dict[str, Callable[[Sequence[TableRecord]], bytes]] = {
     "xlsx": write_xlsx,
     "csv": write_csv,
     "html": write_html,
@@ -25,7 +25,7 @@ NOTE_STYLE = 20 << SIZE_SHIFT
 NOTE_WIDTH = 450.0  # points
 
 
-def render(tables: Sequence[Table], extension: str, options: Options) -> bytes:
+def render(tables: Sequence[TableRecord], extension: str, options: Options) -> bytes:
     if extension == "docx":
         return write_docx([fit_for_word(table, options) for table in tables], options.layout)
     return PAGELESS_WRITERS[extension](tables)
@@ -43,7 +43,7 @@ def check_template(layout: PageLayout) -> None:
         raise JobError(str(error)) from error
 
 
-def why_not_in_word(table: Table, options: Options) -> str | None:
+def why_not_in_word(table: TableRecord, options: Options) -> str | None:
     """Say why a table is too long for Word, if it is.
 
     Word takes minutes to lay out many thousand rows. A PDF's table was printed once already, so
@@ -58,9 +58,11 @@ def why_not_in_word(table: Table, options: Options) -> str | None:
     )
 
 
-def fit_for_word(table: Table, options: Options) -> Table:
+def fit_for_word(table: TableRecord, options: Options) -> TableRecord:
     """Return the table, or a note in its place."""
     if not (note := why_not_in_word(table, options)):
         return table
-    cell = Cell(0, 0, 1, 1, note, NOTE_STYLE, None, None, NO_COLOR, ALL_SIDES, "left", "top", 0)
+    cell = CellRecord(
+        0, 0, 1, 1, note, NOTE_STYLE, None, None, NO_COLOR, ALL_SIDES, "left", "top", 0
+    )
     return table._replace(n_rows=1, widths=[NOTE_WIDTH], header_rows=0, cells=[cell])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from duckdb import DuckDBPyConnection
 
 from tablemill import sql
-from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.table import TableRecord
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.query.formats import table_lines
 from tablemill.jobs.query.table import spread
@@ -24,7 +24,7 @@ RUN_COLUMNS = ("run", "started", "documents", "failed", "pages", "tables", "unch
 
 def table_text(store: Store, table_id: str) -> Iterator[str]:
     facts, cells = _load(store, table_id)
-    table = Table._make(map(facts.get, Table._fields))
+    table = TableRecord._make(map(facts.get, TableRecord._fields))
     unit = facts["unit"] and f"Unit: {facts['unit']}"
     for line in filter(None, [f"{facts['path']}: {describe_table(table)}", table.caption, unit]):
         yield printable(line) + "\n"

@@ -54,7 +54,7 @@ class Table:
     sheet_range: str | None
     is_main: bool | None
     cells: Sequence[Cell] = field(repr=False)
-    _printed: printed.Table = field(repr=False)
+    _printed: printed.TableRecord = field(repr=False)
 
     def rows(self, *, body_only: bool = False) -> list[list[Cell]]:
         """Return the rows below the header. A merged cell is in each place that it covers.

@@ -9,7 +9,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from tablemill import sql
-from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.table import TableRecord
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.stages.derive import table_records
 from tablemill.jobs.user_files import as_text
@@ -40,7 +40,7 @@ class ReviewedDocument(NamedTuple):
 class ShownTable(NamedTuple):
     document: ReviewedDocument
     facts: Row  # sql/review/tables.sql
-    table: Table
+    table: TableRecord
     cells: list[Row]  # in the order of the table's own
     links: list[Row]
     issues: list[Row]

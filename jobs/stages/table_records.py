@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tablemill.engine.writers.table import Cell, Reading, Table
+from tablemill.engine.writers.table import CellRecord, CellValue, TableRecord
 
 BATCH_ROWS = 20_000  # cells that are Python objects at one time, beyond the current document's
 READING_COLUMNS = ("value", "value_unit", "date")
 # All that the records are made from, in `tables` and in `cells`.
-COLUMNS = ("doc_id", "table_id", "runs", *Table._fields, *Cell._fields)
+COLUMNS = ("doc_id", "table_id", "runs", *TableRecord._fields, *CellRecord._fields)
 
 Record = TypeVar("Record", bound=tuple[Any, ...])
 Converter = Callable[[pa.RecordBatch], list[Record]]
@@ -25,7 +25,7 @@ Converter = Callable[[pa.RecordBatch], list[Record]]
 
 def table_records(
     derived: Mapping[str, pa.Table], with_readings: bool = False
-) -> Iterator[tuple[str, list[Table]]]:
+) -> Iterator[tuple[str, list[TableRecord]]]:
     """Yield each document's id and tables. `tables` and `cells` must be in the same order.
 
     Readings are slow to make, and few writers use them.
@@ -33,7 +33,7 @@ def table_records(
     cells = cells_by_table(derived["cells"], partial(_cells, with_readings=with_readings))
     for doc_id, rows in groupby(derived["tables"].to_pylist(), itemgetter("doc_id")):
         facts = (row | {"cells": next(cells)} for row in rows)
-        yield doc_id, [Table._make(map(fact.get, Table._fields)) for fact in facts]
+        yield doc_id, [TableRecord._make(map(fact.get, TableRecord._fields)) for fact in facts]
 
 
 def cells_by_table(cells: pa.Table, convert: Converter[Record]) -> Iterator[Sequence[Record]]:
@@ -95,19 +95,21 @@ def decimals(column: pa.Array) -> list[Decimal | None]:
     return [digits and Decimal(digits) for digits in column.cast(pa.string()).to_pylist()]
 
 
-def _cells(batch: pa.RecordBatch, with_readings: bool) -> list[Cell]:
+def _cells(batch: pa.RecordBatch, with_readings: bool) -> list[CellRecord]:
     runs = batch["runs"].to_pylist()
     made = {
         "run_lengths": [found and [run["length"] for run in found] for found in runs],
         "run_styles": [found and [run["style"] for run in found] for found in runs],
         "reading": _readings(batch) if with_readings else [None] * len(batch),
     }
-    columns = (made[name] if name in made else batch[name].to_pylist() for name in Cell._fields)
-    return records_of(Cell, columns)
+    columns = (
+        made[name] if name in made else batch[name].to_pylist() for name in CellRecord._fields
+    )
+    return records_of(CellRecord, columns)
 
 
-def _readings(batch: pa.RecordBatch) -> list[Reading | None]:
+def _readings(batch: pa.RecordBatch) -> list[CellValue | None]:
     values, days = decimals(batch["value"]), batch["date"].to_pylist()
     figures = [day if value is None else value for value, day in zip(values, days, strict=True)]
-    readings = records_of(Reading, [figures, batch["value_unit"].to_pylist()])
+    readings = records_of(CellValue, [figures, batch["value_unit"].to_pylist()])
     return [None if reading.value is None else reading for reading in readings]

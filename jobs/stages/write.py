@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from tablemill.engine.writers.manifest import write_tables_json
-from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.table import TableRecord
 from tablemill.jobs.options import FORMATS, Options
 from tablemill.jobs.outputs.files import own_files, update_folder, write_lone_file
 from tablemill.jobs.outputs.formats import needs_readings, render, why_not_in_word
@@ -31,7 +31,7 @@ class KeptFiles(NamedTuple):
 
 def tables_by_document(
     relations: Mapping[str, pa.Table], doc_ids: Iterable[str], options: Options
-) -> Iterator[tuple[str, list[Table]]]:
+) -> Iterator[tuple[str, list[TableRecord]]]:
     """Yield each document's id and tables. Those of `doc_ids` that have no table come last."""
     tableless = dict.fromkeys(doc_ids)
     for doc_id, tables in table_records(relations, needs_readings(options)):
@@ -43,7 +43,7 @@ def tables_by_document(
 def write_folder(
     folder: Path,
     source: str,
-    tables: Sequence[Table],
+    tables: Sequence[TableRecord],
     options: Options,
     *,
     choice: TableChoice | None = None,
@@ -63,7 +63,7 @@ def write_folder(
     return KeptFiles(update_folder(folder, contents, options.force, spared), spared)
 
 
-def write_lone_files(output: Path, tables: Sequence[Table], options: Options) -> None:
+def write_lone_files(output: Path, tables: Sequence[TableRecord], options: Options) -> None:
     """Write all the tables into one file for each format."""
     for extension, path in lone_files(output, options.formats).items():
         write_lone_file(path, [render(tables, extension, options)], options.force)
@@ -77,7 +77,7 @@ def lone_files(output: Path, formats: Sequence[str]) -> dict[str, Path]:
     return {extension: output.with_name(f"{stem}.{extension}") for extension in formats}
 
 
-def _table_files(tables: Sequence[Table], options: Options) -> dict[str, bytes]:
+def _table_files(tables: Sequence[TableRecord], options: Options) -> dict[str, bytes]:
     return {
         _table_path(table, extension): render([table], extension, options)
         for table in tables
@@ -86,7 +86,7 @@ def _table_files(tables: Sequence[Table], options: Options) -> dict[str, bytes]:
     }
 
 
-def _single_files(tables: Sequence[Table], options: Options) -> dict[str, bytes]:
+def _single_files(tables: Sequence[TableRecord], options: Options) -> dict[str, bytes]:
     return {
         SINGLE_PATHS[extension]: render(tables, extension, options)
         for extension in options.formats
@@ -94,7 +94,7 @@ def _single_files(tables: Sequence[Table], options: Options) -> dict[str, bytes]
     }
 
 
-def _files_of(tables: Sequence[Table]) -> set[str]:
+def _files_of(tables: Sequence[TableRecord]) -> set[str]:
     """List every path at which these tables could lie."""
     paths = {_table_path(table, extension) for table in tables for extension in FORMATS}
     return paths.union(SINGLE_PATHS.values()) if tables else set()
@@ -102,9 +102,9 @@ def _files_of(tables: Sequence[Table]) -> set[str]:
 
 def _manifest(
     name: str,
-    tables: Sequence[Table],
+    tables: Sequence[TableRecord],
     present: Container[str],
-    in_single: Iterable[Table],
+    in_single: Iterable[TableRecord],
     options: Options,
 ) -> dict[str, bytes]:
     """Make tables.json. It names a table's own file if one is present, in the first of FORMATS."""
@@ -116,10 +116,10 @@ def _manifest(
     return {"tables.json": write_tables_json(name, tables, listed, notes)}
 
 
-def _own_file(table: Table, present: Container[str]) -> str | None:
+def _own_file(table: TableRecord, present: Container[str]) -> str | None:
     paths = (_table_path(table, extension) for extension in FORMATS)
     return next((path for path in paths if path in present), None)
 
 
-def _table_path(table: Table, extension: str) -> str:
+def _table_path(table: TableRecord, extension: str) -> str:
     return f"tables/table_{table.number:03}.{extension}"

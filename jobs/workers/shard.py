@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tablemill.engine.extracted import Part
-from tablemill.engine.writers.table import FormatLimitError, Table
+from tablemill.engine.writers.table import FormatLimitError, TableRecord
 from tablemill.jobs.corrections import Action
 from tablemill.jobs.errors import JobError, is_ctrl_c
 from tablemill.jobs.outputs.files import BLOCKED, remove_folder
@@ -141,7 +141,9 @@ def unapplied(attempt: Attempt, parts: Sequence[Part], page_links: pa.Table) -> 
             yield f"the {found} matches nothing: {MISSES[found.action]}"
 
 
-def _write(attempt: Attempt, files: dict[str, bytes], tables: Sequence[Table], job: Job) -> Attempt:
+def _write(
+    attempt: Attempt, files: dict[str, bytes], tables: Sequence[TableRecord], job: Job
+) -> Attempt:
     """Write a document's folder, with its records' `files`, and note the outcome in its attempt."""
     job.workspace.check_current()
     attempt = attempt._replace(n_tables=len(tables))

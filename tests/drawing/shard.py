@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from tablemill.engine.extracted import Extracted
 from tablemill.engine.pdf.extraction import extract_pages
 from tablemill.engine.pdf.readers import open_pdf
-from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.table import TableRecord
 from tablemill.jobs.stages.derive import derive, table_records
 from tablemill.jobs.stages.relations import to_arrow
 from tests.drawing.pen import Pen, Rows
@@ -44,7 +44,7 @@ class Shard:
         return extracted | derive(extracted)
 
     @cached_property
-    def tables(self) -> Mapping[str, list[Table]]:
+    def tables(self) -> Mapping[str, list[TableRecord]]:
         return dict(table_records(self.relations))
 
 
@@ -54,7 +54,7 @@ class Document:
     doc_id: str
 
     @property
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[TableRecord]:
         return self.shard.tables.get(self.doc_id, [])
 
     @property
@@ -86,7 +86,7 @@ def extract(
         return extract(path, reader, pages)
 
 
-def as_rows(table: Table) -> list[list[str]]:
+def as_rows(table: TableRecord) -> list[list[str]]:
     """The table as `Pen.table` takes it. Fails unless its cells tile its grid."""
     slots = [
         (cell.row + down, cell.col + across, "^" if down else "<" if across else cell.text)

@@ -26,7 +26,7 @@ from tablemill.engine.writers.docx.styles import (
     printed_style,
     run_properties,
 )
-from tablemill.engine.writers.table import Cell
+from tablemill.engine.writers.table import CellRecord
 
 CELL_END = f"{RUN_END}</w:p></w:tc>"
 DIRECTIONS = {90: "tbRl", 270: "btLr"}  # Word cannot set text upside down
@@ -84,14 +84,14 @@ def cell_look(
     )
 
 
-def mixed_cell(cell: Cell, look: CellXml, text_scale: float) -> str:
+def mixed_cell(cell: CellRecord, look: CellXml, text_scale: float) -> str:
     """Write a cell whose style changes within its text."""
     runs = ((text, printed_style(style, cell.fill, text_scale)) for text, style in _runs(cell))
     paragraphs = mixed_paragraphs(runs, look.paragraph_start, look.paragraph_style)
     return f"{look.properties}{paragraphs}</w:tc>"
 
 
-def _runs(cell: Cell) -> Iterator[tuple[str, int]]:
+def _runs(cell: CellRecord) -> Iterator[tuple[str, int]]:
     start, style = 0, cell.style
     for length, style in zip(cell.run_lengths or (), cell.run_styles or (), strict=True):
         yield cell.text[start : start + length], style

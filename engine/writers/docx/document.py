@@ -11,7 +11,7 @@ from tablemill.engine.writers.docx.grid import WordTable
 from tablemill.engine.writers.docx.styles import CAPTION, StyleSheet, plain_paragraphs
 from tablemill.engine.writers.layout import PageLayout
 from tablemill.engine.writers.ooxml import Package, encoded, pack_parts
-from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.table import TableRecord
 
 NO_TABLES = plain_paragraphs("No tables were found.", "<w:p>")
 # Word joins tables that touch.
@@ -37,7 +37,7 @@ class PreparedDocument:
     wide_page: WordPage
 
 
-def write_docx(tables: Sequence[Table], layout: PageLayout) -> bytes:
+def write_docx(tables: Sequence[TableRecord], layout: PageLayout) -> bytes:
     """Make a Word file that holds the tables in order. Equal arguments give equal bytes."""
     template = load_template(layout)
     definitions: set[str] = set()
@@ -51,7 +51,7 @@ def write_docx(tables: Sequence[Table], layout: PageLayout) -> bytes:
 
 
 def _body(
-    tables: Sequence[Table], template: PreparedDocument, definitions: set[str]
+    tables: Sequence[TableRecord], template: PreparedDocument, definitions: set[str]
 ) -> Iterator[str]:
     """Yield the body's XML, and add the styles that it uses to `definitions`."""
     pages = [_page_for(table, template) for table in tables] or [template.page]
@@ -70,11 +70,11 @@ def _body(
     yield f"{section}</w:body></w:document>"
 
 
-def _page_for(table: Table, template: PreparedDocument) -> WordPage:
+def _page_for(table: TableRecord, template: PreparedDocument) -> WordPage:
     return template.wide_page if is_too_wide(table, template.page) else template.page
 
 
-def _caption(table: Table, template: PreparedDocument) -> str:
+def _caption(table: TableRecord, template: PreparedDocument) -> str:
     if not (title := table.title):
         return ""
     style = f'<w:pStyle w:val="{template.styles.id_of(CAPTION)}"/>'

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tablemill.engine.style import unpack_style
 from tablemill.engine.writers.docx.base import TWIPS_PER_POINT, WordPage
-from tablemill.engine.writers.table import Cell, Table
+from tablemill.engine.writers.table import CellRecord, TableRecord
 
 MAX_COLUMNS = 63  # Word opens no file with a wider table
 CELL_PADDING = 40  # twips; less than most sources have, so that a line that fitted there fits here
@@ -31,7 +31,7 @@ class FittedColumns(NamedTuple):
     text_scale: float  # 0 leaves the size to the template
 
 
-def split_wide(table: Table) -> list[Table]:
+def split_wide(table: TableRecord) -> list[TableRecord]:
     """Return the table itself, or even slices of its columns that Word can open."""
     if table.n_cols <= MAX_COLUMNS:
         return [table]
@@ -46,7 +46,7 @@ def split_wide(table: Table) -> list[Table]:
     return [first, *(each._replace(caption=None, unit=None) for each in later)]
 
 
-def is_too_wide(table: Table, page: WordPage) -> bool:
+def is_too_wide(table: TableRecord, page: WordPage) -> bool:
     return sum(table.widths) * TWIPS_PER_POINT * TIGHTEST_SQUEEZE > page.text_width
 
 
@@ -67,7 +67,9 @@ def fit_columns(widths: Sequence[float], page: WordPage, growth: float | None) -
     return FittedColumns([round(edge * scale * TWIPS_PER_POINT) for edge in edges], text_scale)
 
 
-def least_heights(turned: Iterable[Cell], edges: Sequence[int], page: WordPage) -> dict[int, int]:
+def least_heights(
+    turned: Iterable[CellRecord], edges: Sequence[int], page: WordPage
+) -> dict[int, int]:
     """Find the twips that rows need for turned text, which Word clips. Level text grows a row."""
     heights: dict[int, int] = {}
     for cell in turned:
@@ -78,7 +80,7 @@ def least_heights(turned: Iterable[Cell], edges: Sequence[int], page: WordPage) 
     return heights
 
 
-def _turned_length(cell: Cell, width: int) -> float:
+def _turned_length(cell: CellRecord, width: int) -> float:
     em = (unpack_style(cell.style).size or USUAL_SIZE) * TWIPS_PER_POINT
     lines = cell.text.split("\n")
     wraps = max(1, int((width - 2 * CELL_PADDING) / (em * LINE_HEIGHT)) // len(lines))
@@ -91,20 +93,20 @@ def _ems(text: str) -> float:
     return sum(1 if letter >= FIRST_WIDE_LETTER else NARROW_LETTER for letter in text)
 
 
-def _slice_cells(cells: Iterable[Cell], cuts: Sequence[int]) -> list[list[Cell]]:
+def _slice_cells(cells: Iterable[CellRecord], cuts: Sequence[int]) -> list[list[CellRecord]]:
     """Sort the cells into slices, whose columns count from its own left side."""
-    slices: list[list[Cell]] = [[] for _ in cuts[1:]]
+    slices: list[list[CellRecord]] = [[] for _ in cuts[1:]]
     for cell in cells:
         first = bisect_right(cuts, cell.col) - 1
         if cell.col_span == 1:  # nearly every cell, and `_clip` is slow
-            slices[first].append(Cell._make((cell.row, cell.col - cuts[first], *cell[2:])))
+            slices[first].append(CellRecord._make((cell.row, cell.col - cuts[first], *cell[2:])))
             continue
         for index in range(first, bisect_left(cuts, cell.col + cell.col_span)):
             slices[index].append(_clip(cell, cuts[index], cuts[index + 1]))
     return slices
 
 
-def _clip(cell: Cell, start: int, stop: int) -> Cell:
+def _clip(cell: CellRecord, start: int, stop: int) -> CellRecord:
     """Cut a cell down to some columns. Its text stays where the cell begins."""
     if cell.col < start:
         cell = cell._replace(text="", style=0, run_lengths=None, run_styles=None)

@@ -28,7 +28,7 @@ from tablemill.engine.writers.docx.fitting import (
 )
 from tablemill.engine.writers.docx.styles import RULED, UNRULED, StyleSheet
 from tablemill.engine.writers.ooxml import escape
-from tablemill.engine.writers.table import Cell, Table
+from tablemill.engine.writers.table import CellRecord, TableRecord
 
 SAMPLE_SIZE = 16  # cells that decide a table's usual look; a wrong guess only makes longer XML
 # Which special rows and columns of a template's table style apply. Word 2007 reads only `val`.
@@ -39,7 +39,7 @@ PLAIN_LOOK = '<w:tblLook w:val="0400" w:firstRow="0" w:noVBand="1"/>'
 class WordTable:
     """A table's XML, with a slot for each position so that merges can be filled in any order."""
 
-    def __init__(self, table: Table, page: WordPage, styles: StyleSheet) -> None:
+    def __init__(self, table: TableRecord, page: WordPage, styles: StyleSheet) -> None:
         self.style_definitions: set[str] = set()
         self._table, self._page = table, page
         is_ruled, usual_style = _usual_look(table.cells)
@@ -49,7 +49,7 @@ class WordTable:
         self._widths = [right - left for left, right in pairwise(self._edges)]
         self._starts = [_cell_start(width) for width in self._widths]
         self._slots = table.blank_rows("")
-        self._turned: list[Cell] = []
+        self._turned: list[CellRecord] = []
         self._table_style = styles.id_of(RULED if is_ruled else UNRULED)
         cells = iter(table.cells)
         head = islice(cells, bisect_left(table.cells, (table.header_rows,)))
@@ -63,7 +63,7 @@ class WordTable:
             yield f"{start}{''.join(slots)}</w:tr>"
         yield "</w:tbl>"
 
-    def _place(self, cells: Iterable[Cell], setting: CellContext) -> None:
+    def _place(self, cells: Iterable[CellRecord], setting: CellContext) -> None:
         """Fill the cells' slots. In this hot loop, a plain cell costs a look-up and a string."""
         slots, starts = self._slots, self._starts
         looks: dict[tuple[int, int, int, str, str, int], CellXml] = {}
@@ -84,7 +84,7 @@ class WordTable:
             if angle and text and angle in DIRECTIONS:
                 self._turned.append(cell)
 
-    def _merge(self, cell: Cell, look: CellXml) -> str:
+    def _merge(self, cell: CellRecord, look: CellXml) -> str:
         """Fill the rows that the cell covers below its first, and return its start."""
         start = _cell_start(self._edges[cell.col + cell.col_span] - self._edges[cell.col])
         if cell.col_span > 1:
@@ -115,7 +115,7 @@ class WordTable:
         )
 
 
-def _usual_look(cells: Sequence[Cell]) -> tuple[bool, int]:
+def _usual_look(cells: Sequence[CellRecord]) -> tuple[bool, int]:
     """Return whether most cells are boxed, and the style of plain text of the median size."""
     sample = cells[:: len(cells) // SAMPLE_SIZE | 1]  # an odd step seldom stays in one column
     n_boxed = sum([cell.borders & ALL_SIDES == ALL_SIDES for cell in sample])

@@ -12,7 +12,7 @@ from functools import lru_cache
 from tablemill.engine.addresses import cell_address
 from tablemill.engine.style import visible_on
 from tablemill.engine.writers.numbers import NumberText, split_number, unrounded
-from tablemill.engine.writers.table import Cell, FormatLimitError, Reading, Table
+from tablemill.engine.writers.table import CellRecord, CellValue, FormatLimitError, TableRecord
 from tablemill.engine.writers.xlsx.cells import (
     BLANK,
     Figure,
@@ -33,7 +33,7 @@ DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 DATE_FORMAT = "yyyy-mm-dd"
 
 
-def write_xlsx(tables: Sequence[Table]) -> bytes:
+def write_xlsx(tables: Sequence[TableRecord]) -> bytes:
     workbook = Workbook(max(len(tables), 1))
     if not tables:  # Excel opens no workbook without a sheet
         workbook.add(Worksheet("No tables", [], []))
@@ -46,7 +46,7 @@ def write_xlsx(tables: Sequence[Table]) -> bytes:
     return workbook.packed()
 
 
-def _sheet(table: Table, workbook: Workbook) -> Worksheet:
+def _sheet(table: TableRecord, workbook: Workbook) -> Worksheet:
     rows, merges = _placed(table, workbook)
     widths = [width / POINTS_PER_CHARACTER + PADDING for width in table.widths]
     header_rows = table.header_rows if table.header_rows < table.n_rows else 0
@@ -54,7 +54,7 @@ def _sheet(table: Table, workbook: Workbook) -> Worksheet:
     return Worksheet(name, widths, rows, table.n_rows, header_rows, merges, table.title)
 
 
-def _placed(table: Table, workbook: Workbook) -> tuple[list[list[str]], list[str]]:
+def _placed(table: TableRecord, workbook: Workbook) -> tuple[list[list[str]], list[str]]:
     """Make the XML of each place in the grid, and list the merges. This is the hot loop."""
     rows, merges = table.blank_rows(BLANK), []
     starts: dict[tuple[object, ...], str] = {}
@@ -73,7 +73,7 @@ def _placed(table: Table, workbook: Workbook) -> tuple[list[list[str]], list[str
     return rows, merges
 
 
-def _merge(cell: Cell, rows: list[list[str]], blank: str) -> str:
+def _merge(cell: CellRecord, rows: list[list[str]], blank: str) -> str:
     """Return a cell's range, and format each place in it, which draws its part of the border."""
     end_row, end_col = cell.row + cell.row_span, cell.col + cell.col_span
     for places in rows[cell.row : end_row]:
@@ -81,7 +81,7 @@ def _merge(cell: Cell, rows: list[list[str]], blank: str) -> str:
     return f"{cell_address(cell.row, cell.col)}:{cell_address(end_row - 1, end_col - 1)}"
 
 
-def figure_of(text: str, reading: Reading) -> tuple[Figure, str] | None:
+def figure_of(text: str, reading: CellValue) -> tuple[Figure, str] | None:
     """Return the value and a format like the text, or None if a digit, mark or time is lost."""
     value, unit = reading
     if isinstance(value, date):

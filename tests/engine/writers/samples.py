@@ -5,7 +5,7 @@ from itertools import product
 
 from tablemill.engine import style
 from tablemill.engine.style import ALL_SIDES, BOLD, ITALIC, NO_COLOR, RAISED, SIZE_SHIFT
-from tablemill.engine.writers.table import Cell, Table
+from tablemill.engine.writers.table import CellRecord, TableRecord
 
 TEXTS = [
     "",
@@ -26,7 +26,7 @@ def points(size):
 
 def cell(row, col, text="x", **changes):
     text_style = points(10) if text else 0
-    plain = Cell(
+    plain = CellRecord(
         row, col, 1, 1, text, text_style, None, None, NO_COLOR, ALL_SIDES, "left", "top", 0
     )
     return plain._replace(**changes)
@@ -35,7 +35,7 @@ def cell(row, col, text="x", **changes):
 def table(cells, column_width=80.0, **changes):
     n_rows = max(each.row + each.row_span for each in cells)
     n_cols = max(each.col + each.col_span for each in cells)
-    return Table(1, [1], n_rows, [column_width] * n_cols, 0, None, cells)._replace(**changes)
+    return TableRecord(1, [1], n_rows, [column_width] * n_cols, 0, None, cells)._replace(**changes)
 
 
 def plain_table(n_rows, n_cols, **changes):
@@ -92,7 +92,7 @@ def _random_cell(rng, row, col, row_span, col_span):
     styles = [points(rng.choice([6, 10.5])) | rng.getrandbits(SIZE_SHIFT) for _ in range(2)]
     cut = rng.randint(0, len(text))
     runs = ([cut, len(text) - cut], styles) if 0 < cut < len(text) else (None, None)
-    return Cell(
+    return CellRecord(
         *(row, col, row_span, col_span, text, styles[0] if text else 0, *runs),
         fill=rng.choice([NO_COLOR, 0, 0xDDEEFF]),
         borders=rng.choice([ALL_SIDES, rng.getrandbits(6)]),

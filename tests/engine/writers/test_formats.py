@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook
 from tablemill.engine.writers.csv import write_csv
 from tablemill.engine.writers.html import write_html
 from tablemill.engine.writers.markdown import write_markdown
-from tablemill.engine.writers.table import Reading
+from tablemill.engine.writers.table import CellValue
 from tablemill.engine.writers.xlsx import write_xlsx
 from tablemill.engine.writers.xlsx.cells import SheetLimitError
 from tablemill.engine.writers.xlsx.tables import figure_of
@@ -43,9 +43,9 @@ def test_a_workbook_has_a_sheet_for_each_table_with_its_merges():
 
 def test_numbers_and_dates_are_real_in_a_workbook_even_when_merged():
     cells = [
-        cell(0, 0, "(1,200.50)", col_span=2, reading=Reading(Decimal("-1200.5"))),
-        cell(0, 2, "0", reading=Reading(Decimal(0))),
-        cell(0, 3, "2024年3月5日", reading=Reading(date(2024, 3, 5))),
+        cell(0, 0, "(1,200.50)", col_span=2, reading=CellValue(Decimal("-1200.5"))),
+        cell(0, 2, "0", reading=CellValue(Decimal(0))),
+        cell(0, 3, "2024年3月5日", reading=CellValue(date(2024, 3, 5))),
     ]
     rows = workbook(table(cells)).get_sheet_by_index(0, load_merged_cells=True).to_python()
     assert rows == [[-1200.5, "", 0, date(2024, 3, 5)]]
@@ -68,14 +68,14 @@ def test_numbers_and_dates_are_real_in_a_workbook_even_when_merged():
     ],
 )
 def test_a_number_looks_as_printed_or_stays_text(text, value, unit, shown):
-    assert figure_of(text, Reading(Decimal(value), unit)) == (shown and (Decimal(value), shown))
+    assert figure_of(text, CellValue(Decimal(value), unit)) == (shown and (Decimal(value), shown))
 
 
 def test_a_number_keeps_the_decimal_places_that_the_catalog_rounds():
     stored = {"-0.3328681200315664": "-0.3328681200", "1 044,9042973203073": "1044.9042973203"}
     stored["0.123456789012345678901"] = "0.1234567890"
     cells = [
-        cell(0, col, text, reading=Reading(Decimal(value)))
+        cell(0, col, text, reading=CellValue(Decimal(value)))
         for col, (text, value) in enumerate(stored.items())
     ]
     [row] = workbook(table(cells)).get_sheet_by_index(0, load_merged_cells=False).to_python()
@@ -91,7 +91,7 @@ def test_a_workbook_is_valid(n_tables, tmp_path):
 
 
 def test_a_date_with_a_time_stays_text():
-    assert figure_of("2024-03-05 09:30", Reading(date(2024, 3, 5))) is None
+    assert figure_of("2024-03-05 09:30", CellValue(date(2024, 3, 5))) is None
 
 
 def test_text_is_never_a_formula_a_link_or_xml_in_a_workbook():

@@ -1,17 +1,17 @@
 from tablemill.engine.writers.html import table_html
-from tablemill.engine.writers.table import Cell, Table
+from tablemill.engine.writers.table import CellRecord, TableRecord
 
 
 def html_of(*cells, caption=None):
     look = (0, None, None, -1, 0, "left", "top", 0)
-    table = Table(
+    table = TableRecord(
         number=1,
         pages=[1],
         n_rows=2,
         widths=[50, 50],
         header_rows=1,
         caption=caption,
-        cells=[Cell(*cell, *look) for cell in cells],
+        cells=[CellRecord(*cell, *look) for cell in cells],
     )
     return table_html(table).replace(' style="text-align:left"', "").replace("\n", "")
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 
-from tablemill.engine.writers.table import Table
+from tablemill.engine.writers.table import TableRecord
 from tablemill.jobs.stages.derive import derive
 from tablemill.jobs.stages.relations import DERIVED, to_arrow
 from tests.drawing import Shard
@@ -31,7 +31,7 @@ def answer(pdf: Path) -> list[tuple[object, ...]]:
     ]
 
 
-def as_answer(tables: list[Table]) -> list[tuple[object, ...]]:
+def as_answer(tables: list[TableRecord]) -> list[tuple[object, ...]]:
     return [(table.pages, [cell[: len(CELL_KEYS)] for cell in table.cells]) for table in tables]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pytest
 
 from tablemill.engine.style import FALLING_DIAGONAL, unpack_style
-from tablemill.engine.writers.table import Cell
+from tablemill.engine.writers.table import CellRecord
 from tests.drawing import LEFT, TOP, Document, Pen, Shard
 from tests.drawing.pen import fitting
 
@@ -20,7 +20,7 @@ def in_first_cell(write: Callable[[Pen], object]) -> Document:
     return shard.add(lambda pen: (pen.table(rows), write(pen)))
 
 
-def first_cell(document: Document) -> Cell:
+def first_cell(document: Document) -> CellRecord:
     return document.tables[0].cells[0]
 
 
