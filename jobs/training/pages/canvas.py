@@ -11,6 +11,8 @@ from tablemill.jobs.training.pages.dice import Dice
 from tablemill.jobs.training.pages.fonts import FIRST_WIDE, RAISE, RAISED_SCALE, Font
 from tablemill.jobs.training.pages.labelled import CELL, NO_CELL, LabelledPage
 
+UPWARD = 270  # the angle of text that reads from the bottom to the top
+
 
 class Run(NamedTuple):
     text: str
@@ -20,6 +22,7 @@ class Run(NamedTuple):
     cell: int = NO_CELL
     is_last: bool = True  # of its paragraph
     slack: float = 0  # points that justification spreads over it
+    is_turned: bool = False  # reads upward from (x, y)
 
 
 class Shape(NamedTuple):
@@ -60,7 +63,7 @@ class Canvas:
         self.shapes += shapes
 
     def write(self, run: Run) -> None:
-        text, x, y, font, cell, is_last, slack = run
+        text, x, y, font, cell, is_last, slack, is_turned = run
         if self.pads:
             pitch, slack = font.width(" "), 0
             x = int(x / pitch + 0.01) * pitch
@@ -71,7 +74,7 @@ class Canvas:
             text = text.rstrip() + " "
         elif not self.keeps_breaks:
             text = text.rstrip()
-        self.append(Run(text, x, y, font, cell, is_last, slack))
+        self.append(Run(text, x, y, font, cell, is_last, slack, is_turned))
 
     def append(self, run: Run) -> None:
         if run.text:
@@ -80,7 +83,8 @@ class Canvas:
 
     def finish(self, width: float, height: float) -> LabelledPage:
         glyphs, run_of = place(self.runs)
-        glyphs["x"] += self.kerning * glyphs["size"] * self.noise.uniform(-1, 1, len(glyphs))
+        jitter = self.kerning * glyphs["size"] * self.noise.uniform(-1, 1, len(glyphs))
+        glyphs["x"] += jitter * (glyphs["angle"] == 0)
         follows_space = np.roll(glyphs["code"] == SPACE, 1)
         shown = (glyphs["code"] != ord(RAISE)) & (self.draws_spaces | (glyphs["code"] != SPACE))
         glyphs, run_of = glyphs[shown], run_of[shown]
@@ -96,7 +100,8 @@ class Canvas:
         return LabelledPage(page, cell_of, np.array(self.cells, CELL))
 
     def object_starts(self, glyphs: Array, run_of: Array, follows_space: Array) -> Array:
-        starts: Array = changes(glyphs["y"]) | changes(glyphs["style"]) | (self.unit == "glyph")
+        baselines = np.where(glyphs["angle"], glyphs["x"].round(), glyphs["y"])
+        starts: Array = changes(baselines) | changes(glyphs["style"]) | (self.unit == "glyph")
         starts |= changes(glyphs["code"] >= ord(FIRST_WIDE))
         if self.unit != "line":
             starts |= changes(run_of)
@@ -126,8 +131,10 @@ def place(runs: list[Run]) -> tuple[Array, Array]:
     step = advance + letter_spacing + word_spacing * (code == SPACE)
     travelled = np.cumsum(step) - step
     glyphs = np.zeros(len(code), GLYPH)
-    glyphs["x"] = x + travelled - travelled[(np.cumsum(lengths) - lengths)[run_of]]
-    glyphs["y"], glyphs["advance"], glyphs["size"] = y, advance, size
+    along = travelled - travelled[(np.cumsum(lengths) - lengths)[run_of]]
+    is_turned = np.array([run.is_turned for run in runs], bool)[run_of]
+    glyphs["x"], glyphs["y"] = x + along * ~is_turned, y - along * is_turned
+    glyphs["advance"], glyphs["size"], glyphs["angle"] = advance, size, UPWARD * is_turned
     glyphs["code"], glyphs["style"] = code, style
     return glyphs, run_of
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from tablemill.engine.pdf.page import FALLING, FIGURE, FILL, HORIZONTAL, IMAGE, RISING, VERTICAL
 from tablemill.engine.pdf.readers.ink import UNKNOWN_COLOR
-from tablemill.jobs.training.pages.canvas import Run, Shape, frame
+from tablemill.jobs.training.pages.canvas import Shape, frame
+from tablemill.jobs.training.pages.diagrams import flow_chart, label, scatter
 from tablemill.jobs.training.pages.flow import DARK_COLORS, END, MIDDLE, PALE_COLORS, START, Flow
 from tablemill.jobs.training.pages.prose import caption, notes
 
@@ -22,7 +23,9 @@ def figure(flow: Flow) -> None:
     bottom = min(flow.y + dice.uniform(LEAST_HEIGHT, 250), flow.bottom)
     if bottom - flow.y < LEAST_HEIGHT:
         return
-    draw = dice.weighted({columns_and_lines: 9, bars: 4, pie: 2, boxes: 3, picture: 1})
+    draw = dice.weighted(
+        {columns_and_lines: 9, bars: 4, pie: 2, boxes: 2, flow_chart: 4, scatter: 4, picture: 1}
+    )
     across, margin = dice.pick(1, 1, 2) if flow.width > 400 else 1, flow.em
     if dice.chance(0.35):
         flow.canvas.draw(*frame(flow.left, flow.y + 2, flow.right, bottom))
@@ -39,11 +42,6 @@ def figure(flow: Flow) -> None:
         caption(flow, "figures")
     elif dice.chance(0.5):
         notes(flow)
-
-
-def label(area: Flow, text: str, x: float, y: float, align: float = MIDDLE) -> None:
-    x = max(x - align * area.font.width(text), 0)
-    area.canvas.write(Run(text, x, y + 0.3 * area.em, area.font))
 
 
 def legend(area: Flow, series: int) -> None:

@@ -10,8 +10,7 @@ from tablemill.jobs.training.pages.dice import Dice
 from tablemill.jobs.training.pages.flow import Flow
 from tablemill.jobs.training.pages.fonts import Font
 from tablemill.jobs.training.pages.labelled import LabelledPage
-from tablemill.jobs.training.pages.look import Look
-from tablemill.jobs.training.pages.tables import KINDS, table
+from tablemill.jobs.training.pages.placement import add_tables, arrange
 from tablemill.jobs.training.pages.writer import Writer
 
 Block = Callable[[Flow], None]
@@ -21,7 +20,7 @@ BLOCKS: dict[Block, float] = {
     prose.items: 12,
     prose.references: 2,
     prose.numbered_lines: 1,
-    prose.panel: 3,
+    prose.panel: 5,
     lookalikes.contents: 3,
     lookalikes.index: 1,
     lookalikes.code: 3,
@@ -29,11 +28,11 @@ BLOCKS: dict[Block, float] = {
     lookalikes.form: 5,
     lookalikes.signatures: 2,
     lookalikes.choices: 1,
-    charts.figure: 10,
+    charts.figure: 16,
 }
 BESIDE_TABLES = {**BLOCKS, prose.paragraphs: 90, prose.heading: 25, prose.items: 20}
 PAPERS = {(595.0, 842.0): 50, (612.0, 792.0): 36, (842.0, 595.0): 9, (482.0, 680.0): 5}
-TABLES_PER_PAGE = {0: 43, 1: 35, 2: 15, 3: 7}
+TABLES_PER_PAGE = {0: 30, 1: 41, 2: 19, 3: 10}
 MOST_ROWS = 60
 
 
@@ -43,7 +42,7 @@ def generate_page(seed: int) -> LabelledPage:
     flow = open_page(dice, width, height)
     add_margins(flow)
     tables = dice.weighted(TABLES_PER_PAGE)
-    count = dice.weighted({1: 78, 2: 19, 3: 0 if tables else 7}) if width > 500 else 1
+    count = dice.weighted({1: 75, 2: 22, 3: 0 if tables else 7}) if width > 500 else 1
     if count > 1 and tables and dice.chance(0.4):  # a table across the top of the columns
         add_tables(flow, 1, dice.count(3, 20))
         tables -= 1
@@ -129,7 +128,9 @@ def fill(flow: Flow, tables: int, blocks: dict[Block, float]) -> None:
             if is_long
             else dice.pick(dice.count(1, 8), dice.count(3, 20), dice.randint(5, 30 // tables))
         )
-        add_tables(flow, count, rows, is_continued)
+        if is_continued and dice.chance(0.3):
+            rows = dice.pick(1, 1, 2)
+        arrange(flow, count, rows, is_continued)
         tables, is_continued = tables - count, False
     while flow.y < end and flow.lines_left > 2:
         add_block(flow, blocks, flow.bottom)
@@ -141,50 +142,3 @@ def add_block(flow: Flow, blocks: dict[Block, float], bottom: float) -> None:
         flow.dice.weighted(blocks)(part)
         flow.y = min(part.y, bottom)
         flow.skip(flow.dice.uniform(0.1, 1))
-
-
-def add_tables(flow: Flow, count: int, rows: int, is_continued: bool = False) -> None:
-    """Tables of one kind and look, with little between them."""
-    dice, kind = flow.dice, flow.dice.weighted(KINDS)
-    look, near = Look(flow, kind), replace(flow, spacing=min(flow.spacing, dice.uniform(1.15, 1.5)))
-    above = dice.weighted(
-        {
-            prose.caption: 11,
-            prose.heading: 6,
-            lookalikes.form if kind == "statement" else lead_in: 2,
-            None: 3,
-        }
-    )
-    # Reports often repeat one table, header and all, for each of several subjects.
-    twin = dice.getstate() if dice.chance(0.45) else None
-    for i in range(count):
-        is_continued &= i == 0
-        if above and not is_continued:
-            for _ in range(dice.pick(1, 1, 2, 3) if above is prose.heading else 1):
-                above(near)
-            if kind in ("statistics", "accounts") and dice.chance(0.25):
-                prose.units(near)
-        near.skip(dice.skewed(0.1, 1.2) + bool(look.dash) + (i > 0 and not above))
-        headless = 0.6 if is_continued else 0.25 if kind == "glossary" else 0.04
-        has_header = (i > 0 and not above) or not dice.chance(headless)
-        resumed = dice.getrandbits(32)
-        if twin:
-            dice.setstate(twin)
-        grid = table(near, kind, look, rows, is_continued, has_header)
-        dice.seed(resumed + i)
-        if not grid:
-            break
-        near.skip(dice.skewed(0.1, 0.8))
-        left = grid.xs[0] if grid.xs[0] < near.at(0.3) else near.left
-        below = replace(near, left=left, font=look.font)
-        if not above and dice.chance(0.5):
-            prose.caption(below)
-        elif dice.chance(0.4):
-            prose.notes(below)
-        near.y = below.y + flow.em * dice.skewed(0.2, 2)
-        rows = dice.randint(max(1, rows // 2), rows + 2)
-    flow.y = near.y
-
-
-def lead_in(flow: Flow) -> None:
-    flow.pour(flow.writer.prose(2)[:-1] + flow.writer.colon)

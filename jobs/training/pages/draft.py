@@ -47,18 +47,28 @@ class Draft:
         self.cells.append(Cell(text, len(self.roles), col, 1, len(self.columns) - col))
         self.roles.append(role)
 
+    def widen(self, row: int, col_span: int) -> None:
+        """Let a row's label cover the empty cells that follow it."""
+        self.cells = [
+            cell._replace(col_span=col_span) if (cell.row, cell.col) == (row, 0) else cell
+            for cell in self.cells
+        ]
 
-def add_header(draft: Draft, writer: Writer, first: int, period: int, levels: int) -> None:
-    """Columns from `first` on are grouped by `period`, and those groups again on a third level."""
+
+def add_header(
+    draft: Draft, writer: Writer, first: int, period: int, levels: int, end: int = 0
+) -> None:
+    """Group the columns from `first` up to `end` by `period`, and again on a third level."""
     dice, count = writer.dice, len(draft.columns)
+    end = end or count
     tops = [0] * count  # the first row that no group takes, for each column
     for row in range(levels - 1):
-        span = period if row == levels - 2 else dice.pick(count - first, 2 * period)
+        span = period if row == levels - 2 else dice.pick(end - first, 2 * period)
         name = writer.either(
             lambda: writer.phrase(5), writer.patterned("20##"), lambda: writer.any("places")
         )
-        for col in range(first, count - 1, span):
-            stop = min(col + span, count)
+        for col in range(first, end - 1, span):
+            stop = min(col + span, end)
             title = writer.any("periods") if draft.kind == "accounts" else name()
             draft.cells.append(Cell(title, row, col, 1, stop - col))
             tops[col:stop] = [row + 1] * (stop - col)
@@ -66,7 +76,7 @@ def add_header(draft: Draft, writer: Writer, first: int, period: int, levels: in
         if column.title:
             draft.cells.append(Cell(column.title, top, col, levels - top))
     draft.roles += ["header"] * levels
-    if dice.chance(0.25 if writer.language == "ru" else 0.03):
+    if dice.chance(0.25 if writer.language == "ru" else 0.2 if levels > 2 else 0.03):
         form = dice.pick("{}", "{}", "({})")
         draft.add("header", [form.format(col + 1) for col in range(count)])
     elif draft.kind == "statistics" and count - first > 1 and dice.chance(0.06):

@@ -44,19 +44,31 @@ def fit(flow: Flow, draft: Draft, look: Look, starts_mid_row: bool) -> Grid | No
     left = flow.left + spare * flow.dice.pick(START, START, MIDDLE, MIDDLE, 0.15)
     xs = list(accumulate((width + look.gap for width in widths), initial=left))
     lines = {cell: break_lines(cell, draft, look, xs) for cell in draft.cells}
+    head = draft.roles.count("header")
     if starts_mid_row:
-        first = [cell for cell in lines if cell.row == draft.roles.count("header")]
+        first = [cell for cell in lines if cell.row == head]
         gone = flow.dice.randint(0, max([1, *(len(lines[cell]) for cell in first)]) - 1)
         lines |= {cell: lines[cell][gone:] for cell in first}
     spacers = [spacer(draft, look, row) for row in range(len(draft.roles))]
     ys = list(accumulate(row_heights(flow, draft, look, lines, spacers), initial=flow.y))
     rows = sum(y <= flow.bottom for y in ys[1:])
+    if head <= rows < len(draft.roles) and flow.dice.chance(0.7):  # a row runs off the foot
+        room = flow.bottom - ys[rows] - spacers[rows] - look.padding
+        if room > 2 * look.leading:
+            ys[rows + 1], rows = flow.bottom, rows + 1
     while rows and draft.roles[rows - 1] == "section":
         rows -= 1
-    if rows < max(2, draft.roles.count("header") + 1):
+    if rows < max(1 if starts_mid_row else 2, head + 1):
         return None
-    lines = {c: found for c, found in lines.items() if found and c.row + c.row_span <= rows}
-    return Grid(xs, ys[: rows + 1], spacers, extents, lines)
+    shown = {}
+    for cell, found in lines.items():
+        if cell.row < rows <= cell.row + cell.row_span:
+            room = ys[rows] - ys[cell.row] - spacers[cell.row] - look.padding + 0.01
+            while found and height_of(found, look) > room:
+                found.pop()
+        if found and cell.row < rows:
+            shown[cell._replace(row_span=min(cell.row_span, rows - cell.row))] = found
+    return Grid(xs, ys[: rows + 1], spacers, extents, shown)
 
 
 def measure(draft: Draft, look: Look) -> list[Extent]:
@@ -68,7 +80,7 @@ def measure(draft: Draft, look: Look) -> list[Extent]:
             head = font.width(lead(text, look)) if is_ranged else 0
             whole = max(map(font.width, text.split("\n"))) + depth * look.indent
             before[col] = max(before[col], head + bool(column.currency) * look.font.size * 1.2)
-            after[col] = max(after[col], whole - head)
+            after[col] = max(after[col], whole - head + look.suffix_gap * is_ranged)
     return [Extent(*pair) for pair in zip(before, after, strict=True)]
 
 
@@ -76,10 +88,18 @@ def share_width(flow: Flow, draft: Draft, look: Look, extents: list[Extent]) -> 
     """Each column gets the least it needs, then text grows toward one line, then all spread."""
     dice, em, columns = flow.dice, look.font.size, draft.columns
     title_room, text_room = em * dice.pick(2, 4, 7, 14), em * dice.skewed(10, 60)
+    if look.is_tight and dice.chance(0.5):
+        title_room = em  # headings wrap at every word, and all but touch
     least, wanted = [], []
     for col, (column, extent) in enumerate(zip(columns, extents, strict=True)):
         font, body = look.fonts["header"].styled(0 if col else look.stub_style), sum(extent)
-        floor = min(body, em * (9 if col == 0 else 7.5)) if column.kind == "text" else body
+        narrowest = 9 * em if look.hang or draft.kind == "accounts" else look.least_text
+        floor = min(body, narrowest + look.indent * (col == 0)) if column.kind == "text" else body
+        if draft.roles[0] == "header" and look.turns(draft, Cell(column.title, 0, col)):
+            across = len(wrap(column.title, font, look.turned_length)) * look.leading
+            least.append(max(floor, across, em))
+            wanted.append(least[-1])
+            continue
         least.append(
             max(floor, widest_word(column.title, font), 2 * em * flow.writer.is_chinese, em)
         )
@@ -106,6 +126,8 @@ def share_width(flow: Flow, draft: Draft, look: Look, extents: list[Extent]) -> 
 
 def break_lines(cell: Cell, draft: Draft, look: Look, xs: list[float]) -> list[Line]:
     is_header, column = draft.roles[cell.row] == "header", draft.columns[cell.col]
+    if look.turns(draft, cell):
+        return wrap(cell.text, look.fonts["header"], look.turned_length)
     if column.kind != "text" and cell.col_span == 1 and not is_header:
         return [Line(cell.text, 0, True)] if cell.text.strip() else []
     width = xs[cell.col + cell.col_span] - xs[cell.col] - look.gap - cell.depth * look.indent
@@ -118,7 +140,9 @@ def spacer(draft: Draft, look: Look, row: int) -> float:
     if row == 0 or role == "header":
         return look.leading * bool(look.dash and row and look.underlines_groups)
     if above == "header":
-        return look.leading if look.dash else look.spacer / 2
+        return look.leading if look.dash else look.header_gap or look.spacer / 2
+    if look.has_typed_bars:
+        return look.leading * ("rows" in look.rules)
     body_row = row - draft.roles.count("header")
     starts_block = look.rows_per_block and body_row % look.rows_per_block == 0
     if starts_block:
@@ -138,5 +162,8 @@ def row_heights(
         padding = look.header_padding if draft.roles[cell.row] == "header" else look.padding
         last = cell.row + cell.row_span - 1
         needed = spacers[cell.row] + height_of(lines[cell], look) + padding
+        if look.turns(draft, cell):
+            length = max((look.fonts["header"].width(line.text) for line in lines[cell]), default=0)
+            needed = spacers[cell.row] + length + padding + look.font.size / 2
         heights[last] = max(heights[last], needed - sum(heights[cell.row : last]))
     return [height + look.unevenness * flow.dice.random() ** 3 for height in heights]

@@ -34,7 +34,7 @@ def statistics(writer: Writer, most_columns: int, rows: int) -> Draft:
     ]
     lone = figures % len(columns)
     draft = Draft("statistics", stubs + columns[:lone] + columns * (figures // len(columns)))
-    levels = dice.pick(2, 2, 2, 3 if figures >= 2 * period else 2) if period else 1
+    levels = dice.pick(2, 2, 3 if figures >= 2 * period else 2) if period else 1
     add_header(draft, writer, len(stubs) + lone, period, levels)
     has_sections = bool(stubs) and stubs[0].kind == "text" and dice.chance(0.5)
     add_body(draft, writer, rows, has_sections, subtotals=dice.pick(0, 0, 0.8))
@@ -50,15 +50,25 @@ def accounts(writer: Writer, most_columns: int, rows: int) -> Draft:
         columns.append(
             Column(writer.stock["ledger"][-1], note, "token", dice.pick(MIDDLE, END), 0.6)
         )
+    if writer.language != "en" and dice.chance(0.6 if writer.language == "ru" else 0.25):
+        codes = count(dice.pick(1110, 2110, 110), 10) if writer.language == "ru" else count(1)
+        columns.append(Column(writer.any("line_codes"), lambda: str(next(codes)), "token", MIDDLE))
     first, year = len(columns), dice.randint(2001, 2030)
     figures = max(1, min(dice.pick(2, 2, 2, 3, 4, 4, 5, 6), most_columns - first - 1))
     amount = writer.numbers(dice.pick(0, 0, 0, 1, 2), dice.uniform(3, 9), dice.pick(0.05, 0.3))
     unit = dice.pick("", "", "\n$'000", "\n€m", "\nRMB", "\n(000)")
     currency = dice.pick("", "", "", "$", "$", "£") if writer.language == "en" else ""
     is_dated, period = dice.chance(0.75), 2 if figures == 4 else figures
+    long_dates = dice.pick(0, 0, 1)
     for i in range(figures):
         title = f"{year - i % period}" if is_dated else writer.phrase(4)
+        if is_dated and dice.chance(long_dates):
+            title = writer.stock["closing_dates"][0].format(title)
         columns.append(Column(title + unit, amount, "figure", END, 0, currency))
+    if most_columns > len(columns) + 1 and figures < 4 and dice.chance(0.2):
+        change = writer.numbers(1, 2, 0.3)
+        columns.append(Column(writer.any("measures"), lambda: change() + "%", "figure", END))
+        period += 1
     draft = Draft("accounts", columns)
     add_header(draft, writer, first, period, dice.pick(1, 2) if figures > 1 else 1)
     add_body(draft, writer, rows, has_sections=dice.chance(0.8), subtotals=0.85)
@@ -83,15 +93,24 @@ def stub(writer: Writer) -> Column:
         {lambda: writer.any("places"): 1, lambda: writer.phrase(longest): 3}
     )
     return Column(
-        title, name, "text", MIDDLE if dice.chance(0.25 if writer.is_chinese else 0.06) else START
+        title,
+        name,
+        "text",
+        dice.pick(MIDDLE, MIDDLE, MIDDLE, END)
+        if dice.chance(0.3 if writer.is_chinese else 0.1)
+        else START,
     )
 
 
 def add_body(draft: Draft, writer: Writer, rows: int, has_sections: bool, subtotals: float) -> None:
     dice, stop = writer.dice, len(draft.roles) + rows
     missing, holes = dice.pick(*MISSING), dice.pick(0, 0, 0, 0.03, 0.1, 0.35)
+    if draft.kind == "accounts" and dice.chance(0.6):
+        missing, holes = dice.pick("-", "–", "—", ""), dice.uniform(0.05, 0.5)
     mark, marks = dice.pick(*MARKS), dice.pick(0, 0, 0, 0.03, 0.2)
-    errors = writer.numbers(2, 0.5) if draft.kind == "statistics" and dice.chance(0.04) else None
+    errors = writer.numbers(2, 0.5) if draft.kind == "statistics" and dice.chance(0.07) else None
+
+    stubs = sum(column.kind != "figure" for column in draft.columns)
 
     def entry(column: Column) -> str:
         if dice.random() < column.blanks:
@@ -104,7 +123,11 @@ def add_body(draft: Draft, writer: Writer, rows: int, has_sections: bool, subtot
         texts = [entry(c) if c.kind == "figure" or not label else "" for c in draft.columns]
         if label and draft.columns[0].kind != "figure":
             texts[0] = label
+        elif draft.kind == "accounts" and dice.chance(0.15 * (writer.language != "en")):
+            texts[0] = writer.any("item_openers") + texts[0]
         draft.add(role, texts, depth)
+        if label.strip() and stubs > 1 and draft.kind == "statistics":
+            draft.widen(len(draft.roles) - 1, stubs)
         if errors and role == "data":
             draft.add(role, [f"({errors()})" * (c.kind == "figure") for c in draft.columns])
 

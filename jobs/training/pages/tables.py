@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
 
-from tablemill.jobs.training.pages import decoration, numeric, textual
-from tablemill.jobs.training.pages.canvas import Canvas, Run, Shape
+from tablemill.jobs.training.pages import decoration, numeric, scientific, spans, textual
+from tablemill.jobs.training.pages.canvas import Canvas, Run
 from tablemill.jobs.training.pages.draft import Cell, Draft
 from tablemill.jobs.training.pages.flow import END, MIDDLE, START, Flow
 from tablemill.jobs.training.pages.grid import Grid, fit, height_of, lead
@@ -17,8 +17,22 @@ DRAFTERS = {
     "statement": textual.statement,
     "register": textual.register,
     "glossary": textual.glossary,
+    "results": scientific.results,
+    "ticks": scientific.ticks,
+    "passages": textual.long_passages,
+    "particulars": textual.particulars,
 }
-KINDS = {"statistics": 44, "accounts": 12, "statement": 10, "register": 28, "glossary": 6}
+KINDS: dict[str, float] = {
+    "statistics": 26,
+    "results": 16,
+    "accounts": 11,
+    "statement": 8,
+    "register": 19,
+    "passages": 10,
+    "glossary": 3,
+    "ticks": 4,
+    "particulars": 3,
+}
 MOST_COLUMNS = 14
 ATTEMPTS = 6
 
@@ -32,10 +46,16 @@ def table(
     rows = min(rows, int((flow.bottom - flow.y) / (look.leading + look.padding)))
     for _ in range(ATTEMPTS):
         draft = DRAFTERS[kind](flow.writer, max(columns, 2), rows)
-        if rows > 3 and not has_header:
+        # Only rules or bands tell a reader that a row or two, or a lone cell, are a table's end.
+        is_tail = is_continued and ({"rows", "bottom"} <= look.rules or look.has_verticals)
+        if (rows > 3 or is_tail) and not has_header:
             behead(draft)
-        grid = fit(flow, draft, look, starts_mid_row=is_continued and dice.chance(0.5))
-        if grid and len({cell.col for cell in grid.lines}) > 1:
+        if not draft.roles:
+            return None
+        spans.match_to_look(dice, draft, look)
+        grid = fit(flow, draft, look, starts_mid_row=is_continued and dice.chance(0.6))
+        if grid and len({cell.col for cell in grid.lines}) > (0 if is_tail else 1):
+            grid = spans.without_unseen(draft, look, grid)
             paint(flow, draft, look, grid)
             flow.y = grid.ys[-1] + look.leading * bool(look.dash)
             return grid
@@ -68,7 +88,7 @@ def paint(flow: Flow, draft: Draft, look: Look, grid: Grid) -> None:
         decoration.rules(dice, draft, look, grid),
     )
     if look.dash:
-        runs, rules = runs + [typed(rule, look) for rule in rules], []
+        runs, rules = runs + decoration.typed(rules, look), []
     if order == "line":
         runs.sort(key=lambda run: (round(run.y), run.x))
     timing = dice.pick("before", "after", "by row", "by row")
@@ -104,6 +124,13 @@ def set_cell(cell: Cell, index: int, draft: Draft, look: Look, grid: Grid) -> It
     padding = look.header_padding if role == "header" else look.padding
     top = grid.ys[cell.row] + grid.spacers[cell.row] + padding / 2
     room = grid.ys[cell.row + cell.row_span] - padding / 2 - top
+    if look.turns(draft, cell):
+        x = (left + right - (len(lines) - 1) * look.leading) / 2 + 0.3 * font.size
+        for i, line in enumerate(lines):
+            rise = (room - font.width(line.text)) / 2 if valign == MIDDLE else font.size / 4
+            y = top + room - rise
+            yield Run(line.text, x + i * look.leading, y, font, index, line.is_last, is_turned=True)
+        return
     y = top + valign * (room - height_of(lines, look)) + look.leading / 2 + 0.3 * look.font.size
     is_figure = column.kind == "figure" and role != "header" and cell.col_span == 1
     for i, line in enumerate(lines, 1):
@@ -116,7 +143,12 @@ def set_cell(cell: Cell, index: int, draft: Draft, look: Look, grid: Grid) -> It
             if column.currency and (role == "total" or draft.roles[cell.row - 1] != "data"):
                 yield Run(column.currency, max(left, start - 2 * font.size), y, font, index, False)
         slack = spare if look.is_justified and align == START and not line.is_last else 0
-        yield Run(line.text, x, y, font, index, line.is_last, slack)
+        if is_figure and align == END and look.suffix_gap and line.text[-1] in ")%":
+            yield Run(line.text[:-1], x, y, font, index, False)
+            x += font.width(line.text[:-1]) + look.suffix_gap
+            yield Run(line.text[-1], x, y, font, index)
+        else:
+            yield Run(line.text, x, y, font, index, line.is_last, slack)
         has_leaders = look.has_leaders and cell.col == 0 and role in ("data", "total")
         if (
             has_leaders
@@ -136,11 +168,16 @@ def alignment(cell: Cell, draft: Draft, look: Look) -> tuple[float, float]:
     column = draft.columns[cell.col]
     if draft.roles[cell.row] == "header":
         if cell.col_span > 1:
-            return START if look.header_align == START else MIDDLE, look.header_valign
+            is_flush = look.header_align == START and (look.underlines_groups or look.is_tight)
+            return START if is_flush else MIDDLE, look.header_valign
         follows = look.header_align is None or (cell.col == 0 and look.aligns_points)
         return column.align if follows else look.header_align or START, look.header_valign
-    if cell.col_span > 1:
+    if cell.col_span > 1 and draft.roles[cell.row] == "section":
         return look.section_align, START
+    if cell.col_span > 1:
+        return look.section_align if look.has_verticals else START, look.valign
+    if cell.row_span > 1:
+        return column.align, look.span_valign
     if look.figures_sink:
         return column.align, END if column.kind == "figure" else START
     return column.align, look.valign
@@ -164,10 +201,3 @@ def with_empty_cells(
             if (row, col) not in places:
                 keyed.append(((row, col), Run(" ", x + look.gap / 2, y, look.font)))
     return [run for _, run in sorted(keyed, key=lambda pair: pair[0])]
-
-
-def typed(rule: Shape, look: Look) -> Run:
-    count = int((rule.x1 - rule.x0) / look.font.width(look.dash))
-    return Run(
-        look.dash * count, rule.x0, rule.y0 + 0.25 * look.font.size, look.font, is_last=False
-    )

@@ -5,6 +5,8 @@ from tablemill.jobs.training.pages.flow import END, MIDDLE, START
 from tablemill.jobs.training.pages.numeric import serials
 from tablemill.jobs.training.pages.writer import CODES, Writer
 
+MOST_LONG_ROWS = 10  # fill a page
+
 
 def statement(writer: Writer, most_columns: int, rows: int) -> Draft:
     dice, titles = writer.dice, writer.stock["ledger"]
@@ -58,17 +60,18 @@ def register(writer: Writer, most_columns: int, rows: int) -> Draft:
     is_grouped = count > 3 and dice.chance(0.12)
     add_header(draft, writer, count - 2, 2, 1 + is_grouped)
     sections, most_shared = dice.pick(0, 0, 0, 0.2), dice.pick(1, 1, 1, 1, 4) if count > 2 else 1
-    is_merged, stop = dice.chance(0.5), len(draft.roles) + rows
+    stop = len(draft.roles) + rows
     while len(draft.roles) < stop:
         if dice.chance(sections):
             draft.add_across("section", writer.phrase(5))
         shared = dice.randint(1, most_shared)  # rows that one entry of the first column covers
-        draft.cells.append(
-            Cell(columns[0].source(), len(draft.roles), 0, shared if is_merged else 1)
-        )
+        draft.cells.append(Cell(columns[0].source(), len(draft.roles), 0, shared))
         for _ in range(shared):
             rest = ["" if dice.chance(c.blanks) else c.source() for c in columns[2:]]
             draft.add("data", ["", columns[1].source(), *rest])
+    if count > 2 and columns[-1].kind == "figure" and dice.chance(0.5):
+        draft.add("total", [writer.any("totals"), *[""] * (count - 2), columns[-1].source()])
+        draft.widen(len(draft.roles) - 1, count - 1)
     return draft
 
 
@@ -80,6 +83,38 @@ def glossary(writer: Writer, most_columns: int, rows: int) -> Draft:
     add_header(draft, writer, 0, 0, 1)
     for _ in range(max(rows, 3)):
         draft.add("data", [term(), meaning.source()])
+    return draft
+
+
+def long_passages(writer: Writer, most_columns: int, rows: int) -> Draft:
+    """Few rows, with several paragraphs or bullets in a cell."""
+    dice = writer.dice
+    count = dice.randint(2, max(2, min(most_columns // 2, 5)))
+    columns = [passages(writer, True) if dice.chance(0.5) else field(writer) for _ in range(count)]
+    columns[dice.randrange(1, count)] = passages(writer, True)
+    columns[0] = dice.pick(serials(writer), field(writer), field(writer))
+    draft = Draft("passages", columns)
+    add_header(draft, writer, 0, 0, 1)
+    for _ in range(min(rows, MOST_LONG_ROWS)):
+        draft.add(
+            "data",
+            ["" if i and dice.chance(c.blanks) else c.source() for i, c in enumerate(columns)],
+        )
+    return draft
+
+
+def particulars(writer: Writer, most_columns: int, rows: int) -> Draft:
+    """Labels beside their values, once or twice across, with no header."""
+    dice, pairs = writer.dice, 1 + (most_columns > 7 and writer.dice.chance(0.5))
+    values = [field(writer).source for _ in range(4)]
+    label = Column("", lambda: writer.phrase(3), "text", dice.pick(START, START, MIDDLE))
+    draft = Draft("particulars", [label, Column("", lambda: dice.choice(values)(), "text")] * pairs)
+    for row in range(min(max(rows, 3), 14)):
+        if pairs > 1 and row and dice.chance(0.3):
+            draft.cells.append(Cell(label.source(), row, 0))
+            draft.add_across("data", writer.phrase(12, 2), 1)
+        else:
+            draft.add("data", [column.source() for column in draft.columns])
     return draft
 
 
@@ -110,13 +145,19 @@ def field(writer: Writer) -> Column:
     )
 
 
-def passages(writer: Writer) -> Column:
+def passages(writer: Writer, is_long: bool = False) -> Column:
     dice = writer.dice
     most, bullet = dice.pick(1, 1, 1, 2, 4), dice.pick("", "", "", "• ", "- ", "{}. ", "{}) ")
     text = writer.either(lambda: writer.phrase(16, 3), writer.sentence, lambda: writer.prose(3))
+    most, has_lead_in = (
+        dice.pick(2, 3, 4, 6) if is_long else most,
+        bool(bullet) and dice.chance(0.4),
+    )
 
     def passage() -> str:
         count = dice.count(1, most)
-        return "\n".join(bullet.format(i + 1) * (count > 1) + text() for i in range(count))
+        lead_in = [writer.phrase(9, 3) + writer.colon] if has_lead_in and count > 1 else []
+        items = [bullet.format(i + 1) * (count > 1) + text() for i in range(count)]
+        return "\n".join(lead_in + items)
 
     return Column(writer.any("titles"), passage, "text")

@@ -20,8 +20,8 @@ def test_a_seed_always_gives_the_same_page(pages: list[LabelledPage]) -> None:
         assert np.array_equal(again.cell_of, pages[seed].cell_of)
 
 
-def test_about_half_of_the_pages_have_no_table(pages: list[LabelledPage]) -> None:
-    assert 0.3 < np.mean([len(page.cells) == 0 for page in pages]) < 0.6
+def test_about_a_third_of_the_pages_have_no_table(pages: list[LabelledPage]) -> None:
+    assert 0.2 < np.mean([len(page.cells) == 0 for page in pages]) < 0.45
 
 
 def test_pages_look_like_those_that_readers_return(pages: list[LabelledPage]) -> None:
@@ -43,7 +43,7 @@ def test_cells_hold_ink_and_lie_in_the_order_of_their_rows_and_columns(
         assert set(owners) == set(range(len(cells)))
         same_table = cells["table"][:, None] == cells["table"]
         for axis, start, stop in [
-            ("col", ink["x"], ink["x"] + ink["advance"]),
+            ("col", ink["x"], ink["x"] + ink["advance"] * (ink["angle"] == 0)),
             ("row", ink["y"], ink["y"]),
         ]:
             low, high = np.full(len(cells), np.inf), np.zeros(len(cells))
