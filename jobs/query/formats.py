@@ -9,7 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
-import pyarrow.parquet as pq
 from duckdb import DuckDBPyRelation
 from rich.cells import cell_len
 
@@ -110,6 +109,8 @@ def write_parquet(relation: DuckDBPyRelation, file: IO[bytes]) -> None:
 
     DuckDB's own writer would turn a sum of integers into a double.
     """
+    import pyarrow.parquet as pq  # slow to import
+
     names = distinct(relation.columns)
     batches = relation.to_arrow_reader(GROUP_ROWS)
     schema = batches.schema.empty_table().rename_columns(names).schema

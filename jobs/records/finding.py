@@ -106,10 +106,8 @@ def _printed_fields(
     found: LinesOfRecords, lines: pa.Table, language_model: Path | None
 ) -> dict[FieldLines, PrintedField]:
     by_field: dict[tuple[Template, Field], list[FieldLines]] = defaultdict(list)
-    for (_, template), found_records in found.items():
-        for field_lines in (
-            field_lines for record_lines in found_records for field_lines in record_lines.fields
-        ):
+    for (_, template), records in found.items():
+        for field_lines in (each for record in records for each in record.fields):
             by_field[template, field_lines.key_match.field].append(field_lines)
     printings: dict[FieldLines, PrintedField] = {}
     with StepRunner({}) as steps:

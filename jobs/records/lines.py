@@ -145,17 +145,15 @@ class RecordLines:
 def split_into_records(lines: Sequence[TextLine], template: Template) -> list[RecordLines]:
     """Go through a document's lines once, and give each to the record and field that are open."""
     keys = KeyMatcher(template)
-    found_records: list[RecordLines] = []
+    records: list[RecordLines] = []
     for at, line in enumerate(lines):
         key_match = keys.key_match(line.text, line.is_label)
-        if key_match and (
-            not found_records or _may_open(key_match, line, found_records[-1], template)
-        ):
+        if key_match and (not records or _may_open(key_match, line, records[-1], template)):
             field_lines = FieldLines(key_match, line, raised_lines(lines, at, key_match.length))
-            _open(field_lines, found_records, template)
-        elif found_records and not line.is_furniture:
-            found_records[-1].fields[-1].extend(line)
-    return found_records
+            _open(field_lines, records, template)
+        elif records and not line.is_furniture:
+            records[-1].fields[-1].extend(line)
+    return records
 
 
 def _may_open(
@@ -168,10 +166,10 @@ def _may_open(
     return key_match.field.name == template.start or not current.fields[-1].key_match.field.terminal
 
 
-def _open(field_lines: FieldLines, found_records: list[RecordLines], template: Template) -> None:
-    if found_records:
-        found_records[-1].fields[-1].give_up(field_lines.above)
-    if not found_records or field_lines.key_match.field.name == template.start:
-        found_records.append(RecordLines(field_lines.key))
-    found_records[-1].fields.append(field_lines)
-    found_records[-1].key_lines.add(field_lines.key.text)
+def _open(field_lines: FieldLines, records: list[RecordLines], template: Template) -> None:
+    if records:
+        records[-1].fields[-1].give_up(field_lines.above)
+    if not records or field_lines.key_match.field.name == template.start:
+        records.append(RecordLines(field_lines.key))
+    records[-1].fields.append(field_lines)
+    records[-1].key_lines.add(field_lines.key.text)

@@ -15,7 +15,6 @@ from tablemill.jobs.parser.messages import Cause, Failure, Parsed, Reply
 from tablemill.jobs.store.shards import Attempt, SourceFile
 from tablemill.jobs.summary import printable
 from tablemill.jobs.user_files import read_passwords
-from tablemill.models.runtime import Classifier, shipped
 
 LISTED_PAGES = 5
 PAGE_STATES = {"failed": "unreadable", "needs_ocr": "needs OCR"}
@@ -38,6 +37,8 @@ def check_reading_inputs(options: Options) -> None:
 
 def check_sheet_model(path: Path) -> None:
     """Refuse a wrong --sheet-model, for which each workbook would otherwise be blamed."""
+    from tablemill.models.runtime import Classifier, shipped
+
     remedy = "Make one with `tablemill train sheets LABELS -o MODEL`."
     try:
         features = Classifier(path.read_bytes()).features

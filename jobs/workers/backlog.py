@@ -33,14 +33,11 @@ SMALLEST_SHARE = 0.04  # of a full shard: below it, a shard's fixed cost in SQL 
 # Rough, as only a file's size is known. A worker hands back what it has not read in its turn.
 SECONDS_PER_DOCUMENT = 0.005
 SECONDS_PER_BYTE = 2e-7
-EXPECTED_TURN_SECONDS = (
-    0.25  # short enough for the workers to end together, long beside a task's cost
-)
-
-Item = TypeVar("Item")
-
+# Short enough for the workers to end together, and long beside the cost of a task.
+EXPECTED_TURN_SECONDS = 0.25
 SMALLEST_TURN_BYTES = 100_000  # of a PDF that could keep a worker busy for a whole turn
 
+Item = TypeVar("Item")
 Call = Callable[[], TurnResult | ShardResult | None]
 
 

@@ -83,3 +83,20 @@ def test_a_command_imports_only_the_libraries_that_it_needs(sample, tmp_path, ar
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "click" in imported and imported & unwanted == set()
+
+
+def test_a_printed_query_does_not_wait_for_arrow(sample):
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "tablemill",
+        "sql",
+        sample.store,
+        "select 1",
+    ]
+    assert (
+        " pyarrow\n"
+        not in subprocess.run(command, capture_output=True, check=True, text=True).stderr
+    )

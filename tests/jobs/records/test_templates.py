@@ -19,8 +19,8 @@ KEYS = KeyMatcher(
     ],
 )
 def test_a_field_opens_with_its_key_further_words_and_a_colon(line, field, value):
-    opening = KEYS.opening(line, is_label=False)
-    assert (opening.field.name, line[opening.length :]) == (field, value)
+    found = KEYS.key_match(line, is_label=False)
+    assert (found.field.name, line[found.length :]) == (field, value)
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ def test_a_field_opens_with_its_key_further_words_and_a_colon(line, field, value
     ["Авторизация: да", "Это Автор: Ким", "Автор Ким", "Автор ждал до 12:30", "1. Автор: Ким"],
 )
 def test_other_lines_open_nothing(line):
-    assert KEYS.opening(line, is_label=True) is None
+    assert KEYS.key_match(line, is_label=True) is None
 
 
 @pytest.mark.parametrize(
