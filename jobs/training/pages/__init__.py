@@ -1,4 +1,4 @@
-"""Invented pages with known answers, from which the borderless-table models learn."""
+"""Invented pages with known answers, from which the table finder learns."""
 
 from tablemill.jobs.training.pages.composition import generate_page
 from tablemill.jobs.training.pages.labelled import LabelledPage

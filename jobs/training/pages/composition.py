@@ -128,7 +128,7 @@ def fill(flow: Flow, tables: int, blocks: dict[Block, float]) -> None:
             if is_long
             else dice.pick(dice.count(1, 8), dice.count(3, 20), dice.randint(5, 30 // tables))
         )
-        if is_continued and dice.chance(0.3):
+        if is_continued and dice.chance(0.35):
             rows = dice.pick(1, 1, 2)
         arrange(flow, count, rows, is_continued)
         tables, is_continued = tables - count, False

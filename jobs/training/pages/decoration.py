@@ -8,14 +8,14 @@ from tablemill.engine.style import BLACK, WHITE
 from tablemill.jobs.training.pages.canvas import Run, Shape
 from tablemill.jobs.training.pages.dice import Dice
 from tablemill.jobs.training.pages.draft import Cell, Draft
-from tablemill.jobs.training.pages.grid import Grid
-from tablemill.jobs.training.pages.look import Look
+from tablemill.jobs.training.pages.grid import TableGeometry
+from tablemill.jobs.training.pages.look import TableDesign
 
 Merges = dict[tuple[int, int], Cell]  # the merged cell that covers a row and column
 Stroke = tuple[float, float, float]  # where a rule lies, then where it starts and stops
 
 
-def merges_of(grid: Grid) -> Merges:
+def merges_of(grid: TableGeometry) -> Merges:
     return {
         (cell.row + i, cell.col + j): cell
         for cell in grid.lines
@@ -34,7 +34,7 @@ def stretches(places: Iterable[int]) -> list[tuple[int, int]]:
     return found
 
 
-def rules(dice: Dice, draft: Draft, look: Look, grid: Grid) -> list[Shape]:
+def rules(dice: Dice, draft: Draft, look: TableDesign, grid: TableGeometry) -> list[Shape]:
     color = WHITE if look.has_white_rules else dice.pick(*[BLACK] * 4, 0x808080, 0xC8C8C8, 0x3B78B8)
     is_cut = not look.has_typed_bars and dice.chance(0.45)  # in one piece for each cell
     slit, merges, shapes = dice.pick(0, 0, 0.25) * is_cut, merges_of(grid), []
@@ -47,7 +47,7 @@ def rules(dice: Dice, draft: Draft, look: Look, grid: Grid) -> list[Shape]:
     return shapes
 
 
-def group_starts(dice: Dice, draft: Draft, grid: Grid) -> set[int]:
+def group_starts(dice: Dice, draft: Draft, grid: TableGeometry) -> set[int]:
     """The rows that open a section, a label over several rows, or else a block of rows."""
     head = draft.roles.count("header")
     tall = [c for c in grid.lines if c.row >= head and c.row_span > 1 and c.col == 0]
@@ -60,7 +60,7 @@ def group_starts(dice: Dice, draft: Draft, grid: Grid) -> set[int]:
 
 
 def horizontals(
-    dice: Dice, draft: Draft, look: Look, grid: Grid, merges: Merges
+    dice: Dice, draft: Draft, look: TableDesign, grid: TableGeometry, merges: Merges
 ) -> Iterator[Stroke]:
     xs, ys, roles, drawn = grid.xs, grid.ys, draft.roles, look.rules
     head, last, trim = roles.count("header"), len(ys) - 1, dice.pick(0, look.gap / 2, look.gap / 3)
@@ -112,7 +112,9 @@ def horizontals(
             yield ys[below] + drop, xs[cell.col] + trim, xs[cell.col + cell.col_span] - trim
 
 
-def verticals(dice: Dice, draft: Draft, look: Look, grid: Grid, merges: Merges) -> Iterator[Stroke]:
+def verticals(
+    dice: Dice, draft: Draft, look: TableDesign, grid: TableGeometry, merges: Merges
+) -> Iterator[Stroke]:
     xs, ys, drawn, head = grid.xs, grid.ys, look.rules, draft.roles.count("header")
     if look.dash and not look.has_typed_bars:
         return
@@ -139,7 +141,7 @@ def verticals(dice: Dice, draft: Draft, look: Look, grid: Grid, merges: Merges) 
             yield xs[col], ys[start] + look.header_gap * (0 < head == start), ys[stop]
 
 
-def typed(shapes: list[Shape], look: Look) -> list[Run]:
+def typed(shapes: list[Shape], look: TableDesign) -> list[Run]:
     """The rules as characters, with a "+" wherever two of them meet."""
     font, pitch, step = look.font, look.font.width(look.dash), look.leading
     across = [shape for shape in shapes if shape.kind == HORIZONTAL]
@@ -174,7 +176,7 @@ def typed(shapes: list[Shape], look: Look) -> list[Run]:
     return runs
 
 
-def fills(dice: Dice, draft: Draft, look: Look, grid: Grid) -> Iterator[Shape]:
+def fills(dice: Dice, draft: Draft, look: TableDesign, grid: TableGeometry) -> Iterator[Shape]:
     unit, parity = dice.pick("row", "cell", "line"), dice.pick(0, 1)
     other, slit = dice.pick(None, None, None, WHITE, 0xEDF2F9), dice.pick(0, 0, 0, 0.25, 0.75)
     xs, ys, merges, head = grid.xs, grid.ys, merges_of(grid), draft.roles.count("header")

@@ -59,19 +59,20 @@ class Font(NamedTuple):
         return self if is_typed else self._replace(size=round(self.size * factor, 1))
 
 
-class Line(NamedTuple):
+class WrappedLine(NamedTuple):
     text: str  # with the space at which it was broken
     indent: float
     is_last: bool  # of its paragraph
+    bullet: str = ""  # stands in the indent
 
 
-def wrap(text: str, font: Font, width: float, hang: float = 0) -> list[Line]:
+def wrap(text: str, font: Font, width: float, hang: float = 0) -> list[WrappedLine]:
     """A positive `hang` indents all but a paragraph's first line, a negative one only that."""
     lines = []
     for paragraph in text.split("\n"):
         line, indent = "", max(-hang, 0)
         if indent + font.width(paragraph) <= width + 0.01:
-            lines.append(Line(paragraph, indent, True))
+            lines.append(WrappedLine(paragraph, indent, True))
             continue
         used, space = indent, font.width(" ")
         for word in UNBREAKABLE.findall(paragraph):
@@ -79,11 +80,11 @@ def wrap(text: str, font: Font, width: float, hang: float = 0) -> list[Line]:
             for piece in [word] if fits else word:
                 needed = word_width(piece, font)
                 if line and used + needed - space * (piece[-1] == " ") > width + 0.01:
-                    lines.append(Line(line, indent, False))
+                    lines.append(WrappedLine(line, indent, False))
                     line, indent = "", max(hang, 0)
                     used = indent
                 line, used = line + piece, used + needed
-        lines.append(Line(line, indent, True))
+        lines.append(WrappedLine(line, indent, True))
     return [line for line in lines if line.text.strip()]
 
 

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from tablemill.jobs.training.pages.draft import Cell, Draft
 from tablemill.jobs.training.pages.flow import END, MIDDLE, START, Flow
-from tablemill.jobs.training.pages.fonts import Line, widest_word, wrap
-from tablemill.jobs.training.pages.look import Look
+from tablemill.jobs.training.pages.fonts import WrappedLine, widest_word, wrap
+from tablemill.jobs.training.pages.look import TableDesign
 
 # The part of a figure before the place where it lines up with those above and below.
 BEFORE_POINT = re.compile(r"\D*\d+(?:[ ,]\d{3})*|.*")
 BEFORE_MARKS = re.compile(r"[(−-]?[\d ,.]*\d(?=\)?(?:\*+|\^.| [!r])?$)|.*")
+BULLET = re.compile(r"([•-]|\d[.)]) (.+)")
 
 
 class Extent(NamedTuple):
@@ -21,20 +22,20 @@ class Extent(NamedTuple):
     after: float
 
 
-class Grid(NamedTuple):
+class TableGeometry(NamedTuple):
     xs: list[float]  # the edges of columns, in the middle of their gaps
     ys: list[float]  # the edges of rows
     spacers: list[float]  # blank space at the top of each row
     extents: list[Extent]
-    lines: dict[Cell, list[Line]]
+    lines: dict[Cell, list[WrappedLine]]
 
 
-def lead(text: str, look: Look) -> str:
+def lead(text: str, look: TableDesign) -> str:
     match = (BEFORE_POINT if look.aligns_points else BEFORE_MARKS).match(text)
     return match[0] if match else text
 
 
-def fit(flow: Flow, draft: Draft, look: Look, starts_mid_row: bool) -> Grid | None:
+def fit(flow: Flow, draft: Draft, look: TableDesign, starts_mid_row: bool) -> TableGeometry | None:
     """None if the table is too wide, or if no row of its body has room."""
     extents = measure(draft, look)
     widths = share_width(flow, draft, look, extents)
@@ -68,10 +69,10 @@ def fit(flow: Flow, draft: Draft, look: Look, starts_mid_row: bool) -> Grid | No
                 found.pop()
         if found and cell.row < rows:
             shown[cell._replace(row_span=min(cell.row_span, rows - cell.row))] = found
-    return Grid(xs, ys[: rows + 1], spacers, extents, shown)
+    return TableGeometry(xs, ys[: rows + 1], spacers, extents, shown)
 
 
-def measure(draft: Draft, look: Look) -> list[Extent]:
+def measure(draft: Draft, look: TableDesign) -> list[Extent]:
     before, after = [0.0] * len(draft.columns), [0.0] * len(draft.columns)
     for text, row, col, _, col_span, depth in draft.cells:
         if col_span == 1 and draft.roles[row] != "header":
@@ -84,7 +85,9 @@ def measure(draft: Draft, look: Look) -> list[Extent]:
     return [Extent(*pair) for pair in zip(before, after, strict=True)]
 
 
-def share_width(flow: Flow, draft: Draft, look: Look, extents: list[Extent]) -> list[float] | None:
+def share_width(
+    flow: Flow, draft: Draft, look: TableDesign, extents: list[Extent]
+) -> list[float] | None:
     """Each column gets the least it needs, then text grows toward one line, then all spread."""
     dice, em, columns = flow.dice, look.font.size, draft.columns
     title_room, text_room = em * dice.pick(2, 4, 7, 14), em * dice.skewed(10, 60)
@@ -124,18 +127,29 @@ def share_width(flow: Flow, draft: Draft, look: Look, extents: list[Extent]) -> 
     return [w + spare * share / sum(shares) for w, share in zip(widths, shares, strict=True)]
 
 
-def break_lines(cell: Cell, draft: Draft, look: Look, xs: list[float]) -> list[Line]:
+def break_lines(cell: Cell, draft: Draft, look: TableDesign, xs: list[float]) -> list[WrappedLine]:
     is_header, column = draft.roles[cell.row] == "header", draft.columns[cell.col]
     if look.turns(draft, cell):
         return wrap(cell.text, look.fonts["header"], look.turned_length)
     if column.kind != "text" and cell.col_span == 1 and not is_header:
-        return [Line(cell.text, 0, True)] if cell.text.strip() else []
+        return [WrappedLine(cell.text, 0, True)] if cell.text.strip() else []
     width = xs[cell.col + cell.col_span] - xs[cell.col] - look.gap - cell.depth * look.indent
     hang = look.hang if column.align == START and not is_header else 0
-    return wrap(cell.text, look.font_of(draft, cell.row, cell.col), width, hang)
+    font = look.font_of(draft, cell.row, cell.col)
+    if not (look.bullet_indent and column.align == START and width > 3 * look.bullet_indent):
+        return wrap(cell.text, font, width, hang)
+    lines = []
+    for paragraph in cell.text.split("\n"):
+        item = BULLET.fullmatch(paragraph)
+        bullet, text, indent = (
+            (item[1], item[2], look.bullet_indent) if item else ("", paragraph, 0)
+        )
+        for i, line in enumerate(wrap(text, font, width - indent)):
+            lines.append(WrappedLine(line.text, indent, line.is_last, "" if i else bullet))
+    return lines
 
 
-def spacer(draft: Draft, look: Look, row: int) -> float:
+def spacer(draft: Draft, look: TableDesign, row: int) -> float:
     role, above = draft.roles[row], draft.roles[row - 1]
     if row == 0 or role == "header":
         return look.leading * bool(look.dash and row and look.underlines_groups)
@@ -150,12 +164,16 @@ def spacer(draft: Draft, look: Look, row: int) -> float:
     return look.spacer * (role == "section" or "total" in (above, role if look.hang else ""))
 
 
-def height_of(lines: list[Line], look: Look) -> float:
+def height_of(lines: list[WrappedLine], look: TableDesign) -> float:
     return len(lines) * look.leading + sum(line.is_last for line in lines[:-1]) * look.paragraph_gap
 
 
 def row_heights(
-    flow: Flow, draft: Draft, look: Look, lines: dict[Cell, list[Line]], spacers: list[float]
+    flow: Flow,
+    draft: Draft,
+    look: TableDesign,
+    lines: dict[Cell, list[WrappedLine]],
+    spacers: list[float],
 ) -> list[float]:
     heights = [space + look.leading for space in spacers]
     for cell in sorted(lines, key=lambda cell: cell.row_span):

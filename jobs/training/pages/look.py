@@ -54,7 +54,7 @@ TEXT_RULINGS = ("top header bottom rows", "header bottom rows", "header rows", "
 NUMERIC_KINDS = ("statistics", "accounts", "results", "ticks")
 
 
-class Look:
+class TableDesign:
     """Lengths are in points."""
 
     def __init__(self, flow: Flow, kind: str) -> None:
@@ -125,6 +125,14 @@ class Look:
         self.figure_inset = dice.pick(END, END, END, MIDDLE, MIDDLE, 0.8)
         self.has_leaders = is_numeric and dice.chance(0.35 if is_typed else 0.12)
         self.is_justified = not is_numeric and not is_typed and dice.chance(0.12)
+        # Nobody could tell the rows apart if wrapped text sank with nothing between them.
+        is_parted = "rows" in self.rules or self.shading == "zebra" or self.padding > 0.5 * em
+        if not is_numeric and not is_parted and dice.chance(0.85):
+            self.valign = START
+        self.bullet_indent = (
+            em * dice.uniform(1.3, 2.4) * (not is_numeric and not is_typed and dice.chance(0.6))
+        )
+        self.bold_share = dice.pick(0, 0.1, 0.25) * (kind == "results")  # of figures: the best
         self.span_valign = dice.pick(START, MIDDLE, MIDDLE)  # of labels that cover several rows
         self.least_text = em * dice.pick(4.5, 6, 7.5, 7.5, 7.5)  # width of a column that wraps
         self.suffix_gap = em * dice.uniform(0.1, 0.5) * (kind == "accounts" and dice.chance(0.25))

@@ -7,7 +7,7 @@ from tablemill.engine.style import BOLD
 from tablemill.jobs.training.pages import charts, diagrams, lookalikes, prose
 from tablemill.jobs.training.pages.canvas import Shape, frame
 from tablemill.jobs.training.pages.flow import Flow
-from tablemill.jobs.training.pages.look import Look
+from tablemill.jobs.training.pages.look import TableDesign
 from tablemill.jobs.training.pages.tables import KINDS, table
 
 LEAST_SHARED_WIDTH = 36  # ems of a column in which something else fits beside a table
@@ -38,7 +38,10 @@ def arrange(flow: Flow, count: int, rows: int, is_continued: bool) -> None:
 def add_tables(flow: Flow, count: int, rows: int, is_continued: bool = False) -> None:
     """Tables of one kind and look, with little between them."""
     dice, kind = flow.dice, flow.dice.weighted(KINDS)
-    look, near = Look(flow, kind), replace(flow, spacing=min(flow.spacing, dice.uniform(1.15, 1.5)))
+    look, near = (
+        TableDesign(flow, kind),
+        replace(flow, spacing=min(flow.spacing, dice.uniform(1.15, 1.5))),
+    )
     above = dice.weighted(
         {
             prose.caption: 11,
@@ -109,7 +112,7 @@ def halves(flow: Flow, share: float, gutter: float) -> tuple[Flow, Flow]:
 def side_by_side(flow: Flow, rows: int) -> None:
     dice, canvas, kind = flow.dice, flow.canvas, flow.dice.weighted(COMPACT_KINDS)
     parts = halves(flow, dice.pick(0.5, dice.uniform(0.4, 0.6)), flow.em * dice.uniform(1.5, 4))
-    look, first = Look(flow, kind), len(canvas.runs)
+    look, first = TableDesign(flow, kind), len(canvas.runs)
     above = dice.pick(prose.caption, prose.caption, prose.heading, None, None)
     if not above and not look.rules & {"header", "sides"}:  # or the two would read as one
         above = prose.caption
@@ -129,7 +132,7 @@ def side_by_side(flow: Flow, rows: int) -> None:
         dice.seed(resumed := resumed + 1)
         rows = dice.pick(rows, max(2, rows + dice.randint(-4, 4)))
         if dice.chance(0.2):
-            look = Look(flow, kind)
+            look = TableDesign(flow, kind)
     if canvas.order == "line" and not canvas.pads:
         canvas.runs[first:] = sorted(canvas.runs[first:], key=lambda run: (round(run.y), run.x))
     flow.y = max(part.y for part in parts)
@@ -137,7 +140,7 @@ def side_by_side(flow: Flow, rows: int) -> None:
 
 def lone_table(flow: Flow, rows: int, kinds: dict[str, float]) -> bool:
     kind = flow.dice.weighted(kinds)
-    return table(flow, kind, Look(flow, kind), rows, False, True) is not None
+    return table(flow, kind, TableDesign(flow, kind), rows, False, True) is not None
 
 
 def beside_caption(flow: Flow, rows: int) -> None:

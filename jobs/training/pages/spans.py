@@ -3,11 +3,11 @@
 from tablemill.jobs.training.pages.dice import Dice
 from tablemill.jobs.training.pages.draft import Cell, Draft
 from tablemill.jobs.training.pages.flow import START
-from tablemill.jobs.training.pages.grid import Grid
-from tablemill.jobs.training.pages.look import Look
+from tablemill.jobs.training.pages.grid import TableGeometry
+from tablemill.jobs.training.pages.look import TableDesign
 
 
-def match_to_look(dice: Dice, draft: Draft, look: Look) -> None:
+def match_to_look(dice: Dice, draft: Draft, look: TableDesign) -> None:
     roles, count = draft.roles, len(draft.columns)
     # A rule or a band that runs on under a label shows that it belongs to its first row alone.
     is_banded = look.shading == "zebra" and look.span_valign == START
@@ -41,7 +41,7 @@ def merge_at_random(dice: Dice, draft: Draft) -> None:
         draft.cells.append(plain[row, col]._replace(row_span=down, col_span=across))
 
 
-def without_unseen(draft: Draft, look: Look, grid: Grid) -> Grid:
+def without_unseen(draft: Draft, look: TableDesign, grid: TableGeometry) -> TableGeometry:
     """Narrow each left-aligned cell to its first column if nothing shows that it covers more."""
     if look.has_verticals:
         return grid

@@ -4,12 +4,13 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
 
+from tablemill.engine.style import BOLD
 from tablemill.jobs.training.pages import decoration, numeric, scientific, spans, textual
 from tablemill.jobs.training.pages.canvas import Canvas, Run
 from tablemill.jobs.training.pages.draft import Cell, Draft
 from tablemill.jobs.training.pages.flow import END, MIDDLE, START, Flow
-from tablemill.jobs.training.pages.grid import Grid, fit, height_of, lead
-from tablemill.jobs.training.pages.look import Look
+from tablemill.jobs.training.pages.grid import TableGeometry, fit, height_of, lead
+from tablemill.jobs.training.pages.look import TableDesign
 
 DRAFTERS = {
     "statistics": numeric.statistics,
@@ -38,15 +39,19 @@ ATTEMPTS = 6
 
 
 def table(
-    flow: Flow, kind: str, look: Look, rows: int, is_continued: bool, has_header: bool
-) -> Grid | None:
+    flow: Flow, kind: str, look: TableDesign, rows: int, is_continued: bool, has_header: bool
+) -> TableGeometry | None:
     """Draws nothing if no table of this kind fits."""
     dice = flow.dice
     columns = min(MOST_COLUMNS, int(flow.width / (3 * look.font.size + look.gap)))
     rows = min(rows, int((flow.bottom - flow.y) / (look.leading + look.padding)))
     for _ in range(ATTEMPTS):
         draft = DRAFTERS[kind](flow.writer, max(columns, 2), rows)
-        # Only rules or bands tell a reader that a row or two, or a lone cell, are a table's end.
+        if {"top", "bottom"} <= look.rules and 2 * len(draft.columns) <= min(columns, 6):
+            draft = (
+                folded(draft) if kind in ("statistics", "results") and dice.chance(0.15) else draft
+            )
+        # Only rules tell a reader that a row or two, or a lone cell, are a table's end.
         is_tail = is_continued and ({"rows", "bottom"} <= look.rules or look.has_verticals)
         if (rows > 3 or is_tail) and not has_header:
             behead(draft)
@@ -63,13 +68,27 @@ def table(
     return None
 
 
+def folded(draft: Draft) -> Draft:
+    """Move the lower half of the body beside the upper, under the same headings and rules."""
+    head, count = draft.roles.count("header"), len(draft.columns)
+    half = (len(draft.roles) - head + 1) // 2
+    if half < 3 or set(draft.roles[head:]) != {"data"} or any(c.row_span > 1 for c in draft.cells):
+        return draft
+    cells = [c for c in draft.cells if c.row < head + half]
+    cells += [c._replace(col=c.col + count) for c in draft.cells if c.row < head]
+    cells += [
+        c._replace(row=c.row - half, col=c.col + count) for c in draft.cells if c.row >= head + half
+    ]
+    return Draft(draft.kind, draft.columns * 2, cells, draft.roles[: head + half])
+
+
 def behead(draft: Draft) -> None:
     head = draft.roles.count("header")
     draft.cells = [cell._replace(row=cell.row - head) for cell in draft.cells if cell.row >= head]
     del draft.roles[:head]
 
 
-def paint(flow: Flow, draft: Draft, look: Look, grid: Grid) -> None:
+def paint(flow: Flow, draft: Draft, look: TableDesign, grid: TableGeometry) -> None:
     canvas, dice = flow.canvas, flow.dice
     order = canvas.order
     cells = sorted(
@@ -81,6 +100,8 @@ def paint(flow: Flow, draft: Draft, look: Look, grid: Grid) -> None:
     runs = [
         run for i, cell in enumerate(cells) for run in set_cell(cell, first + i, draft, look, grid)
     ]
+    if look.bold_share:
+        runs = [emphasised(run) if dice.chance(look.bold_share) else run for run in runs]
     if canvas.marks_ends and order == "cell":
         runs = with_empty_cells(runs, cells, first, look, grid)
     fills, rules = (
@@ -101,6 +122,12 @@ def paint(flow: Flow, draft: Draft, look: Look, grid: Grid) -> None:
     canvas.draw(*(rules if timing == "after" else waiting))
 
 
+def emphasised(run: Run) -> Run:
+    """Set a plain figure in bold, which leaves its width as it is."""
+    is_plain = run.text.replace(".", "").isdigit()
+    return run._replace(font=run.font.styled(BOLD)) if is_plain else run
+
+
 def record(canvas: Canvas, draft: Draft, cells: list[Cell]) -> int:
     """Note the answers, leaving out rows and columns in which nothing starts."""
     first, number = len(canvas.cells), canvas.cells[-1][0] + 1 if canvas.cells else 0
@@ -115,7 +142,9 @@ def record(canvas: Canvas, draft: Draft, cells: list[Cell]) -> int:
     return first
 
 
-def set_cell(cell: Cell, index: int, draft: Draft, look: Look, grid: Grid) -> Iterator[Run]:
+def set_cell(
+    cell: Cell, index: int, draft: Draft, look: TableDesign, grid: TableGeometry
+) -> Iterator[Run]:
     role, column, lines = draft.roles[cell.row], draft.columns[cell.col], grid.lines[cell]
     font, extent = look.font_of(draft, cell.row, cell.col), grid.extents[cell.col]
     align, valign = alignment(cell, draft, look)
@@ -143,6 +172,8 @@ def set_cell(cell: Cell, index: int, draft: Draft, look: Look, grid: Grid) -> It
             if column.currency and (role == "total" or draft.roles[cell.row - 1] != "data"):
                 yield Run(column.currency, max(left, start - 2 * font.size), y, font, index, False)
         slack = spare if look.is_justified and align == START and not line.is_last else 0
+        if line.bullet:
+            yield Run(line.bullet + " ", left, y, font, index, False)
         if is_figure and align == END and look.suffix_gap and line.text[-1] in ")%":
             yield Run(line.text[:-1], x, y, font, index, False)
             x += font.width(line.text[:-1]) + look.suffix_gap
@@ -163,7 +194,7 @@ def set_cell(cell: Cell, index: int, draft: Draft, look: Look, grid: Grid) -> It
         y += look.leading + look.paragraph_gap * line.is_last
 
 
-def alignment(cell: Cell, draft: Draft, look: Look) -> tuple[float, float]:
+def alignment(cell: Cell, draft: Draft, look: TableDesign) -> tuple[float, float]:
     """Across and down."""
     column = draft.columns[cell.col]
     if draft.roles[cell.row] == "header":
@@ -184,7 +215,7 @@ def alignment(cell: Cell, draft: Draft, look: Look) -> tuple[float, float]:
 
 
 def with_empty_cells(
-    runs: list[Run], cells: list[Cell], first: int, look: Look, grid: Grid
+    runs: list[Run], cells: list[Cell], first: int, look: TableDesign, grid: TableGeometry
 ) -> list[Run]:
     """Word processors draw the end of a paragraph as a space, even in an empty cell."""
     places = {

@@ -5,11 +5,12 @@ import pytest
 
 from tablemill.engine.pdf.page import GLYPH, SHAPE, SPACE
 from tablemill.jobs.training.pages import LabelledPage, generate_page
+from tablemill.jobs.training.pages.labelled import NO_CELL
 
 
 @pytest.fixture(scope="module")
 def pages() -> list[LabelledPage]:
-    return [generate_page(seed) for seed in range(120)]
+    return [generate_page(seed) for seed in range(400)]
 
 
 def test_a_seed_always_gives_the_same_page(pages: list[LabelledPage]) -> None:
@@ -51,3 +52,30 @@ def test_cells_hold_ink_and_lie_in_the_order_of_their_rows_and_columns(
             np.maximum.at(high, owners, stop)
             precedes = (cells[axis] + cells[f"{axis}_span"])[:, None] <= cells[axis]
             assert (high[:, None] < low)[same_table & precedes].all()
+
+
+def test_no_two_cells_cover_the_same_place(pages: list[LabelledPage]) -> None:
+    for _, _, cells in pages:
+        places = [
+            (table, row + i, col + j)
+            for table, row, col, row_span, col_span, _ in cells.tolist()
+            for i in range(row_span)
+            for j in range(col_span)
+        ]
+        assert len(places) == len(set(places))
+
+
+def test_turned_text_reads_upward_and_is_always_a_heading(pages: list[LabelledPage]) -> None:
+    turned = [page for page in pages if page.page.glyphs["angle"].any()]
+    assert turned
+    for page, cell_of, cells in turned:
+        is_turned = page.glyphs["angle"] != 0
+        assert (page.glyphs["angle"][is_turned] == 270).all()
+        assert cells["is_header"][cell_of[is_turned]].all()
+
+
+def test_typed_borders_belong_to_no_cell(pages: list[LabelledPage]) -> None:
+    owners = np.concatenate(
+        [cell_of[page.glyphs["code"] == ord("|")] for page, cell_of, _ in pages]
+    )
+    assert set(owners) == {NO_CELL}
