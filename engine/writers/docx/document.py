@@ -1,6 +1,6 @@
 """Write tables in order, with their captions and sections, as one Word file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
@@ -19,6 +19,7 @@ GAP = "<w:p/>"
 # A section must end in a paragraph. One of full height could spill onto a blank page.
 THIN = '<w:spacing w:before="0" w:after="0" w:line="20" w:lineRule="exact"/>'
 
+MAX_BUFFERED_CELLS = 10_000  # a larger body is compressed as it is made
 BODY_START = b"<w:body>"
 STYLES_END = b"</w:styles>"
 
@@ -42,12 +43,28 @@ def write_docx(tables: Sequence[TableRecord], layout: PageLayout) -> bytes:
     template = load_template(layout)
     definitions: set[str] = set()
     slices = [part for table in tables for part in split_wide(table)]
-    package = Package(template.package)
-    body = encoded(_body(slices, template, definitions))
-    package.add(template.main_name, chain([template.main_start], body))
-    styles = [template.styles_start, *encoded(sorted(definitions)), STYLES_END]
-    package.add(template.styles_name, styles)
+    body = chain([template.main_start], encoded(_body(slices, template, definitions)))
+    if sum(len(table.cells) for table in slices) <= MAX_BUFFERED_CELLS:
+        chunks = list(body)  # which fills `definitions`
+        package = Package(_package_with_styles(template, frozenset(definitions)))
+        package.add(template.main_name, chunks)
+    else:
+        package = Package(template.package)
+        package.add(template.main_name, body)
+        package.add(template.styles_name, _styles_xml(template, definitions))
     return package.finish()
+
+
+@lru_cache(maxsize=64)
+def _package_with_styles(template: PreparedDocument, definitions: frozenset[str]) -> bytes:
+    """Pack all but the body once for many small files, as a template's styles can be large."""
+    package = Package(template.package)
+    package.add(template.styles_name, _styles_xml(template, definitions))
+    return package.finish()
+
+
+def _styles_xml(template: PreparedDocument, definitions: Iterable[str]) -> list[bytes]:
+    return [template.styles_start, *encoded(sorted(definitions)), STYLES_END]
 
 
 def _body(
