@@ -71,8 +71,8 @@ class Layout:
 
 
 def is_inside(inner: Array, outer: Array) -> Array:
-    inside: Array = ((inner[..., :2] > outer[..., :2]) & (inner[..., 2:] < outer[..., 2:])).all(-1)
-    return inside
+    inside = (inner[..., :2] > outer[..., :2]) & (inner[..., 2:] < outer[..., 2:])
+    return np.asarray(inside.all(-1))
 
 
 def gaps(a: Array, b: Array) -> Array:
