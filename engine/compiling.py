@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
@@ -158,6 +159,7 @@ def list_calls(kind: FileKind) -> list[Call]:
         nonlocal outermost
         outermost = None
 
+    warnings.simplefilter("ignore")  # NumPy remarks on hashes that are meant to overflow
     sys.settrace(on_call)
     warm_up(kind)
     sys.settrace(None)

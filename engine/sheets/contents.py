@@ -54,7 +54,7 @@ def describe_contents(sheet: Sheet, keywords: Array, opens_keyword: Array) -> Co
             is_letter = 97 <= byte | 32 <= 122 or (byte > 0xC2 and byte != 0xE2)
             n_digits, n_letters = n_digits + is_digit, n_letters + is_letter
             n_others += not (is_digit or is_letter or is_tail)
-            n_seen, mixed = n_seen + 1, (mixed * 31 + byte) & 0xFFFFFFFF
+            n_seen, mixed = n_seen + 1, (mixed * 31 + int(byte)) & 0xFFFFFFFF
         lengths[i] = (n_digits + n_letters + n_others) * (stop - start) // max(n_seen, 1)
         kinds[i] = kind_of(sheet.utf8, start, stop, sheet.kinds[i], n_digits, n_letters, n_others)
         if kinds[i] > LAST_FIGURE and opens_keyword[sheet.utf8[start]]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tablemill.engine.arrays import Array
+from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.kernel import count_below, kernel
 from tablemill.engine.sheets.contents import AMOUNT, CAPTION, LABEL, LAST_FIGURE, NOTE, WORDS
 from tablemill.engine.sheets.sheet import Sheet
@@ -121,7 +121,7 @@ def without_overlaps(ranges: Array) -> Array:
     return kept[:n]
 
 
-ROW = np.dtype(
+ROW = record_type(
     [(name, "i8") for name in ("row", "count", "n_amounts", "opening", "first_col", "heading")]
 )
 

@@ -153,7 +153,7 @@ def hash_headings(contents: Contents, starts: Array) -> Array:
         start, stop = starts[line], starts[line + 1]
         mixed, is_wordy = 0, stop - start > 1
         for i in range(max(start + (stop - start > 2), stop - HEADING_CELLS), stop):
-            mixed = (mixed * 1_000_003 + contents.hashes[i]) % (1 << 40)
+            mixed = (mixed * 1_000_003 + int(contents.hashes[i])) % (1 << 40)
             is_wordy &= contents.kinds[i] > AMOUNT
         headings[line] = mixed * is_wordy
     return headings
