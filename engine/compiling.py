@@ -41,24 +41,25 @@ MAX_COMPILERS = 8  # the longest chain of kernels leaves more with nothing to do
 Call = tuple[str, str, tuple[Any, ...]]  # a kernel's module and name, and its arguments' types
 
 
-def source_digest(folder: str) -> int:
+def source_digest() -> int:
     engine = Path(__file__).parent
-    files = sorted([*engine.glob("*.py"), *engine.glob(f"{folder}/**/*.py")])
-    return int.from_bytes(hashlib.sha256(b"".join(map(Path.read_bytes, files))).digest()[:7])
+    files = {*engine.rglob("*.py"), *engine.glob("*.toml")} - {*engine.glob("writers/**/*.py")}
+    digest = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).digest()
+    return int.from_bytes(digest[:7])
 
 
-PDF_SOURCE, SHEET_SOURCE = source_digest("pdf"), source_digest("sheets")
+SOURCE_DIGEST = source_digest()
 
 
 # These are compiled last, and any edit outdates them. So if one is cached, all of its kind are.
 @kernel
 def pdf_marker() -> int:
-    return PDF_SOURCE
+    return SOURCE_DIGEST
 
 
 @kernel
 def sheet_marker() -> int:
-    return SHEET_SOURCE
+    return SOURCE_DIGEST
 
 
 MARKERS = {"pdf": pdf_marker, "sheet": sheet_marker}
