@@ -31,6 +31,15 @@ def record_type(fields: list[Any], align: bool = False) -> np.dtype[Any]:
     return np.dtype((InterpretedRecord, dtype)) if IS_INTERPRETED else dtype
 
 
+def features_type(names: str) -> np.dtype[Any]:
+    """A record of a model's features, so that a kernel sets each by its name."""
+    return record_type([(name, "f4") for name in names.split()])
+
+
+def as_matrix(features: Array) -> Array:
+    return features.view(np.float32).reshape(len(features), -1)
+
+
 def concatenated(arrays: list[Array], dtype: np.dtype[Any]) -> Array:
     """Several times faster than np.concatenate, which compares every array's fields."""
     return np.frombuffer(b"".join([array.tobytes() for array in arrays]), dtype)

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from tablemill.engine.arrays import Array, Box
 
-EXTRACTOR_VERSION = 4  # raise it when the same file would give other rows
+EXTRACTOR_VERSION = 5  # raise it when the same file would give other rows
 NAMED = 2.0  # the `is_table` of an area that a person named as a table, which no model reaches
+UNDECIDED = -1  # the `header_rows` of a closed grid, which the interpret stage judges
 
 PAGE = np.dtype(
     [("page", "i4"), ("width", "f4"), ("height", "f4"), ("turn", "i4"), ("n_lines", "i4")]
@@ -23,6 +24,7 @@ FRAGMENT = np.dtype(
         ("is_ruled", "?"),
         ("is_table", "f4"),
         ("is_right", "f4"),
+        ("header_rows", "i4"),
         ("x0", "f4"),
         ("y0", "f4"),
         ("x1", "f4"),

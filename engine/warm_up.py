@@ -17,17 +17,17 @@ def warm_up(kind: FileKind) -> None:
 
         find_blocks(warm_up_sheet())
         return
-    from tablemill.engine.pdf.borderless.finder import shipped_judge
     from tablemill.engine.pdf.page_tables import find_page_tables
     from tablemill.engine.pdf.readers import open_pdf
+    from tablemill.engine.pdf.tables.finder import shipped_networks
     from tablemill.engine.pdf.text.legibility import reason_for_ocr
     from tablemill.engine.pdf.whole_page import page_lines
 
     with open_pdf(Path(__file__).with_name("warm_up.pdf"), "pdfium") as pdf:
         page = pdf.read(1)
     reason_for_ocr(page, has_tables=False)
-    page_lines(find_page_tables(page, shipped_judge))
-    find_page_tables(page._replace(shapes=page.shapes[:0]), shipped_judge)
+    page_lines(find_page_tables(page, shipped_networks()))
+    find_page_tables(page._replace(shapes=page.shapes[:0]), shipped_networks())
 
 
 def warm_up_sheet() -> Sheet:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from tablemill.engine.errors import DocumentError, LimitError, UnreadScanError
 from tablemill.engine.extracted import Extracted, Mark, Problem
-from tablemill.engine.pdf.borderless.finder import Judge, shipped_judge
 from tablemill.engine.pdf.bundling import Bundle
 from tablemill.engine.pdf.page import IMAGE, Page, turned
 from tablemill.engine.pdf.page_tables import PageTables, find_page_tables
 from tablemill.engine.pdf.readers import Pdf
 from tablemill.engine.pdf.scans.record import Scan
+from tablemill.engine.pdf.tables.finder import Networks, shipped_networks
 from tablemill.engine.pdf.text.legibility import reason_for_ocr
 
 ReadScan = Callable[[Page], Scan]
@@ -34,7 +34,7 @@ def extract_pages(
     whole_text: bool = False,
     read_scan: ReadScan | None = None,
 ) -> Extracted:
-    bundle, judge = Bundle(whole_text), shipped_judge if tables == "all" else None
+    bundle, networks = Bundle(whole_text), shipped_networks() if tables == "all" else None
     for number, page, scan_reason in read_ahead(pdf, numbers):
         if isinstance(page, str):
             bundle.add_failed(number, page)
@@ -42,7 +42,7 @@ def extract_pages(
         bundle.has_scans |= bool(scan_reason)
         own_marks = [mark for mark in marks if mark.page == number]
         try:
-            found, problem = search(page, scan_reason, read_scan, judge, own_marks)
+            found, problem = search(page, scan_reason, read_scan, networks, own_marks)
             bundle.add(found)
             bundle.problems += filter(None, [problem])
         except Exception as error:  # noqa: BLE001 - one bad page must not cost the others
@@ -77,26 +77,26 @@ def search(
     page: Page,
     scan_reason: str | None,
     read_scan: ReadScan | None,
-    judge: Judge | None,
+    networks: Networks | None,
     marks: Sequence[Mark],
 ) -> tuple[PageTables, Problem | None]:
     if scan_reason and read_scan:
         try:
-            found = tables_of_scan(page, read_scan(page), judge, marks)
+            found = tables_of_scan(page, read_scan(page), networks, marks)
         except UnreadScanError as error:
-            return find_page_tables(page, judge, marks), Problem(
+            return find_page_tables(page, networks, marks), Problem(
                 page.number, "needs_ocr", str(error)
             )
         return found, Problem(page.number, "ocr", scan_reason)
-    found = find_page_tables(page, judge, marks)
+    found = find_page_tables(page, networks, marks)
     reason = scan_reason and reason_for_ocr(page, has_tables=bool(found.fragments))
     return found, Problem(page.number, "needs_ocr", reason) if reason else None
 
 
 def tables_of_scan(
-    page: Page, scan: Scan, judge: Judge | None, marks: Sequence[Mark]
+    page: Page, scan: Scan, networks: Networks | None, marks: Sequence[Mark]
 ) -> PageTables:
-    found = find_page_tables(scan.page, judge, marks)
+    found = find_page_tables(scan.page, networks, marks)
     fragments = [
         part._replace(is_right=part.is_right * scan.chance_in(part.box, found.turn + part.turn))
         for part in found.fragments

@@ -6,11 +6,11 @@ import numpy as np
 
 from tablemill.engine.arrays import Box
 from tablemill.engine.extracted import NAMED, Mark
-from tablemill.engine.pdf.borderless.completion import overlaps
-from tablemill.engine.pdf.borderless.finder import grid_of_all, shipped_judge
-from tablemill.engine.pdf.borderless.leaders import without_leaders
 from tablemill.engine.pdf.page import Page
-from tablemill.engine.pdf.tables.fragment import Fragment, outside_boxes, read_fragment
+from tablemill.engine.pdf.tables.drawing import drawing_of
+from tablemill.engine.pdf.tables.finder import judge, overlaps, read_region, shipped_networks
+from tablemill.engine.pdf.tables.fragment import Fragment, outside_boxes
+from tablemill.engine.pdf.tables.typed_marks import without_typed_marks
 from tablemill.engine.pdf.text.lines import NO_OWNER
 from tablemill.engine.pdf.text.pieces import find_pieces
 
@@ -33,13 +33,13 @@ def obey(
 
 
 def read_area(page: Page, area: Box) -> Fragment | None:
-    plain = without_leaders(page)
+    """One table of all the text in an area. The networks are asked only for its cells."""
+    plain, networks = without_typed_marks(page), shipped_networks()
     pieces = find_pieces(plain.glyphs)
-    is_inside = outside_boxes(pieces, np.array([area], np.float64)) == NO_OWNER
-    owners = np.where(is_inside & (pieces["angle"] == 0), 0, NO_OWNER)
-    if not (grid := grid_of_all(plain, pieces, owners, shipped_judge)):
-        return None
-    return read_fragment(grid, plain, pieces)._replace(turn=0, is_ruled=False, is_table=NAMED)
+    is_inside = outside_boxes(pieces, np.array([area], np.float64), True) == NO_OWNER
+    judged = judge(plain, pieces, np.where(is_inside, 0, NO_OWNER), drawing_of(plain), networks)
+    found = judged and read_region(judged, np.arange(len(judged.phrases)), networks, min_columns=1)
+    return found._replace(is_table=NAMED, is_right=1.0) if found else None
 
 
 def is_centred_in(box: Box, area: Box) -> bool:

@@ -8,11 +8,11 @@ import numpy as np
 from tablemill.engine.arrays import Array
 from tablemill.engine.extracted import Lines, Mark
 from tablemill.engine.kernel import count_below, kernel
-from tablemill.engine.pdf.borderless.completion import add_borderless
-from tablemill.engine.pdf.borderless.finder import Judge
 from tablemill.engine.pdf.marks import is_centred_in, obey, turned_box
 from tablemill.engine.pdf.page import Page, turned
+from tablemill.engine.pdf.tables.drawing import Drawing, drawing_of
 from tablemill.engine.pdf.tables.exhibits import table_in_exhibit
+from tablemill.engine.pdf.tables.finder import Networks, complete_tables
 from tablemill.engine.pdf.tables.fragment import Fragment, outside, prevailing_turn, read_fragment
 from tablemill.engine.pdf.tables.grid import CELL, Grid
 from tablemill.engine.pdf.tables.ruled import ruled_grids
@@ -34,14 +34,16 @@ class PageTables(NamedTuple):
     heeded: list[Mark]
 
 
-def find_page_tables(page: Page, judge: Judge | None, marks: Sequence[Mark] = ()) -> PageTables:
-    """With no judge, only ruled tables are found."""
+def find_page_tables(
+    page: Page, networks: Networks | None, marks: Sequence[Mark] = ()
+) -> PageTables:
+    """With no networks, only ruled tables are found."""
     turn = main_turn(page.glyphs)
     page = turned(page, turn)
-    pieces = find_pieces(page.glyphs)
-    found = ruled_fragments(page, pieces)
-    if judge:
-        found = add_borderless(page, pieces, found, judge)
+    pieces, drawing = find_pieces(page.glyphs), drawing_of(page)
+    found = ruled_fragments(page, pieces, drawing)
+    if networks:
+        found = complete_tables(page, pieces, drawing, found, networks)
     found, heeded = obey(marks, page, turn, found)
     # A lone box may be only a frame, so its text also counts as the page's.
     free = outside(pieces, [part for part in found if len(part.grid.cells) > 1])
@@ -53,13 +55,17 @@ def find_page_tables(page: Page, judge: Judge | None, marks: Sequence[Mark] = ()
     return PageTables(page, turn, fragments, margins, heeded)
 
 
-def ruled_fragments(page: Page, pieces: Array) -> list[Fragment]:
-    grids = ruled_grids(page.shapes, pieces)
+def ruled_fragments(page: Page, pieces: Array, drawing: Drawing) -> list[Fragment]:
+    grids = ruled_grids(drawing.across, drawing.down, pieces)
     if len(grids) > MAX_BOXES:
         grids = [grid for grid in grids if len(grid.cells) > 1]
-    found = [read_fragment(grid, page, pieces) for grid in grids if not is_page_frame(grid, page)]
+    found = [
+        read_fragment(grid, page, pieces, drawing)
+        for grid in grids
+        if not is_page_frame(grid, page)
+    ]
     return [
-        read_fragment(inner, page, pieces) if (inner := table_in_exhibit(part)) else part
+        read_fragment(inner, page, pieces, drawing) if (inner := table_in_exhibit(part)) else part
         for part in found
     ]
 
@@ -68,7 +74,7 @@ def sideways_fragments(page: Page, quarters: int, standing: list[Fragment]) -> l
     """Those of the `standing` fragments whose text is so turned, read again upright."""
     view = turned(page, quarters)
     places = [turned_box(part.box, view, quarters) for part in standing if part.turn == quarters]
-    found = ruled_fragments(view, find_pieces(view.glyphs))
+    found = ruled_fragments(view, find_pieces(view.glyphs), drawing_of(view))
     return [
         part._replace(turn=quarters)
         for part in found

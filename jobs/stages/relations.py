@@ -45,7 +45,7 @@ SCHEMAS = {
     "fragments": pa.schema(
         DOC_ID
         + fields(pa.int64(), "fragment_id")
-        + fields(pa.int32(), "page turn n_rows n_cols n_strays")
+        + fields(pa.int32(), "page turn n_rows n_cols n_strays header_rows")
         + fields(pa.bool_(), "is_ruled")
         + fields(pa.float32(), "is_table is_right")
         + BOX
@@ -54,7 +54,8 @@ SCHEMAS = {
     "fragment_cells": pa.schema(
         DOC_ID
         + fields(pa.int64(), "fragment_id cell_id")
-        + fields(pa.int32(), "row col row_span col_span fill borders")
+        + fields(pa.int32(), "row col row_span col_span fill borders depth")
+        + fields(pa.bool_(), "is_section")
         + BOX
     ),
     "cell_lines": pa.schema(
@@ -63,7 +64,7 @@ SCHEMAS = {
         + fields(pa.int32(), "line side angle")
         + fields(pa.string(), "text")
         + BOX
-        + fields(pa.float32(), "frame_width frame_height first_word widest_gap")
+        + fields(pa.float32(), "frame_width frame_height first_word widest_gap indent")
         + fields(pa.bool_(), "space_before space_after")
         + fields(pa.int64(), "style")
         + fields(pa.list_(RUN), "runs")

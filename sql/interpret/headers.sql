@@ -33,6 +33,7 @@ judged as (
         and (row > 0 or strlen(texts[-1].text) > 24 or regexp_matches(texts[-1].text, '[\d@]'))
             as is_form,
         case
+            when found_header_rows is not null then row < greatest(found_header_rows, n_repeated)
             when numbers_columns then row > 0 or not is_over_figures or n_filled = n_cols
             when is_first and (is_title or n_filled = 0) then row < 3 and n_filled > 0
             when row < n_repeated then true

@@ -2,6 +2,7 @@
 with top_cells as (
     select
         doc_id, table_id, row, col, row_span, col_span, text, n_rows, n_cols, n_repeated,
+        found_header_rows,
         text <> '' as is_filled,
         is_bold(style) as is_bold,
         fill
@@ -10,7 +11,7 @@ with top_cells as (
 )
 
 select
-    doc_id, table_id, row, n_rows, n_cols, n_repeated,
+    doc_id, table_id, row, n_rows, n_cols, n_repeated, found_header_rows,
     count(*) as n_cells,
     count_if(is_filled) as n_filled,
     list_sort(list({col: col, text: text}) filter (is_filled)) as texts,
@@ -34,4 +35,4 @@ select
         or bool_or(col = 0 and fill >= 0) and bool_or(col = 1 and fill < 0), false
     ) as is_side_headed
 from top_cells
-group by doc_id, table_id, row, n_rows, n_cols, n_repeated
+group by doc_id, table_id, row, n_rows, n_cols, n_repeated, found_header_rows

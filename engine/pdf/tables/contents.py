@@ -4,7 +4,7 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import Record, count_below, kernel
-from tablemill.engine.pdf.areas import index_areas, top_area
+from tablemill.engine.pdf.areas import AreaIndex, top_area
 from tablemill.engine.pdf.page import ASCENT, FALLING, FIGURE, FILL, RISING, TINT
 from tablemill.engine.pdf.tables.grid import Grid, slot_owners
 from tablemill.engine.pdf.text.glyphs import is_cjk
@@ -24,9 +24,9 @@ def cell_at(grid: Grid, slots: Array, x: float, y: float) -> int:
 
 
 @kernel
-def decorate(grid: Grid, shapes: Array) -> int:
+def decorate(grid: Grid, shapes: Array, areas: AreaIndex) -> int:
     """Give cells their shading and diagonals, and count the shapes that ignore the grid."""
-    areas, slots = index_areas(shapes), slot_owners(grid)
+    slots = slot_owners(grid)
     for cell in grid.cells:
         top = top_area(shapes, areas, cell.x0 + ON_EDGE, (cell.y0 + cell.y1) / 2)
         if top >= 0 and shapes[top].kind in (FILL, TINT) and shapes[top].color != WHITE:

@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.engine.arrays import Array, Box
-from tablemill.engine.extracted import Lines
+from tablemill.engine.extracted import UNDECIDED, Lines
 from tablemill.engine.kernel import kernel
 from tablemill.engine.pdf.page import Page
 from tablemill.engine.pdf.tables.contents import decorate, own_pieces, read_stacks_downward
+from tablemill.engine.pdf.tables.drawing import Drawing
 from tablemill.engine.pdf.tables.grid import Grid
+from tablemill.engine.pdf.tables.roles import add_roles
 from tablemill.engine.pdf.text.lines import NO_OWNER, find_lines
 from tablemill.engine.pdf.text.spelling import spell
 
@@ -22,8 +24,9 @@ class Fragment(NamedTuple):
     n_strays: int  # shapes that cross its cells, as a chart's bars and curves do
     turn: int  # quarter turns that set its text upright
     is_ruled: bool = True
-    is_table: float = 1.0  # the chances that the models give a borderless one
+    is_table: float = 1.0  # the chances that the models give one that they found
     is_right: float = 1.0
+    header_rows: int = UNDECIDED
 
     @property
     def box(self) -> Box:
@@ -31,16 +34,27 @@ class Fragment(NamedTuple):
         return xs[0], ys[0], xs[-1], ys[-1]
 
 
-def read_fragment(grid: Grid, page: Page, pieces: Array) -> Fragment:
-    n_strays = decorate(grid, page.shapes)
-    lines, utf8, runs, turn = read_cells(grid, page.glyphs, pieces)
-    return Fragment(grid, Lines(lines, utf8, runs), n_strays, turn)
+def read_fragment(
+    grid: Grid,
+    page: Page,
+    pieces: Array,
+    drawing: Drawing,
+    owners: Array | None = None,
+    header_rows: int = UNDECIDED,
+) -> Fragment:
+    """Without `owners`, each piece goes to the cell that holds its centre."""
+    n_strays = decorate(grid, drawing.shapes, drawing.areas)
+    owners = own_pieces(grid, pieces) if owners is None else owners
+    lines, utf8, runs, turn = read_cells(grid, page.glyphs, pieces, owners)
+    add_roles(grid, lines, 1 if header_rows == UNDECIDED else header_rows)
+    return Fragment(grid, Lines(lines, utf8, runs), n_strays, turn, header_rows=header_rows)
 
 
 @kernel
-def read_cells(grid: Grid, glyphs: Array, pieces: Array) -> tuple[Array, Array, Array, int]:
+def read_cells(
+    grid: Grid, glyphs: Array, pieces: Array, owners: Array
+) -> tuple[Array, Array, Array, int]:
     """The cells' text, and the turn that most of it has."""
-    owners = own_pieces(grid, pieces)
     counts, total = np.zeros(360, np.int64), 0
     for i, owner in enumerate(owners):
         if owner != NO_OWNER and (i == 0 or owner != owners[i - 1]):
@@ -60,16 +74,18 @@ def prevailing_turn(counts_by_angle: Array, total: int) -> int:
     return 0
 
 
-def outside(pieces: Array, fragments: list[Fragment]) -> Array:
+def outside(pieces: Array, fragments: list[Fragment], with_turned: bool = False) -> Array:
     """Owners that give the page each upright piece that is in none of the fragments."""
-    return outside_boxes(pieces, np.array([found.box for found in fragments]).reshape(-1, 4))
+    return outside_boxes(
+        pieces, np.array([found.box for found in fragments]).reshape(-1, 4), with_turned
+    )
 
 
 @kernel
-def outside_boxes(pieces: Array, boxes: Array) -> Array:
+def outside_boxes(pieces: Array, boxes: Array, with_turned: bool) -> Array:
     owners = np.zeros(len(pieces), np.int64)
     for i, piece in enumerate(pieces):
-        is_taken = piece.angle != 0
+        is_taken = piece.angle != 0 and not with_turned
         for k in range(len(boxes)):
             is_taken |= (
                 boxes[k, 0] < piece.x <= boxes[k, 2] and boxes[k, 1] < piece.y <= boxes[k, 3]

@@ -18,7 +18,10 @@ CELL = record_type(
         ("col_span", "i4"),
         ("fill", "i4"),
         ("borders", "i4"),
-    ]
+        ("depth", "i4"),  # these two are set in the first column only
+        ("is_section", "?"),
+    ],
+    align=True,
 )
 # What parts two neighbouring slots of a grid.
 OPEN, UNDRAWN, DRAWN = range(3)
@@ -39,7 +42,7 @@ def tile(xs: Array, ys: Array, floors: Array, walls: Array) -> Grid:
     an L or a T open.
     """
     n_rows, n_cols = len(ys) - 1, len(xs) - 1
-    cells, n = np.empty(n_rows * n_cols, CELL), 0
+    cells, n = np.zeros(n_rows * n_cols, CELL), 0
     held_to = np.zeros(n_cols, np.int64)  # the row at which each column is free again
     for row in range(n_rows):
         for col in range(n_cols):
@@ -60,7 +63,7 @@ def tile(xs: Array, ys: Array, floors: Array, walls: Array) -> Grid:
             cell.borders |= RIGHT * (walls[right, row] == DRAWN)
             cell.fill = NO_COLOR
             n += 1
-    return without_idle_edges(xs, ys, cells[:n])
+    return Grid(xs, ys, cells[:n])
 
 
 @kernel
@@ -72,8 +75,9 @@ def opens_down(floors: Array, walls: Array, row: int, left: int, right: int) -> 
 
 
 @kernel
-def without_idle_edges(xs: Array, ys: Array, cells: Array) -> Grid:
+def without_idle_edges(grid: Grid) -> Grid:
     """Drop the edges at which no cell starts."""
+    xs, ys, cells = grid
     col_used, row_used = np.zeros(len(xs), np.bool_), np.zeros(len(ys), np.bool_)
     for cell in cells:
         col_used[cell.col] = row_used[cell.row] = True

@@ -5,7 +5,7 @@ import numpy as np
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import count_below, kernel
 from tablemill.engine.limits import MAX_GRID_SLOTS
-from tablemill.engine.pdf.tables.grid import DRAWN, OPEN, Grid, tile
+from tablemill.engine.pdf.tables.grid import DRAWN, OPEN, Grid, tile, without_idle_edges
 from tablemill.engine.pdf.tables.rules import DOUBLE_GAP, find_networks, length
 from tablemill.engine.pdf.tables.unmerging import unmerge_records
 
@@ -17,8 +17,8 @@ MIN_COVER = 0.7  # share of a slot's side that a rule must run along
 
 
 @kernel
-def ruled_grids(shapes: Array, pieces: Array) -> list[Grid]:
-    across, down = find_networks(shapes)
+def ruled_grids(across: Array, down: Array, pieces: Array) -> list[Grid]:
+    across, down = find_networks(across, down)
     across_networks = np.array([np.float64(rule.network) for rule in across])
     down_networks = np.array([np.float64(rule.network) for rule in down])
     grids, start = [], 0
@@ -34,7 +34,7 @@ def ruled_grids(shapes: Array, pieces: Array) -> list[Grid]:
             floors = partitions(across[first:last], ys, xs)
             walls = partitions(down[start:stop], xs, ys)
             unmerge_records(xs, ys, floors, walls, pieces)
-            grids.append(tile(xs, ys, floors, walls))
+            grids.append(without_idle_edges(tile(xs, ys, floors, walls)))
         start = stop
     return grids
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.kernel import Record, count_below, kernel, ranking
-from tablemill.engine.pdf.page import BOX, HORIZONTAL, VERTICAL
+from tablemill.engine.pdf.page import BOX, HORIZONTAL
 from tablemill.engine.pdf.text.lines import KEY_RANGE
 
 # A rule lies `at` one coordinate, and runs from `low` to `high` along the other.
@@ -16,6 +16,7 @@ MAX_PIECES = 64  # networks that are compared with each one
 # In points.
 COLLINEAR = 0.8
 MAX_GAP = 2.6  # between segments of one rule, as where another rule crosses it
+TOUCHING = 0.3
 MAX_DASH = 10.0
 MAX_DASH_GAP = 5.5
 MIN_LENGTH = 4.0
@@ -27,9 +28,8 @@ DOUBLE_GAP = 3.5  # between the two lines of a double rule; no row of text is th
 
 
 @kernel
-def find_networks(shapes: Array) -> tuple[Array, Array]:
+def find_networks(across: Array, down: Array) -> tuple[Array, Array]:
     """The horizontal and the vertical rules, each sorted by network and then by position."""
-    across, down = find_rules(shapes, HORIZONTAL), find_rules(shapes, VERTICAL)
     parents = np.arange(len(across) + len(down))
     unite_crossing(across, down, parents)
     unite_doubles(across, parents, 0)
@@ -39,7 +39,8 @@ def find_networks(shapes: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def find_rules(shapes: Array, kind: int) -> Array:
+def find_rules(shapes: Array, kind: int) -> tuple[Array, Array]:
+    """The rules sorted by position, and their strokes: the stretches with no gap in the ink."""
     segments, keys, n = np.empty(len(shapes), RULE), np.empty(len(shapes)), 0
     for shape in shapes:
         if shape.kind == kind:
@@ -56,17 +57,18 @@ def find_rules(shapes: Array, kind: int) -> Array:
             track, track_at = track + 1, segments[i].at
         segments[i].at = track_at
         keys[i] = track * KEY_RANGE + segments[i].low
-    return join(segments, ranking(keys[:n]))
+    order = ranking(keys[:n])
+    return join(segments, order, MAX_GAP, MAX_DASH_GAP), join(segments, order, TOUCHING, TOUCHING)
 
 
 @kernel
-def join(segments: Array, order: Array) -> Array:
+def join(segments: Array, order: Array, max_gap: float, max_dash_gap: float) -> Array:
     rules, n = np.empty(len(order), RULE), 0
     after_dash = False
     for i in order:
         segment = segments[i]
         is_dash = segment.high - segment.low <= MAX_DASH
-        gap = MAX_DASH_GAP if is_dash and after_dash else MAX_GAP
+        gap = max_dash_gap if is_dash and after_dash else max_gap
         if n and rules[n - 1].at == segment.at and segment.low - rules[n - 1].high <= gap:
             rules[n - 1].high = max(rules[n - 1].high, segment.high)
         else:

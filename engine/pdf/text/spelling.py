@@ -16,6 +16,7 @@ SPELLED = record_type(
         ("frame_height", "f4"),
         ("first_word", "f4"),  # width of what could have moved up to the line before
         ("widest_gap", "f4"),
+        ("indent", "f4"),  # from the leftmost text of its column, in a table
         ("owner", "i4"),
         ("n_bytes", "i4"),
         ("n_runs", "i4"),

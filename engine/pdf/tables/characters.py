@@ -6,21 +6,12 @@ from tablemill.engine import lexicon
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel
 
-(
-    DIGIT,
-    LOWER,
-    UPPER,
-    IDEOGRAPH,
-    CURRENCY,
-    DASH,
-    BULLET,
-    OPENER,
-    CLOSER,
-    COMMA,
-    COLON,
-    STOP,
-    OTHER,
-) = range(13)
+CLASS_NAMES = (
+    *("digit", "lower", "upper", "ideograph", "currency", "dash", "bullet"),
+    *("opener", "closer", "comma", "colon", "stop", "other"),
+)
+DIGIT, LOWER, UPPER, IDEOGRAPH, CURRENCY, DASH, BULLET = range(7)
+OPENER, CLOSER, COMMA, COLON, STOP, OTHER = range(7, 13)
 MARKS = {
     CURRENCY: "$€£¥₽￥",
     DASH: "-–—−‐",
@@ -44,6 +35,7 @@ CLASSES = np.array(
         for letter in map(chr, range(N_TABULATED))
     ]
 )
+LOWER_CASE = np.array([ord(chr(code).lower()[0]) for code in range(N_TABULATED)])
 MARK_CLASSES = np.array([(ord(mark), kind) for kind, marks in MARKS.items() for mark in marks])
 
 # How captions, notes and totals begin.
@@ -54,10 +46,9 @@ OPENINGS = {
     TOTAL: lexicon.words("total"),
 }
 KEYWORD_LETTERS = 8  # only so many are compared
-# Kernels take this as an argument: a cached kernel would keep the words it was compiled with.
 KEYWORDS = np.array(
     [
-        (kind, *(ord(letter) | 0x20 for letter in word), *[0] * (KEYWORD_LETTERS - len(word)))
+        (kind, *map(ord, word), *[0] * (KEYWORD_LETTERS - len(word)))
         for kind, words in OPENINGS.items()
         for word in (whole[:KEYWORD_LETTERS] for whole in words)
     ]
@@ -77,13 +68,18 @@ def class_of(code: int) -> int:
 
 
 @kernel
-def keyword_at(keywords: Array, glyphs: Array, start: int) -> int:
-    for k in range(len(keywords)):
+def keyword_at(glyphs: Array, start: int) -> int:
+    for k in range(len(KEYWORDS)):
         length = 0
         while length < KEYWORD_LETTERS and start + length < len(glyphs):
-            if glyphs[start + length].code | 0x20 != keywords[k, 1 + length]:
+            if lower_case(glyphs[start + length].code) != KEYWORDS[k, 1 + length]:
                 break
             length += 1
-        if length == KEYWORD_LETTERS or not keywords[k, 1 + length]:
-            return int(keywords[k, 0])
+        if length == KEYWORD_LETTERS or not KEYWORDS[k, 1 + length]:
+            return int(KEYWORDS[k, 0])
     return 0
+
+
+@kernel
+def lower_case(code: int) -> int:
+    return int(LOWER_CASE[code]) if code < N_TABULATED else int(code)

@@ -1,1 +1,0 @@
-"""Tables without a full grid. Geometry proposes, and small models decide."""

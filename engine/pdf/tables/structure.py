@@ -1,0 +1,214 @@
+"""Turn the cell model's answers for a region's slots into a grid."""
+
+import numpy as np
+
+from tablemill.engine.arrays import Array
+from tablemill.engine.kernel import kernel
+from tablemill.engine.pdf.tables.contents import cell_at
+from tablemill.engine.pdf.tables.drawing import NONE, Drawing, rule_between
+from tablemill.engine.pdf.tables.grid import DRAWN, OPEN, UNDRAWN, Grid, slot_owners, tile
+from tablemill.engine.pdf.tables.phrases import is_figure
+from tablemill.engine.pdf.tables.slots import Slots
+from tablemill.engine.pdf.text.lines import NO_OWNER
+from tablemill.engine.pdf.text.spelling import PARTS_PER_FRAME
+
+# The cell model gives the log odds of each of these for each slot.
+CELL_OUTPUTS = ("line_opens_row", "line_is_header", "above.is_same_cell", "right.is_same_cell")
+OPENS_ROW, IS_HEADER, JOINS_ABOVE, JOINS_RIGHT = range(4)
+SURE_ODDS = 4.0
+
+# In ems.
+HALF_LINE = 0.65  # from the middle of the first or last line to the table's edge
+MAX_MARGIN = 6.0  # from the text to the end of a rule that still gives the table's side
+
+
+@kernel
+def build_grid(slots: Slots, odds: Array, drawing: Drawing) -> tuple[Grid, Array, int, float]:
+    """The grid, its rows' first lines, its header rows, and the log of the chance that it holds.
+
+    `odds` has a row for each line, and in it one for each column.
+    """
+    opens, heads = line_means(odds, OPENS_ROW), line_means(odds, IS_HEADER)
+    n_header_lines = count_header_lines(heads)
+    tops = row_tops(slots, opens, n_header_lines)
+    xs, ys = outer_edges(slots, drawing.across), np.empty(len(tops))
+    n_header_rows, log_chance = 0, 0.0
+    for row, line in enumerate(tops):
+        ys[row] = row_edge(slots, line, drawing.across)
+        n_header_rows += line < n_header_lines
+    for line in range(1, len(opens)):
+        log_chance += log_chance_of(opens[line])
+    walls, log_walls = find_walls(slots, odds, tops, xs, drawing.down)
+    floors = find_floors(slots, odds, tops, n_header_rows)
+    part_blanks(tile(xs, ys, floors, walls), slots, tops, floors, walls)
+    return tile(xs, ys, floors, walls), tops, n_header_rows, log_chance + log_walls
+
+
+@kernel
+def log_chance_of(odds: float) -> float:
+    """Of the likelier answer."""
+    return float(-np.log1p(np.exp(-abs(odds))))
+
+
+@kernel
+def line_means(odds: Array, output: int) -> Array:
+    means = np.zeros(len(odds))
+    for line in range(len(odds)):
+        for col in range(odds.shape[1]):
+            means[line] += odds[line, col, output] / odds.shape[1]
+    return means
+
+
+@kernel
+def count_header_lines(odds: Array) -> int:
+    best, best_total, total = 0, 0.0, 0.0
+    for line in range(len(odds)):
+        total += odds[line]
+        if total > best_total:
+            best, best_total = line + 1, total
+    return best
+
+
+@kernel
+def row_tops(slots: Slots, opens: Array, n_header_lines: int) -> Array:
+    """The first line of each row, and the end.
+
+    The model proposes, but a row never holds two amounts of one column: stacked in a cell, they
+    could be read as one number that was never printed.
+    """
+    n_lines, n_cols = slots.first.shape
+    tops, n, last_amounts = np.zeros(n_lines + 1, np.int64), 1, np.full(n_cols, NONE, np.int64)
+    for line in range(1, n_lines):
+        stacked_on = NONE
+        for col in range(1, n_cols if line > n_header_lines else 0):
+            if is_amount(slots, line - 1, col):
+                last_amounts[col] = line - 1
+            if last_amounts[col] >= tops[n - 1] and is_stacked(slots, last_amounts[col], line, col):
+                stacked_on = max(stacked_on, last_amounts[col])
+        tops[n] = line
+        for other in range(stacked_on + 1, line if stacked_on != NONE and opens[line] <= 0 else 0):
+            tops[n] = other if opens[other] > opens[tops[n]] else tops[n]
+        n += opens[line] > 0 or (stacked_on != NONE and opens[tops[n]] > -SURE_ODDS)
+    tops[n] = n_lines
+    return tops[: n + 1]
+
+
+@kernel
+def is_amount(slots: Slots, line: int, col: int) -> bool:
+    if slots.last[line, col] == NONE:
+        return False
+    phrase = slots.phrases[slots.last[line, col]]
+    return bool(phrase.n_digits and not phrase.n_letters)
+
+
+@kernel
+def is_stacked(slots: Slots, above: int, line: int, col: int) -> bool:
+    """Whether two amounts are alike, as a value and its range in brackets are not."""
+    if not is_amount(slots, line, col):
+        return False
+    upper, lower = slots.phrases[slots.last[above, col]], slots.phrases[slots.last[line, col]]
+    return bool(upper.opening == lower.opening and upper.closing == lower.closing)
+
+
+@kernel
+def outer_edges(slots: Slots, rules: Array) -> Array:
+    """Take the table's sides out to the ends of its rules."""
+    xs, reach = slots.xs.copy(), MAX_MARGIN * slots.phrases[0].size
+    for line in range(len(slots.floors)):
+        left, right = slots.floors[line, 0], slots.floors[line, -1]
+        if left != NONE and slots.xs[0] - reach < rules[left].low < xs[0]:
+            xs[0] = rules[left].low
+        if right != NONE and xs[-1] < rules[right].high < slots.xs[-1] + 3 * reach:
+            xs[-1] = rules[right].high
+    return xs
+
+
+@kernel
+def row_edge(slots: Slots, line: int, rules: Array) -> float:
+    for rule in slots.floors[line]:
+        if rule != NONE:
+            return float(rules[rule].at)
+    if 0 < line < len(slots.ys):
+        return float(slots.ys[line - 1] + slots.ys[line]) / 2
+    if line:
+        return float(slots.ys[-1] + HALF_LINE * slots.phrases[-1].size)
+    top = slots.ys[0] - HALF_LINE * slots.phrases[0].size
+    for phrase in slots.phrases:
+        top = min(top, phrase.y0)  # a turned heading stands high over its line
+    return float(top)
+
+
+@kernel
+def find_walls(
+    slots: Slots, odds: Array, tops: Array, xs: Array, rules: Array
+) -> tuple[Array, float]:
+    walls, log_chance = np.full((len(xs), len(tops) - 1), UNDRAWN, np.int8), 0.0
+    for row in range(len(tops) - 1):
+        y = (slots.ys[tops[row]] + slots.ys[tops[row + 1] - 1]) / 2
+        for edge, x in enumerate(xs):
+            joins, parts_figures = 0.0, False
+            for line in range(tops[row], tops[row + 1] if 0 < edge < len(xs) - 1 else 0):
+                joins += odds[line, edge - 1, JOINS_RIGHT] / (tops[row + 1] - tops[row])
+                parts_figures |= is_amount(slots, line, edge - 1) and is_amount(slots, line, edge)
+            if rule_between(rules, x - 2, x + 2, y) != NONE:
+                walls[edge, row] = DRAWN
+            elif joins and not parts_figures:
+                walls[edge, row] = OPEN if joins > 0 else UNDRAWN
+                log_chance += log_chance_of(joins)
+    return walls, log_chance
+
+
+@kernel
+def find_floors(slots: Slots, odds: Array, tops: Array, n_header_rows: int) -> Array:
+    n_cols = slots.first.shape[1]
+    floors = np.full((len(tops), n_cols), UNDRAWN, np.int8)
+    for col in range(n_cols):
+        has_figure = False  # the cell above
+        for row, line in enumerate(tops):
+            is_inner = 0 < row < len(tops) - 1 and row != n_header_rows
+            adds_figure = row < len(tops) - 1 and holds_figure(slots, line, tops[row + 1], col)
+            if slots.floors[line, col] != NONE:
+                floors[row, col] = DRAWN
+            elif is_inner and odds[line, col, JOINS_ABOVE] > 0 and not (has_figure and adds_figure):
+                floors[row, col] = OPEN
+            has_figure = adds_figure or (has_figure and floors[row, col] == OPEN)
+    return floors
+
+
+@kernel
+def holds_figure(slots: Slots, start: int, stop: int, col: int) -> bool:
+    for line in range(start, stop):
+        if slots.last[line, col] != NONE and is_figure(slots.phrases[slots.last[line, col]]):
+            return True
+    return False
+
+
+@kernel
+def part_blanks(grid: Grid, slots: Slots, tops: Array, floors: Array, walls: Array) -> None:
+    """Close the partitions inside each merged cell that has no text."""
+    for cell in grid.cells:
+        bottom, right, is_blank = cell.row + cell.row_span, cell.col + cell.col_span, True
+        for line in range(tops[cell.row], tops[bottom]):
+            for col in range(cell.col, right):
+                is_blank &= slots.first[line, col] == NONE
+        for row in range(cell.row, bottom if is_blank else 0):
+            for col in range(cell.col, right):
+                floors[row, col], walls[col, row] = (
+                    max(floors[row, col], UNDRAWN),
+                    max(walls[col, row], UNDRAWN),
+                )
+
+
+@kernel
+def own_phrases(grid: Grid, tops: Array, slots: Slots, order: Array, pieces: Array) -> Array:
+    """The owner of each piece. A phrase goes whole to its slot's cell, even if it overflows."""
+    cells, owners, row = slot_owners(grid), np.full(len(pieces), NO_OWNER, np.int64), 0
+    for i, piece in enumerate(pieces):
+        if piece.angle % 90:  # slanted text is in no phrase
+            home = cell_at(grid, cells, np.float64(piece.x), np.float64(piece.y))
+            owners[i] = max(PARTS_PER_FRAME * home, NO_OWNER)
+    for k, phrase in enumerate(slots.phrases):
+        row += slots.places[k, 0] == tops[row + 1]
+        for i in order[phrase.start : phrase.stop]:
+            owners[i] = PARTS_PER_FRAME * cells[row, slots.places[k, 1]]
+    return owners

@@ -1,0 +1,1 @@
+"""Train the two networks that find tables on a page."""
