@@ -3,7 +3,7 @@
 import numpy as np
 
 from tablemill.engine.arrays import Array
-from tablemill.engine.kernel import kernel
+from tablemill.engine.kernel import count_below, kernel
 from tablemill.engine.pdf.tables.fragment import Fragment
 from tablemill.engine.pdf.tables.grid import Grid
 from tablemill.engine.pdf.text.spelling import PARTS_PER_FRAME
@@ -11,20 +11,40 @@ from tablemill.engine.pdf.text.spelling import PARTS_PER_FRAME
 # In ems.
 COLUMN_GAP = 1.2
 SPARE_ROOM = 0.8  # beside a figure that did not wrap for want of room
+CLEARANCE = 0.15  # between a cell's text and its edge
 ADJACENT = 2.2  # from a grid to the middle of a line that may be one of its rows
 BESIDE = 20.0  # from a grid to labels that may be its rows'
 HEADER_APART = 12.0  # points between a header's own box and the body's
+MIN_UNWALLED_COLUMNS = 3  # two texts in one cell are often a signature and a date
 MIN_FILLED = 0.3  # share of the cells
 
 
-def is_closed(part: Fragment) -> bool:
+def is_closed(part: Fragment, pieces: Array) -> bool:
     """Whether each cell of a grid holds one entry."""
     if part.turn:
         return True
     n_filled = len(np.unique(part.text.lines["owner"]))
     if len(part.grid.xs) == 2 or (part.n_strays and n_filled < MIN_FILLED * len(part.grid.cells)):
         return False
-    return not hides_cells(part.grid, part.text.lines)
+    return not (hides_cells(part.grid, part.text.lines) or lacks_walls(part.grid, pieces))
+
+
+@kernel
+def lacks_walls(grid: Grid, pieces: Array) -> bool:
+    """Whether a cell across several columns has a text of its own in each of them."""
+    for cell in grid.cells:
+        if cell.col_span < MIN_UNWALLED_COLUMNS:
+            continue
+        has_text, is_crossed = np.zeros(len(grid.xs), np.bool_), False
+        for piece in pieces:
+            if cell.x0 < piece.x <= cell.x1 and cell.y0 < piece.y <= cell.y1:
+                col, room = count_below(grid.xs, np.float64(piece.x)) - 1, CLEARANCE * piece.size
+                is_crossed |= col > cell.col and piece.left - room < grid.xs[col]
+                is_crossed |= grid.xs[col + 1] < min(piece.right + room, cell.x1 - 1)
+                has_text[col] = True
+        if not is_crossed and np.count_nonzero(has_text) >= max(MIN_UNWALLED_COLUMNS, cell.col_span - 1):
+            return True
+    return False
 
 
 @kernel

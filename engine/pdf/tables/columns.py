@@ -4,7 +4,7 @@ import numpy as np
 
 from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.kernel import count_below, kernel, ranking
-from tablemill.engine.pdf.tables.drawing import NONE, first_from
+from tablemill.engine.pdf.tables.drawing import NONE, first_from, nearest_rule
 from tablemill.engine.pdf.tables.phrase_features import LEFT, NEAR_ABOVE, NEAR_BELOW, RIGHT
 from tablemill.engine.pdf.tables.phrases import is_figure
 from tablemill.engine.pdf.tables.regions import SAME_CELL, SAME_COLUMN, SPANS
@@ -16,11 +16,13 @@ LINE_WEIGHT = 0.5  # a gap in a line is judged from both of its sides
 COLUMN_WEIGHT = 0.25
 CUT_COST = 0.8
 MIN_CUT_COST = 0.01
+WALL_SLACK = 1.0  # points
 MIN_GAIN = 0.15
 MIN_WALL_SHARE = 0.6  # of a region's height, for a rule to bound a column that has no text
 
 # In ems.
 PADDING = 0.3
+MAX_BOX = 15.0  # wider, it may be a frame around several columns
 MIN_EMPTY_COLUMN = 1.5
 
 
@@ -34,13 +36,15 @@ def find_columns(
     phrases: Array, members: Array, neighbours: Array, odds: Array, walls: Array
 ) -> Array:
     """The column edges of the region that `members` lists, its two sides included."""
-    stretches = weigh_stretches(phrases, members, neighbours, odds)
-    ends = np.empty(2 * len(members))
-    for k, i in enumerate(members):
-        ends[2 * k], ends[2 * k + 1] = phrases[i].x0, phrases[i].x1
-    stops, own = ends[ranking(ends)], phrases[members]
+    stretches = weigh_stretches(phrases, members, neighbours, odds, walls)
+    ends, own, left, right = np.empty(2 * len(stretches)), phrases[members], np.inf, -np.inf
+    for k, stretch in enumerate(stretches):
+        ends[2 * k], ends[2 * k + 1] = stretch.low, stretch.high
+    for phrase in own:
+        left, right = min(left, phrase.x0), max(right, phrase.x1)
+    stops = ends[ranking(ends)]
     edges, n = np.empty(len(stops) + len(walls) + 2), 2
-    edges[0], edges[1] = stops[0] - PADDING * own[0].size, stops[-1] + PADDING * own[0].size
+    edges[0], edges[1] = left - PADDING * own[0].size, right + PADDING * own[0].size
     spans = np.empty((len(stretches), 2), np.int64)
     for k, stretch in enumerate(stretches):
         spans[k, 0], spans[k, 1] = count_below(stops, stretch.low), count_below(stops, stretch.high)
@@ -58,15 +62,15 @@ def find_columns(
 
 
 @kernel
-def weigh_stretches(phrases: Array, members: Array, neighbours: Array, odds: Array) -> Array:
+def weigh_stretches(phrases: Array, members: Array, neighbours: Array, odds: Array, walls: Array) -> Array:
     is_member = np.zeros(len(phrases) + 1, np.bool_)
     for i in members:
         is_member[i] = True
     stretches, n = np.empty(5 * len(members), STRETCH), 0
     for i in members:
         own, stretch = phrases[i], stretches[n]
-        stretch.low, stretch.high = own.x0, own.x1
-        stretch.weight = -MIN_CUT_COST - CUT_COST * chance(-odds[i, SPANS] - 0.0)
+        stretch.low, stretch.high = own_extent(phrases, i, neighbours[i], walls)
+        stretch.weight = -MIN_CUT_COST - CUT_COST * chance(-odds[i, SPANS])
         n += 1
         for side, output, weight in (
             (LEFT, SAME_CELL, LINE_WEIGHT),
@@ -77,11 +81,25 @@ def weigh_stretches(phrases: Array, members: Array, neighbours: Array, odds: Arr
             if is_member[neighbours[i, side]]:
                 other, stretch = phrases[neighbours[i, side]], stretches[n]
                 stretch.low, stretch.high = min(own.x1, other.x1), max(own.x0, other.x0)
-                stretch.weight = weight * (1 - 2 * chance(odds[i, output] + 0.0))
+                stretch.weight = weight * (1 - 2 * chance(odds[i, output]))
                 if stretch.weight < 0:  # a cell that spans columns may have an edge in it
-                    stretch.weight *= chance(-odds[i, SPANS] - 0.0)
+                    stretch.weight *= chance(-odds[i, SPANS])
                 n += stretch.low < stretch.high
     return stretches[:n]
+
+
+@kernel
+def own_extent(phrases: Array, i: int, near: Array, walls: Array) -> tuple[float, float]:
+    """A phrase's ends, or those of the room between two rules if it has that to itself."""
+    own = phrases[i]
+    x = (own.x0 + own.x1) / 2
+    left, right = nearest_rule(walls, x, own.y, -1), nearest_rule(walls, x, own.y, 1)
+    if left != NONE and right != NONE and walls[right].at - walls[left].at < MAX_BOX * own.size:
+        low, high = walls[left].at + WALL_SLACK, walls[right].at - WALL_SLACK
+        is_shared = near[LEFT] != NONE and phrases[near[LEFT]].x1 > low
+        if not (is_shared or (near[RIGHT] != NONE and phrases[near[RIGHT]].x0 < high)):
+            return min(low, own.x0), max(high, own.x1)
+    return own.x0, own.x1
 
 
 @kernel

@@ -21,7 +21,7 @@ from tablemill.engine.pdf.tables.drawing import NONE, Drawing, drawing_of
 from tablemill.engine.pdf.tables.fragment import Fragment, outside, read_fragment
 from tablemill.engine.pdf.tables.phrase_features import phrase_graph
 from tablemill.engine.pdf.tables.phrases import find_phrases
-from tablemill.engine.pdf.tables.regions import IN_TABLE, find_regions
+from tablemill.engine.pdf.tables.regions import IN_TABLE, add_tail, find_regions
 from tablemill.engine.pdf.tables.slot_features import slot_graph
 from tablemill.engine.pdf.tables.slots import lay_out
 from tablemill.engine.pdf.tables.structure import build_grid, own_phrases
@@ -32,7 +32,8 @@ from tablemill.models.runtime import Graph, shipped_network
 
 MAX_PHRASES = 10_000  # on a page; more is a map or a drawing
 MIN_COVER = 0.9  # of a closed grid's text, that a region must hold to take its place
-MIN_GRID_CHANCE = 0.1  # that a grid with shapes across it is a table
+MIN_GRID_CHANCE = 0.1  # that a grid which may be a chart is a table
+MIN_CHART_LABELS = 8
 
 # In ems.
 LOOKS_LIKE_COLUMNS = 0.75
@@ -67,7 +68,7 @@ def complete_tables(
     page: Page, pieces: Array, drawing: Drawing, ruled: list[Fragment], networks: Networks
 ) -> list[Fragment]:
     """The ruled fragments that stand, and those that the networks find."""
-    closed = [part for part in ruled if is_closed(part)]
+    closed = [part for part in ruled if is_closed(part, pieces)]
     lines, order = find_lines(page.glyphs, pieces, outside(pieces, closed))
     settled = [part for part in closed if not is_touched(part, ruled, pieces, lines, order)]
     doubtful = [
@@ -83,7 +84,8 @@ def complete_tables(
     judged = judge(plain, pieces, outside(pieces, settled, with_turned=True), drawing, networks)
     if not judged:
         return ruled
-    regions = find_regions(judged.phrases, judged.neighbours, judged.odds, 0.0)
+    regions = find_regions(judged.phrases, judged.neighbours, judged.odds)
+    add_tail(regions, judged.phrases, judged.odds)
     insides = [phrases_in(part, judged.phrases) for part in ruled]
     found, is_replaced = [], np.zeros(len(ruled), bool)
     for head in np.unique(regions[regions != NONE]):
@@ -131,7 +133,7 @@ def read_region(
     answers = networks.cells(slot_graph(slots, texts, drawing)).reshape(*slots.first.shape, -1)
     grid, tops, header_rows, log_chance = build_grid(slots, answers, drawing)
     owners = own_phrases(grid, tops, slots, order, pieces)
-    chance = float(np.mean(1 / (1 + np.exp(-odds[members, IN_TABLE]))))
+    chance = mean_chance(odds[members, IN_TABLE])
     return read_fragment(grid, page, pieces, drawing, owners, header_rows)._replace(
         turn=0, is_ruled=False, is_table=chance, is_right=chance * np.exp(log_chance)
     )
@@ -158,7 +160,14 @@ def cuts(found: Fragment, part: Fragment) -> bool:
 
 
 def is_drawing(part: Fragment, odds: Array) -> bool:
-    return bool(part.n_strays and len(odds) and np.mean(1 / (1 + np.exp(-odds))) < MIN_GRID_CHANCE)
+    """Whether a grid with blanks, or with shapes across it, is a chart's or a diagram's."""
+    is_full = len(np.unique(part.text.lines["owner"])) >= len(part.grid.cells)
+    may_be = part.n_strays or not (is_full or len(odds) < MIN_CHART_LABELS)
+    return bool(may_be and len(odds) and mean_chance(odds) < MIN_GRID_CHANCE)
+
+
+def mean_chance(odds: Array) -> float:
+    return float(np.mean(1 / (1 + np.exp(-odds))))
 
 
 def overlaps(a: Fragment, b: Fragment) -> bool:

@@ -6,6 +6,7 @@ from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel, ranking
 from tablemill.engine.pdf.tables.drawing import NONE
 from tablemill.engine.pdf.tables.phrase_features import DRAWN_BEFORE, SIDES
+from tablemill.engine.pdf.tables.phrases import is_figure
 from tablemill.engine.pdf.tables.rules import root
 
 N_LINKS = DRAWN_BEFORE  # the neighbours that are found by geometry
@@ -18,16 +19,18 @@ REGION_OUTPUTS = (
     *(f"{side}.is_same_column" for side in ("near_above", "near_below")),
 )
 IN_TABLE, SPANS, SAME_TABLE, SAME_CELL, SAME_COLUMN = 0, 1, 2, 2 + N_LINKS, 4 + N_LINKS
+MAX_LINES_OVER_TAIL = 2  # a running header
+MIN_TAIL_ODDS = -2.5
 MAX_ODDS = 6.0  # that one link counts for
 
 
 @kernel
-def find_regions(phrases: Array, neighbours: Array, odds: Array, least_odds: float) -> Array:
+def find_regions(phrases: Array, neighbours: Array, odds: Array) -> Array:
     """For each phrase, the first phrase of its region, or NONE. A region takes all in its box."""
-    parents = cluster(neighbours, odds, least_odds)
+    parents = cluster(neighbours, odds)
     boxes = np.full((len(phrases), 4), np.inf)  # left, top, and less right and bottom
     for i, phrase in enumerate(phrases):
-        if odds[i, IN_TABLE] > least_odds:
+        if odds[i, IN_TABLE] > 0:
             widen(boxes[root(parents, i)], phrase.x0, phrase.y - 1, -phrase.x1, -phrase.y - 1)
     heads = join_overlapping(boxes)
     regions = np.full(len(phrases), NONE, np.int64)
@@ -47,7 +50,7 @@ def widen(box: Array, left: float, top: float, less_right: float, less_bottom: f
 
 
 @kernel
-def cluster(neighbours: Array, odds: Array, least_odds: float) -> Array:
+def cluster(neighbours: Array, odds: Array) -> Array:
     """Join the surest links first, but two clusters only if their links agree on the whole.
 
     So one wrong link does not tie two tables together. Returns a union-find forest.
@@ -57,7 +60,7 @@ def cluster(neighbours: Array, odds: Array, least_odds: float) -> Array:
     for i in range(n):
         for side in range(N_LINKS):
             j = neighbours[i, side]
-            if j != NONE and min(odds[i, IN_TABLE], odds[j, IN_TABLE]) > least_odds:
+            if j != NONE and min(odds[i, IN_TABLE], odds[j, IN_TABLE]) > 0:
                 doubts[i * N_LINKS + side] = -odds[i, SAME_TABLE + side]
     parents, following, sizes = np.arange(n), np.arange(n), np.ones(n, np.int64)
     for link in ranking(doubts):
@@ -109,3 +112,24 @@ def join_overlapping(boxes: Array) -> Array:
         heads[n] = i
         n += box[0] < np.inf
     return heads[:n]
+
+
+@kernel
+def add_tail(regions: Array, phrases: Array, odds: Array) -> None:
+    """Make a region of a line at the top of the page that may be the last row of a table.
+
+    One row alone hardly looks like a table. The link stage keeps it if it fits the page before.
+    """
+    start = 0
+    for _ in range(MAX_LINES_OVER_TAIL + 1):
+        stop, n_figures, likeliest = start, 0, -np.inf
+        while stop < len(phrases) and phrases[stop].y - phrases[start].y < phrases[start].size / 2:
+            if regions[stop] != NONE:
+                return
+            n_figures += is_figure(phrases[stop]) and phrases[stop].n_digits > 0
+            stop, likeliest = stop + 1, max(likeliest, odds[stop, IN_TABLE])
+        if stop - start > 2 and (n_figures > 1 or likeliest > MIN_TAIL_ODDS):
+            for i in range(start, stop):
+                regions[i] = start
+            return
+        start = stop

@@ -11,6 +11,7 @@ MIN_DOTS = 5  # fewer are an ellipsis, or mark a missing value
 MIN_DASHES = 8
 MAX_STEP = 1.5  # ems from one mark to the next
 MAX_BARS = 5000  # on a page; each is compared with every other
+STAR, HASH = ord("*"), ord("#")  # borders of these run both ways
 DOTS, DASHES, BAR = 1, 2, 3
 
 
@@ -27,9 +28,9 @@ def without_typed_marks(page: Page) -> Page:
 def mark_kind(code: int) -> int:
     if code in (0x2E, 0xB7, 0x2026):
         return DOTS
-    if code in (0x7C, 0xA6, 0x2502, 0x2503, 0x2551):
+    if code in (0x21, 0x7C, 0xA6, 0x2502, 0x2503, 0x2551):
         return BAR
-    return DASHES if code in (0x2D, 0x3D, 0x5F) or is_junction(code) else 0
+    return DASHES if code in (0x2D, 0x3D, 0x5F, STAR, HASH) or is_junction(code) else 0
 
 
 @kernel
@@ -53,7 +54,7 @@ def find_runs(glyphs: Array) -> Array:
         if count >= (MIN_DOTS if kind == DOTS else MIN_DASHES):
             runs[n, 0], runs[n, 1] = first, last
             n += 1
-        elif kind == BAR and n_bars < MAX_BARS:
+        elif (kind == BAR or (glyphs[first].code in (STAR, HASH) and count == 1)) and n_bars < MAX_BARS:
             bars[n_bars] = first
             n_bars += 1
         first = last + 1
@@ -76,7 +77,8 @@ def is_border(glyphs: Array, i: int, bars: Array, runs: Array) -> bool:
     """Whether a bar stands in a column of bars, on a page that has typed rules across too."""
     bar, n_aligned, has_rules = glyphs[i], 0, False
     for k in range(len(runs)):
-        has_rules |= mark_kind(glyphs[runs[k, 0]].code) == DASHES
+        code = glyphs[runs[k, 0]].code
+        has_rules |= code == bar.code or (mark_kind(code) == DASHES and mark_kind(bar.code) == BAR)
     for j in bars[: len(bars) * has_rules]:
         is_near = abs(glyphs[j].y - bar.y) < 4 * bar.size
         n_aligned += is_near and abs(glyphs[j].x - bar.x) < 0.05 * bar.size
@@ -92,10 +94,10 @@ def blank(glyphs: Array, runs: Array, shapes: Array) -> Array:
     for k in range(len(runs)):
         first, last, rule = glyphs[runs[k, 0]], glyphs[runs[k, 1]], more[n]
         kind, middle = mark_kind(first.code), first.y - MIDLINE * first.size
-        if kind == DASHES:
+        if kind == DASHES and runs[k, 0] < runs[k, 1]:
             rule.kind, rule.x0, rule.x1 = HORIZONTAL, first.x, last.x + last.advance
             rule.y0 = rule.y1 = first.y if first.code == ord("_") else middle
-        elif kind == BAR:
+        elif kind != DOTS:
             rule.kind, rule.y0, rule.y1 = VERTICAL, middle - first.size, middle + first.size
             rule.x0 = rule.x1 = first.x + first.advance / 2
         n += kind != DOTS
