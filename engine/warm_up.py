@@ -19,7 +19,7 @@ def warm_up(kind: FileKind) -> None:
         return
     from tablemill.engine.pdf.page_tables import find_page_tables
     from tablemill.engine.pdf.readers import open_pdf
-    from tablemill.engine.pdf.tables.finder import shipped_networks
+    from tablemill.engine.pdf.tables.reading import shipped_networks
     from tablemill.engine.pdf.text.legibility import reason_for_ocr
     from tablemill.engine.pdf.whole_page import page_lines
 

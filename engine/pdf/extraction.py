@@ -10,7 +10,7 @@ from tablemill.engine.pdf.page import IMAGE, Page, turned
 from tablemill.engine.pdf.page_tables import PageTables, find_page_tables
 from tablemill.engine.pdf.readers import Pdf
 from tablemill.engine.pdf.scans.record import Scan
-from tablemill.engine.pdf.tables.finder import Networks, shipped_networks
+from tablemill.engine.pdf.tables.reading import Networks, shipped_networks
 from tablemill.engine.pdf.text.legibility import reason_for_ocr
 
 ReadScan = Callable[[Page], Scan]

@@ -8,8 +8,9 @@ from tablemill.engine.arrays import Box
 from tablemill.engine.extracted import NAMED, Mark
 from tablemill.engine.pdf.page import Page
 from tablemill.engine.pdf.tables.drawing import drawing_of
-from tablemill.engine.pdf.tables.finder import judge, overlaps, read_region, shipped_networks
+from tablemill.engine.pdf.tables.finder import overlaps
 from tablemill.engine.pdf.tables.fragment import Fragment, outside_boxes
+from tablemill.engine.pdf.tables.reading import judge, read_region, shipped_networks
 from tablemill.engine.pdf.tables.typed_marks import without_typed_marks
 from tablemill.engine.pdf.text.lines import NO_OWNER
 from tablemill.engine.pdf.text.pieces import find_pieces
@@ -39,7 +40,7 @@ def read_area(page: Page, area: Box) -> Fragment | None:
     is_inside = outside_boxes(pieces, np.array([area], np.float64), True) == NO_OWNER
     judged = judge(plain, pieces, np.where(is_inside, 0, NO_OWNER), drawing_of(plain), networks)
     found = judged and read_region(judged, np.arange(len(judged.phrases)), networks, min_columns=1)
-    return found._replace(is_table=NAMED, is_right=1.0) if found else None
+    return found.fragment._replace(is_table=NAMED, is_right=1.0) if found else None
 
 
 def is_centred_in(box: Box, area: Box) -> bool:

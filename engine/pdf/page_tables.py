@@ -12,9 +12,10 @@ from tablemill.engine.pdf.marks import is_centred_in, obey, turned_box
 from tablemill.engine.pdf.page import Page, turned
 from tablemill.engine.pdf.tables.drawing import Drawing, drawing_of
 from tablemill.engine.pdf.tables.exhibits import table_in_exhibit
-from tablemill.engine.pdf.tables.finder import Networks, complete_tables
+from tablemill.engine.pdf.tables.finder import complete_tables
 from tablemill.engine.pdf.tables.fragment import Fragment, outside, prevailing_turn, read_fragment
 from tablemill.engine.pdf.tables.grid import CELL, Grid
+from tablemill.engine.pdf.tables.reading import Networks
 from tablemill.engine.pdf.tables.ruled import ruled_grids
 from tablemill.engine.pdf.text.lines import find_lines
 from tablemill.engine.pdf.text.pieces import find_pieces

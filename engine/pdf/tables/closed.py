@@ -3,17 +3,19 @@
 import numpy as np
 
 from tablemill.engine.arrays import Array
-from tablemill.engine.kernel import count_below, kernel
+from tablemill.engine.kernel import count_below, kernel, ranking
 from tablemill.engine.pdf.tables.fragment import Fragment
 from tablemill.engine.pdf.tables.grid import Grid
 from tablemill.engine.pdf.text.spelling import PARTS_PER_FRAME
+from tablemill.engine.style import LEFT
 
 # In ems.
-COLUMN_GAP = 1.2
-SPARE_ROOM = 0.8  # beside a figure that did not wrap for want of room
+COLUMN_GAP = 1.0
+SPARE_ROOM = 1.5  # more than a cell's padding and a space, so the line did not wrap
 CLEARANCE = 0.15  # between a cell's text and its edge
 ADJACENT = 2.2  # from a grid to the middle of a line that may be one of its rows
 BESIDE = 20.0  # from a grid to labels that may be its rows'
+SAME_HEIGHT = 1.0  # points
 HEADER_APART = 12.0  # points between a header's own box and the body's
 MIN_UNWALLED_COLUMNS = 3  # two texts in one cell are often a signature and a date
 MIN_FILLED = 0.3  # share of the cells
@@ -26,7 +28,13 @@ def is_closed(part: Fragment, pieces: Array) -> bool:
     n_filled = len(np.unique(part.text.lines["owner"]))
     if len(part.grid.xs) == 2 or (part.n_strays and n_filled < MIN_FILLED * len(part.grid.cells)):
         return False
-    return not (hides_cells(part.grid, part.text.lines) or lacks_walls(part.grid, pieces))
+    grid, lines = part.grid, part.text.lines
+    if has_open_side(grid) and (
+        n_filled < len(lines)
+        or (lines["widest_gap"] > COLUMN_GAP * (lines["y1"] - lines["y0"])).any()
+    ):
+        return False
+    return not (hides_rows(grid, lines) or hides_columns(grid, lines) or lacks_walls(grid, pieces))
 
 
 @kernel
@@ -42,41 +50,62 @@ def lacks_walls(grid: Grid, pieces: Array) -> bool:
                 is_crossed |= col > cell.col and piece.left - room < grid.xs[col]
                 is_crossed |= grid.xs[col + 1] < min(piece.right + room, cell.x1 - 1)
                 has_text[col] = True
-        if not is_crossed and np.count_nonzero(has_text) >= max(MIN_UNWALLED_COLUMNS, cell.col_span - 1):
+        if not is_crossed and np.count_nonzero(has_text) >= max(
+            MIN_UNWALLED_COLUMNS, cell.col_span - 1
+        ):
             return True
     return False
 
 
 @kernel
-def hides_cells(grid: Grid, lines: Array) -> bool:
-    """Whether cells hold figures side by side, or the figures of several records."""
-    n_figures = n_gapped = 0
-    stacked = np.zeros((len(grid.ys) - 1, len(grid.xs) - 1), np.int64)
+def hides_columns(grid: Grid, lines: Array) -> bool:
+    """Whether many lines have a gap that no justified text or list label explains."""
+    n_gapped = 0
     for i, line in enumerate(lines):
-        em, before, cell = (
+        em, fills_cell = (
             line.y1 - line.y0,
-            lines[i - 1],
-            grid.cells[line.owner // PARTS_PER_FRAME],
+            line.frame_width - (line.x1 - line.x0) < 2 * (line.y1 - line.y0),
         )
-        is_list_item = line.first_word < 2 * em and not line.is_figures
-        has_figures = line.is_figures or (cell.col_span > 1 and line.has_digits)
-        n_gapped += has_figures and not is_list_item and line.widest_gap > COLUMN_GAP * em
-        n_figures += line.is_figures
-        if i and before.owner == line.owner and line.is_figures and before.is_figures:
-            room = before.frame_width - (before.x1 - before.x0)
-            is_alike = (
-                abs(before.x1 - line.x1) < 0.1 * em
-                or line.x1 - line.x0 > before.x1 - before.x0 - em
+        is_justified = (
+            fills_cell
+            and i + 1 < len(lines)
+            and lines[i + 1].owner == line.owner
+            and not line.has_digits
+        )
+        is_list_item = line.first_word < 2 * em and not line.is_figures and line.widest_gap < 3 * em
+        n_gapped += line.widest_gap > COLUMN_GAP * em and not (is_list_item or is_justified)
+    return n_gapped >= max(2, len(grid.ys) / 3, len(lines) / 15)
+
+
+@kernel
+def hides_rows(grid: Grid, lines: Array) -> bool:
+    """Whether, inside the rows, several cells often start a new line at the same height.
+
+    Either the lines above had room to go on, or every column breaks there.
+    """
+    heights, is_fresh, n = np.empty(len(lines)), np.empty(len(lines), np.bool_), 0
+    for i in range(1, len(lines)):
+        line, before, cell = lines[i], lines[i - 1], grid.cells[lines[i].owner // PARTS_PER_FRAME]
+        em, width = line.y1 - line.y0, before.x1 - before.x0
+        are_figures = line.is_figures and before.is_figures and line.x1 - line.x0 > width - em
+        has_room = before.frame_width - width > line.first_word + SPARE_ROOM * em
+        heights[n], is_fresh[n] = cell.y0 + line.y1, are_figures or has_room
+        n += before.owner == line.owner and not line.angle and (cell.row > 0 or is_fresh[n])
+    order, n_cols = ranking(heights[:n]), len(grid.xs) - 1
+    n_hidden = n_level = n_fresh = 0
+    for k, i in enumerate(order):
+        n_level, n_fresh = n_level + 1, n_fresh + is_fresh[i]
+        if k + 1 == n or heights[order[k + 1]] - heights[i] > SAME_HEIGHT:
+            n_hidden += n_fresh >= max(2, n_cols // 3) or (
+                n_fresh and n_level >= max(2, n_cols - 1)
             )
-            stacked[cell.row, cell.col] += room > 1.8 * em or (is_alike and room > SPARE_ROOM * em)
-    n_stacked = 0
-    for row in range(len(stacked)):
-        n_columns = total = 0
-        for count in stacked[row]:
-            n_columns, total = n_columns + (count > 0), total + count
-        # Figures stacked in one column of several are a list within a cell.
-        n_stacked += total * (n_columns >= min(2, stacked.shape[1] - 1))
-    return n_gapped >= max(2, len(grid.ys) / 2) or n_stacked >= max(2, 0.2 * n_figures)
+            n_level = n_fresh = 0
+    return n_hidden >= len(grid.ys) / 6
+
+
+def has_open_side(grid: Grid) -> bool:
+    cells = grid.cells
+    return not (cells["borders"][cells["col"] == 0] & LEFT).any()
 
 
 def is_touched(
@@ -89,7 +118,9 @@ def is_touched(
         is_next = 0 < max(y0 - bottom, top - y1) < HEADER_APART and x0 < right and left < x1
         if is_next and min(len(part.grid.ys), len(other.grid.ys)) <= 3 and len(other.grid.xs) > 2:
             return not part.turn
-    return not part.turn and has_text_against(part.grid, pieces, lines, order)
+    return not part.turn and (
+        has_open_side(part.grid) or has_text_against(part.grid, pieces, lines, order)
+    )
 
 
 @kernel

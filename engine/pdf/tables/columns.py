@@ -62,7 +62,9 @@ def find_columns(
 
 
 @kernel
-def weigh_stretches(phrases: Array, members: Array, neighbours: Array, odds: Array, walls: Array) -> Array:
+def weigh_stretches(
+    phrases: Array, members: Array, neighbours: Array, odds: Array, walls: Array
+) -> Array:
     is_member = np.zeros(len(phrases) + 1, np.bool_)
     for i in members:
         is_member[i] = True

@@ -1,38 +1,31 @@
 """Find a page's tables, whatever their ruling.
 
-    rules ─→ grids ─→ closed ones stand as they are
-    words ─→ phrases ─→ regions ─→ columns ─→ rows, spans and headers ─→ fragments
-
-The networks see the rules and shading of every grid that is not closed, as evidence.
+A closed grid that stands alone is taken as it is. The networks read all other text, and their
+tables take the place of the grids that showed only a part.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import TypeVar
 
 import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel
-from tablemill.engine.limits import MAX_GRID_SLOTS
 from tablemill.engine.pdf.page import Page
-from tablemill.engine.pdf.tables.closed import is_closed, is_touched
-from tablemill.engine.pdf.tables.columns import find_columns
-from tablemill.engine.pdf.tables.drawing import NONE, Drawing, drawing_of
-from tablemill.engine.pdf.tables.fragment import Fragment, outside, read_fragment
-from tablemill.engine.pdf.tables.phrase_features import phrase_graph
-from tablemill.engine.pdf.tables.phrases import find_phrases
-from tablemill.engine.pdf.tables.regions import IN_TABLE, add_tail, find_regions
-from tablemill.engine.pdf.tables.slot_features import slot_graph
-from tablemill.engine.pdf.tables.slots import lay_out
-from tablemill.engine.pdf.tables.structure import build_grid, own_phrases
+from tablemill.engine.pdf.tables.closed import has_open_side, is_closed, is_touched
+from tablemill.engine.pdf.tables.contents import own_pieces
+from tablemill.engine.pdf.tables.drawing import Drawing, drawing_of
+from tablemill.engine.pdf.tables.fragment import Fragment, outside
+from tablemill.engine.pdf.tables.reading import Candidate, JudgedPage, Networks, judge, read_region
 from tablemill.engine.pdf.tables.typed_marks import without_typed_marks
-from tablemill.engine.pdf.text.lines import find_lines
+from tablemill.engine.pdf.text.lines import NO_OWNER, find_lines
 from tablemill.engine.pdf.text.pieces import find_pieces
-from tablemill.models.runtime import Graph, shipped_network
 
-MAX_PHRASES = 10_000  # on a page; more is a map or a drawing
-MIN_COVER = 0.9  # of a closed grid's text, that a region must hold to take its place
-MIN_GRID_CHANCE = 0.1  # that a grid which may be a chart is a table
+Thing = TypeVar("Thing")
+
+MIN_COVER = 0.9  # of a grid's phrases, that a region must hold to extend it
+MIN_GAIN = 1.1  # the networks' filled cells over a framed grid's, for them to replace it
+MAX_FUSED = 0.05  # share of a framed grid's cells that they may put together
+MIN_GRID_PROBABILITY = 0.1  # that a grid which may be a chart is a table
 MIN_CHART_LABELS = 8
 
 # In ems.
@@ -42,28 +35,6 @@ MAX_LABEL = 2.6  # width of a bullet or a clause number
 MAX_ROW_HEIGHT = 25.0
 
 
-class Networks(NamedTuple):
-    regions: Callable[[Graph], Array]
-    cells: Callable[[Graph], Array]
-
-
-def shipped_networks() -> Networks:
-    return Networks(*(shipped_network(f"tables/{name}") for name in Networks._fields))
-
-
-class JudgedPage(NamedTuple):
-    """A page's phrases, with the region model's answers."""
-
-    page: Page  # without its typed marks
-    pieces: Array
-    order: Array
-    drawing: Drawing
-    phrases: Array
-    texts: Array
-    neighbours: Array
-    odds: Array
-
-
 def complete_tables(
     page: Page, pieces: Array, drawing: Drawing, ruled: list[Fragment], networks: Networks
 ) -> list[Fragment]:
@@ -71,12 +42,10 @@ def complete_tables(
     closed = [part for part in ruled if is_closed(part, pieces)]
     lines, order = find_lines(page.glyphs, pieces, outside(pieces, closed))
     settled = [part for part in closed if not is_touched(part, ruled, pieces, lines, order)]
-    doubtful = [
-        part
-        for part in without(ruled, settled)
-        if len(part.grid.cells) > 1 and len(part.text.lines)
-    ]
-    if not (doubtful or may_hold_table(pieces, lines, order)):
+    doubtful = [part for part in without(ruled, settled) if len(part.text.lines)]
+    if all(len(part.grid.cells) == 1 for part in doubtful) and not may_hold_table(
+        pieces, lines, order
+    ):
         return ruled
     plain = without_typed_marks(page)
     if plain is not page:
@@ -84,90 +53,73 @@ def complete_tables(
     judged = judge(plain, pieces, outside(pieces, settled, with_turned=True), drawing, networks)
     if not judged:
         return ruled
-    regions = find_regions(judged.phrases, judged.neighbours, judged.odds)
-    add_tail(regions, judged.phrases, judged.odds)
-    insides = [phrases_in(part, judged.phrases) for part in ruled]
-    found, is_replaced = [], np.zeros(len(ruled), bool)
-    for head in np.unique(regions[regions != NONE]):
-        is_member = regions == head
-        for part, is_inside in zip(ruled, insides, strict=True):
-            if has(closed, part) and not extends(is_member, is_inside):
-                is_member = is_member & ~is_inside
-        fragment = read_region(judged, np.flatnonzero(is_member), networks)
-        if fragment and not any(cuts(fragment, part) for part in settled):
-            found.append(fragment)
-            is_replaced |= [(is_member & is_inside).any() for is_inside in insides] or is_replaced
-    return [
+    found = read_regions(judged, without(closed, settled), networks)
+    written = [part for part in settled if len(part.text.lines)]
+    found = [one for one in found if not any(overlaps(one.fragment, part) for part in written)]
+    dropped = [
         part
-        for part, is_inside, is_gone in zip(ruled, insides, is_replaced, strict=True)
-        if has(settled, part) or not (is_gone or is_drawing(part, judged.odds[is_inside, IN_TABLE]))
-    ] + found
+        for part in without(ruled, doubtful + written)
+        if any(overlaps(part, one.fragment) for one in found)
+    ]
+    for part in doubtful:
+        cells = judged.of_phrases(own_pieces(part.grid, pieces))
+        rivals = [one for one in found if (one.owners[cells != NO_OWNER] != NO_OWNER).any()]
+        if is_outdone(part, cells, rivals) if rivals else is_drawing(part, cells, judged):
+            dropped.append(part)
+        else:
+            found = without(found, rivals)
+    return without(ruled, dropped) + [one.fragment for one in found]
 
 
-def judge(
-    page: Page, pieces: Array, owners: Array, drawing: Drawing, networks: Networks
-) -> JudgedPage | None:
-    """Ask the region model about the pieces that have an owner."""
-    lines, order = find_lines(page.glyphs, pieces, owners)
-    phrases = find_phrases(page.glyphs, pieces, lines, order, drawing)
-    if not 0 < len(phrases) <= MAX_PHRASES:
-        return None
-    graph, texts = phrase_graph(phrases, page.glyphs, drawing)
-    return JudgedPage(
-        page, pieces, order, drawing, phrases, texts, graph.neighbours, networks.regions(graph)
-    )
+def read_regions(judged: JudgedPage, closed: list[Fragment], networks: Networks) -> list[Candidate]:
+    """A region that holds no more than a closed grid's text, or only some of it, leaves it alone."""
+    insides = [
+        judged.of_phrases(own_pieces(part.grid, judged.pieces)) != NO_OWNER for part in closed
+    ]
+    found = []
+    for is_member in judged.regions():
+        for is_inside in insides:
+            n_shared = np.count_nonzero(is_member & is_inside)
+            if n_shared < MIN_COVER * np.count_nonzero(is_inside) or not has_more(
+                is_member, is_inside
+            ):
+                is_member &= ~is_inside
+        found.append(read_region(judged, np.flatnonzero(is_member), networks))
+    return [one for one in found if one]
 
 
-def read_region(
-    judged: JudgedPage, members: Array, networks: Networks, min_columns: int = 2
-) -> Fragment | None:
-    page, pieces, order, drawing, phrases, texts, neighbours, odds = judged
-    if len(members) < min_columns:
-        return None
-    xs = find_columns(phrases, members, neighbours, odds, drawing.down)
-    if len(xs) <= min_columns:
-        return None
-    slots = lay_out(phrases, members, xs, drawing)
-    if slots.first.size > MAX_GRID_SLOTS:
-        raise OverflowError("a table has over a million cells")
-    answers = networks.cells(slot_graph(slots, texts, drawing)).reshape(*slots.first.shape, -1)
-    grid, tops, header_rows, log_chance = build_grid(slots, answers, drawing)
-    owners = own_phrases(grid, tops, slots, order, pieces)
-    chance = mean_chance(odds[members, IN_TABLE])
-    return read_fragment(grid, page, pieces, drawing, owners, header_rows)._replace(
-        turn=0, is_ruled=False, is_table=chance, is_right=chance * np.exp(log_chance)
-    )
+def has_more(is_member: Array, is_inside: Array) -> bool:
+    """One phrase beside a grid is a title or a unit, and makes it no larger."""
+    return bool(np.count_nonzero(is_member & ~is_inside) > 1)
 
 
-def phrases_in(part: Fragment, phrases: Array) -> Array:
-    left, top, right, bottom = part.box
-    x, y = (phrases["x0"] + phrases["x1"]) / 2, phrases["y"]
-    return np.asarray((left < x) & (x <= right) & (top < y) & (y <= bottom))
+def is_outdone(part: Fragment, cells: Array, rivals: list[Candidate]) -> bool:
+    """Whether the networks' tables take a grid's place. `cells` has each phrase's cell in it.
+
+    Inside a grid that is framed all round, they must part its cells further, and cut none short.
+    """
+    is_inside = cells != NO_OWNER
+    is_taken = np.any([one.owners != NO_OWNER for one in rivals], axis=0)
+    if len(part.grid.xs) == 2 or has_open_side(part.grid) or has_more(is_taken, is_inside):
+        return True
+    pairs = {
+        (cell, (number, owner))
+        for number, one in enumerate(rivals)
+        for cell, owner in zip(cells.tolist(), one.owners.tolist(), strict=True)
+        if NO_OWNER not in (cell, owner)
+    }
+    ruled, found = map(set, zip(*pairs, strict=True))
+    cuts_short = is_taken[is_inside].mean() < MIN_COVER and not ruled.isdisjoint(cells[~is_taken])
+    fuses = len(pairs) - len(found) > MAX_FUSED * len(found)
+    return len(found) > MIN_GAIN * len(ruled) and not (fuses or cuts_short)
 
 
-def extends(is_member: Array, is_inside: Array) -> bool:
-    """Whether a region holds a closed grid's text, and more."""
-    n_shared = np.count_nonzero(is_member & is_inside)
-    return bool(
-        n_shared >= MIN_COVER * np.count_nonzero(is_inside)
-        and np.count_nonzero(is_member) > n_shared + 1
-    )
-
-
-def cuts(found: Fragment, part: Fragment) -> bool:
-    """Whether a region was drawn around a closed grid's text, which it was not shown."""
-    return len(part.text.lines) > 0 and overlaps(found, part)
-
-
-def is_drawing(part: Fragment, odds: Array) -> bool:
+def is_drawing(part: Fragment, cells: Array, judged: JudgedPage) -> bool:
     """Whether a grid with blanks, or with shapes across it, is a chart's or a diagram's."""
-    is_full = len(np.unique(part.text.lines["owner"])) >= len(part.grid.cells)
-    may_be = part.n_strays or not (is_full or len(odds) < MIN_CHART_LABELS)
-    return bool(may_be and len(odds) and mean_chance(odds) < MIN_GRID_CHANCE)
-
-
-def mean_chance(odds: Array) -> float:
-    return float(np.mean(1 / (1 + np.exp(-odds))))
+    labels = np.flatnonzero(cells != NO_OWNER)
+    has_blanks = len(labels) >= MIN_CHART_LABELS and len(set(cells[labels])) < len(part.grid.cells)
+    may_be = len(labels) > 0 and (part.n_strays > 0 or has_blanks)
+    return may_be and judged.table_probability(labels) < MIN_GRID_PROBABILITY
 
 
 def overlaps(a: Fragment, b: Fragment) -> bool:
@@ -175,12 +127,9 @@ def overlaps(a: Fragment, b: Fragment) -> bool:
     return min(ax1, bx1) - max(ax0, bx0) > 4 and min(ay1, by1) - max(ay0, by0) > 4
 
 
-def has(parts: list[Fragment], part: Fragment) -> bool:
-    return any(other is part for other in parts)
-
-
-def without(parts: list[Fragment], others: list[Fragment]) -> list[Fragment]:
-    return [part for part in parts if not has(others, part)]
+def without(things: list[Thing], others: list[Thing]) -> list[Thing]:
+    unwanted = set(map(id, others))
+    return [thing for thing in things if id(thing) not in unwanted]
 
 
 @kernel

@@ -12,6 +12,7 @@ from tablemill.engine.pdf.tables.characters import (
     CAPTION,
     CLASS_NAMES,
     COLON,
+    DASH,
     DIGIT,
     IDEOGRAPH,
     LOWER,
@@ -76,7 +77,7 @@ def find_phrases(
             word = phrases[n]
             k = read_word(word, glyphs, pieces, order, k, line.stop)
             if word.start > line.start and is_space(
-                phrases[n - 1], word, draws_spaces, drawing.down
+                phrases[n - 1], word, glyphs, draws_spaces, drawing.down
             ):
                 absorb(phrases[n - 1], word)
                 phrases[n - 1].n_words += 1
@@ -134,7 +135,7 @@ def read_word(word: Record, glyphs: Array, pieces: Array, order: Array, k: int, 
 
 
 @kernel
-def is_space(phrase: Record, word: Record, draws_spaces: bool, walls: Array) -> bool:
+def is_space(phrase: Record, word: Record, glyphs: Array, draws_spaces: bool, walls: Array) -> bool:
     """Whether the gap before a word is surely no more than a space. The models judge the others."""
     gap = (word.x0 - phrase.x1) / max(phrase.size, word.size)
     if gap > (MAX_SPACE if phrase.is_spaced else MAX_UNDRAWN_SPACE):
@@ -143,21 +144,32 @@ def is_space(phrase: Record, word: Record, draws_spaces: bool, walls: Array) -> 
         return False
     if rule_between(walls, phrase.x1 - 0.5, word.x0 + 0.5, word.y - MIDLINE * word.size) != NONE:
         return False
-    if (
-        is_figure(word)
-        and phrase.closing != UPPER
-        and phrase.closing != LOWER
-        and is_figure(phrase)
-    ):
+    if is_figure(word) and is_figure(phrase) and phrase.closing not in (UPPER, LOWER):
         is_group = phrase.closing == word.opening == DIGIT and word.n_digits >= 3
         is_sign = not (phrase.n_digits and word.n_digits)
-        return (
-            gap < MAX_THOUSANDS_SPACE
-            and (is_group or is_sign)
-            and bool(phrase.is_spaced or not draws_spaces)
-        )
+        if phrase.is_spaced and glyphs[phrase.last].layer == glyphs[word.drawn].layer:
+            return (is_sign and word.opening != DASH) or is_thousands(phrase, word, glyphs)
+        is_narrow = gap < MAX_THOUSANDS_SPACE and (phrase.is_spaced or not draws_spaces)
+        return bool(is_narrow and (is_group or is_sign))
     is_chinese = IDEOGRAPH in (phrase.closing, word.opening)
     return bool(phrase.is_spaced or not draws_spaces or (is_chinese and gap < 0.3))
+
+
+@kernel
+def is_thousands(phrase: Record, word: Record, glyphs: Array) -> bool:
+    """Whether a space parts one to three digits from exactly three, as in 10 662,91."""
+    n_before = n_after = 0
+    while n_before < phrase.last - phrase.drawn + 1 and is_digit(glyphs[phrase.last - n_before]):
+        n_before += 1
+    while n_after < word.n_chars and is_digit(glyphs[word.drawn + n_after]):
+        n_after += 1
+    mark = glyphs[max(phrase.last - n_before, phrase.drawn)].code
+    return 1 <= n_before <= 3 and n_after == 3 and mark != ord(",") and mark != ord(".")
+
+
+@kernel
+def is_digit(glyph: Record) -> bool:
+    return bool(ord("0") <= glyph.code <= ord("9"))
 
 
 @kernel
@@ -230,5 +242,5 @@ def text_features(phrases: Array, glyphs: Array) -> Array:
 def ends_with_year(phrase: Record, glyphs: Array) -> bool:
     number = 0
     for glyph in glyphs[max(phrase.last - 4, phrase.drawn) : phrase.last + 1]:
-        number = 10 * number + glyph.code - ord("0") if ord("0") <= glyph.code <= ord("9") else 0
+        number = 10 * number + glyph.code - ord("0") if is_digit(glyph) else 0
     return 1950 <= number < 2100

@@ -30,13 +30,13 @@ def mark_kind(code: int) -> int:
         return DOTS
     if code in (0x21, 0x7C, 0xA6, 0x2502, 0x2503, 0x2551):
         return BAR
-    return DASHES if code in (0x2D, 0x3D, 0x5F, STAR, HASH) or is_junction(code) else 0
+    return DASHES if code in (0x2D, 0x3D, 0x5F) or is_junction(code) else 0
 
 
 @kernel
 def is_junction(code: int) -> bool:
-    """A plus sign or a box-drawing character, which may stand anywhere in a typed rule."""
-    return code == 0x2B or 0x2500 <= code <= 0x256C
+    """A plus sign, a star or a box-drawing character, which may stand anywhere in a typed rule."""
+    return code in (0x2B, STAR, HASH) or 0x2500 <= code <= 0x256C
 
 
 @kernel
@@ -54,7 +54,9 @@ def find_runs(glyphs: Array) -> Array:
         if count >= (MIN_DOTS if kind == DOTS else MIN_DASHES):
             runs[n, 0], runs[n, 1] = first, last
             n += 1
-        elif (kind == BAR or (glyphs[first].code in (STAR, HASH) and count == 1)) and n_bars < MAX_BARS:
+        elif (
+            kind == BAR or (glyphs[first].code in (STAR, HASH) and count == 1)
+        ) and n_bars < MAX_BARS:
             bars[n_bars] = first
             n_bars += 1
         first = last + 1
