@@ -26,6 +26,14 @@ def reading_position(glyph: Record) -> tuple[float, float]:
 
 
 @kernel
+def is_letter(code: int) -> bool:
+    """Latin, Greek or Cyrillic."""
+    if code < 0xC0:
+        return ord("a") <= code | 0x20 <= ord("z")
+    return (code < 0x2B0 and code not in (ord("×"), ord("÷"))) or 0x386 <= code < 0x530
+
+
+@kernel
 def is_cjk(code: int) -> bool:
     """Of a script that is written without spaces between words, or its punctuation."""
     return 0x2E80 <= code < 0xA000 or 0xF900 <= code < 0xFB00 or 0xFE30 <= code < 0xFFF0

@@ -8,7 +8,7 @@ import numpy as np
 from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.page import SPACE
-from tablemill.engine.pdf.text.glyphs import centre, reading_position
+from tablemill.engine.pdf.text.glyphs import centre, is_letter, reading_position
 
 PIECE = record_type(
     [
@@ -29,6 +29,8 @@ PIECE = record_type(
 
 # In ems.
 MAX_KERNING = 0.12
+MAX_KERNING_AFTER_F = 0.07  # the hook of an f is measured with it, and reaches into a space
+MIN_LIGATURE = 0.36  # less is one letter's share of the width
 MAX_OVERLAP = 0.35
 SAME_BASELINE = 0.1
 OVERPRINT = 0.12  # offset of a second impression that imitates bold
@@ -48,11 +50,13 @@ def find_pieces(glyphs: Array) -> Array:
             continue
         x, y = centre(glyph)
         is_same_stroke = n and pieces[n - 1].stop == i and glyphs[i - 1].layer == glyph.layer
-        if is_same_stroke and (not glyph.advance or follows(pieces[n - 1], glyph, MAX_KERNING)):
+        kerning = MAX_KERNING_AFTER_F if glyphs[i - 1].code == ord("f") else MAX_KERNING
+        if is_same_stroke and (not glyph.advance or follows(pieces[n - 1], glyph, kerning)):
             piece = pieces[n - 1]
             first_x, first_y = centre(glyphs[piece.start])
             piece.x, piece.y = (first_x + x) / 2, (first_y + y) / 2
-            piece.stop, piece.right = i + 1, max(piece.right, left + glyph.advance)
+            advance = glyph.advance or ligature_width(glyphs, piece.start, i)
+            piece.stop, piece.right = i + 1, max(piece.right, left + advance)
             continue
         piece = pieces[n]
         piece.start, piece.stop, piece.x, piece.y = i, i + 1, x, y
@@ -61,6 +65,22 @@ def find_pieces(glyphs: Array) -> Array:
         piece.space_before = i > 0 and is_space_before(glyphs[i - 1], piece)
         n += 1
     return pieces[:n]
+
+
+@kernel
+def ligature_width(glyphs: Array, start: int, last: int) -> float:
+    """Measure the ligature that ends at `last`, whose later letters have no advance.
+
+    Where a file spells one out in /ActualText, PDFium shares its width among the letters.
+    """
+    first = last
+    while first > start and not glyphs[first].advance:
+        first -= 1
+    head, tail = glyphs[first], glyphs[last]
+    if head.x != tail.x or head.y != tail.y or not is_letter(tail.code):
+        return 0.0
+    is_share = head.advance < MIN_LIGATURE * head.size
+    return float(head.advance * (last - first + 1 if is_share else 1))
 
 
 @kernel

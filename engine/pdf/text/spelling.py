@@ -5,7 +5,8 @@ import numpy as np
 from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.page import ASCENT, BOX, DESCENT, SPACE
-from tablemill.engine.pdf.text.glyphs import COSINES, SINES, is_cjk
+from tablemill.engine.pdf.text.glyphs import COSINES, SINES, is_cjk, is_letter, reading_position
+from tablemill.engine.pdf.text.pieces import MAX_KERNING_AFTER_F
 from tablemill.engine.style import LOWERED, RAISED, SIZE_SHIFT
 
 # A line's box is measured from the corner of its frame (a cell or the page), turned upright.
@@ -33,6 +34,8 @@ PARTS_PER_FRAME = 2  # a diagonal splits a cell in two, so an owner is 2 * frame
 
 # In ems.
 WORD_GAP = 0.15
+NARROW_WORD_GAP = 0.1  # a space that is kerned, or that an italic letter leans into
+TIGHT_GAP = 0.03  # between letters that are not spread out
 CJK_GAP = 0.9  # less is the spacing that typesetters add around Latin text, or to fill a line
 DRAWN_SPACE_GAP = 0.04  # a space that its neighbours overprint is not there
 MAX_MARK_SIZE = 0.87
@@ -115,7 +118,31 @@ def is_spaced(glyphs: Array, before: Record, after: Record) -> bool:
     if before.space_after or after.space_before:
         return bool(gap > DRAWN_SPACE_GAP or gap < -1)
     beside_cjk = is_cjk(glyphs[before.stop - 1].code) or is_cjk(glyphs[after.start].code)
+    if MAX_KERNING_AFTER_F < gap <= WORD_GAP and not beside_cjk:
+        return is_narrow_space(glyphs, before, after, gap)
     return bool(gap > (CJK_GAP if beside_cjk else WORD_GAP) or gap < -1)
+
+
+@kernel
+def is_narrow_space(glyphs: Array, before: Record, after: Record, gap: float) -> bool:
+    """Tell a narrow space between two words from the gaps in a word that is spread out."""
+    last, first = glyphs[before.stop - 1].code, glyphs[after.start].code
+    if last == ord("f"):
+        may_part = first not in CLINGS_BACK and first != ord("-")
+    else:
+        may_part = gap > NARROW_WORD_GAP and is_letter(last) and is_letter(first)
+    is_one_size = min(before.size, after.size) > MAX_MARK_SIZE * max(before.size, after.size)
+    is_tight = touches_next(glyphs, before.stop - 2) or touches_next(glyphs, after.start)
+    return bool(may_part and is_one_size and is_tight)
+
+
+@kernel
+def touches_next(glyphs: Array, index: int) -> bool:
+    if not 0 <= index < len(glyphs) - 1:
+        return False
+    glyph, following = glyphs[index], glyphs[index + 1]
+    step = reading_position(following)[0] - reading_position(glyph)[0]
+    return bool(0 <= step < glyph.advance + TIGHT_GAP * glyph.size)
 
 
 @kernel
@@ -137,9 +164,9 @@ def has_superscript_form(glyphs: Array, piece: Record) -> bool:
     """Digits, or one letter. The "nd" of "2nd" stays in letters that a search will find."""
     digits = letters = 0
     for glyph in glyphs[piece.start : piece.stop]:
-        is_letter = ord("a") <= glyph.code <= ord("z")
-        letters += is_letter
-        digits += not is_letter and superscript(glyph.code) != glyph.code
+        is_lower = ord("a") <= glyph.code <= ord("z")
+        letters += is_lower
+        digits += not is_lower and superscript(glyph.code) != glyph.code
     return digits > 0 or letters == 1
 
 

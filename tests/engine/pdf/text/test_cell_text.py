@@ -1,13 +1,13 @@
 """A cell's text is in reading order, once, and as a person would copy it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import pytest
 
 from tablemill.engine.style import FALLING_DIAGONAL, unpack_style
 from tablemill.engine.writers.table import CellRecord
 from tests.drawing import LEFT, TOP, Document, Pen, Shard
-from tests.drawing.pen import fitting
+from tests.drawing.pen import HEIGHT, SIZE, fitting
 
 X, BASELINE = LEFT + 4, TOP + 13  # where the first cell's text starts
 
@@ -74,6 +74,47 @@ def overprinted(pen: Pen) -> None:
 
 def test_overprinted_bold_is_read_once_and_keeps_its_double_letters() -> None:
     assert first_cell(overprinted).text == "Mill 1100"
+
+
+def set_apart(words: Sequence[str], gap: float, font: str, tracking: float = 0) -> Document:
+    """Words with `gap` ems between them, and no space character."""
+
+    def write(pen: Pen) -> None:
+        x = float(X)
+        pen.canvas.setFont(font, SIZE)
+        for word in words:
+            pen.canvas.drawString(x, HEIGHT - BASELINE, word, charSpace=tracking * SIZE)
+            x += pen.canvas.stringWidth(word) + (gap + tracking * (len(word) - 1)) * SIZE
+
+    return in_first_cell(write)
+
+
+SPACED = {
+    "Cost of sales": set_apart(["Cost", "of", "sales"], 0.18, "Times-Roman"),
+    "Rate of loss": set_apart(["Rate", "of", "loss"], 0.25, "Times-Italic"),
+    "TOTAL ASSETS": set_apart(["TOTAL", "ASSETS"], 0.13, "Times-Roman"),
+    "SUMMER": set_apart(["SUM", "MER"], 0.13, "Helvetica", tracking=0.11),
+    "offer": set_apart(["offer"], 0, "Helvetica", tracking=0.1),
+}
+
+
+@pytest.mark.parametrize("text", SPACED)
+def test_a_narrow_space_parts_words_unless_their_letters_are_spread_too(text: str) -> None:
+    assert first_cell(SPACED[text]).text == text
+
+
+@in_first_cell
+def spelled_out_ligature(pen: Pen) -> None:
+    """As Chromium prints one: a glyph of its own, with its letters in /ActualText."""
+    pen.text(X, BASELINE, "Cash ")
+    pen.canvas.addLiteral("/Span <</ActualText (fl)>> BDC")
+    pen.text(X + pen.canvas.stringWidth("Cash "), BASELINE, "x")  # as wide as the ligature
+    pen.canvas.addLiteral("EMC")
+    pen.text(X + pen.canvas.stringWidth("Cash fl"), BASELINE, "ow")
+
+
+def test_no_space_follows_a_ligature() -> None:
+    assert first_cell(spelled_out_ligature).text == "Cash flow"
 
 
 upward = in_first_cell(lambda pen: pen.turned_text(X + 20, TOP + 50, "Region", 90))
