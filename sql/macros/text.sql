@@ -34,9 +34,12 @@ create macro one_line(text) as if(
 -- The classes of characters, as the line break model knows them.
 create macro ideograph() as 1;
 create macro digit() as 2;
+create macro is_cased(class) as class in (3, 4);
+create macro is_letter(class) as class in (1, 3, 4);
 create macro character_class(letter) as case
     when unicode(letter) between 13312 and 40959 then ideograph()
     when letter between '0' and '9' then digit()
+    when letter between 'a' and 'z' then 3 -- spares most letters the slower tests below
     when letter <> upper(letter) then 3 -- lower case
     when letter <> lower(letter) then 4 -- upper case
     when letter in ('-', '‐', '–') then 5
@@ -51,6 +54,8 @@ create macro character_class(letter) as case
     else 14
 end;
 
+create macro opens_with_bullet(text) as regexp_matches(text, '^[•▪●◆\x{F0A7}\x{F0B7}]');
+
 -- Starts with a bullet or a list label.
 create macro opens_item(text) as regexp_matches(
     text,
@@ -59,6 +64,17 @@ create macro opens_item(text) as regexp_matches(
     || '|(\d{1,2}|[一二三四五六七八九十]{1,2})[、．]|\d{1,2}(\.\d{1,2})*\.(\D|$)|[a-zA-Z]\.[ \p{Han}]'
     || '|\d{1,2}(\.\d{1,2})+ ?[^\d\s%万亿元分米倍])'
 );
+
+-- The last word is a web or mail address, or a stretch of one.
+create macro ends_in_address(text) as if(
+    contains(text, '/') or contains(text, '@') or contains(text, 'www.'),
+    regexp_matches(text, '(://|www\.|\w@\w|[a-z]/[\w.-]+[/?])[^ ]*$'),
+    false
+);
+
+-- A figure without the gap after its currency sign, which statements set at the column's left.
+create macro close_currency(text) as
+    regexp_replace(text, '^([$€£¥]) ', '\1');
 
 create macro is_russian_adjective(word) as
     regexp_matches(word, '.{4}([ыи][йехм]|[оа][йяем]|[ыи]ми|[ое]го|[ое]му|ую)$');

@@ -1,18 +1,22 @@
 -- The end of a printed line and the start of the next, in one cell or across a page break.
--- Every column after the first five is a feature of the line break model. Lengths are in ems.
+-- Every column after the first five is evidence for the model or the rules. Lengths are in ems.
 with document_spacing as (
-    -- Word prints a space after each paragraph; LibreOffice prints one only where a line wraps.
-    select doc_id, avg(space_after::integer) as ends_spaced
+    -- Word prints a space after each paragraph; LibreOffice prints one only where a line wraps;
+    -- browsers and TeX print none, so there a missing space says nothing.
+    select
+        doc_id,
+        avg(if(line = n_lines - 1, space_after::integer, null)) as ends_spaced,
+        avg(if(line < n_lines - 1, space_after::integer, null)) > 0.02 or ends_spaced > 0.3
+            as marks_wraps
     from cell_lines
     join printed_cells using (doc_id, cell_id)
-    where line = n_lines - 1
     group by doc_id
 ),
 
 -- Padding is the least room that any text leaves in the fragment, and at most 8 points.
 cells as (
     select
-        doc_id, cell_id, n_lines, room_left, room_right, off_centre,
+        doc_id, cell_id, n_lines, room_left, room_right, off_centre, is_ruled,
         least(min(least(room_left, room_right + 1)) over fragment, 8) as padding,
         max(widest_line) over own_column as column_width,
         -- Without rules, a cell reaches into the gaps between columns, where no text could go.
@@ -26,16 +30,24 @@ cells as (
         own_column as (partition by doc_id, fragment_id, col, col_span)
 ),
 
+-- Only what is needed of each line, since the windows below sort all of it.
+lines as not materialized (
+    select
+        doc_id, cell_id, line, side, angle, text, x0, y0, x1, y1, frame_width, first_word,
+        widest_gap, space_before, space_after, style, runs[-1].style as last_style
+    from cell_lines
+),
+
 pairs as (
     select this, next, false as crosses_page
-    from cell_lines as this
-    join cell_lines as next
+    from lines as this
+    join (from lines where line > 0) as next
         on next.doc_id = this.doc_id and next.cell_id = this.cell_id and next.line = this.line + 1
     union all
     select this, next, true
     from facing_cells
-    join cell_lines as this using (doc_id, cell_id, line)
-    join cell_lines as next
+    join lines as this using (doc_id, cell_id, line)
+    join lines as next
         on next.doc_id = facing_cells.doc_id and next.cell_id = down_cell.cell_id and next.line = 0
 ),
 
@@ -53,6 +65,9 @@ measured as (
         this.x1 - this.x0 as width,
         this.frame_width - right_gutter as right_end,
         right_end - left_gutter - 2 * greatest(padding, 0) as full_width,
+        -- A hanging indent takes its room from every line of a list item.
+        if(abs(next.x0 - this.x0) < 0.5, this.x0 - room_left, 0) as hanging,
+        ends_in_address(text_before) as opens_address,
         if(crosses_page, null, next.y0 - this.y1) as gap
     from pairs
     join cells on cells.doc_id = this.doc_id and cells.cell_id = this.cell_id
@@ -73,6 +88,9 @@ select
     (right_end - this.x1 - padding) / em as room_on_right,
     (full_width - width) / em as room_in_cell,
     (full_width - width - first_letter) / em as spare_for_letter,
+    (full_width - hanging - width - first_letter) / em as spare_when_indented,
+    (this.frame_width - 2 * greatest(padding, 0) - width) / em as room_with_gutters,
+    is_ruled,
     (full_width - width - next.x1 + next.x0) / em as spare_for_line,
     full_width / em as cell_width,
     next.first_word / em as first_word,
@@ -83,17 +101,26 @@ select
     off_centre / em as off_centre,
     abs(this.x1 - next.x1) / em as right_step,
     this.widest_gap / em as widest_gap,
-    (gap - min(gap) over (partition by this.doc_id, this.cell_id)) / em as extra_gap,
+    (gap - min(gap) over own_cell) / em as extra_gap,
     (gap - quantile_disc(gap, 0.3) over same_size) / em as unusual_gap,
     gap / em as gap,
-    this.runs[-1].style <> next.style as style_changes,
+    this.last_style <> next.style as style_changes,
     this.side <> next.side or this.angle <> next.angle as is_parted,
     this.space_after,
     ends_spaced,
+    marks_wraps,
     next.space_before,
     -- The words.
     last_class,
     first_class,
+    if(first_class = ideograph(), false, regexp_matches(text_after, '^[^ ]*\w[/.=?_@]\w'))
+        as address_after,
+    -- The later lines of an address show less of it.
+    if(
+        max(opens_address) over own_cell and not contains(text_before, ' '),
+        opens_address or address_after or regexp_matches(text_before, '\w[/.=?]\w'),
+        opens_address
+    ) as address_before,
     length(text_before) as length_before,
     length(text_after) as length_after,
     length(text_before) - length(replace(text_before, ' ', '')) as spaces_before,
@@ -103,7 +130,9 @@ select
     regexp_matches(text_after, '^[^(（《“«【]*[)）》”»】]') as closes_bracket,
     regexp_matches(text_after, '^[^，。,.；;]{1,12}[:：]') as label_after,
     this.line + 2 = n_lines as ends_cell,
-    is_figure(text_before) as figure_before,
-    is_figure(text_after) as figure_after
+    if(is_letter(last_class), false, is_figure(close_currency(text_before))) as figure_before,
+    if(is_letter(first_class), false, is_figure(close_currency(text_after))) as figure_after
 from measured
-window same_size as (partition by this.doc_id, fragment_of(this.cell_id), em)
+window
+    own_cell as (partition by this.doc_id, this.cell_id),
+    same_size as (partition by this.doc_id, fragment_of(this.cell_id), em)

@@ -13,20 +13,49 @@ judged as (
     select
         *,
         spare_in_cell < 1 as is_full,
+        if(figure_before, close_currency(text_before), '') as bare_before,
         -- Halves of which one is no number alone, and which make a number together.
         if(
             figure_before and is_full,
-            is_well_formed(text_before || text_after)
-            and not (is_well_formed(text_before) and is_well_formed(text_after))
+            is_well_formed(bare_before || text_after)
+            and not (is_well_formed(bare_before) and is_well_formed(text_after))
             and not regexp_matches(text_before, '^\d+[,.]$'),
             false
         ) as splits_figure,
+        -- Without rules, a column's widest figure always seems to fill it. Only a word processor
+        -- cuts one there, and what it moves down is the last digits of a long figure.
+        is_ruled or marks_wraps and room_with_gutters < 2 and length_before >= 7
+            and length_after <= 2 as may_cut_figure,
         -- Otherwise a figure is broken only where not even its next digit would have fitted.
-        last_class = digit() and first_class = digit() and not splits_figure
-        and (spare_for_letter > 0.3 or space_after) as parts_figures,
+        -- It then has its line to itself, and the rest is no longer than that line.
+        if(
+            first_class = digit() and not splits_figure
+            and regexp_matches(right(text_before, 2), '\d[,.]?$'),
+            spare_for_letter > 0.3 or space_after or if(
+                figure_before,
+                not may_cut_figure or figure_after and (
+                    length_after > length(bare_before)
+                    -- 8,046 over 123 is no number with six decimals.
+                    or regexp_matches(text_before || text_after, '[.,]\d{4}')
+                ),
+                regexp_matches(text_before, '[\s\p{Han}][-−+(¥$€£]*[\d,.]+$')
+            ),
+            false
+        ) as parts_figures,
+        -- An address goes on wherever its line was cut, but words may follow its end.
+        address_before and spaces_before = 0 and not space_after and not item_after
+        and not contains(text_after, '://') and (
+            spare_when_indented < 0.6 and (address_after or not contains(text_after, ' '))
+            or spare_in_cell < 0 and address_after and right(text_before, 1) in ('/', '-', '?')
+        ) as splits_address,
+        -- The item's first word was too long to stand beside it.
+        text_before in ('-', '–', '—', '•') and is_cased(first_class) and indent_step > 0.5
+        and spare_for_line < indent_step + 0.5 as is_lone_bullet,
         case
             when is_parted or lists_figures or item_before and item_after then 0
-            when splits_figure then 1
+            when item_after and (opens_with_bullet(text_after) or right(text_before, 1) = ':')
+                then 0
+            when splits_figure or splits_address or is_lone_bullet then 1
             -- A dash for a missing amount is no minus sign, unless the two could not share a line.
             when text_before in ('-', '−', '–', '—')
                 then (spare_for_line < 0 and regexp_matches(text_after, '^\d'))::integer
@@ -34,7 +63,7 @@ judged as (
             when figure_after and ends_cell and last_class = ideograph() then 0
             when figure_before and figure_after and (
                 parts_figures or regexp_matches(text_after, '^[-−+(]')
-                or not is_well_formed(text_before || text_after)
+                or not is_well_formed(bare_before || text_after)
             ) then 0
             -- A column too narrow for two digits.
             when figure_before and figure_after and length_before = 1
@@ -49,7 +78,7 @@ judged as (
         end as wrap,
         regexp_extract(text_before, '(\pL+)-$', 1) as stem,
         -- A word too long for its column fills a whole line, and is broken with no hyphen.
-        spaces_before = 0 and spare_for_letter < 0.3 and not space_after as may_be_cut,
+        spaces_before = 0 and spare_when_indented < 0.4 and not space_after as may_be_cut,
         if(stem = '' and may_be_cut, regexp_extract(text_before, '^\pL+$'), stem) as head,
         if(head = '', '', regexp_extract(text_after, '^\p{Ll}+')) as ending
     from line_breaks
@@ -85,7 +114,17 @@ select
         when unhyphenated.word is not null then ''
         when text_after[1] in ('ы', 'ь', 'ъ') then '' -- no word starts so
         when parts_figures then ' '
-        when splits_figure or figure_before and figure_after then ''
+        when splits_figure or splits_address or figure_before and figure_after then ''
+        when is_lone_bullet then ' '
+        when figure_before and regexp_matches(text_after, '^([$€£¥]|[A-Z]{3}$)') then ' '
+        -- A word is cut only where it has a line to itself.
+        when spaces_before > item_before::integer and is_cased(last_class) and is_cased(first_class)
+            and not address_before then ' '
+        -- Programs that print no space at a wrap do not cut words, however narrow the column.
+        when not marks_wraps and not address_before and regexp_matches(
+            right(text_before, 1) || left(text_after, 1),
+            '[\p{Ll}\p{Lu},;:)][\p{Ll}\p{Lu}(]|[,;]\d'
+        ) then ' '
         when spaced >= tight then ' '
         -- A word may fill its line exactly, and hardly any word is this long.
         when regexp_matches(text_before || text_after, '^[A-ZА-ЯЁ]?[a-zа-яё]{19}') then ' '

@@ -6,8 +6,11 @@ import sys
 
 import pytest
 
-from tests.drawing import Document, Shard
-from tests.drawing.pen import fitting
+from tablemill.jobs.stages.derive import derive
+from tablemill.jobs.stages.relations import to_arrow
+from tests.drawing import LEFT, Document, Pen, Shard
+from tests.drawing.pen import LEADING, PADDING, fitting
+from tests.drawing.shard import extract
 
 shard = Shard()
 
@@ -43,6 +46,11 @@ WRAPS = {
     "ZB2025-00417": printed("ZB2025-004\n17"),
     "2025-03-31": printed("2025-03-\n31"),
     "https://example.org/reports/2025": printed("https://example.org/re\nports/2025"),
+    "https://library.example/maps": printed("https://\nlibrary.examp\nle/maps"),
+    "Number of vans": printed("Number\nof vans"),
+    "Serial No.": printed("Serial\nNo."),
+    "QUILLFIELD ENERGY INC": printed("QUILLFIELD ENERGY\nINC"),
+    "$ 12,345,678.90": printed("$ 12,345,6\n78.90"),
 }
 BREAKS = {
     "内容\n部门": 80,
@@ -50,6 +58,7 @@ BREAKS = {
     "1. Sign the form\n2. Pay the fee": 0,
     "1、提供营业执照；\n2、提供资质证书。": 0,
     "North\nSouth\nEast": 120,
+    "Bring these to the desk:\n- a form": 0,
     "联系人：王明\n电话：12345": 120,
 }
 KEPT = {text: printed(text, width) for text, width in BREAKS.items()}
@@ -64,8 +73,14 @@ FIGURES = {
         "45%\n55%": [80, 0],
         "1,234\n(567)": [80, 0],
         "2025-01-31\n2025-02-28": [120, 0],
-        "Lot 12\n500 kg": [80, fitting("Lot 1250")],
-        "单价120\n300元": [fitting("单价12030")],
+        "Lot 12\n500 kg": [80, fitting("Lot 1250"), 0],
+        "单价120\n300元": [fitting("单价12030"), 0],
+        "$ 8,046\n123": [80, 0],
+        "$ 8,046\n$ 7,310": [80, 0],
+        "12.345\n100": [80, 0],
+        "1,200\n34": [80, 0],
+        "75\n1200": [80, 0],
+        "12,\n345": [80],
     }.items()
     for width in widths
 }
@@ -84,6 +99,29 @@ def test_the_authors_own_break_is_kept(text: str) -> None:
 @pytest.mark.parametrize(("lines", "width"), FIGURES)
 def test_two_figures_are_never_made_one(lines: str, width: float) -> None:
     assert mended(FIGURES[lines, width]).split() == lines.split()
+
+
+def test_the_widest_figure_of_an_unruled_column_is_not_taken_to_wrap() -> None:
+    stacks = ["120\n34", "1016536\n62", "12.5\n3"]
+
+    def draw(pen: Pen) -> None:
+        pen.table([["A", "B", "C"], stacks], top=300, widths=[*map(fitting, stacks)])
+
+    # Drawn with rules, or the finder would give each figure a row of its own.
+    relations = to_arrow([("0", extract(draw))])
+    fragments = relations["fragments"].drop_columns("is_ruled")
+    relations["fragments"] = fragments.append_column("is_ruled", [[False]])
+    assert derive(relations)["cells"]["text"].to_pylist()[3:] == stacks
+
+
+@shard.add
+def lone_bullet(pen: Pen) -> None:
+    pen.table([["Note", "A"], ["1", "-\n"]], top=300, widths=[150, fitting("Administration") + 12])
+    pen.text(LEFT + 150 + PADDING + 12, 300 + 19 + 2 * LEADING, "Administration")
+
+
+def test_a_bullet_stays_with_a_word_that_could_not_stand_beside_it() -> None:
+    assert mended(lone_bullet) == "- Administration"
 
 
 def test_raw_text_keeps_the_printed_lines() -> None:
