@@ -36,7 +36,9 @@ judged as (
                 not may_cut_figure or figure_after and (
                     length_after > length(bare_before)
                     -- 8,046 over 123 is no number with six decimals.
-                    or regexp_matches(text_before || text_after, '[.,]\d{4}')
+                    or regexp_matches(text_before, ',\d{3}$')
+                    or length_after >= 3 and contains(text_before, '.')
+                    or not marks_wraps and regexp_matches(text_before || text_after, '[.,]\d{4}')
                 ),
                 regexp_matches(text_before, '[\s\p{Han}][-−+(¥$€£]*[\d,.]+$')
             ),
