@@ -105,13 +105,15 @@ def test_the_widest_figure_of_an_unruled_column_is_not_taken_to_wrap() -> None:
     stacks = ["120\n34", "1016536\n62", "12.5\n3"]
 
     def draw(pen: Pen) -> None:
-        pen.table([["A", "B", "C"], stacks], top=300, widths=[*map(fitting, stacks)])
+        for place, lines in enumerate(stacks):
+            rows = [["Note", "A"], ["1", lines]]
+            pen.table(rows, top=200 + 150 * place, widths=[150, fitting(lines)])
 
     # Drawn with rules, or the finder would give each figure a row of its own.
     relations = to_arrow([("0", extract(draw))])
     fragments = relations["fragments"].drop_columns("is_ruled")
-    relations["fragments"] = fragments.append_column("is_ruled", [[False]])
-    assert derive(relations)["cells"]["text"].to_pylist()[3:] == stacks
+    relations["fragments"] = fragments.append_column("is_ruled", [[False] * len(stacks)])
+    assert derive(relations)["cells"]["text"].to_pylist()[3::4] == stacks
 
 
 @shard.add
