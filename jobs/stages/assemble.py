@@ -6,8 +6,8 @@ Both kinds end in `grid_tables` and `grid_cells`, so the interpret stage treats 
 STEPS = (
     # The tables of PDFs.
     "assemble/placed_cells",
-    "assemble/whole_tables",
     "assemble/overflow_lines",
+    "assemble/whole_tables",
     "assemble/whole_cells",
     "assemble/tiled_cells",
     "assemble/page_links",

@@ -2,6 +2,7 @@
 
 STEPS = (
     # Weigh the evidence for each candidate, and chain the parts that are joined.
+    "link/lines_between",
     "link/link_evidence",
     "link/links",
     "link/chained_parts",

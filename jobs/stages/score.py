@@ -23,10 +23,10 @@ STEPS_BEFORE_MODEL = (
     "score/text_extents",
     "score/parts",
     "score/body_lines",
-    "score/part_rows",
-    "score/part_headers",
     # The parts and the cells that face each other across a page break.
     "score/link_candidates",
+    "score/part_rows",
+    "score/part_headers",
     "score/repeated_headers",
     "score/matched_candidates",
     "score/facing_cells",

@@ -5,7 +5,7 @@ with placed as (
         doc_id, table_id, parts.page, x0, x1, is_ruled, continues,
         parts.page * 1e5::double + y0 as top,
         parts.page * 1e5::double + y1 as bottom,
-        parts.page = whole_tables.pages[-1] as is_last,
+        parts.page = max(parts.page) over (partition by table_id) as is_last,
         parts.turn = pages.turn as is_upright
     from parts
     join (select doc_id, fragment_id, chain_id, continues from chained_parts)

@@ -1,30 +1,65 @@
--- A line that ends a cell in a borderless table's last row, and is all of it on the next page.
--- The finder takes no single column for a table, so the line is found by its position.
-with last_cells as (
-    select
-        doc_id, cell_id, whole_id, page, n_lines, style, x0 + room_left as x0, x1
-    from (from placed_cells where col > 0 and adds_text) as cells
-    join whole_tables as own using (doc_id, chain_id)
-    semi join (from fragments where not is_ruled) using (doc_id, fragment_id)
-    join pages using (doc_id, page)
-    where row_end = n_rows and cells.page = own.pages[-1] and cells.y1 > 0.8 * height
+-- A line at a page break that the finder left out, and that goes on with a cell in the last row of
+-- a borderless part. The finder takes no single column for a table.
+with upper_parts as (
+    select doc_id, fragment_id, n_rows, y1
+    from parts
+    semi join (select doc_id, upper_id as fragment_id from lines_between where is_in_one_cell)
+        using (doc_id, fragment_id)
+    where not is_ruled
 ),
 
-overleaf as (
+last_cells as (
+    select doc_id, cell_id, fragment_id as upper_id, col, n_lines, style
+    from printed_cells
+    join upper_parts using (doc_id, fragment_id)
+    where row + row_span = n_rows and col_span = 1 and n_lines > 0
+),
+
+-- Lines are taken up to the first that does not fit. Extraction keeps four lines at each end of a
+-- stretch of text, so some may be missing after the fourth.
+fitted as (
     select
-        cells.* exclude (page, x0, x1),
-        text,
-        y0,
-        is_near(lines.x0, cells.x0) and lines.x1 < cells.x1 + edge_tolerance()
-        and lines.style = cells.style and y0 < 0.2 * height as fits
-    from last_cells as cells
-    join body_lines as lines on lines.doc_id = cells.doc_id and lines.page = cells.page + 1
-    join pages on pages.doc_id = lines.doc_id and pages.page = lines.page
+        lines.*,
+        cell_id,
+        n_lines,
+        is_joined,
+        font_size(lines.style) as em,
+        lines.y0 - lag(lines.y1) over on_page as gap,
+        is_in_one_cell and lines.style = cells.style
+        and coalesce(gap < em * if(row_number() over on_page = 5, 1.2, 3), true)
+        and not (is_overleaf and is_joined is true and n_repeated > 0) as fits,
+        lines.y0 < 0.2 * height as is_at_top,
+        greatest(max(lines.y1) filter (not is_overleaf) over whole, parts.y1) > 0.8 * height
+            as reaches_foot
+    from lines_between as lines
+    join (select doc_id, fragment_id as upper_id, y1 from upper_parts) as parts
+        using (doc_id, upper_id)
+    join pages using (doc_id, page)
+    left join last_cells as cells using (doc_id, upper_id, col)
+    left join (select doc_id, fragment_id, joined as is_joined, n_repeated from links)
+        using (doc_id, fragment_id)
+    where is_cell_text or is_lost_row or not is_footnote
+    window
+        whole as (partition by doc_id, upper_id),
+        on_page as (partition by doc_id, upper_id, page order by lines.y0, lines.x0)
+),
+
+taken as (
+    from fitted
+    qualify bool_and(fits is true) over (partition by doc_id, upper_id order by page, y0, x0)
 )
 
 select
-    doc_id, whole_id, cell_id, style, text,
-    (n_lines + row_number() over downward - 1)::integer as line
-from overleaf
-window downward as (partition by doc_id, cell_id order by y0)
-qualify bool_and(fits) over downward
+    doc_id, chain_id, whole_id, cell_id, taken.page, taken.y0, taken.style, text,
+    (taken.n_lines + row_number() over downward - 1)::integer as line,
+    -- A new paragraph is a list item, or follows the end of a clause and a wider gap.
+    if(
+        opens_item or gap > 0.45 * em and ends_clause(lag(text) over downward),
+        chr(10),
+        wrap_beside(text[1])
+    ) as opening
+from (select doc_id, cell_id, chain_id, whole_id from placed_cells where adds_text)
+join taken using (doc_id, cell_id)
+window downward as (partition by doc_id, cell_id order by taken.page, taken.y0)
+qualify is_joined
+    or reaches_foot and bool_or(is_overleaf and is_at_top) over (partition by doc_id, upper_id)

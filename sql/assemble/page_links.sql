@@ -20,4 +20,4 @@ left join part_tables as lower_table using (doc_id, fragment_id)
 left join part_tables as upper_table
     on upper_table.doc_id = links.doc_id and upper_table.fragment_id = up.fragment_id
 where upper_table.table_id is not null or lower_table.table_id is not null
-order by links.doc_id, from_page
+order by links.doc_id, from_page, down.position

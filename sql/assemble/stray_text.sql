@@ -25,6 +25,17 @@ group by doc_id, fragment_id, page, n_rows
 having count_if(is_figure(raw_text)) >= if(n_rows = 1, 1, 3)
 union all
 select
+    doc_id, table_id, lines.page,
+    'Text at a page break is in no cell: ' || arg_min(text, (y0, x0))[:80]
+from lines_between as lines
+join (select doc_id, fragment_id, chain_id from chained_parts where continues)
+    using (doc_id, fragment_id)
+join whole_tables using (doc_id, chain_id)
+anti join overflow_lines using (doc_id, page, y0)
+where is_cell_text or is_lost_row
+group by doc_id, table_id, lines.page
+union all
+select
     doc_id, table_id, page,
     'Figures just ' || if(place < 0, 'above', 'below') || ' the table: ' || text
 from nearby_lines

@@ -18,20 +18,28 @@ lines as (
         runs,
         lines.style,
         is_mixed,
-        cell_id < last_cell_id or line < n_lines - 1 as has_next,
+        line < n_lines - 1 or cell_id < last_cell_id and overflowing.doc_id is null as has_next,
         if(has_next, coalesce(separator, chr(10)), '') as ending,
-        if(has_next and drops_hyphen, lines.text[:-2], lines.text) || ending as mended
+        if(has_next and drops_hyphen, lines.text[:-2], lines.text) || ending
+            as mended
     from placed_cells as cells
     join composite_cells using (doc_id, whole_id)
     join cell_lines as lines using (doc_id, cell_id)
     left join line_joins using (doc_id, cell_id, line)
+    left join (select distinct doc_id, cell_id from overflow_lines) as overflowing
+        using (doc_id, cell_id)
     where adds_text
     union all by name
     select
-        *,
+        doc_id, whole_id, cell_id, line, text, style,
         [{length: length(text)::integer, style: style}] as runs,
-        if(character_class(text[1]) = ideograph(), '', ' ') || text as mended
+        opening || text || if(
+            cell_id < last_cell_id and line = max(line) over (partition by doc_id, cell_id),
+            if(ends_clause(text), chr(10), wrap_beside(text[-1])),
+            ''
+        ) as mended
     from overflow_lines
+    join composite_cells using (doc_id, whole_id)
 ),
 
 texts as (

@@ -1,7 +1,11 @@
 -- A table, numbered in reading order.
 with chains as (
-    select doc_id, chain_id, min(position) as position, list(page order by page) as pages
-    from chained_parts
+    select doc_id, chain_id, min(position) as position, list_sort(list(distinct page)) as pages
+    from (
+        select doc_id, chain_id, position, page from chained_parts
+        union all
+        select doc_id, chain_id, null, page from overflow_lines
+    )
     group by doc_id, chain_id
 ),
 

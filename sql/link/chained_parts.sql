@@ -53,4 +53,6 @@ select
     first(coalesce(drift, 0)) over (partition by doc_id, base order by position) as origin
 from chained
 left join header_repeats using (doc_id, fragment_id)
-qualify bool_or(stands_alone) over (partition by doc_id, chain_id)
+-- Parts that are each in doubt are a table, if rows follow a repeat of its header.
+qualify bool_or(stands_alone or header_rows > 0 and n_dropped > 0 and n_rows > n_dropped + 1)
+    over (partition by doc_id, chain_id)

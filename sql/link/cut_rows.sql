@@ -1,30 +1,49 @@
 -- A part whose first row is the rest of the row that ended the page before.
-with pairs as (
+with texts as (
     select
-        *,
+        joined_facing_cells.*,
+        -- A borderless part lacks the columns in which it has no text, perhaps the first.
+        if(is_unruled, coalesce(up_cell.col, down_cell.col), down_cell.col) = 0 as is_label,
+        is_unruled and down_cell is null or not down_has_text as is_blank_below,
         up_cell.raw_text as upper_text,
         down_cell.raw_text as lower_text,
         font_size(up_cell.style) as em,
         up_cell.row_span > 1 or down_cell.row_span > 1 as is_merged,
         up_has_text and down_has_text and not is_merged as both_have_text,
+        suffix(upper_text, '-') and upper(upper_text[-2]) <> lower(upper_text[-2]) as is_hyphenated,
+        opens_item(lower_text) as opens_item,
+        is_figure(lower_text) as is_figure
+    from joined_facing_cells
+    join (select doc_id, fragment_id, is_unruled from links) using (doc_id, fragment_id)
+),
+
+wrapped as (
+    select
+        *,
         -- Only a full line wraps; the model alone assumes that the two lines share a cell.
-        both_have_text and length(upper_text) > 3 and (
-            wrap >= 0.5 and (is_full or closes_bracket) and not opens_item(lower_text)
-            or regexp_matches(text_before, '[:：,，、]$')
-            and (up_cell.n_lines > 1 or opens_item(lower_text))
-        ) as wraps,
+        both_have_text and (is_hyphenated or length(upper_text) > 3 and (
+            wrap >= 0.5 and (is_full or closes_bracket) and not opens_item
+            or text_before[-1] in (':', '：', ',', '，', '、')
+            and (up_cell.n_lines > 1 or opens_item)
+        )) as wraps,
+        -- No figure is joined to another, or to a heading, unless it ends a range or a code.
+        is_figure and not is_hyphenated and not regexp_matches(upper_text, '\d%?[-~～]$')
+            as is_figure_below
+    from texts
+),
+
+pairs as (
+    select
+        *,
         both_have_text and not wraps and up_cell.n_lines = 1 and not is_full as is_complete,
-        -- Text set at the top of its cell, with two lines' room to spare, did not run out of room.
-        up_cell.room_below > greatest(2.6 * em + 4, up_cell.room_above + 6) as ends_early,
-        -- No figure is joined to another, or to a heading, unless it ends a range.
-        is_figure(lower_text) and not regexp_matches(upper_text, '\d%?[-~～]$') as is_figure_below,
-        up_cell.n_lines = 1 and is_numeric(upper_text) and is_numeric(lower_text)
-        or up_cell.n_lines <= 3 and is_figure_below as is_new_figure,
         both_have_text and (
-            ends_early or is_new_figure
+            -- Text set at the top of its cell, with two lines to spare, did not run out of room.
+            up_cell.room_below > greatest(2.6 * em + 4, up_cell.room_above + 6)
+            or up_cell.n_lines = 1 and is_numeric(upper_text) and is_numeric(lower_text)
+            or up_cell.n_lines <= 3 and is_figure_below
             or same_shape(without_spaces(upper_text), without_spaces(lower_text))
         ) as starts_new_row
-    from joined_facing_cells
+    from wrapped
 ),
 
 counted as (
@@ -35,17 +54,22 @@ counted as (
         count_if(wraps) as n_wrapping,
         count_if(both_have_text and not wraps) as n_breaking,
         count_if(is_complete) as n_complete,
-        count_if(up_has_text and not down_has_text and not is_merged) as n_upper_only,
+        count_if(up_has_text and is_blank_below and not is_merged) as n_upper_only,
         count_if(not up_has_text and down_has_text and not is_merged) as n_lower_only,
         count_if(down_has_text) as n_lower_texts,
         count(down_cell) as n_cells,
-        bool_or(down_cell.col = 0 and not down_has_text and down_cell.row_span = 1
+        bool_or(is_label and is_blank_below and coalesce(down_cell.row_span, 1) = 1
             and coalesce(up_cell.row_span, 1) = 1) as lacks_label,
         -- A short label in the first column that does not wrap is followed by another.
-        bool_or(down_cell.col = 0 and both_have_text and not wraps and length(upper_text) > 1)
-        and max(up_cell.n_lines) filter (down_cell.col = 0) <= if(n_wrapping = 0, 3, 1)
+        bool_or(is_label and both_have_text and not wraps and length(upper_text) > 1)
+        and max(up_cell.n_lines) filter (is_label) <= if(n_wrapping = 0, 3, 1)
             as has_new_label,
         bool_or(down_has_text and is_figure_below) as has_figure,
+        bool_or(not is_label and is_figure(upper_text)) as has_upper_figure,
+        bool_or(is_label and down_has_text and (
+            lower_text[1] = upper(lower_text[1]) or suffix(upper_text, ':')
+        )) as may_have_new_label,
+        count_if(down_has_text and lower_text[1] <> lower(lower_text[1])) as n_capitals,
         max(up_cell.row) as upper_row,
         coalesce(max(up_cell.n_lines) filter (both_have_text), 0) as n_lines,
         max(up_cell.y1 - up_cell.y0) filter (not is_merged) as upper_height,
@@ -66,7 +90,14 @@ placed as (
     join links using (doc_id, fragment_id)
     join chained_parts as upper_part
         on upper_part.doc_id = links.doc_id and upper_part.fragment_id = up.fragment_id
-    where n_new_cells = 0 and has_new_label is not true
+    where n_new_cells = 0 and has_new_label is not true and not has_lost_row and not opens_alike
+        -- Without rules any line may look full. So figures overleaf start a row, unless its label
+        -- runs on to them. So does a label that follows the last lines of the row before, or stands
+        -- with capitals in every column.
+        and (is_unruled and (
+            has_figure and (has_upper_figure or may_have_new_label)
+            or may_have_new_label and (has_cell_text or n_capitals >= greatest(n_cells, 3))
+        )) is not true
 )
 
 select doc_id, fragment_id

@@ -1,25 +1,33 @@
 -- A candidate with the evidence for and against joining it.
-with lines_between as (
-    select links.doc_id, fragment_id, text, false as is_overleaf, is_footnote, y0
-    from link_candidates as links
-    join body_lines as lines
-        on lines.doc_id = links.doc_id and page = up.page and y0 >= up.y1 - overlap_tolerance()
-    union all
-    select links.doc_id, fragment_id, text, true, false, y0
-    from link_candidates as links
-    join body_lines as lines
-        on lines.doc_id = links.doc_id and page = down.page and y1 <= down.y0 + overlap_tolerance()
+with lines as (
+    select
+        lines_between.*,
+        is_cell_text or is_lost_row as is_of_table,
+        not (is_footnote or is_of_table or states_unit(text)) as is_body,
+        earlier.doc_id is not null as is_repeated,
+        is_overleaf and not is_mark and not is_repeated as is_new
+    from lines_between
+    left join (select distinct doc_id, page + 1 as page, text from body_lines) as earlier
+        using (doc_id, page, text)
 ),
 
 text_between as (
     select
         doc_id,
         fragment_id,
-        bool_or(says_continued(text)) as says_continued,
-        bool_or(is_overleaf and is_caption(text)) as has_caption,
-        bool_or(not is_footnote and not states_unit(text)) as has_text_between,
-        min(y0) filter (is_footnote) as footnotes_top
-    from lines_between
+        -- A mark does not reach past a sentence or a new period. One that the page before has too
+        -- may be a running header, and reaches past nothing new.
+        bool_or(is_mark)
+        and not bool_or(is_body and is_new and (ends_sentence(text) or holds_year(text)))
+        and not (bool_or(is_body and is_new) and bool_and(is_repeated) filter (is_mark))
+            as says_continued,
+        bool_or(is_overleaf and is_caption) as has_caption,
+        bool_or(is_body) as has_text_between,
+        bool_or(is_cell_text) as has_cell_text,
+        bool_or(is_lost_row) as has_lost_row,
+        max(y1) filter (not is_overleaf and is_of_table) as cells_bottom,
+        min(y0) filter (is_footnote and not is_of_table) as footnotes_top
+    from lines
     group by doc_id, fragment_id
 ),
 
@@ -41,6 +49,7 @@ serials as (
         fragment_id,
         list({row: row, serial: serial_of(raw_text)} order by row) as serials
     from printed_cells
+    semi join part_rows using (doc_id, fragment_id)
     where col = 0 and serial_of(raw_text) is not null
     group by doc_id, fragment_id
 ),
@@ -64,18 +73,21 @@ select
     coalesce(says_continued, false) as says_continued,
     has_caption,
     has_text_between,
+    coalesce(has_cell_text, false) as has_cell_text,
+    coalesce(has_lost_row, false) as has_lost_row,
     -- Where no page is full, the foot margin is taken to equal the head margin, or an inch.
-    least(greatest(text_bottom, page_height - greatest(down.y0, 72)), footnotes_top) - up.y1
-        as room_left,
+    least(greatest(text_bottom, page_height - greatest(down.y0, 72)), footnotes_top)
+    - greatest(up.y1, cells_bottom) as room_left,
     coalesce(next_row.height, 0) as next_row_height,
     upper_serials.serials[-1] as last_serial,
     [found for found in lower_serials.serials if found.row >= n_repeated][1] as next_serial,
     first_column_continues,
     text_continues,
-    n_repeated = 0 and top_row.n_filled > 1 and not top_row.has_figures and (
+    n_repeated = 0 and down.header_rows <> 0 and not opens_alike
+    and top_row.n_filled > 1 and not top_row.has_figures and (
         top_row.is_bold and not ends_bold or top_row.is_shaded and not ends_shaded
         or regexp_matches(top_row.wording, '^(序号|№|No\.)')
-    ) as has_own_header,
+    ) or n_repeated = 0 and down.header_rows > 1 and not opens_alike as has_own_header,
     -- A wide table goes on overleaf under other headings, with a mark or the same stub heading.
     has_other_header and (
         text_between.says_continued

@@ -11,7 +11,9 @@ with compared as (
         next_serial.serial = 1 and next_serial.row = n_repeated
         and last_serial.row >= up.n_rows - if(n_repeated > 0, 2, 1) as serials_restart,
         up.has_merges or down.has_merges as is_form,
-        room_left - next_row_height as room_to_spare
+        room_left - next_row_height as room_to_spare,
+        down.is_nested and bool_or(not down.is_nested and first_column_continues)
+        over (partition by doc_id, down.page) is not true as is_in_other_cell
     from link_evidence
 ),
 
@@ -39,6 +41,9 @@ weighed as (
                 (serials_restart, -6, 'serial numbers restart'),
                 (has_caption and not says_continued, -9, 'new caption'),
                 (has_text_between and not says_continued, -8, 'text between the parts'),
+                (has_cell_text, 0, 'lines between the parts stand in their columns'),
+                (has_lost_row, -1.5, 'a row between the parts was not read'),
+                (is_in_other_cell, -100, 'nested in another cell'),
                 (has_own_header, if(same_widths and up.n_rows > 2, -3.5, -1.5), 'different header'),
                 (has_other_columns, -15, 'the same rows under other columns'),
                 (n_same > 4 and n_same >= least(up.n_rows, 8), -6, 'the same form again'),
@@ -51,7 +56,12 @@ weighed as (
 )
 
 select
-    doc_id, fragment_id, up, down, is_unruled, by_number, by_text, shift, n_repeated, room_left,
+    doc_id,
+    fragment_id,
+    {fragment_id: up.fragment_id, page: up.page, x0: up.x0} as up,
+    {position: down.position, page: down.page, x0: down.x0} as down,
+    is_unruled, by_number, by_text, shift, n_repeated, room_left,
+    has_cell_text, has_lost_row, opens_alike,
     coalesce(list_sum([fact.weight for fact in facts]), 0) - 1 as weight,
     weight > 0 as joined,
     [fact.reason for fact in facts] as reasons

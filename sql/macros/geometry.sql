@@ -27,6 +27,13 @@ create macro count_aligned(upper_extents, lower_extents, shift) as len([
         for a in upper_extents
     ])
 ]);
+-- Where a line may start in each column of a part: from its edge to a list's indent past its text.
+create macro column_starts(part) as [
+    {low: part.col_edges[extent.col + 1] - edge_tolerance(), high: extent.x0 + 2.5 * part.size}
+    for extent in part.extents
+];
+create macro column_at(starts, x) as
+    list_max([if(x between start.low and start.high, i - 1, null) for start, i in starts]);
 
 -- The packed integers of engine/style.py, and the ids of jobs/stages/relations.py.
 create macro font_size(style) as (style >> 28) / 2;

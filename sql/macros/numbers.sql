@@ -11,7 +11,8 @@ create macro is_well_formed(text) as
     has_figure_shape(text, '\d+([.,]\d+)?|\d{1,3}(,\d{3})+(\.\d+)?|\d{1,3}([. ]\d{3})+(,\d+)?');
 create macro is_year_or_date(text) as regexp_full_match(text, '(\d\d?\.\d\d\.)?(19|20)\d\d');
 -- Digits and no letters: a figure, a date, a range or a code.
-create macro is_numeric(text) as regexp_full_match(text, '\PL*\d\PL*');
+-- Each class of Unicode letters in a pattern takes 2 ms to compile.
+create macro is_numeric(text) as regexp_matches(text, '\d') and regexp_full_match(text, '\PL*');
 create macro serial_of(text) as
     try_cast(regexp_extract(text, '^[(（]?(\d{1,6})[.)）、]?$', 1) as integer);
 

@@ -25,6 +25,9 @@ create macro is_remark(text) as regexp_matches(
     lower(text),
     '^[□√☑]|^[^表]*' || unit_label_pattern() || '|^[\d\s年月日—-]+$|^[(（]?' || lexicon_unit_opening()
 );
+create macro ends_sentence(text) as regexp_matches(text, '(^| )[a-zа-яё]{3,}\.$|.{30}:$|。$');
+create macro ends_clause(text) as text[-1] in ('.', ':', ';', '。', '：', '；');
+create macro holds_year(text) as regexp_matches(text, '\b(19|20)\d\d\b');
 create macro is_title(text, stands_out) as
     length(text) <= 120 and text[-1] not in ('。', '；', '，', ';', ',', '.')
     and (
@@ -54,6 +57,10 @@ create macro label_opens_with(text, pattern) as
     regexp_matches(text, '(?i)^[-–—•·\s\d.、(（)）]*' || pattern);
 create macro says_of_which(text) as label_opens_with(text, lexicon_of_which());
 create macro says_less(text) as label_opens_with(text, lexicon_less());
+
+-- What a wrapped line's end stands for, where no model has judged it: nothing in Chinese.
+create macro wrap_beside(letter) as
+    if(letter between '、' and '鿿' or letter between '！' and '～', '', ' ');
 
 create macro is_page_number(text) as regexp_full_match(
     lower(without_spaces(text)),

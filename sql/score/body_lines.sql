@@ -23,6 +23,6 @@ marked as (
 )
 
 select
-    doc_id, page, text, x0, y0, x1, y1, style,
+    doc_id, page, text, x0, y0, x1, y1, widest_gap, style,
     bool_or(opens_footnote) over (partition by doc_id, page order by y0) as is_footnote
 from marked

@@ -77,8 +77,12 @@ repeats as (
             count(*) over (partition by doc_id, is_top, place, without_spaces(text)),
             count(*) over (partition by doc_id, is_top, place, wording, numbers - page)
         ) as n_repeats,
-        count(*) over (partition by doc_id, is_top, place) as n_in_place
+        count(*) over (partition by doc_id, is_top, place) as n_in_place,
+        -- A running header may say that its chapter is continued, on pages with no table too.
+        bool_and(has_table is true) over (partition by doc_id, is_top, place, without_spaces(text))
+            as is_only_by_tables
     from marginal
+    left join (select distinct doc_id, page, true as has_table from fragments) using (doc_id, page)
     where depth <= 4
 ),
 
@@ -92,7 +96,8 @@ judged as (
             when n_repeats < if(n_pages <= 4 or n_repeats = n_in_place, 2, 3) then false
             -- Body text and the ends of tables also repeat by chance, among much that does not.
             when n_repeats < n_in_place / if(is_line, 8, 2) then false
-            when is_line or in_outer_margin then not is_caption(text) and not says_continued(text)
+            when is_line or in_outer_margin
+                then not is_caption(text) and not (says_continued(text) and is_only_by_tables)
             -- A table that may lie in the text area must be all words, and on most pages.
             else not is_data and n_repeats >= greatest(3, 0.6 * n_pages)
         end as recurs

@@ -1,23 +1,28 @@
 -- A candidate for a join: the last part on a page (`up`) and the first on the next (`down`), with
--- how their columns compare. It has the fragment_id of its lower part.
+-- how their columns compare. It has the fragment_id of its lower part. Nested parts are paired
+-- apart from the others, where the upper ends with its holder and the lower opens the next page's.
 with neighbours as (
     select
         doc_id,
         fragment_id,
-        lag(parts) over (partition by doc_id order by position) as up,
+        lag(parts) over (partition by doc_id, is_nested order by position) as up,
         parts as down,
         page
     from parts
-    where not is_nested
 ),
 
 -- A forced join may also cross pages without a table, and a turn of the paper.
 corrected as (
-    select neighbours.*, joins is true as is_forced, joins is false as is_forbidden
+    select
+        neighbours.*,
+        joins is true and not down.is_nested as is_forced,
+        joins is false as is_forbidden
     from neighbours
     left join (
         select doc_id, page, bool_and(joins) as joins from ruled_breaks group by doc_id, page
     ) using (doc_id, page)
+    -- In points: a cell's padding, and overleaf a repeated header too.
+    where not down.is_nested or up.inset_below < 20 and down.inset_above < 50
 ),
 
 -- Mirrored margins shift a whole part sideways. Widths may drift by a tenth.
@@ -93,7 +98,9 @@ select
         and fit.n_aligned >= greatest(least(up.n_cols, down.n_cols) / 2, 2)
         or list_count(upper_cols) = least(up.n_cols, down.n_cols) - 1
         and fit.n_aligned >= greatest(list_count(upper_cols) - 1, 3)
-    ) as lines_up,
+        -- The end of one cell, alone in its band.
+        or down.n_cols = 1 and upper_cols[1] > 0 and fit.n_aligned = 1 and fit.shift = 0
+    ) is true as lines_up,
     -- Columns that were fitted to each page's text stay between the same neighbours' middles.
     if(is_unruled, up.n_cols = down.n_cols and (
         list_count(upper_cols) = up.n_cols or not lines_up

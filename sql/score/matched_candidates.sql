@@ -6,10 +6,17 @@ select
     n_repeated,
     n_same,
     has_other_header,
+    opens_alike,
     is_plain_header,
     same_widths or up.n_cols = down.n_cols and (
         n_repeated > 0 or is_forced
         or if(is_unruled, list_count(upper_cols) = up.n_cols, n_shared_edges <= 2)
+        -- An edge that has moved by a fraction of the columns beside it is still the same edge.
+        or not is_unruled and list_bool_and([
+            abs(down.col_edges[i] - shift - up.col_edges[i])
+            < least(up.widths[i - 1], up.widths[i]) / 4
+            for i in range(2, up.n_cols + 1)
+        ]) is true
     ) as by_number,
     is_unruled and not by_number as by_text
 from link_candidates

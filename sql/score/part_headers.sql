@@ -1,13 +1,16 @@
--- A fragment that opens with something like a header: rows without figures that name nearly all of
+-- A part that opens with something like a header: rows without figures that name nearly all of
 -- its columns, and that stand out, stand over figures or form tiers. Its `letters` are sorted, so
 -- that they do not depend on how the header was cut into cells.
 with judged as (
     select
-        *,
-        not has_figures and (
-            row = 0 or not has_label or n_filled > 1 and lag(has_merges) over downward
+        part_rows.*,
+        not has_figures and if(
+            is_ruled,
+            row = 0 or not has_label or n_filled > 1 and lag(has_merges) over downward,
+            row < header_rows
         ) as may_head
     from part_rows
+    join fragments using (doc_id, fragment_id)
     window downward as (partition by doc_id, fragment_id order by row)
 ),
 

@@ -1,4 +1,4 @@
--- One of the first eight rows of a fragment, which may be a header or a repeat of one.
+-- One of the first eight rows of a candidate's part, which may be a header or a repeat of one.
 select
     doc_id,
     fragment_id,
@@ -21,5 +21,8 @@ select
     bool_and(fill >= 0) as is_shaded,
     max(y1) - min(y0) as height -- of its tallest cell
 from printed_cells
+semi join (
+    select doc_id, unnest([up.fragment_id, fragment_id]) as fragment_id from link_candidates
+) using (doc_id, fragment_id)
 where row < 8
 group by doc_id, fragment_id, row

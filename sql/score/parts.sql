@@ -5,6 +5,7 @@ with contents as (
         doc_id,
         fragment_id,
         count(*) as n_cells,
+        mode(font_size(style)) filter (n_lines > 0) as size,
         count_if(n_lines > 0) as n_filled,
         n_filled / n_cells as share_filled,
         count_if(n_lines > 0 and row = 0) / count_if(row = 0) as top_filled,
@@ -53,12 +54,18 @@ kept as (
 ),
 
 nested as (
-    select held.doc_id, held.fragment_id
+    select
+        held.doc_id,
+        held.fragment_id,
+        -- How far it lies within the outermost part that holds it.
+        max(held.y0 - holder.y0) as inset_above,
+        max(holder.y1 - held.y1) as inset_below
     from kept as held
-    semi join kept as holder
+    join kept as holder
         on held.doc_id = holder.doc_id and held.page = holder.page and held.turn = holder.turn
         and holder.x0 < held.x0 and held.x1 < holder.x1
         and holder.y0 < held.y0 and held.y1 < holder.y1
+    group by held.doc_id, held.fragment_id
 ),
 
 -- Parts that stand side by side share a band, and are read from left to right.
@@ -66,6 +73,8 @@ banded as (
     select
         kept.*,
         nested.doc_id is not null as is_nested,
+        inset_above,
+        inset_below,
         coalesce(y0 + overlap_tolerance() >= max(y1) over above, true) as opens_band
     from kept
     left join nested using (doc_id, fragment_id)
@@ -89,7 +98,8 @@ select
     [col_edges[i + 1] - col_edges[i] for i in range(1, n_cols + 1)] as widths,
     n_cells < n_rows * n_cols as has_merges,
     n_cells, n_filled, n_strays, n_broken_sides + n_unclosed > 0 as is_unclosed,
-    extents, is_ruled, is_right, stands_alone, is_nested,
+    extents, size, header_rows, is_ruled, is_right, stands_alone,
+    is_nested, inset_above, inset_below,
     row_number() over (partition by doc_id order by page, band, x0, fragment_id) as position
 from placed
 left join text_extents using (doc_id, fragment_id)

@@ -16,8 +16,15 @@ compared as (
         own.fragment_id,
         own.row,
         coalesce(own.wording = upper_row.wording, false) as is_same,
+        -- A borderless header may be read as one row with the end of the record below it.
+        is_unruled and own.row = 0 and own.n_filled > 2 and own.n_filled = upper_row.n_filled
+        and list_bool_and([
+            prefix(pair[1], pair[2]) or prefix(pair[2], pair[1])
+            for pair in list_zip(split(own.wording, '|'), split(upper_row.wording, '|'))
+        ]) and not is_same as opens_alike,
         own.numbers_columns or is_same and (
-            own.stands_out or upper_row.stands_out
+            own.row < least(up.header_rows, down.header_rows)
+            or own.stands_out or upper_row.stands_out
             or own.is_under_merges and not own.has_label
             or not own.has_figures and (own.row = 0 or own.is_under_merges or not own.has_label)
         ) as repeats
@@ -33,7 +40,8 @@ counted as (
         doc_id,
         fragment_id,
         coalesce(min(row) filter (repeats is not true), max(row) + 1) as n_repeated,
-        coalesce(min(row) filter (not is_same), max(row) + 1) as n_same
+        coalesce(min(row) filter (not is_same), max(row) + 1) as n_same,
+        bool_or(opens_alike) is true as opens_alike
     from compared
     group by doc_id, fragment_id
 ),
@@ -45,7 +53,11 @@ headers as (
         own.fragment_id,
         own.n_header_rows,
         -- Under a plain row of the same headings, a row without figures is the tail of a record.
-        if(own.is_grouped, least(own.n_header_rows, above.n_header_rows), 1) as n_compared,
+        if(
+            own.is_grouped or least(up.header_rows, down.header_rows) > 1,
+            least(own.n_header_rows, above.n_header_rows),
+            1
+        ) as n_compared,
         headers_match(own.letters, above.letters) as is_alike,
         not (own.stands_out or own.is_grouped) as is_plain_header
     from link_candidates
@@ -61,7 +73,8 @@ select
     fragment_id,
     if(is_alike, greatest(counted.n_repeated, n_header_rows), counted.n_repeated) as n_repeated,
     n_same,
-    coalesce(not is_alike and n_same < n_compared, false) as has_other_header,
+    opens_alike,
+    coalesce(not is_alike and not opens_alike and n_same < n_compared, false) as has_other_header,
     is_plain_header
 from counted
 left join headers using (doc_id, fragment_id)

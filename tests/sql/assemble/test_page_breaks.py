@@ -125,6 +125,14 @@ def test_codes_of_one_pattern_are_rows_of_their_own() -> None:
     assert full_codes.grids == [[["ID", "Note"], ["2-FP-OT", ""], ["3-FP-OT", ""]]]
 
 
+hyphenated_code = cut([TERMS, ["WG-", START, "5"]], [["004", "days of the order.", ""]], WIDTHS)
+
+
+def test_a_code_that_is_cut_at_its_hyphen_is_one_row() -> None:
+    [[_, (code, *rest)]] = hyphenated_code.grids
+    assert ("".join(code.split()), rest) == ("WG-004", WHOLE[1:])
+
+
 def grouped(upper_label: str, lower_label: str) -> Document:
     return cut(
         [HEADER, [upper_label, "North", "12"], ["^", "South", "30"]],

@@ -184,6 +184,72 @@ def test_a_last_line_that_goes_overleaf_alone_ends_its_cell() -> None:
     [table] = last_line_overleaf.tables
     assert table.cells[-1].text.endswith("within the same week or the next")
     assert table.cells[-2].text.endswith("than was agreed")
+    assert table.pages == [1, 2]
+
+
+def risks_around(*lines: tuple[float, str]) -> Document:
+    """Two parts, the second of which stands below these lines, each at its left end."""
+
+    def draw(pen: Pen) -> None:
+        rows = [RISKS, *risks(0, 8)]
+        unruled(pen, rows, (LEFT, 130, 330), top_for_foot(rows), bold_rows=1, zebra=True)
+        pen.turn_page()
+        for index, (x, text) in enumerate(lines):
+            pen.text(x, TOP + 12 * (index + 1), text)
+        unruled(pen, risks(1, 8), (LEFT, 130, 330), TOP + 12 * len(lines) + 6, zebra=True)
+
+    return shard.add(draw)
+
+
+cell_ends_above_part = risks_around((330, "or the next, and tells the buyer"), (330, "of it"))
+prose_above_part = risks_around(
+    (LEFT, "The risks that follow were found by the auditors in their last review of the depots.")
+)
+
+
+def test_the_end_of_a_cell_above_the_next_part_joins_its_cell() -> None:
+    [rows] = cell_ends_above_part.grids
+    assert len(rows) == 17
+    assert " ".join(rows[8][2].split()).endswith("same week or the next, and tells the buyer of it")
+
+
+def test_prose_above_the_next_part_keeps_it_apart() -> None:
+    assert [table.pages for table in prose_above_part.tables] == [[1], [2]]
+
+
+SECTION = ["Overseas farms:", "", "", ""]
+section_at_foot, _ = statement(
+    [CROPS, *harvest(0), SECTION], harvest(1), stops=(LEFT, -300, -410, -520)
+)
+UNDATED = ["", "Bank charge", "12.00", "", ""]
+undated_overleaf, UNDATED_ROWS = statement(
+    [*FIRST, ["13/01/2024", "Rent", "", "410.00", "5,120.00"]], [UNDATED, *entries(9, 1)]
+)
+
+
+def test_a_section_label_at_the_foot_of_a_page_is_a_row_or_else_an_issue() -> None:
+    [rows] = section_at_foot.grids
+    details = [issue["detail"] for issue in section_at_foot.rows_of("issues")]
+    assert rows[:9] + rows[-8:] == [CROPS, *harvest(0), *harvest(1)]
+    assert rows[9][0] == SECTION[0] or any(SECTION[0] in detail for detail in details)
+
+
+NEXT_RISK = ["Late delivery", *risks(1, 1)[0][1:]]
+labelled_overleaf, LABELLED_ROWS = statement(
+    [RISKS, *([f"Loss of\nstock {row[0]}", *row[1:]] for row in risks(0, 8))],
+    [NEXT_RISK, *risks(2, 6)],
+    stops=(LEFT, 145, 340),
+    zebra=True,
+)
+
+
+def test_a_row_with_a_capital_in_every_column_is_new() -> None:
+    [rows] = labelled_overleaf.grids
+    assert [" ".join(row[0].split()) for row in rows] == [row[0] for row in LABELLED_ROWS]
+
+
+def test_an_entry_without_a_date_is_no_part_of_the_entry_on_the_page_before() -> None:
+    assert undated_overleaf.grids == [UNDATED_ROWS]
 
 
 @shard.add

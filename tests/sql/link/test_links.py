@@ -145,3 +145,74 @@ def page_between(pen: Pen) -> None:
 
 def test_no_join_skips_a_page() -> None:
     assert page_between.grids == [UPPER, LOWER]
+
+
+one_edge_moved = parted([NUMBERED, *numbered(1, 2)], numbered(3, 4), widths=(124, 96, 110))
+
+
+def test_an_edge_that_has_moved_a_little_adds_no_column() -> None:
+    assert one_edge_moved.grids == [[NUMBERED, *numbered(1, 2, 3, 4)]]
+
+
+def nested(label_overleaf: str) -> Document:
+    def draw(pen: Pen) -> None:
+        room = "\n" * 5
+        pen.table([["Clause", "Terms"], ["Parts", room]], 674, widths=(90, 350))
+        pen.table(UPPER, 710, LEFT + 100)
+        pen.turn_page()
+        clauses = [[name, "As agreed."] for name in ("Payment", "Delivery", "Returns", "Notice")]
+        pen.table([[label_overleaf, room], *clauses], widths=(90, 350))
+        pen.table(LOWER, TOP + 5, LEFT + 100)
+
+    return shard.add(draw)
+
+
+nested_in_a_cut_row, nested_in_two_rows = nested(""), nested("Tools")
+
+
+def test_a_nested_table_goes_on_with_the_cell_that_holds_it() -> None:
+    assert nested_in_a_cut_row.grids[1:] == [UPPER + LOWER]
+
+
+def test_tables_nested_in_two_rows_stay_apart() -> None:
+    assert nested_in_two_rows.grids[1:] == [UPPER, LOWER]
+
+
+def marked(*lines: str) -> Document:
+    def draw(pen: Pen) -> None:
+        pen.table(UPPER, top=300)
+        pen.turn_page()
+        for index, line in enumerate(["Stock by store (continued)", *lines]):
+            pen.text(LEFT, TOP + 14 * index, line)
+        pen.table([HEADER, *LOWER], TOP + 40)
+
+    return shard.add(draw)
+
+
+under_a_title = marked("Harbour Supplies")
+NEW_MATTER = {
+    "a sentence": marked("The stock of the other stores was as follows:"),
+    "a period": marked("Year ended 31 March 2023"),
+}
+
+
+def test_a_mark_reaches_past_a_title() -> None:
+    assert under_a_title.grids == [UPPER + LOWER]
+
+
+@pytest.mark.parametrize("document", NEW_MATTER.values(), ids=NEW_MATTER)
+def test_a_mark_does_not_reach_past(document: Document) -> None:
+    assert document.grids == [UPPER, [HEADER, *LOWER]]
+
+
+@shard.add
+def continued_chapter(pen: Pen) -> None:
+    for rows in (UPPER, [HEADER, *LOWER], []):
+        pen.text(LEFT, 40, "Notes to the accounts (continued)")
+        if rows:
+            pen.table(rows)
+        pen.turn_page()
+
+
+def test_a_running_header_that_says_continued_joins_nothing() -> None:
+    assert continued_chapter.grids == [UPPER, [HEADER, *LOWER]]
