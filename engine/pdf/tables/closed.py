@@ -92,15 +92,15 @@ def hides_rows(grid: Grid, lines: Array) -> bool:
         heights[n], is_fresh[n] = cell.y0 + line.y1, are_figures or has_room
         n += before.owner == line.owner and not line.angle and (cell.row > 0 or is_fresh[n])
     order, n_cols = ranking(heights[:n]), len(grid.xs) - 1
-    n_hidden = n_level = n_fresh = 0
+    n_hidden = n_heights = n_level = n_fresh = 0
     for k, i in enumerate(order):
         n_level, n_fresh = n_level + 1, n_fresh + is_fresh[i]
         if k + 1 == n or heights[order[k + 1]] - heights[i] > SAME_HEIGHT:
             n_hidden += n_fresh >= max(2, n_cols // 3) or (
                 n_fresh and n_level >= max(2, n_cols - 1)
             )
-            n_level = n_fresh = 0
-    return n_hidden >= len(grid.ys) / 6
+            n_heights, n_level, n_fresh = n_heights + 1, 0, 0
+    return n_hidden >= max(len(grid.ys) / 6, n_heights / 8)
 
 
 def has_open_side(grid: Grid) -> bool:
@@ -134,6 +134,13 @@ def has_text_against(grid: Grid, pieces: Array, lines: Array, order: Array) -> b
         elif top - ADJACENT * em < y < bottom + ADJACENT * em:
             for k in range(line.start + 1, line.stop):
                 before, after = pieces[order[k - 1]], pieces[order[k]]
-                if after.left - before.right > COLUMN_GAP * em and left < after.x < right:
+                is_parted = count_below(grid.xs, np.float64(before.x)) < count_below(
+                    grid.xs, np.float64(after.x)
+                )
+                if (
+                    is_parted
+                    and after.left - before.right > COLUMN_GAP * em
+                    and left < after.x < right
+                ):
                     return True
     return 2 * n_beside >= len(grid.ys) - 1

@@ -15,6 +15,7 @@ LEFT, RIGHT, ABOVE, BELOW, NEAR_ABOVE, NEAR_BELOW, DRAWN_BEFORE, DRAWN_AFTER = r
 N_SIDES = len(SIDES)
 N_NEIGHBOURS = N_SIDES + 4  # and those two and four steps above and below
 N_STRIPS = 12  # across the page
+BACKGROUND_COVER = 0.5  # of the page
 MAX_ARTWORK = 60  # shapes; a sample of more shows as well where a chart lies
 
 # In ems, as are all the features that are lengths.
@@ -135,7 +136,7 @@ def describe_places(phrases: Array, neighbours: Array, places: Array, drawing: D
     sizes = np.empty(len(phrases))
     for i, phrase in enumerate(phrases):
         sizes[i] = phrase.size
-    usual_size, artwork = sizes[ranking(sizes)[len(sizes) // 2]], find_artwork(drawing.shapes)
+    usual_size, artwork = sizes[ranking(sizes)[len(sizes) // 2]], find_artwork(drawing)
     sides = np.zeros((len(phrases), N_SIDES), SIDE_FEATURES)
     for i, phrase in enumerate(phrases):
         place, em = places[i], phrase.size
@@ -172,11 +173,12 @@ def describe_places(phrases: Array, neighbours: Array, places: Array, drawing: D
 
 
 @kernel
-def find_artwork(shapes: Array) -> Array:
-    found, n = np.empty(len(shapes), np.int64), 0
-    for i, shape in enumerate(shapes):
+def find_artwork(drawing: Drawing) -> Array:
+    found, n = np.empty(len(drawing.shapes), np.int64), 0
+    for i, shape in enumerate(drawing.shapes):
         found[n] = i
-        n += shape.kind in (FALLING, RISING, FIGURE, IMAGE)
+        cover = (shape.x1 - shape.x0) * (shape.y1 - shape.y0) / (drawing.width * drawing.height)
+        n += shape.kind in (FALLING, RISING, FIGURE, IMAGE) and cover < BACKGROUND_COVER
     return found[: n : n // MAX_ARTWORK + 1]
 
 

@@ -26,7 +26,8 @@ BLOCKS: dict[Block, float] = {
     lookalikes.code: 3,
     lookalikes.equations: 3,
     lookalikes.form: 5,
-    lookalikes.signatures: 2,
+    lookalikes.signatures: 3,
+    lookalikes.blanks: 8,
     lookalikes.choices: 1,
     charts.figure: 16,
 }

@@ -202,3 +202,35 @@ def choices(flow: Flow) -> None:
         for i in range(count):
             flow.put(f"{marks[i]} {writer.any('answers')}", flow.at(i / count) + 2 * flow.em)
         flow.skip(1.4)
+
+
+def blanks(flow: Flow) -> None:
+    """Prose with blanks to fill in, as in a model contract."""
+    dice, writer, em = flow.dice, flow.writer, flow.em
+    stroke, share = dice.pick("rule", "rule", "rule", "_", ""), dice.uniform(0.2, 0.9)
+    for _ in range(dice.count(1, 5)):
+        x = flow.left + dice.pick(0, 2, 2) * em
+        for _ in range(dice.count(2, 14)):
+            hint = f"({writer.phrase(3)})"
+            text = dice.pick(writer.phrase(6), writer.phrase(2), writer.phrase(1)[:3], hint)
+            for word in text if writer.is_chinese else [f"{word} " for word in text.split()]:
+                if x + flow.font.width(word) > flow.right:
+                    flow.skip()
+                    x = flow.left
+                x = flow.put(word, x)
+            if dice.chance(share):
+                end = min(x + em * dice.skewed(1.5, 12), flow.right)
+                if stroke == "rule":
+                    flow.rule(x, end, 1.15 * em)
+                elif stroke:
+                    flow.put(stroke * int((end - x) / flow.font.width(stroke)), x)
+                x = end
+        flow.skip(dice.pick(1, 1, 1.5))
+
+
+def ticked_line(flow: Flow) -> None:
+    """A choice of two on a line of its own, as over each table of a Chinese annual report."""
+    x = flow.left
+    for mark in flow.dice.pick("√□", "□√"):
+        x = flow.put(mark + flow.writer.any("answers"), x) + flow.em * flow.dice.uniform(0.4, 2)
+    flow.skip()

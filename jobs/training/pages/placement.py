@@ -48,6 +48,7 @@ def add_tables(flow: Flow, count: int, rows: int, is_continued: bool = False) ->
             prose.heading: 6,
             lookalikes.form if kind == "statement" else lead_in: 2,
             fields: 2.5,
+            lookalikes.ticked_line: 1,
             None: 3,
         }
     )

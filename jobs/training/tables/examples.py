@@ -44,12 +44,16 @@ from tablemill.models.runtime import Graph
 
 UNKNOWN = -1  # an answer that is not trained on
 SURE_ODDS = 5.0
+HEADER_WEIGHT = 3  # a wrong heading is wrong for every figure under it
+LARGEST_FEATURE = 1e4
+MAX_PHRASES = 1500
 MAX_SLOTS = 700  # a larger table would outweigh the others in its batch
 
 
 class Example(NamedTuple):
     graph: Graph
     answers: Array  # 1, 0 or UNKNOWN, for each node and output
+    weights: Array  # of each node
 
 
 def page_examples(truth: LabelledPage, is_hidden: Array) -> tuple[Example | None, list[Example]]:
@@ -61,7 +65,7 @@ def page_examples(truth: LabelledPage, is_hidden: Array) -> tuple[Example | None
     pieces, drawing = find_pieces(page.glyphs), drawing_of(page)
     owners = np.where(is_hidden[pieces["start"]], NO_OWNER, 0)
     phrases = find_phrases(page.glyphs, pieces, *find_lines(page.glyphs, pieces, owners), drawing)
-    if len(phrases) < 2:
+    if not 1 < len(phrases) <= MAX_PHRASES:
         return None, []
     graph, texts = phrase_graph(phrases, page.glyphs, drawing)
     first, last = truth.cell_of[phrases["drawn"]], truth.cell_of[phrases["last"]]
@@ -75,8 +79,20 @@ def page_examples(truth: LabelledPage, is_hidden: Array) -> tuple[Example | None
         slots = lay_out(phrases, members, xs, drawing)
         if 1 < slots.first.size <= MAX_SLOTS:
             known = cell_answers(slots, cell_of[slots.indexes], truth.cells)
-            tables.append(Example(slot_graph(slots, texts, drawing), known))
-    return Example(graph, answers), tables
+            weights = np.where(known[:, IS_HEADER] == 1, HEADER_WEIGHT, 1)
+            tables.append(compact(slot_graph(slots, texts, drawing), known, weights))
+    return compact(graph, answers, np.ones(len(answers))), tables
+
+
+def compact(graph: Graph, answers: Array, weights: Array) -> Example:
+    """Millions of nodes are held in memory."""
+    features = graph.features.clip(-LARGEST_FEATURE, LARGEST_FEATURE).astype(np.float16)
+    small: list[Array] = [
+        features,
+        graph.neighbours.astype(np.int16),
+        graph.groups.astype(np.int16),
+    ]
+    return Example(Graph(*small), answers, weights.astype(np.uint8))
 
 
 def region_answers(neighbours: Array, cell_of: Array, cells: Array) -> Array:

@@ -14,8 +14,8 @@ N_GROUPS = 2
 SPARE_GROUPS = 16  # a small graph's groups may be numbered past its nodes
 FINE, COARSE = 0.25, 4.0  # the sizes of feature that the two squashed copies tell apart best
 BATCH_NODES = 3000
-LEARNING_RATE, WEIGHT_DECAY = 0.006, 0.05
-WARM_UP_STEPS, REPORT_STEPS = 50, 250
+WEIGHT_DECAY = 0.05
+WARM_UP_STEPS, REPORT_STEPS = 50, 500
 
 
 class Layer(nn.Module):
@@ -71,40 +71,43 @@ class GraphNetwork(nn.Module):
 
 
 def batch(examples: Sequence[Example]) -> list[Tensor]:
-    """One graph of all the examples, and its answers."""
-    neighbours, groups, n, n_groups = [], [], 0, np.zeros(N_GROUPS, np.int64)
-    for graph, _ in examples:
-        neighbours.append(np.where(graph.neighbours < 0, -1, graph.neighbours.astype(np.int64) + n))
-        groups.append(graph.groups + n_groups)
-        n, n_groups = n + len(graph.features), groups[-1].max(axis=0) + 1
-    features = [example.graph.features for example in examples]
-    answers = [example.answers for example in examples]
-    arrays = [np.concatenate(parts) for parts in (features, neighbours, groups, answers)]
-    for kind in range(N_GROUPS):
-        arrays[2][:, kind] = np.unique(arrays[2][:, kind], return_inverse=True)[1]
-    return [torch.from_numpy(array) for array in arrays]
+    """One graph of all the examples: its features, neighbours, groups, answers and weights."""
+    graphs, answers, weights = zip(*examples, strict=True)
+    features, neighbours, groups = (np.concatenate(arrays) for arrays in zip(*graphs, strict=True))
+    sizes = [len(graph.groups) for graph in graphs]
+    firsts = np.repeat(np.cumsum([0, *sizes[:-1]]), sizes)[:, None]
+    keys = groups + firsts * (np.iinfo(groups.dtype).max + 1)
+    numbered = np.stack([np.unique(kind, return_inverse=True)[1] for kind in keys.T], axis=1)
+    linked = np.where(neighbours < 0, -1, neighbours + firsts)
+    tensors = map(
+        torch.from_numpy, (features, linked, numbered, *map(np.concatenate, (answers, weights)))
+    )
+    return [tensor.float() if tensor.is_floating_point() else tensor for tensor in tensors]
 
 
 def loss_of(network: GraphNetwork, examples: Sequence[Example]) -> Tensor:
-    features, neighbours, groups, answers = batch(examples)
+    features, neighbours, groups, answers, weights = batch(examples)
     with torch.autocast("cpu", torch.bfloat16):
-        odds = network(features.float(), neighbours, groups)
-    weights = (answers != UNKNOWN).float()
+        odds = network(features, neighbours, groups)
     losses = nn.functional.binary_cross_entropy_with_logits(
-        odds.float(), answers.clamp(min=0).float(), weights, reduction="sum"
+        odds.float(), answers.clamp(min=0).float(), reduction="none"
     )
-    return losses / len(features)
+    return (losses * (answers != UNKNOWN) * weights[:, None]).sum() / len(features)
 
 
 def fit(
-    network: GraphNetwork, examples: Sequence[Example], n_steps: int, report: Callable[[str], None]
+    network: GraphNetwork,
+    examples: Sequence[Example],
+    n_steps: int,
+    rate: float,
+    report: Callable[[str], None],
 ) -> None:
     """Muon for the hidden matrices, which learns in a fraction of Adam's steps."""
     matrices = [p for name, p in network.named_parameters() if p.ndim == 2 and "answer" not in name]
     others = [p for name, p in network.named_parameters() if p.ndim != 2 or "answer" in name]
     optimisers = [
-        torch.optim.Muon(matrices, LEARNING_RATE, WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, LEARNING_RATE, weight_decay=0, fused=True),
+        torch.optim.Muon(matrices, rate, WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, rate, weight_decay=0, fused=True),
     ]
     losses = []
     for step, chosen in zip(range(n_steps), batches(examples), strict=False):
@@ -113,7 +116,7 @@ def fit(
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         for optimiser in optimisers:
             share = min((step + 1) / WARM_UP_STEPS, 1, 1.5 * (1 - step / n_steps))
-            optimiser.param_groups[0]["lr"] = LEARNING_RATE * share
+            optimiser.param_groups[0]["lr"] = rate * share
             optimiser.step()
             optimiser.zero_grad()
         losses.append(loss.item())
@@ -138,7 +141,7 @@ def as_onnx(
     inputs, names, file = batch([sample])[:3], list(sample.graph._fields), io.BytesIO()
     torch.onnx.export(
         network.eval(),
-        (inputs[0].float(), *inputs[1:]),
+        tuple(inputs),
         file,
         input_names=names,
         output_names=["odds"],

@@ -3,9 +3,21 @@
 import numpy as np
 
 from tablemill.engine.arrays import Array
-from tablemill.engine.pdf.page import FILL, HORIZONTAL, SPACE, TINT, VERTICAL
+from tablemill.engine.pdf.page import (
+    FIGURE,
+    FILL,
+    HORIZONTAL,
+    IMAGE,
+    SHAPE,
+    SPACE,
+    TINT,
+    VERTICAL,
+    Page,
+)
 from tablemill.engine.style import BOLD, ITALIC
 from tablemill.jobs.training.pages.labelled import LabelledPage
+
+GREY, PALE = 0x808080, 0xF4F0E6
 
 
 def varied(truth: LabelledPage, rng: np.random.Generator) -> LabelledPage:
@@ -22,15 +34,31 @@ def varied(truth: LabelledPage, rng: np.random.Generator) -> LabelledPage:
         order = line_by_line(glyphs)
     if rng.random() < 0.3:
         order = order[glyphs["code"][order] != SPACE]
+    if rng.random() < 0.15:
+        glyphs["style"] |= GREY
+    shapes = np.concatenate([decoration(truth.page, rng), shapes[is_kept]])
     stretch = rng.uniform(0.88, 1.12)
     glyphs["x"] *= stretch
     glyphs["advance"] *= np.where(glyphs["angle"] % 180, 1, stretch)
     shapes["x0"] *= stretch
     shapes["x1"] *= stretch
     page = truth.page._replace(
-        width=truth.page.width * stretch, glyphs=glyphs[order], shapes=shapes[is_kept]
+        width=truth.page.width * stretch, glyphs=glyphs[order], shapes=shapes
     )
     return LabelledPage(page, cell_of[order], truth.cells)
+
+
+def decoration(page: Page, rng: np.random.Generator) -> Array:
+    """Logos, stamps and backgrounds, which lie over a table as readily as anywhere else."""
+    kinds = [IMAGE] * (rng.random() < 0.25) + [FIGURE] * int(rng.choice([0, 0, 0, 1, 3]))
+    kinds += [FILL] * (rng.random() < 0.15)
+    shapes = np.zeros(len(kinds), SHAPE)
+    for shape, kind in zip(shapes, kinds, strict=True):
+        for ends, length in ((["x0", "x1"], page.width), (["y0", "y1"], page.height)):
+            margins = rng.uniform(0, 0.05, 2) if kind == FILL else rng.dirichlet([1, 1, 1])[:2]
+            shape[ends[0]], shape[ends[1]] = margins[0] * length, (1 - margins[1]) * length
+        shape["kind"], shape["color"] = kind, PALE
+    return shapes
 
 
 def line_by_line(glyphs: Array) -> Array:
