@@ -153,7 +153,9 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option("--printed", type=FOLDER, multiple=True, help="A corpus of invented documents.")
 @click.option("--leave-out", multiple=True, help="The name of a document not to train on.")
 @click.option("--generated", default=12_000, help="Pages from the generator.")
-@click.option("--steps", default=(3500, 1500), help="Without and with the real pages.")
+@click.option(
+    "--steps", type=(int, int), default=(3500, 1500), help="Without and with the real pages."
+)
 @click.option("--cache", required=True, type=click.Path(path_type=Path), help="For labelled pages.")
 @click.option(
     "--folds", type=click.Path(path_type=Path), help="Also write each fold's models here."
