@@ -41,7 +41,7 @@ def letters(texts: list[str]) -> list[str]:
     return sorted("".join("".join(texts).split()))
 
 
-def test_a_forced_join_of_unlike_parts_tiles_its_grid_and_loses_no_text():
+def test_a_forced_join_of_unlike_parts_tiles_its_grid_and_loses_no_text() -> None:
     ids = [str(seed) for seed in range(N_DOCUMENTS)]
     extracted = to_arrow([(key, extract(partial(unlike_parts, int(key)))) for key in ids])
     forced = [
