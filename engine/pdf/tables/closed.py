@@ -21,9 +21,9 @@ MIN_UNWALLED_COLUMNS = 3  # two texts in one cell are often a signature and a da
 MIN_FILLED = 0.3  # share of the cells
 
 
-def is_closed(part: Fragment, pieces: Array) -> bool:
+def is_closed(part: Fragment, ruled: list[Fragment], pieces: Array) -> bool:
     """Whether each cell of a grid holds one entry."""
-    if part.turn:
+    if part.turn or (len(part.grid.xs) > 2 and any(is_nested(other, part) for other in ruled)):
         return True
     n_filled = len(np.unique(part.text.lines["owner"]))
     if len(part.grid.xs) == 2 or (part.n_strays and n_filled < MIN_FILLED * len(part.grid.cells)):
@@ -35,6 +35,13 @@ def is_closed(part: Fragment, pieces: Array) -> bool:
     ):
         return False
     return not (hides_rows(grid, lines) or hides_columns(grid, lines) or lacks_walls(grid, pieces))
+
+
+def is_nested(inner: Fragment, outer: Fragment) -> bool:
+    """A table in a cell is a table of its own, and explains the gaps in that cell's text."""
+    (x0, y0, x1, y1), (left, top, right, bottom) = inner.box, outer.box
+    is_inside = left < x0 and x1 < right and top <= y0 and y1 <= bottom
+    return bool(is_inside and len(inner.grid.xs) > 2 and len(inner.text.lines) > 1)
 
 
 @kernel

@@ -39,7 +39,7 @@ def complete_tables(
     page: Page, pieces: Array, drawing: Drawing, ruled: list[Fragment], networks: Networks
 ) -> list[Fragment]:
     """The ruled fragments that stand, and those that the networks find."""
-    closed = [part for part in ruled if is_closed(part, pieces)]
+    closed = [part for part in ruled if is_closed(part, ruled, pieces)]
     lines, order = find_lines(page.glyphs, pieces, outside(pieces, closed))
     settled = [part for part in closed if not is_touched(part, ruled, pieces, lines, order)]
     doubtful = [part for part in without(ruled, settled) if len(part.text.lines)]

@@ -19,6 +19,7 @@ SURE_ODDS = 4.0
 
 # In ems.
 HALF_LINE = 0.65  # from the middle of the first or last line to the table's edge
+MAX_SPACE = 0.5
 MAX_MARGIN = 6.0  # from the text to the end of a rule that still gives the table's side
 
 
@@ -139,23 +140,42 @@ def row_edge(slots: Slots, line: int, rules: Array) -> float:
 
 
 @kernel
-def find_walls(
-    slots: Slots, odds: Array, tops: Array, xs: Array, rules: Array
-) -> tuple[Array, float]:
+def find_walls(slots: Slots, odds: Array, tops: Array, xs: Array, rules: Array) -> tuple[Array, float]:
     walls, log_chance = np.full((len(xs), len(tops) - 1), UNDRAWN, np.int8), 0.0
     for row in range(len(tops) - 1):
-        y = (slots.ys[tops[row]] + slots.ys[tops[row + 1] - 1]) / 2
+        first, stop = tops[row], tops[row + 1]
+        joins = np.full(len(xs), -np.inf)
+        for edge in range(1, len(xs) - 1):
+            joins[edge] = 0.0
+            for line in range(first, stop):
+                joins[edge] += odds[line, edge - 1, JOINS_RIGHT] / (stop - first)
+            log_chance += log_chance_of(joins[edge])
+        for line in range(first, stop):
+            keep_texts_apart(slots, line, joins)
+        y = (slots.ys[first] + slots.ys[stop - 1]) / 2
         for edge, x in enumerate(xs):
-            joins, parts_figures = 0.0, False
-            for line in range(tops[row], tops[row + 1] if 0 < edge < len(xs) - 1 else 0):
-                joins += odds[line, edge - 1, JOINS_RIGHT] / (tops[row + 1] - tops[row])
-                parts_figures |= is_amount(slots, line, edge - 1) and is_amount(slots, line, edge)
             if rule_between(rules, x - 2, x + 2, y) != NONE:
                 walls[edge, row] = DRAWN
-            elif joins and not parts_figures:
-                walls[edge, row] = OPEN if joins > 0 else UNDRAWN
-                log_chance += log_chance_of(joins)
+            elif joins[edge] > 0:
+                walls[edge, row] = OPEN
     return walls, log_chance
+
+
+@kernel
+def keep_texts_apart(slots: Slots, line: int, joins: Array) -> None:
+    """Undo the weakest join between two texts that stand well apart, unless the model is sure."""
+    before, weakest = NONE, 0
+    for col in range(slots.first.shape[1]):
+        if before != NONE and (weakest <= before or joins[col] < joins[weakest]):
+            weakest = col
+        if slots.first[line, col] == NONE:
+            continue
+        if before != NONE:
+            left, right = slots.phrases[slots.last[line, before]], slots.phrases[slots.first[line, col]]
+            are_amounts = is_amount(slots, line, before) and is_amount(slots, line, col)
+            if right.x0 - left.x1 > MAX_SPACE * left.size and (are_amounts or joins[weakest] < SURE_ODDS):
+                joins[weakest] = min(joins[weakest], 0.0)
+        before = col
 
 
 @kernel
