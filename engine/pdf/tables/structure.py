@@ -140,7 +140,9 @@ def row_edge(slots: Slots, line: int, rules: Array) -> float:
 
 
 @kernel
-def find_walls(slots: Slots, odds: Array, tops: Array, xs: Array, rules: Array) -> tuple[Array, float]:
+def find_walls(
+    slots: Slots, odds: Array, tops: Array, xs: Array, rules: Array
+) -> tuple[Array, float]:
     walls, log_chance = np.full((len(xs), len(tops) - 1), UNDRAWN, np.int8), 0.0
     for row in range(len(tops) - 1):
         first, stop = tops[row], tops[row + 1]
@@ -171,9 +173,14 @@ def keep_texts_apart(slots: Slots, line: int, joins: Array) -> None:
         if slots.first[line, col] == NONE:
             continue
         if before != NONE:
-            left, right = slots.phrases[slots.last[line, before]], slots.phrases[slots.first[line, col]]
+            left, right = (
+                slots.phrases[slots.last[line, before]],
+                slots.phrases[slots.first[line, col]],
+            )
             are_amounts = is_amount(slots, line, before) and is_amount(slots, line, col)
-            if right.x0 - left.x1 > MAX_SPACE * left.size and (are_amounts or joins[weakest] < SURE_ODDS):
+            if right.x0 - left.x1 > MAX_SPACE * left.size and (
+                are_amounts or joins[weakest] < SURE_ODDS
+            ):
                 joins[weakest] = min(joins[weakest], 0.0)
         before = col
 
