@@ -72,7 +72,7 @@ def complete_tables(
 
 
 def read_regions(judged: JudgedPage, closed: list[Fragment], networks: Networks) -> list[Candidate]:
-    """A region that holds no more than a closed grid's text, or only some of it, leaves it alone."""
+    """A region that holds only a closed grid's text, or a part of it, leaves that grid alone."""
     insides = [
         judged.of_phrases(own_pieces(part.grid, judged.pieces)) != NO_OWNER for part in closed
     ]
