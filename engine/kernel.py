@@ -14,7 +14,9 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core.caching import FunctionCache
+from numba.core.runtime import nrtdynmod
 from numba.core.types import unliteral
 
 from tablemill.engine.arrays import IS_INTERPRETED, Array
@@ -25,6 +27,25 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Kernels release the GIL for the watchdog thread.
 OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 KERNELS: dict[tuple[str, str], Any] = {}  # by module and name
+
+
+def define_counter(module: ir.Module, operation: str, ordering: str) -> ir.Function:
+    """Define the step that raises or lowers an array's reference count, and returns it.
+
+    A kernel counts the arrays that it hands to another. numba's own step is atomic, and takes a
+    tenth of a page's time. This one is not, so threads must not share an array between kernels.
+    """
+    word = ir.IntType(np.dtype(np.intp).itemsize * 8)
+    signature = ir.FunctionType(word, [word.as_pointer()])
+    function = ir.Function(module, signature, f"nrt_atomic_{operation}")
+    builder, (address,) = ir.IRBuilder(function.append_basic_block()), function.args
+    count = getattr(builder, operation)(builder.load(address), word(1))
+    builder.store(count, address)
+    builder.ret(count)
+    return function
+
+
+cast(Any, nrtdynmod)._define_atomic_inc_dec = define_counter
 
 
 def kernel(function: Function) -> Function:

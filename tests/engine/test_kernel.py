@@ -1,8 +1,13 @@
 """These also test what engine/kernel.py assumes of numba's private parts."""
 
 import runpy
+import sys
 
+import numpy as np
 import pytest
+from numba.core.runtime import rtsys
+
+from tablemill.engine.kernel import with_room
 
 MODULE = """
 from tablemill.engine.kernel import kernel
@@ -57,3 +62,11 @@ def test_a_kernel_compiles_those_that_it_calls_through_their_compile_method(tmp_
     names["inner"].compile = lambda types: asked.append(types) or compile_inner(types)
     assert names["outer"]() == 32
     assert asked
+
+
+def test_references_are_counted_without_locks_and_arrays_are_let_go():
+    array = np.zeros(3)
+    before = sys.getrefcount(array)
+    assert len(with_room(array, 4)) == 8
+    assert sys.getrefcount(array) == before
+    assert "atomicrmw" not in rtsys.library.get_llvm_str()
