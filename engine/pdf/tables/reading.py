@@ -14,6 +14,7 @@ from tablemill.engine.pdf.page import Page
 from tablemill.engine.pdf.tables.columns import find_columns
 from tablemill.engine.pdf.tables.drawing import NONE, Drawing
 from tablemill.engine.pdf.tables.fragment import Fragment, read_fragment
+from tablemill.engine.pdf.tables.overprints import disown_overprints
 from tablemill.engine.pdf.tables.phrase_features import phrase_graph
 from tablemill.engine.pdf.tables.phrases import find_phrases
 from tablemill.engine.pdf.tables.regions import IN_TABLE, add_tail, find_regions
@@ -72,6 +73,8 @@ def judge(
 ) -> JudgedPage | None:
     """Ask the region model about the pieces that have an owner."""
     lines, order = find_lines(page.glyphs, pieces, owners)
+    if disown_overprints(page.glyphs, pieces, lines, order, owners):
+        lines, order = find_lines(page.glyphs, pieces, owners)
     phrases = find_phrases(page.glyphs, pieces, lines, order, drawing)
     if not 0 < len(phrases) <= MAX_PHRASES:
         return None

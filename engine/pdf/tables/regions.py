@@ -40,21 +40,7 @@ def find_regions(phrases: Array, neighbours: Array, odds: Array) -> Array:
             box = boxes[head]
             if box[0] <= x <= -box[2] and box[1] <= phrase.y <= -box[3]:
                 regions[i] = head
-    for head in heads:
-        leave_out_overprints(regions, head, phrases, odds)
     return regions
-
-
-@kernel
-def leave_out_overprints(regions: Array, head: int, phrases: Array, odds: Array) -> None:
-    """A footer or a stamp that lies over a table is no part of it, and is drawn at another time."""
-    first, last = np.inf, -np.inf
-    for i, phrase in enumerate(phrases):
-        if regions[i] == head and odds[i, IN_TABLE] > 0:
-            first, last = min(first, phrase.drawn), max(last, phrase.drawn)
-    for i, phrase in enumerate(phrases):
-        if regions[i] == head and odds[i, IN_TABLE] < 0 and not first < phrase.drawn < last:
-            regions[i] = NONE
 
 
 @kernel

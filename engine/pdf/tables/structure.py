@@ -143,24 +143,42 @@ def row_edge(slots: Slots, line: int, rules: Array) -> float:
 def find_walls(
     slots: Slots, odds: Array, tops: Array, xs: Array, rules: Array
 ) -> tuple[Array, float]:
-    walls, log_chance = np.full((len(xs), len(tops) - 1), UNDRAWN, np.int8), 0.0
-    for row in range(len(tops) - 1):
+    n_rows, log_chance = len(tops) - 1, 0.0
+    walls, joins = np.full((len(xs), n_rows), UNDRAWN, np.int8), np.zeros((n_rows, len(xs)))
+    for row in range(n_rows):
         first, stop = tops[row], tops[row + 1]
-        joins = np.full(len(xs), -np.inf)
         for edge in range(1, len(xs) - 1):
-            joins[edge] = 0.0
             for line in range(first, stop):
-                joins[edge] += odds[line, edge - 1, JOINS_RIGHT] / (stop - first)
-            log_chance += log_chance_of(joins[edge])
+                joins[row, edge] += odds[line, edge - 1, JOINS_RIGHT] / (stop - first)
+            log_chance += log_chance_of(joins[row, edge])
         for line in range(first, stop):
-            keep_texts_apart(slots, line, joins)
-        y = (slots.ys[first] + slots.ys[stop - 1]) / 2
+            keep_texts_apart(slots, line, joins[row])
+    treat_sections_alike(slots, tops, joins)
+    for row in range(n_rows):
+        y = (slots.ys[tops[row]] + slots.ys[tops[row + 1] - 1]) / 2
         for edge, x in enumerate(xs):
             if rule_between(rules, x - 2, x + 2, y) != NONE:
                 walls[edge, row] = DRAWN
-            elif joins[edge] > 0:
+            elif joins[row, edge] > 0:
                 walls[edge, row] = OPEN
     return walls, log_chance
+
+
+@kernel
+def treat_sections_alike(slots: Slots, tops: Array, joins: Array) -> None:
+    """Let all the labels that stand alone in the first column span the table, or none of them."""
+    is_lone, total = np.ones(len(joins), np.bool_), 0.0
+    for row in range(len(joins)):
+        for line in range(tops[row], tops[row + 1]):
+            label = slots.last[line, 0]
+            is_lone[row] &= label != NONE and slots.phrases[label].x1 <= slots.xs[1]
+            for col in range(1, slots.first.shape[1]):
+                is_lone[row] &= slots.first[line, col] == NONE
+        for edge in range(1, len(slots.xs) - 1):
+            total += joins[row, edge] * is_lone[row]
+    for row in range(len(joins)):
+        for edge in range(1, len(slots.xs) - 1 if is_lone[row] else 0):
+            joins[row, edge] = total
 
 
 @kernel
