@@ -154,7 +154,7 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option("--leave-out", multiple=True, help="The name of a document not to train on.")
 @click.option("--generated", default=12_000, help="Pages from the generator.")
 @click.option(
-    "--steps", type=(int, int), default=(3500, 1500), help="Without and with the real pages."
+    "--steps", type=(int, int), default=(4000, 1800), help="Without and with the real pages."
 )
 @click.option("--cache", required=True, type=click.Path(path_type=Path), help="For labelled pages.")
 @click.option(
