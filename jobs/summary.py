@@ -39,7 +39,7 @@ def _place(table: TableRecord) -> str:
     return f"page {first}" if first == last else f"pages {first}-{last}"
 
 
-class Problem(NamedTuple):
+class FileProblem(NamedTuple):
     kind: str  # failed, partial, edited, correction or unreadable
     root: str
     path: str
@@ -65,7 +65,7 @@ class Summary:
     skipped: int  # files that are not documents
     seconds: float
     stage_seconds: Mapping[str, float]  # added up over the workers
-    problems: Sequence[Problem] = ()
+    problems: Sequence[FileProblem] = ()
 
     def lines(self) -> Iterator[str]:
         yield from map(str, self.problems)
@@ -95,7 +95,7 @@ class WriteSummary:
     tables: int
     failed: int  # documents whose files could not be written
     seconds: float
-    problems: Sequence[Problem]
+    problems: Sequence[FileProblem]
 
     def lines(self) -> Iterator[str]:
         yield from map(str, self.problems)

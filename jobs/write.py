@@ -27,7 +27,7 @@ from tablemill.jobs.store.layout import Store, as_duckdb_sees, open_workspace, p
 from tablemill.jobs.store.ledger import Ledger, fetched_rows
 from tablemill.jobs.store.recipe import file_kinds
 from tablemill.jobs.store.shards import relation_file
-from tablemill.jobs.summary import Problem, Stopwatch, WriteSummary
+from tablemill.jobs.summary import FileProblem, Stopwatch, WriteSummary
 
 BATCH_PLACES = 200_000  # of the tables' grids: a second or two of work, as a worker's start is
 
@@ -59,7 +59,7 @@ class BatchReport:
 
     n_documents: int = 0
     n_tables: int = 0
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[FileProblem] = field(default_factory=list)
     blocked: list[str] = field(default_factory=list)
     edited: dict[str, list[str]] = field(default_factory=dict)
 
@@ -187,7 +187,7 @@ def write_batch(tasks: Sequence[WriteTask], request: WriteRequest) -> BatchRepor
             _write_document(task, tables, request, written)
         except (*BLOCKED, FormatLimitError) as error:
             detail = f"{UNWRITTEN} ({error})"
-            written.problems.append(Problem("failed", task.root, task.path, detail))
+            written.problems.append(FileProblem("failed", task.root, task.path, detail))
             written.blocked.append(task.doc_id)
     return written
 
@@ -201,7 +201,7 @@ def _write_document(
     written.n_tables += len(task.numbers)
     for name in edited:
         detail = f"kept the edited {folder / name}; --force replaces it"
-        written.problems.append(Problem("edited", task.root, task.path, detail))
+        written.problems.append(FileProblem("edited", task.root, task.path, detail))
     if edited or task.edited:
         written.edited[task.doc_id] = sorted({*edited, *(spared & set(task.edited))})
 

@@ -13,7 +13,7 @@ from tablemill.jobs.query.table import spread
 from tablemill.jobs.query.values import QueryResult, named_rows
 from tablemill.jobs.store.catalog import open_catalog, rebind_if_moved
 from tablemill.jobs.store.layout import Store
-from tablemill.jobs.summary import Problem, counted, describe_table, printable
+from tablemill.jobs.summary import FileProblem, counted, describe_table, printable
 
 CELL_COLUMNS = "row, col, row_span, col_span, text, value is not null"
 TEXT, IS_NUMBER = -2, -1
@@ -68,7 +68,7 @@ class Status(NamedTuple):
             yield "\nA later run is under way, or was cut short.\n"
         if self.problems:
             yield "\n"
-            yield from (f"{Problem(**problem)}\n" for problem in self.problems)
+            yield from (f"{FileProblem(**problem)}\n" for problem in self.problems)
 
 
 def read_status(store: Store) -> Status:

@@ -13,7 +13,7 @@ from tablemill.jobs.stages.discover import SourceSearch
 from tablemill.jobs.store.layout import Workspace
 from tablemill.jobs.store.ledger import Ledger, compact
 from tablemill.jobs.store.shards import ShardDraft
-from tablemill.jobs.summary import Problem, Stopwatch, Summary
+from tablemill.jobs.summary import FileProblem, Stopwatch, Summary
 from tablemill.jobs.user_files import as_text
 
 MAX_LISTED_PROBLEMS = 200
@@ -21,7 +21,7 @@ MAX_LISTED_PROBLEMS = 200
 
 class Pruned(NamedTuple):
     n_documents: int = 0
-    edited: Sequence[Problem] = ()
+    edited: Sequence[FileProblem] = ()
 
 
 def check_prunable(ledger: Ledger, roots: Sequence[Path]) -> None:
@@ -42,7 +42,7 @@ def prune(ledger: Ledger, roots: Sequence[Path], force: bool) -> Pruned:
         count += 1
         for name in remove_folder(outputs / output, force, within=outputs):
             detail = f"pruned, but kept the edited output/{output}/{name}"
-            edited.append(Problem("edited", root, path, detail))
+            edited.append(FileProblem("edited", root, path, detail))
     return Pruned(count, edited)
 
 
@@ -66,9 +66,9 @@ def summarize(ledger: Ledger, search: SourceSearch, pruned: Pruned, watch: Stopw
         seconds=watch.elapsed,
         stage_seconds=watch.seconds,
         problems=[
-            *map(Problem._make, listed),
+            *map(FileProblem._make, listed),
             *pruned.edited,
-            *(Problem("unreadable", *unreadable) for unreadable in search.unreadable),
+            *(FileProblem("unreadable", *unreadable) for unreadable in search.unreadable),
         ],
     )
 

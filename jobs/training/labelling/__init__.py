@@ -10,7 +10,7 @@ from tablemill.engine.pdf.page_tables import main_turn
 from tablemill.engine.pdf.readers import open_pdf
 from tablemill.jobs.training.corpus import Document
 from tablemill.jobs.training.labelling.boxes import has_boxes, label_by_boxes
-from tablemill.jobs.training.labelling.draft import UNKNOWN_CELL, Draft
+from tablemill.jobs.training.labelling.labels import UNKNOWN_CELL, PageLabels
 from tablemill.jobs.training.labelling.letters import Table
 from tablemill.jobs.training.labelling.texts import label_by_text
 from tablemill.jobs.training.pages.labelled import LabelledPage
@@ -24,17 +24,17 @@ PAGE_MARGIN = 0.15  # of the height
 def labelled_pages(document: Document) -> Iterator[LabelledPage]:
     with open_pdf(document.pdf, "pdfium") as pdf:
         pages = map(pdf.read, range(1, pdf.n_pages + 1))
-        drafts = [Draft(turned(page, main_turn(page.glyphs))) for page in pages]
+        drafts = [PageLabels(turned(page, main_turn(page.glyphs))) for page in pages]
     for table in sorted(document.tables, key=precedence):
         if has_boxes(table):
             for number in table["pages"]:
                 label_by_boxes(drafts[number - 1], table)
         else:
             label_by_text(drafts, table)
-    for draft in drafts:
+    for labels in drafts:
         if document.pdf.parent.name == BODY_ONLY:
-            doubt_ruled_margins(draft)
-        yield draft.finish()
+            doubt_ruled_margins(labels)
+        yield labels.finish()
 
 
 def precedence(table: Table) -> tuple[bool, bool, int]:
@@ -43,8 +43,8 @@ def precedence(table: Table) -> tuple[bool, bool, int]:
     return bool(table.get("ignore")), len(table["pages"]) != 1, -length
 
 
-def doubt_ruled_margins(draft: Draft) -> None:
-    page = draft.page
+def doubt_ruled_margins(labels: PageLabels) -> None:
+    page = labels.page
     for rule in page.shapes[page.shapes["kind"] == VERTICAL]:
         if rule["y1"] < PAGE_MARGIN * page.height or rule["y0"] > (1 - PAGE_MARGIN) * page.height:
-            draft.doubt((0, rule["y0"], page.width, rule["y1"]))
+            labels.doubt((0, rule["y0"], page.width, rule["y1"]))

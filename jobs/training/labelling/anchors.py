@@ -7,7 +7,7 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel
-from tablemill.jobs.training.labelling.draft import Draft, Placement
+from tablemill.jobs.training.labelling.labels import PageLabels, Placement
 
 WORD_GAP = 0.15  # ems
 # Skipping truth is nearly free, because the rest of a cell that the page cuts is overleaf.
@@ -36,11 +36,11 @@ class Words(NamedTuple):
         return [glyph for word in words for glyph in self.glyphs[word]]
 
 
-def free_words(draft: Draft) -> Words:
-    letters, free = draft.letters, np.flatnonzero(draft.free())
+def free_words(labels: PageLabels) -> Words:
+    letters, free = labels.letters, np.flatnonzero(labels.free())
     if not len(free):
         return Words([], [], np.zeros((0, 4)), np.zeros(0), np.zeros(0))
-    glyphs = draft.page.glyphs[free]
+    glyphs = labels.page.glyphs[free]
     angle, size = np.radians(glyphs["angle"][:-1].astype(float)), glyphs["size"][:-1]
     dx, dy = np.diff(glyphs["x"]), np.diff(glyphs["y"])
     gap = dx * np.cos(angle) + dy * np.sin(angle) - glyphs["advance"][:-1]

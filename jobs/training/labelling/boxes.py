@@ -5,8 +5,8 @@ from collections import Counter
 
 import numpy as np
 
-from tablemill.jobs.training.labelling.draft import Draft, Placement
 from tablemill.jobs.training.labelling.headers import count_header_rows
+from tablemill.jobs.training.labelling.labels import PageLabels, Placement
 from tablemill.jobs.training.labelling.letters import Box, Letters, Table, spell
 
 MARKER = re.compile(
@@ -33,8 +33,8 @@ def is_layout(table: Table) -> bool:
     return is_list and max(rows.values()) == 2
 
 
-def label_by_boxes(draft: Draft, table: Table) -> None:
-    number = draft.page.number
+def label_by_boxes(labels: PageLabels, table: Table) -> None:
+    number = labels.page.number
     cells = {i: c for i, c in enumerate(table["cells"]) if c.get("page", number) == number}
     if not cells or (table.get("ignore") and is_layout(table)):
         return
@@ -42,15 +42,15 @@ def label_by_boxes(draft: Draft, table: Table) -> None:
     area: Box = (*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0))
     if not table.get("ignore"):
         texts = {i: text for i, cell in cells.items() if (text := spell(cell["text"]))}
-        placement = place_cells(draft, table, texts)
+        placement = place_cells(labels, table, texts)
         if placement and len(placement) >= MIN_PLACED * len(texts):
-            draft.add_table(table, placement, count_header_rows(table))
+            labels.add_table(table, placement, count_header_rows(table))
     # Signs that hang outside the last column are part of the table too.
-    draft.doubt((0, area[1], draft.page.width, area[3]))
+    labels.doubt((0, area[1], labels.page.width, area[3]))
 
 
-def place_cells(draft: Draft, table: Table, texts: dict[int, str]) -> Placement:
-    letters, free = draft.letters, draft.free()
+def place_cells(labels: PageLabels, table: Table, texts: dict[int, str]) -> Placement:
+    letters, free = labels.letters, labels.free()
     placement: Placement = {}
     missing: dict[int, Counter[str]] = {}
     strays: Placement = {}

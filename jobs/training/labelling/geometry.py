@@ -7,7 +7,7 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.jobs.training.labelling.anchors import Words
-from tablemill.jobs.training.labelling.draft import Placement, extent
+from tablemill.jobs.training.labelling.labels import Placement, extent
 from tablemill.jobs.training.labelling.letters import Table
 
 # Distances are in ems, between the centres of glyphs.
@@ -20,7 +20,7 @@ MAX_EXTRA = 6  # letters that a cell may have beyond its true text, such as a li
 WORD = re.compile(r"[^\W\d]{3,}")
 
 
-class Layout:
+class CellWords:
     """The words that each cell of one table has on one page."""
 
     def __init__(self, table: Table, words: Words, texts: dict[int, str], anchors: Placement):
@@ -81,7 +81,7 @@ def gaps(a: Array, b: Array) -> Array:
     return apart
 
 
-def drop_conflicts(layout: Layout) -> None:
+def drop_conflicts(layout: CellWords) -> None:
     """Drop cells until each column is left of the next, and each row above the next."""
     cells = list(layout.placed)
     boxes, step = layout.boxes[cells], np.array([0, MIN_ROW_STEP * layout.em])
@@ -97,7 +97,7 @@ def drop_conflicts(layout: Layout) -> None:
         counts[worst], conflicts[:, worst] = 0, False
 
 
-def drop_strays(layout: Layout) -> None:
+def drop_strays(layout: CellWords) -> None:
     """Drop a lone cell far above or below the rest: a page number can equal a row's number."""
     for end in (0, -1):
         if len(layout.placed) > 2:
@@ -110,7 +110,7 @@ def drop_strays(layout: Layout) -> None:
                 layout.put(cells[0], [])
 
 
-def place_by_text(layout: Layout, cells: list[int]) -> None:
+def place_by_text(layout: CellWords, cells: list[int]) -> None:
     """Look for each cell's exact text in the room that the placed cells leave for it."""
     words = layout.words
     for cell in cells:
@@ -154,7 +154,7 @@ def follows(words: Words, found: list[int], word: int) -> bool:
     return bool(is_sign or (across < MAX_DRIFT and down < LINE_STEP))
 
 
-def place_by_position(layout: Layout, cells: list[int]) -> None:
+def place_by_position(layout: CellWords, cells: list[int]) -> None:
     """Give each leftover phrase to the only cell that it can belong to.
 
     This places list labels, maths and the lines of cells that were drawn out of order.
@@ -190,7 +190,7 @@ def place_by_position(layout: Layout, cells: list[int]) -> None:
             layout.put(chosen[0], layout.placed.get(chosen[0], []) + phrase)
 
 
-def may_differ(layout: Layout, cell: int, box: Array, text: str) -> bool:
+def may_differ(layout: CellWords, cell: int, box: Array, text: str) -> bool:
     """Tell whether a cell may hold a phrase that its truth lacks: a symbol, but no other word."""
     truth = layout.texts[cell]
     is_other_line = gaps(box, layout.boxes[cell])[1] > 0.6 * layout.em
@@ -200,7 +200,7 @@ def may_differ(layout: Layout, cell: int, box: Array, text: str) -> bool:
     return is_short and all(word in truth for word in WORD.findall(text))
 
 
-def is_label(layout: Layout, cell: int, box: Array, text: str) -> bool:
+def is_label(layout: CellWords, cell: int, box: Array, text: str) -> bool:
     """Tell whether a phrase is a bullet or a number that hangs before one of the cell's lines."""
     across, down = gaps(box, layout.boxes[cell]) / layout.em
     is_marker = len(text) <= 5 and not text[-1].isalnum()

@@ -8,9 +8,9 @@ import numpy as np
 from tablemill.engine.arrays import Array
 from tablemill.jobs.training.labelling import geometry
 from tablemill.jobs.training.labelling.anchors import Words, find_anchors, free_words
-from tablemill.jobs.training.labelling.draft import Draft, extent
-from tablemill.jobs.training.labelling.geometry import Layout
+from tablemill.jobs.training.labelling.geometry import CellWords
 from tablemill.jobs.training.labelling.headers import count_header_rows
+from tablemill.jobs.training.labelling.labels import PageLabels, extent
 from tablemill.jobs.training.labelling.letters import Table, spell
 
 MIN_PLACED = 0.8  # of the cells on a page, and of the letters in the table's area
@@ -21,43 +21,43 @@ SHINGLE = 6  # letters
 MARGIN = 3.0  # ems around a table in which a cell that was not found may lie
 
 
-def label_by_text(drafts: list[Draft], table: Table) -> None:
+def label_by_text(drafts: list[PageLabels], table: Table) -> None:
     texts = {i: spell(cell["text"]) for i, cell in enumerate(table["cells"])}
     order = sorted(texts, key=lambda i: (table["cells"][i]["row"], table["cells"][i]["col"]))
     texts = {i: texts[i] for i in order}
     pages = [drafts[n - 1] for n in table["pages"]] or find_pages(drafts, "".join(texts.values()))
     if table.get("ignore") or not any(texts.values()):
-        for draft in pages:
-            doubt_table(draft, texts)
+        for labels in pages:
+            doubt_table(labels, texts)
         return
     n_header = count_header_rows(table)
     header = {i: text for i, text in texts.items() if table["cells"][i]["row"] < n_header}
-    parts: list[tuple[Draft, Layout]] = []
+    parts: list[tuple[PageLabels, CellWords]] = []
     rest = texts
-    for draft in pages:
-        layout = read_part(table, free_words(draft), rest, header if parts else {})
+    for labels in pages:
+        layout = read_part(table, free_words(labels), rest, header if parts else {})
         if not is_trusted(layout, is_whole=len(pages) == 1):
-            doubt_table(draft, texts)
+            doubt_table(labels, texts)
             continue
         placement = {i: layout.words.glyphs_of(words) for i, words in layout.placed.items()}
-        draft.add_table(table, placement, n_header)
-        doubt_box(draft, layout.area(), 0.7 * layout.em)
-        parts.append((draft, layout))
+        labels.add_table(table, placement, n_header)
+        doubt_box(labels, layout.area(), 0.7 * layout.em)
+        parts.append((labels, layout))
         rest = remainder(layout, rest)
-    for k, (draft, layout) in enumerate(parts):
+    for k, (labels, layout) in enumerate(parts):
         first = body_rows(parts[k - 1][1], n_header)[-1] if k else 0
         last = body_rows(parts[k + 1][1], n_header)[0] if k + 1 < len(parts) else np.inf
         for i, text in texts.items():
             if first <= layout.starts[i, 1] <= last:
                 n_found = sum(len(part.spelling(i)) for _, part in parts)
                 if n_found < MIN_FOUND * len(text):
-                    doubt_cell(draft, layout, i, len(text) - n_found)
+                    doubt_cell(labels, layout, i, len(text) - n_found)
 
 
-def find_pages(drafts: list[Draft], text: str) -> list[Draft]:
+def find_pages(drafts: list[PageLabels], text: str) -> list[PageLabels]:
     """Find the page with most of the text, and the neighbours that add to it."""
     wanted = shingles(text)
-    found = [wanted & shingles("".join(draft.letters.spelling)) for draft in drafts]
+    found = [wanted & shingles("".join(labels.letters.spelling)) for labels in drafts]
     best = max(range(len(drafts)), key=lambda k: len(found[k]))
     pages, seen = [], set[str]()
     for k in sorted(range(len(drafts)), key=lambda k: abs(k - best)):
@@ -72,7 +72,9 @@ def shingles(text: str) -> set[str]:
     return {text[k : k + SHINGLE] for k in range(len(text) - SHINGLE + 1)}
 
 
-def read_part(table: Table, words: Words, rest: dict[int, str], header: dict[int, str]) -> Layout:
+def read_part(
+    table: Table, words: Words, rest: dict[int, str], header: dict[int, str]
+) -> CellWords:
     """Lay out what is left of a table, under its header if the page repeats that."""
     if header:
         layout = read_cells(
@@ -83,7 +85,7 @@ def read_part(table: Table, words: Words, rest: dict[int, str], header: dict[int
     return read_cells(table, words, rest)
 
 
-def read_cells(table: Table, words: Words, texts: dict[int, str]) -> Layout:
+def read_cells(table: Table, words: Words, texts: dict[int, str]) -> CellWords:
     """Try the cells row by row and, if that leaves any out, column by column."""
     by_rows = lay_out(table, words, texts)
     if is_trusted(by_rows, is_whole=len(table["pages"]) <= 1, min_placed=0.97):
@@ -93,8 +95,8 @@ def read_cells(table: Table, words: Words, texts: dict[int, str]) -> Layout:
     return max(by_rows, by_columns, key=lambda layout: sum(map(layout.n_agreeing, layout.placed)))
 
 
-def lay_out(table: Table, words: Words, texts: dict[int, str]) -> Layout:
-    layout = Layout(table, words, texts, find_anchors(words, texts))
+def lay_out(table: Table, words: Words, texts: dict[int, str]) -> CellWords:
+    layout = CellWords(table, words, texts, find_anchors(words, texts))
     geometry.drop_conflicts(layout)
     geometry.drop_strays(layout)
     for _ in range(6):  # each round narrows the room of the cells that are left
@@ -114,12 +116,12 @@ def lay_out(table: Table, words: Words, texts: dict[int, str]) -> Layout:
     return layout
 
 
-def body_rows(layout: Layout, n_header: int) -> list[int]:
+def body_rows(layout: CellWords, n_header: int) -> list[int]:
     rows = sorted(layout.starts[list(layout.placed), 1].tolist())
     return [row for row in rows if row >= n_header] or rows
 
 
-def is_trusted(layout: Layout, is_whole: bool, min_placed: float = MIN_PLACED) -> bool:
+def is_trusted(layout: CellWords, is_whole: bool, min_placed: float = MIN_PLACED) -> bool:
     if not layout.placed:
         return False
     inner = layout.rows()[1:-1]  # the page may cut the first row and the last
@@ -139,7 +141,7 @@ def is_trusted(layout: Layout, is_whole: bool, min_placed: float = MIN_PLACED) -
     )
 
 
-def remainder(layout: Layout, texts: dict[int, str]) -> dict[int, str]:
+def remainder(layout: CellWords, texts: dict[int, str]) -> dict[int, str]:
     """Keep the text that can still come overleaf."""
     last = layout.rows()[-1]
     rest = {}
@@ -151,9 +153,9 @@ def remainder(layout: Layout, texts: dict[int, str]) -> dict[int, str]:
     return rest
 
 
-def doubt_table(draft: Draft, texts: dict[int, str]) -> None:
+def doubt_table(labels: PageLabels, texts: dict[int, str]) -> None:
     """Mark a table's area as unknown, or the whole page if its text does not show the area."""
-    words = free_words(draft)
+    words = free_words(labels)
     found = [word for members in find_anchors(words, texts).values() for word in members]
     truth = Counter("".join(texts.values()))
     if found:
@@ -162,13 +164,13 @@ def doubt_table(draft: Draft, texts: dict[int, str]) -> None:
         n_missing = (truth - Counter(words.spell(inside))).total()
         if n_missing <= (1 - MIN_FOUND) * truth.total():
             if n_missing:  # a whole column may lie outside the box
-                box[[0, 2]] = 0, draft.page.width
-            doubt_box(draft, box, (MARGIN if n_missing else 1) * em)
+                box[[0, 2]] = 0, labels.page.width
+            doubt_box(labels, box, (MARGIN if n_missing else 1) * em)
             return
-    draft.doubt()
+    labels.doubt()
 
 
-def doubt_cell(draft: Draft, layout: Layout, cell: int, n_missing: int) -> None:
+def doubt_cell(labels: PageLabels, layout: CellWords, cell: int, n_missing: int) -> None:
     """Mark as unknown the room of a cell that is missing, which may reach outside the area."""
     area, room = layout.area(), layout.room(cell)
     has_column, has_row = ~np.isnan(layout.band(cell)[:2])
@@ -178,8 +180,8 @@ def doubt_cell(draft: Draft, layout: Layout, cell: int, n_missing: int) -> None:
     across = MARGIN + (0 if has_column else n_missing)
     down = n_missing / 10 + (1.5 if has_row else MARGIN * max(n_rows_away, 1))
     reach = area + np.array([-across, -down, across, down]) * layout.em
-    doubt_box(draft, np.append(np.maximum(room, reach)[:2], np.minimum(room, reach)[2:]), 0)
+    doubt_box(labels, np.append(np.maximum(room, reach)[:2], np.minimum(room, reach)[2:]), 0)
 
 
-def doubt_box(draft: Draft, box: Array, margin: float) -> None:
-    draft.doubt((box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin))
+def doubt_box(labels: PageLabels, box: Array, margin: float) -> None:
+    labels.doubt((box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin))

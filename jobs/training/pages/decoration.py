@@ -7,11 +7,11 @@ from tablemill.engine.pdf.page import FILL, HORIZONTAL, VERTICAL
 from tablemill.engine.style import BLACK, WHITE
 from tablemill.jobs.training.pages.canvas import Run, Shape
 from tablemill.jobs.training.pages.dice import Dice
-from tablemill.jobs.training.pages.draft import Cell, Draft
+from tablemill.jobs.training.pages.draft import Draft, DraftCell
 from tablemill.jobs.training.pages.grid import TableGeometry
 from tablemill.jobs.training.pages.look import TableDesign
 
-Merges = dict[tuple[int, int], Cell]  # the merged cell that covers a row and column
+Merges = dict[tuple[int, int], DraftCell]  # the merged cell that covers a row and column
 Stroke = tuple[float, float, float]  # where a rule lies, then where it starts and stops
 
 
@@ -200,9 +200,9 @@ def fills(dice: Dice, draft: Draft, look: TableDesign, grid: TableGeometry) -> I
         top = ys[row] + look.header_gap * (0 < head == row)
         for col in [0] if is_whole else cols:
             cell = (
-                Cell("", row, 0, 1, count)
+                DraftCell("", row, 0, 1, count)
                 if is_whole
-                else merges.get((row, col), Cell("", row, col))
+                else merges.get((row, col), DraftCell("", row, col))
             )
             if (cell.row, cell.col) != (row, col):
                 continue

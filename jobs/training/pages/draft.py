@@ -18,7 +18,7 @@ class Column(NamedTuple):
     currency: str = ""  # a sign that stands apart, at the left of the cell
 
 
-class Cell(NamedTuple):
+class DraftCell(NamedTuple):
     text: str
     row: int
     col: int
@@ -31,20 +31,20 @@ class Cell(NamedTuple):
 class Draft:
     kind: str
     columns: list[Column]
-    cells: list[Cell] = field(default_factory=list)
+    cells: list[DraftCell] = field(default_factory=list)
     roles: list[Role] = field(default_factory=list)  # of each row
 
     def add(self, role: Role, texts: list[str], depth: int = 0) -> None:
         row = len(self.roles)
         self.cells += [
-            Cell(text, row, col, 1, 1, 0 if col else depth)
+            DraftCell(text, row, col, 1, 1, 0 if col else depth)
             for col, text in enumerate(texts)
             if text
         ]
         self.roles.append(role)
 
     def add_across(self, role: Role, text: str, col: int = 0) -> None:
-        self.cells.append(Cell(text, len(self.roles), col, 1, len(self.columns) - col))
+        self.cells.append(DraftCell(text, len(self.roles), col, 1, len(self.columns) - col))
         self.roles.append(role)
 
     def widen(self, row: int, col_span: int) -> None:
@@ -70,11 +70,11 @@ def add_header(
         for col in range(first, end - 1, span):
             stop = min(col + span, end)
             title = writer.any("periods") if draft.kind == "accounts" else name()
-            draft.cells.append(Cell(title, row, col, 1, stop - col))
+            draft.cells.append(DraftCell(title, row, col, 1, stop - col))
             tops[col:stop] = [row + 1] * (stop - col)
     for col, (column, top) in enumerate(zip(draft.columns, tops, strict=True)):
         if column.title:
-            draft.cells.append(Cell(column.title, top, col, levels - top))
+            draft.cells.append(DraftCell(column.title, top, col, levels - top))
     draft.roles += ["header"] * levels
     if dice.chance(0.25 if writer.language == "ru" else 0.2 if levels > 2 else 0.03):
         form = dice.pick("{}", "{}", "({})")

@@ -4,7 +4,7 @@ import re
 from itertools import accumulate
 from typing import NamedTuple
 
-from tablemill.jobs.training.pages.draft import Cell, Draft
+from tablemill.jobs.training.pages.draft import Draft, DraftCell
 from tablemill.jobs.training.pages.flow import END, MIDDLE, START, Flow
 from tablemill.jobs.training.pages.fonts import WrappedLine, widest_word, wrap
 from tablemill.jobs.training.pages.look import TableDesign
@@ -27,7 +27,7 @@ class TableGeometry(NamedTuple):
     ys: list[float]  # the edges of rows
     spacers: list[float]  # blank space at the top of each row
     extents: list[Extent]
-    lines: dict[Cell, list[WrappedLine]]
+    lines: dict[DraftCell, list[WrappedLine]]
 
 
 def lead(text: str, look: TableDesign) -> str:
@@ -98,7 +98,7 @@ def share_width(
         font, body = look.fonts["header"].styled(0 if col else look.stub_style), sum(extent)
         narrowest = 9 * em if look.hang or draft.kind == "accounts" else look.least_text
         floor = min(body, narrowest + look.indent * (col == 0)) if column.kind == "text" else body
-        if draft.roles[0] == "header" and look.turns(draft, Cell(column.title, 0, col)):
+        if draft.roles[0] == "header" and look.turns(draft, DraftCell(column.title, 0, col)):
             across = len(wrap(column.title, font, look.turned_length)) * look.leading
             least.append(max(floor, across, em))
             wanted.append(least[-1])
@@ -127,7 +127,9 @@ def share_width(
     return [w + spare * share / sum(shares) for w, share in zip(widths, shares, strict=True)]
 
 
-def break_lines(cell: Cell, draft: Draft, look: TableDesign, xs: list[float]) -> list[WrappedLine]:
+def break_lines(
+    cell: DraftCell, draft: Draft, look: TableDesign, xs: list[float]
+) -> list[WrappedLine]:
     is_header, column = draft.roles[cell.row] == "header", draft.columns[cell.col]
     if look.turns(draft, cell):
         return wrap(cell.text, look.fonts["header"], look.turned_length)
@@ -172,7 +174,7 @@ def row_heights(
     flow: Flow,
     draft: Draft,
     look: TableDesign,
-    lines: dict[Cell, list[WrappedLine]],
+    lines: dict[DraftCell, list[WrappedLine]],
     spacers: list[float],
 ) -> list[float]:
     heights = [space + look.leading for space in spacers]

@@ -1,7 +1,7 @@
 """The typographic choices that one table is set with."""
 
 from tablemill.engine.style import BOLD, ITALIC, WHITE
-from tablemill.jobs.training.pages.draft import Cell, Draft, Role
+from tablemill.jobs.training.pages.draft import Draft, DraftCell, Role
 from tablemill.jobs.training.pages.flow import DARK_COLORS, END, MIDDLE, PALE_COLORS, START, Flow
 from tablemill.jobs.training.pages.fonts import Font
 
@@ -161,7 +161,7 @@ class TableDesign:
         """Whether rules part the columns of the body, so that a gap in them shows a span."""
         return "columns" in self.rules and (self.has_typed_bars or not self.dash)
 
-    def turns(self, draft: Draft, cell: Cell) -> bool:
+    def turns(self, draft: Draft, cell: DraftCell) -> bool:
         if not self.turned_length or not cell.col or cell.col_span > 1:
             return False
         column = draft.columns[cell.col]

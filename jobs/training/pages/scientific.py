@@ -1,6 +1,6 @@
 """Tables of papers and surveys: results under labels that span rows, and sparse ticks."""
 
-from tablemill.jobs.training.pages.draft import Cell, Column, Draft, add_header
+from tablemill.jobs.training.pages.draft import Column, Draft, DraftCell, add_header
 from tablemill.jobs.training.pages.flow import END, MIDDLE, START
 from tablemill.jobs.training.pages.writer import Source, Writer
 
@@ -94,9 +94,11 @@ def add_blocks(draft: Draft, writer: Writer, levels: int, rows: int) -> None:
                 if has_errors:
                     draft.add("data", ["", *(f"({error()})" for _ in columns[1:])])
             if levels == 2:
-                draft.cells.append(Cell(columns[1].source(), start, 1, len(draft.roles) - start))
+                draft.cells.append(
+                    DraftCell(columns[1].source(), start, 1, len(draft.roles) - start)
+                )
         if levels:
-            draft.cells.append(Cell(columns[0].source(), top, 0, len(draft.roles) - top))
+            draft.cells.append(DraftCell(columns[0].source(), top, 0, len(draft.roles) - top))
     if dice.chance(0.2):
         texts = [c.source() if c.kind == "figure" else "" for c in columns[1:]]
         draft.add("total", [writer.any("totals"), *texts])

@@ -1,7 +1,7 @@
 """Keep a table's merged cells to those that its rules, bands and alignment let a reader see."""
 
 from tablemill.jobs.training.pages.dice import Dice
-from tablemill.jobs.training.pages.draft import Cell, Draft
+from tablemill.jobs.training.pages.draft import Draft, DraftCell
 from tablemill.jobs.training.pages.flow import START
 from tablemill.jobs.training.pages.grid import TableGeometry
 from tablemill.jobs.training.pages.look import TableDesign
@@ -46,7 +46,7 @@ def without_unseen(draft: Draft, look: TableDesign, grid: TableGeometry) -> Tabl
     if look.has_verticals:
         return grid
 
-    def seen(cell: Cell) -> Cell:
+    def seen(cell: DraftCell) -> DraftCell:
         role = draft.roles[cell.row]
         if cell.col_span == 1 or role == "header":
             return cell

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tablemill.engine.style import BOLD
 from tablemill.jobs.training.pages import decoration, numeric, scientific, spans, textual
 from tablemill.jobs.training.pages.canvas import Canvas, Run
-from tablemill.jobs.training.pages.draft import Cell, Draft
+from tablemill.jobs.training.pages.draft import Draft, DraftCell
 from tablemill.jobs.training.pages.flow import END, MIDDLE, START, Flow
 from tablemill.jobs.training.pages.grid import TableGeometry, fit, height_of, lead
 from tablemill.jobs.training.pages.look import TableDesign
@@ -128,7 +128,7 @@ def emphasised(run: Run) -> Run:
     return run._replace(font=run.font.styled(BOLD)) if is_plain else run
 
 
-def record(canvas: Canvas, draft: Draft, cells: list[Cell]) -> int:
+def record(canvas: Canvas, draft: Draft, cells: list[DraftCell]) -> int:
     """Note the answers, leaving out rows and columns in which nothing starts."""
     first, number = len(canvas.cells), canvas.cells[-1][0] + 1 if canvas.cells else 0
     rows, cols = sorted({c.row for c in cells}), sorted({c.col for c in cells})
@@ -143,7 +143,7 @@ def record(canvas: Canvas, draft: Draft, cells: list[Cell]) -> int:
 
 
 def set_cell(
-    cell: Cell, index: int, draft: Draft, look: TableDesign, grid: TableGeometry
+    cell: DraftCell, index: int, draft: Draft, look: TableDesign, grid: TableGeometry
 ) -> Iterator[Run]:
     role, column, lines = draft.roles[cell.row], draft.columns[cell.col], grid.lines[cell]
     font, extent = look.font_of(draft, cell.row, cell.col), grid.extents[cell.col]
@@ -194,7 +194,7 @@ def set_cell(
         y += look.leading + look.paragraph_gap * line.is_last
 
 
-def alignment(cell: Cell, draft: Draft, look: TableDesign) -> tuple[float, float]:
+def alignment(cell: DraftCell, draft: Draft, look: TableDesign) -> tuple[float, float]:
     """Across and down."""
     column = draft.columns[cell.col]
     if draft.roles[cell.row] == "header":
@@ -215,7 +215,7 @@ def alignment(cell: Cell, draft: Draft, look: TableDesign) -> tuple[float, float
 
 
 def with_empty_cells(
-    runs: list[Run], cells: list[Cell], first: int, look: TableDesign, grid: TableGeometry
+    runs: list[Run], cells: list[DraftCell], first: int, look: TableDesign, grid: TableGeometry
 ) -> list[Run]:
     """Word processors draw the end of a paragraph as a space, even in an empty cell."""
     places = {

@@ -1,6 +1,6 @@
 """Tables of words: bank statements, registers and glossaries."""
 
-from tablemill.jobs.training.pages.draft import Cell, Column, Draft, add_header
+from tablemill.jobs.training.pages.draft import Column, Draft, DraftCell, add_header
 from tablemill.jobs.training.pages.flow import END, MIDDLE, START
 from tablemill.jobs.training.pages.numeric import serials
 from tablemill.jobs.training.pages.writer import CODES, Writer
@@ -65,7 +65,7 @@ def register(writer: Writer, most_columns: int, rows: int) -> Draft:
         if dice.chance(sections):
             draft.add_across("section", writer.phrase(5))
         shared = dice.randint(1, most_shared)  # rows that one entry of the first column covers
-        draft.cells.append(Cell(columns[0].source(), len(draft.roles), 0, shared))
+        draft.cells.append(DraftCell(columns[0].source(), len(draft.roles), 0, shared))
         for _ in range(shared):
             rest = ["" if dice.chance(c.blanks) else c.source() for c in columns[2:]]
             draft.add("data", ["", columns[1].source(), *rest])
@@ -111,7 +111,7 @@ def particulars(writer: Writer, most_columns: int, rows: int) -> Draft:
     draft = Draft("particulars", [label, Column("", lambda: dice.choice(values)(), "text")] * pairs)
     for row in range(min(max(rows, 3), 14)):
         if pairs > 1 and row and dice.chance(0.3):
-            draft.cells.append(Cell(label.source(), row, 0))
+            draft.cells.append(DraftCell(label.source(), row, 0))
             draft.add_across("data", writer.phrase(12, 2), 1)
         else:
             draft.add("data", [column.source() for column in draft.columns])

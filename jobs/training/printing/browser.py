@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 from tablemill.jobs.training.pages.dice import Dice
-from tablemill.jobs.training.pages.draft import Cell, Draft
+from tablemill.jobs.training.pages.draft import Draft, DraftCell
 from tablemill.jobs.training.pages.flow import END, MIDDLE, START
 from tablemill.jobs.training.pages.writer import Writer
 from tablemill.jobs.training.printing import office
@@ -41,7 +41,7 @@ def anchor(table: int, place: int) -> str:
     return f'<a id="{name}" href="#{name}"></a>'
 
 
-def cell_html(draft: Draft, style: OfficeStyle, cell: Cell, line: str, mark: str) -> str:
+def cell_html(draft: Draft, style: OfficeStyle, cell: DraftCell, line: str, mark: str) -> str:
     paint = office.paint(draft, style, cell)
     is_header = draft.roles[cell.row] == "header"
     wraps = is_header or cell.col_span > 1 or draft.columns[cell.col].kind == "text"

@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from tablemill.jobs.training.pages.dice import Dice
-from tablemill.jobs.training.pages.draft import Cell, Column, Draft
+from tablemill.jobs.training.pages.draft import Column, Draft, DraftCell
 from tablemill.jobs.training.pages.flow import MIDDLE
 from tablemill.jobs.training.pages.tables import DRAFTERS
 from tablemill.jobs.training.pages.writer import CODES, Source, Writer
@@ -94,7 +94,7 @@ def choose_style(dice: Dice, looks: dict[str, str]) -> OfficeStyle:
     )
 
 
-def paint(draft: Draft, style: OfficeStyle, cell: Cell) -> CellPaint:
+def paint(draft: Draft, style: OfficeStyle, cell: DraftCell) -> CellPaint:
     parts, headers, role = style.parts, header_rows(draft), draft.roles[cell.row]
     is_header = cell.row < headers
 

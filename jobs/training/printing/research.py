@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from tablemill.jobs.training.pages.draft import Cell, Column, Draft, add_header
+from tablemill.jobs.training.pages.draft import Column, Draft, DraftCell, add_header
 from tablemill.jobs.training.pages.flow import END, MIDDLE, START
 from tablemill.jobs.training.pages.writer import Source, Writer
 from tablemill.jobs.training.printing.terms import (
@@ -37,18 +37,18 @@ def add_headings(draft: Draft, writer: Writer, first: int, groups: list[int], to
         middle = first + sum(groups[: len(groups) // 2]) if len(groups) > 3 else width
         for start, stop in ((first, middle), (middle, width)):
             if stop > start:
-                draft.cells.append(Cell(writer.phrase(3), 0, start, 1, stop - start))
+                draft.cells.append(DraftCell(writer.phrase(3), 0, start, 1, stop - start))
         tops[first:] = [1] * (width - first)
     for size in groups:
         if size > 1:
-            draft.cells.append(Cell(name(), int(top), col, 1, size))
+            draft.cells.append(DraftCell(name(), int(top), col, 1, size))
             tops[col : col + size] = [levels - 1] * size
         col += size
     is_merged = dice.chance(0.7)
     for col, (column, row) in enumerate(zip(draft.columns, tops, strict=True)):
         if column.title:
             row = row if is_merged else levels - 1
-            draft.cells.append(Cell(column.title, row, col, levels - row))
+            draft.cells.append(DraftCell(column.title, row, col, levels - row))
     draft.roles += ["header"] * levels
 
 
@@ -121,7 +121,7 @@ def add_results(draft: Draft, writer: Writer, rows: int, depth: int) -> None:
             elif col >= first and dice.chance(holes):
                 text = missing
             if text and col != shared:
-                draft.cells.append(Cell(text, row, col, 1, span))
+                draft.cells.append(DraftCell(text, row, col, 1, span))
             col += span
         draft.roles.append("data")
 
@@ -134,9 +134,9 @@ def add_results(draft: Draft, writer: Writer, rows: int, depth: int) -> None:
         span, text = len(draft.roles) - top, draft.columns[col].source()
         if is_merged and span > 1 and dice.chance(0.2):
             text += "\n" + writer.phrase(1)
-        draft.cells.append(Cell(text, top, col, span if is_merged else 1))
+        draft.cells.append(DraftCell(text, top, col, span if is_merged else 1))
         if col == 0 and shared is not None:
-            draft.cells.append(Cell(draft.columns[shared].source(), top, shared, span))
+            draft.cells.append(DraftCell(draft.columns[shared].source(), top, shared, span))
         return None
 
     while len(draft.roles) < stop:
@@ -149,7 +149,9 @@ def add_results(draft: Draft, writer: Writer, rows: int, depth: int) -> None:
     if dice.chance(0.2):
         row = len(draft.roles)
         draft.add("total", [c.source() * (c.kind == "figure") for c in draft.columns])
-        draft.cells.append(Cell(one_of(writer, "Average|Ours|Total|Overall"), row, 0, 1, first))
+        draft.cells.append(
+            DraftCell(one_of(writer, "Average|Ours|Total|Overall"), row, 0, 1, first)
+        )
 
 
 def settings(writer: Writer, most_columns: int, rows: int) -> Draft:
@@ -245,7 +247,7 @@ def review(writer: Writer, most_columns: int, rows: int) -> Draft:
     most_shared, is_merged = dice.pick(1, 1, 4), dice.chance(0.6)
     while len(draft.roles) <= min(rows, 12):
         span = dice.randint(1, most_shared)
-        draft.cells.append(Cell(first(), len(draft.roles), 0, span if is_merged else 1))
+        draft.cells.append(DraftCell(first(), len(draft.roles), 0, span if is_merged else 1))
         for _ in range(span):
             rest = ["" if dice.chance(c.blanks) else c.source() for c in draft.columns[2:]]
             draft.add("data", ["", sources[1](), *rest])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tablemill.jobs.training.pages.dice import Dice
-from tablemill.jobs.training.pages.draft import Cell, Draft
+from tablemill.jobs.training.pages.draft import Draft, DraftCell
 from tablemill.jobs.training.pages.flow import END, MIDDLE, START
 from tablemill.jobs.training.printing.truth import grid_of, header_rows, runs
 from tablemill.jobs.training.printing.widths import column_ranges, share_out
@@ -125,7 +125,7 @@ def column_type(draft: Draft, style: TabularStyle, col: int) -> str:
     return f"{ragged}{style.paragraph}{{{style.widths[col]:.1f}em}}"
 
 
-def cell_markup(dice: Dice, draft: Draft, style: TabularStyle, cell: Cell, row: int) -> str:
+def cell_markup(dice: Dice, draft: Draft, style: TabularStyle, cell: DraftCell, row: int) -> str:
     role, column = draft.roles[cell.row], draft.columns[cell.col]
     letter = own = LETTERS[column.align]
     if role == "section" and cell.col_span > 1:
@@ -163,7 +163,7 @@ def cell_markup(dice: Dice, draft: Draft, style: TabularStyle, cell: Cell, row: 
     return text
 
 
-def rule_above(draft: Draft, style: TabularStyle, grid: list[list[Cell]], row: int) -> str:
+def rule_above(draft: Draft, style: TabularStyle, grid: list[list[DraftCell]], row: int) -> str:
     _, below_header, between, _ = RULES[style.rules]
     partial = r"\cmidrule(lr)" if style.rules == "booktabs" else r"\cline"
     if row == header_rows(draft):

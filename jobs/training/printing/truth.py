@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
-from tablemill.jobs.training.pages.draft import Cell, Draft
+from tablemill.jobs.training.pages.draft import Draft, DraftCell
 
 SCRIPT = re.compile(r"([_^])\{([^}]*)\}|\^(\S)")
 DESTINATION = re.compile(r"table(\d+)at\d+")
@@ -46,10 +46,10 @@ def plain(text: str) -> str:
     return "\n".join(" ".join(line.split()) for line in lines)
 
 
-def grid_of(draft: Draft) -> list[list[Cell]]:
+def grid_of(draft: Draft) -> list[list[DraftCell]]:
     """Give each position the cell that covers it, or an empty one."""
     columns = range(len(draft.columns))
-    grid = [[Cell("", row, col) for col in columns] for row in range(len(draft.roles))]
+    grid = [[DraftCell("", row, col) for col in columns] for row in range(len(draft.roles))]
     for cell in draft.cells:
         for row in grid[cell.row : cell.row + cell.row_span]:
             row[cell.col : cell.col + cell.col_span] = [cell] * cell.col_span

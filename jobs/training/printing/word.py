@@ -12,7 +12,7 @@ from docx.oxml.ns import nsdecls
 from docx.shared import Pt
 
 from tablemill.jobs.training.pages.dice import Dice
-from tablemill.jobs.training.pages.draft import Cell, Draft
+from tablemill.jobs.training.pages.draft import Draft, DraftCell
 from tablemill.jobs.training.pages.flow import END, MIDDLE, START
 from tablemill.jobs.training.pages.writer import Writer
 from tablemill.jobs.training.printing import office
@@ -64,7 +64,7 @@ def bookmark(table: int, place: int) -> str:
     return element("bookmarkStart", id=number, name=name) + element("bookmarkEnd", id=number)
 
 
-def cell_content(draft: Draft, style: OfficeStyle, cell: Cell, before: str, after: str) -> str:
+def cell_content(draft: Draft, style: OfficeStyle, cell: DraftCell, before: str, after: str) -> str:
     paint, lines = office.paint(draft, style, cell), cell.text.split("\n")
     size = element("sz", val=round(2 * style.points))
     look = element("b") * paint.is_bold + element("color", val=paint.ink) + size
@@ -83,7 +83,7 @@ def cell_content(draft: Draft, style: OfficeStyle, cell: Cell, before: str, afte
     return "".join(result)
 
 
-def cell_properties(draft: Draft, style: OfficeStyle, cell: Cell, row: int) -> str:
+def cell_properties(draft: Draft, style: OfficeStyle, cell: DraftCell, row: int) -> str:
     paint = office.paint(draft, style, cell)
     rules = (
         element(edge, val="single", sz=round(8 * style.rule), color=style.accent)

@@ -10,8 +10,8 @@ import pytest
 from tablemill.jobs.training.corpus import Document, read_corpus
 from tablemill.jobs.training.labelling import UNKNOWN_CELL, labelled_pages
 from tablemill.jobs.training.labelling.boxes import is_layout
-from tablemill.jobs.training.labelling.draft import renumber
 from tablemill.jobs.training.labelling.headers import count_header_rows
+from tablemill.jobs.training.labelling.labels import renumber
 from tablemill.jobs.training.labelling.letters import Table, read_letters, spell
 from tablemill.jobs.training.pages.labelled import NO_CELL, LabelledPage
 

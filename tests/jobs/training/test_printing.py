@@ -9,14 +9,14 @@ import pytest
 from click.testing import CliRunner
 
 from tablemill.jobs.training.pages.dice import Dice
-from tablemill.jobs.training.pages.draft import Cell, Column, Draft
+from tablemill.jobs.training.pages.draft import Column, Draft, DraftCell
 from tablemill.jobs.training.printing import browser, latex, tabular, truth, word
 from tablemill.jobs.training.printing.__main__ import SETS, main
 
 
 def small_draft() -> Draft:
     draft = Draft("results", [Column("", str, "token")] * 3)
-    draft.cells += [Cell("Model", 0, 0, 2), Cell("Area, m^2", 0, 1, 1, 2)]
+    draft.cells += [DraftCell("Model", 0, 0, 2), DraftCell("Area, m^2", 0, 1, 1, 2)]
     draft.roles.append("header")
     draft.add("header", ["", "A_{min}", "B"])
     draft.add("data", ["one\ntwo", "", "5%"])

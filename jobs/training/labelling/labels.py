@@ -12,7 +12,7 @@ UNKNOWN_CELL = -2  # the truth cannot be trusted here, so training must skip the
 Placement = dict[int, list[int]]  # the glyphs of each cell, by its index in the true table
 
 
-class Draft:
+class PageLabels:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.letters = read_letters(page)
