@@ -96,7 +96,7 @@ class Options:
         "all",
         Kind.CHOICE,
         READING,
-        "`ruled` leaves out borderless tables",
+        "`ruled` leaves out unruled tables",
         Stamp.ROWS,
         choices=TABLE_KINDS,
     )

@@ -1,5 +1,5 @@
 -- A line at a page break that the finder left out, and that goes on with a cell in the last row of
--- a borderless part. The finder takes no single column for a table.
+-- an unruled part. The finder takes no single column for a table.
 with upper_parts as (
     select doc_id, fragment_id, n_rows, y1
     from parts

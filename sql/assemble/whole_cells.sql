@@ -92,7 +92,7 @@ select
         when n_lines = 0 then 'left'
         when off_centre < 4 and (n_lines = 1 or ragged_left > 1 or room_left > 8) then 'center'
         when room_right + 3 < room_left and room_right < 15 and ragged_right < 2 then 'right'
-        -- A rule may run on far past a borderless table's last column.
+        -- A rule may run on far past an unruled table's last column.
         when room_left > 15 and is_figure(own_text) then 'right'
         else 'left'
     end as align,

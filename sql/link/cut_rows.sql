@@ -2,7 +2,7 @@
 with texts as (
     select
         joined_facing_cells.*,
-        -- A borderless part lacks the columns in which it has no text, perhaps the first.
+        -- An unruled part lacks the columns in which it has no text, perhaps the first.
         if(is_unruled, coalesce(up_cell.col, down_cell.col), down_cell.col) = 0 as is_label,
         is_unruled and down_cell is null or not down_has_text as is_blank_below,
         up_cell.raw_text as upper_text,

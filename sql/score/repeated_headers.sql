@@ -16,7 +16,7 @@ compared as (
         own.fragment_id,
         own.row,
         coalesce(own.wording = upper_row.wording, false) as is_same,
-        -- A borderless header may be read as one row with the end of the record below it.
+        -- An unruled header may be read as one row with the end of the record below it.
         is_unruled and own.row = 0 and own.n_filled > 2 and own.n_filled = upper_row.n_filled
         and list_bool_and([
             prefix(pair[1], pair[2]) or prefix(pair[2], pair[1])

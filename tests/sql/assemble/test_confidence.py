@@ -33,7 +33,7 @@ def test_a_join_costs_more_the_nearer_it_came_to_being_refused() -> None:
     assert confidence(joined) == pytest.approx(0.97 * (1 - odds_against / 2), abs=0.002)
 
 
-def test_a_borderless_table_is_trusted_less_than_its_model_says() -> None:
+def test_an_unruled_table_is_trusted_less_than_its_model_says() -> None:
     [fragment] = bare.rows_of("fragments")
     expected = 0.9 * fragment["is_right"] * (0.9 + 0.1 * 41 / 50)
     assert confidence(bare) == pytest.approx(expected, abs=0.001)

@@ -120,7 +120,7 @@ def bare_then_ruled(pen: Pen) -> None:
 
 
 @pytest.mark.parametrize("document", [ruled_then_bare, bare_then_ruled])
-def test_a_ruled_part_joins_a_borderless_one(document: Document) -> None:
+def test_a_ruled_part_joins_an_unruled_one(document: Document) -> None:
     assert document.grids == [[*FIRST, *entries(9, 1, DEPOSITS)]]
 
 
