@@ -24,14 +24,14 @@ PAGE_MARGIN = 0.15  # of the height
 def labelled_pages(document: Document) -> Iterator[LabelledPage]:
     with open_pdf(document.pdf, "pdfium") as pdf:
         pages = map(pdf.read, range(1, pdf.n_pages + 1))
-        drafts = [PageLabels(turned(page, main_turn(page.glyphs))) for page in pages]
+        page_labels = [PageLabels(turned(page, main_turn(page.glyphs))) for page in pages]
     for table in sorted(document.tables, key=precedence):
         if has_boxes(table):
             for number in table["pages"]:
-                label_by_boxes(drafts[number - 1], table)
+                label_by_boxes(page_labels[number - 1], table)
         else:
-            label_by_text(drafts, table)
-    for labels in drafts:
+            label_by_text(page_labels, table)
+    for labels in page_labels:
         if document.pdf.parent.name == BODY_ONLY:
             doubt_ruled_margins(labels)
         yield labels.finish()

@@ -21,11 +21,13 @@ SHINGLE = 6  # letters
 MARGIN = 3.0  # ems around a table in which a cell that was not found may lie
 
 
-def label_by_text(drafts: list[PageLabels], table: Table) -> None:
+def label_by_text(page_labels: list[PageLabels], table: Table) -> None:
     texts = {i: spell(cell["text"]) for i, cell in enumerate(table["cells"])}
     order = sorted(texts, key=lambda i: (table["cells"][i]["row"], table["cells"][i]["col"]))
     texts = {i: texts[i] for i in order}
-    pages = [drafts[n - 1] for n in table["pages"]] or find_pages(drafts, "".join(texts.values()))
+    pages = [page_labels[n - 1] for n in table["pages"]] or find_pages(
+        page_labels, "".join(texts.values())
+    )
     if table.get("ignore") or not any(texts.values()):
         for labels in pages:
             doubt_table(labels, texts)
@@ -54,18 +56,18 @@ def label_by_text(drafts: list[PageLabels], table: Table) -> None:
                     doubt_cell(labels, layout, i, len(text) - n_found)
 
 
-def find_pages(drafts: list[PageLabels], text: str) -> list[PageLabels]:
+def find_pages(page_labels: list[PageLabels], text: str) -> list[PageLabels]:
     """Find the page with most of the text, and the neighbours that add to it."""
     wanted = shingles(text)
-    found = [wanted & shingles("".join(labels.letters.spelling)) for labels in drafts]
-    best = max(range(len(drafts)), key=lambda k: len(found[k]))
+    found = [wanted & shingles("".join(labels.letters.spelling)) for labels in page_labels]
+    best = max(range(len(page_labels)), key=lambda k: len(found[k]))
     pages, seen = [], set[str]()
-    for k in sorted(range(len(drafts)), key=lambda k: abs(k - best)):
+    for k in sorted(range(len(page_labels)), key=lambda k: abs(k - best)):
         is_next = k == best or k - 1 in pages or k + 1 in pages
         if is_next and len(found[k] - seen) >= MIN_ON_PAGE * len(wanted):
             pages.append(k)
             seen |= found[k]
-    return [drafts[k] for k in sorted(pages)]
+    return [page_labels[k] for k in sorted(pages)]
 
 
 def shingles(text: str) -> set[str]:
