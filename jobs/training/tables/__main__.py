@@ -6,7 +6,7 @@ all of them, and one for each fold without that fold's sources.
 
 import copy
 import pickle
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -118,13 +118,7 @@ def train(
     torch.manual_seed(0)
     sample = by_fold[INVENTED][0]
     first = GraphNetwork(sample, design.width, design.message, design.depth)
-    fit(
-        first,
-        by_fold[INVENTED],
-        steps[0],
-        FIRST_RATE,
-        lambda text: click.echo(f"{design.name}: {text}"),
-    )
+    fit(first, by_fold[INVENTED], steps[0], FIRST_RATE, reporter(design.name))
     for folder, left_out in outputs.items():
         network, file = copy.deepcopy(first), folder / f"{design.name}.onnx"
         # Half of the invented pages, so that the real ones weigh more.
@@ -134,15 +128,13 @@ def train(
             if fold not in (INVENTED, left_out)
             for example in own
         ]
-        fit(
-            network,
-            examples,
-            steps[1],
-            LATER_RATE,
-            lambda text, at=file: click.echo(f"{at}: {text}"),
-        )
+        fit(network, examples, steps[1], LATER_RATE, reporter(file))
         folder.mkdir(parents=True, exist_ok=True)
         file.write_bytes(as_onnx(network, sample, design.features, design.outputs))
+
+
+def reporter(subject: object) -> Callable[[str], None]:
+    return lambda text: click.echo(f"{subject}: {text}")
 
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)

@@ -18,7 +18,7 @@ WEIGHT_DECAY = 0.05
 WARM_UP_STEPS, REPORT_STEPS = 50, 500
 
 
-class Layer(nn.Module):
+class Layer(nn.Module):  # type: ignore[misc]
     """Updates each node from its neighbours, and from the means of its groups."""
 
     def __init__(self, width: int, message: int, n_neighbours: int) -> None:
@@ -40,7 +40,7 @@ class Layer(nn.Module):
         return state + self.out(torch.relu(self.own(normal) + self.heard(heard)))
 
 
-class GraphNetwork(nn.Module):
+class GraphNetwork(nn.Module):  # type: ignore[misc]
     def __init__(self, sample: Example, width: int, message: int, depth: int) -> None:
         super().__init__()
         n_features, n_neighbours = sample.graph.features.shape[1], sample.graph.neighbours.shape[1]
