@@ -48,6 +48,23 @@ def test_the_words_of_an_added_language_are_read(
     assert runner.db.execute(query).fetchall() == [expected]
 
 
+@pytest.mark.parametrize(
+    ("text", "is_mark"),
+    [
+        ("Table 1. Cont.", True),
+        ("TABLE A2 - cont", True),
+        ("Table 3.1, cont.", True),
+        ("Table 1. Contents", False),
+        ("Table 1. Cont. variables", False),
+        ("Table 1. Moisture cont.", False),
+    ],
+)
+def test_cont_marks_a_table_only_where_it_stands_for_the_title(
+    runner: StepRunner, text: str, is_mark: bool
+) -> None:
+    assert runner.db.execute("select says_continued(?)", [text]).fetchall() == [(is_mark,)]
+
+
 def test_every_language_has_twelve_months_or_none() -> None:
     assert {len(language.get("months", ())) for language in lexicon.LANGUAGES.values()} == {0, 12}
 

@@ -55,6 +55,7 @@ JOINED = {
         "（接上页）",
         "表 2 库存（续）",
         "Table 2 (continued)",
+        "Table 2. Cont.",
         "Table 2. Stock by store, continued",
         "Continued from the previous page",
         "Продолжение таблицы 2",
