@@ -3,7 +3,7 @@
 with entries as (
     select
         doc_id, table_id, row, col, row_span, column_name,
-        try_cast(trim(text, '★▲*#.、()（）') as integer) as serial,
+        serial_of(trim(text, '★▲*#.、()（） '), max_digits := 10) as serial,
         contains(rtrim(text, '.'), '.') as is_subitem
     from cells
     where col = 0 and row_kind <> 'header' and text <> '' and not is_subitem

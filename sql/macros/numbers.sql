@@ -13,8 +13,8 @@ create macro is_year_or_date(text) as regexp_full_match(text, '(\d\d?\.\d\d\.)?(
 -- Digits and no letters: a figure, a date, a range or a code.
 -- Each class of Unicode letters in a pattern takes 2 ms to compile.
 create macro is_numeric(text) as regexp_matches(text, '\d') and regexp_full_match(text, '\PL*');
-create macro serial_of(text) as
-    try_cast(regexp_extract(text, '^[(（]?(\d{1,6})[.)）、]?$', 1) as integer);
+create macro serial_of(text, max_digits := 6) as
+    try_cast(regexp_extract(text, '^[(（]?(\d{1,' || max_digits || '})[.)）、]?$', 1) as integer);
 
 -- Sums of larger figures could overflow.
 create macro max_addend() as 100_000_000_000_000_000_000::decimal(38, 10);

@@ -37,6 +37,8 @@ FAULTY = {
     ),
     "Item|Now|Then / Total|9|5 / A|3|1 / B|4|4": ("wrong_total", "Now prints 9 but adds up to 7"),
     "No.|Item / 1|A / 2|B / 4|C": ("serial_gap", "4 follows 2"),
+    "No.|Item / 1.|A / *2|B / (4)|C": ("serial_gap", "4 follows 2"),
+    "No.|Item / 1|A / 2|B / 3000000|C": ("serial_gap", "3000000 follows 2"),
     "序号|名称 / 1|甲 / 2|乙 / 2|丙 / 3|丁": ("serial_repeat", "2 follows 2"),
     "Item|Cost / A|3 / Item|Cost / B|4": ("header_in_body", "This row repeats the header"),
 }
