@@ -4,11 +4,14 @@ import onnx
 import pypdfium2
 import pytest
 from PIL import Image, ImageChops, ImageDraw
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
 
 import tablemill
 from tablemill.jobs.parser.supervisor import SUPERVISOR
 from tablemill.models.recognition import find_model
 from tests.drawing import LEFT, TOP, Pen
+from tests.drawing.pen import HEIGHT
 from tests.drawing.scanner import bind, paste, scan, scanned
 from tests.jobs.sites import Site
 from tests.jobs.sites import tablemill as command
@@ -97,7 +100,15 @@ def test_a_hidden_text_layer_is_trusted_and_the_picture_gives_the_rules(tmp_path
 
 
 def test_a_script_that_the_model_lacks_still_needs_ocr(tmp_path):
-    source = drawn(tmp_path, lambda pen: pen.table([[RUSSIAN, "1"]] * 3, widths=[400, 50]))
+    def draw(pen):
+        pen.table([["", "1"]] * 3, widths=[400, 50])
+        # Embedded, because the pen's own Cyrillic is drawn in whichever font the machine has.
+        registerFont(TTFont("DejaVu", "DejaVuSans.ttf"))
+        pen.canvas.setFont("DejaVu", 10)
+        for row in range(3):
+            pen.canvas.drawString(LEFT + 4, HEIGHT - TOP - 13 - 19 * row, RUSSIAN)
+
+    source = drawn(tmp_path, draw)
     with pytest.warns(tablemill.PartialWarning, match="needs OCR: page 1 .its script is not"):
         assert tablemill.read(scan(source, tmp_path / "scan.pdf", {1: 0}), ocr=True) == []
 
@@ -131,7 +142,8 @@ def test_a_scan_past_its_own_limit_costs_that_page_until_it_is_raised(tmp_path, 
     site.share.mkdir()
     drawn(site.share, draw)
     SUPERVISOR.dismiss()  # it may hold the model already
-    text_only = ("--max-memory", f"{(SUPERVISOR.start_child().idle_memory >> 20) + 30}M")
+    tablemill.read(tmp_path / "drawn.pdf")  # loads the kernels and the table networks
+    text_only = ("--max-memory", f"{(SUPERVISOR.start_child().memory() >> 20) + 30}M")
     assert f"raise {flag}" in site.run("--ocr", *text_only, flag, limit)
     assert site.query(PAGES) == [("drawn.pdf", 1, "ok"), ("drawn.pdf", 2, "needs_ocr")]
     site.run("--ocr", *text_only)
