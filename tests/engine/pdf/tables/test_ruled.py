@@ -158,6 +158,23 @@ def framed_page(pen: Pen) -> None:
     pen.table(ROWS, top=300)
 
 
+INNER = [["Size", "Count"], ["Small", "4"], ["Large", "9"]]
+
+
+@shard.add
+def nested(pen: Pen) -> None:
+    outer = [["Item", "Packing"], ["Bolts", "By size:\n\n\n\n\n\n"], ["Nuts", "Loose"]]
+    pen.table(outer, widths=(110, 220))
+    pen.table(INNER, TOP + 42, LEFT + 120, widths=(90, 90))
+
+
+def test_a_table_nested_in_a_cell_is_a_table_of_its_own_and_also_the_text_of_that_cell() -> None:
+    outer, inner = nested.grids
+    assert inner == INNER
+    held = "By size:\nSize Count\nSmall 4\nLarge 9"
+    assert outer == [["Item", "Packing"], ["Bolts", held], ["Nuts", "Loose"]]
+
+
 @shard.add
 def boxed_paragraph(pen: Pen) -> None:
     pen.table([["Note: prices exclude tax\nand may change."]], top=150, widths=[400])

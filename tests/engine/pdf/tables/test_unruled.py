@@ -144,6 +144,20 @@ def test_a_section_heading_is_a_row_of_its_own() -> None:
     assert [[text.strip("<") for text in row] for row in grid] == SECTIONS
 
 
+STATEMENT = [HEADINGS, *entries(38, 5)]
+
+
+@shard.add
+def overprinted(pen: Pen) -> None:
+    """The table runs on into the bottom margin, where the footer is drawn afterwards."""
+    ys = unruled(pen, STATEMENT, bold_rows=1)
+    pen.text(285, ys[-3] + 10, "Page 1 of 1", size=8)
+
+
+def test_a_footer_printed_over_a_row_does_not_enter_it() -> None:
+    assert overprinted.grids == [STATEMENT]
+
+
 def prose_in_columns(pen: Pen) -> None:
     for left in (LEFT, 228, 384):
         paragraph(pen, left, TOP, 140, repeats=3)
