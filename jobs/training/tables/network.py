@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import onnx
@@ -16,6 +17,7 @@ FINE, COARSE = 0.25, 4.0  # the sizes of feature that the two squashed copies te
 BATCH_NODES = 3000
 WEIGHT_DECAY = 0.05
 WARM_UP_STEPS, REPORT_STEPS = 50, 500
+OPSET = 18
 
 
 class Layer(nn.Module):  # type: ignore[misc]
@@ -32,9 +34,8 @@ class Layer(nn.Module):  # type: ignore[misc]
     def forward(self, state: Tensor, sources: Tensor, groups: Tensor, shares: Tensor) -> Tensor:
         normal = self.norm(state)
         sent = self.send(normal)
-        places = groups[:, None].expand(-1, sent.shape[1])
-        means = shares.new_zeros(shares.shape[0], sent.shape[1])
-        means = means.scatter_add(0, places, torch.cat([sent.float()] * N_GROUPS)) * shares
+        zeros = shares.new_zeros(shares.shape[0], self.send.out_features)
+        means = zeros.index_add(0, groups, torch.cat([sent.float()] * N_GROUPS)) * shares
         heard = torch.cat([sent, means.to(sent.dtype)]).index_select(0, sources)
         heard = heard.reshape(-1, self.heard.in_features)
         return state + self.out(torch.relu(self.own(normal) + self.heard(heard)))
@@ -135,10 +136,17 @@ def batches(examples: Sequence[Example]) -> Iterator[list[Example]]:
                 chosen, n_nodes = [], 0
 
 
+def export_index_add(graph: Any, sums: Any, _axis: Any, index: Any, rows: Any, _scale: Any) -> Any:
+    """Add whole rows. PyTorch's own export adds each number alone, which is far slower."""
+    places = graph.op("Unsqueeze", index, graph.op("Constant", value_t=torch.tensor([1])))
+    return graph.op("ScatterND", sums, places, rows, reduction_s="add")
+
+
 def as_onnx(
     network: GraphNetwork, sample: Example, features: Sequence[str], outputs: Sequence[str]
 ) -> bytes:
     inputs, names, file = batch([sample])[:3], list(sample.graph._fields), io.BytesIO()
+    torch.onnx.register_custom_op_symbolic("aten::index_add", export_index_add, OPSET)
     torch.onnx.export(
         network.eval(),
         tuple(inputs),
@@ -146,7 +154,7 @@ def as_onnx(
         input_names=names,
         output_names=["odds"],
         dynamic_axes={name: {0: "nodes"} for name in [*names, "odds"]},
-        opset_version=18,
+        opset_version=OPSET,
         dynamo=False,
     )
     model = onnx.load_from_string(file.getvalue())
