@@ -109,8 +109,27 @@ def with_room(array: Array, needed: int) -> Array:
 
 @kernel
 def ranking(keys: Array) -> Array:
-    """A stable argsort. Every kernel sorts float64 keys through here, so it is compiled once."""
-    return np.argsort(keys, kind="mergesort")
+    """A stable argsort. Every kernel sorts float64 keys through here, so it is compiled once.
+
+    A page is mostly drawn in reading order, so this merges the runs that already ascend.
+    """
+    order, merged = np.arange(len(keys)), np.empty(len(keys), np.int64)
+    starts, n_runs = np.empty(len(keys) + 2, np.int64), 0
+    for i in range(len(keys)):
+        starts[n_runs] = i
+        n_runs += i == 0 or keys[i] < keys[i - 1]
+    while n_runs > 1:
+        starts[n_runs] = starts[n_runs + 1] = len(keys)
+        for run in range(0, n_runs, 2):
+            start, middle, stop = starts[run], starts[run + 1], starts[run + 2]
+            i, j, starts[run // 2] = start, middle, start
+            for k in range(start, stop):
+                if i == middle or (j < stop and keys[order[j]] < keys[order[i]]):
+                    merged[k], j = order[j], j + 1
+                else:
+                    merged[k], i = order[i], i + 1
+        order, merged, n_runs = merged, order, (n_runs + 1) // 2
+    return order
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numba.core.runtime import rtsys
 
-from tablemill.engine.kernel import with_room
+from tablemill.engine.kernel import ranking, with_room
 
 MODULE = """
 from tablemill.engine.kernel import kernel
@@ -70,3 +70,10 @@ def test_references_are_counted_without_locks_and_arrays_are_let_go():
     assert len(with_room(array, 4)) == 8
     assert sys.getrefcount(array) == before
     assert "atomicrmw" not in rtsys.library.get_llvm_str()
+
+
+def test_ranking_agrees_with_a_stable_argsort():
+    rng = np.random.default_rng(0)
+    for length in range(200):
+        keys = rng.choice([*range(length // 3), np.inf], length)
+        assert ranking(keys).tolist() == np.argsort(keys, kind="stable").tolist()

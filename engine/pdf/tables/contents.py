@@ -33,8 +33,10 @@ def decorate(grid: Grid, shapes: Array, areas: AreaIndex) -> int:
             cell.fill = shapes[top].color
     n_strays = 0
     for shape in shapes:
+        if not FALLING <= shape.kind <= FIGURE or shape.color == WHITE:
+            continue
         home = cell_at(grid, slots, (shape.x0 + shape.x1) / 2, (shape.y0 + shape.y1) / 2)
-        if home == NO_OWNER or not FALLING <= shape.kind <= FIGURE or shape.color == WHITE:
+        if home == NO_OWNER:
             continue
         cell = grid.cells[home]
         if overhang(shape, cell) > ON_EDGE:
@@ -72,13 +74,12 @@ def follows_edges(grid: Grid, shape: Record) -> bool:
 @kernel
 def own_pieces(grid: Grid, pieces: Array) -> Array:
     """The owner of each piece: its cell, and its side of that cell's diagonal."""
-    slots, owners = slot_owners(grid), np.empty(len(pieces), np.int64)
+    slots, owners = slot_owners(grid), np.full(len(pieces), NO_OWNER, np.int64)
     for i, piece in enumerate(pieces):
-        home = cell_at(grid, slots, np.float64(piece.x), np.float64(piece.y))
-        if home == NO_OWNER:
-            owners[i] = NO_OWNER
-        else:
-            owners[i] = PARTS_PER_FRAME * home + is_under_diagonal(piece, grid.cells[home])
+        if grid.ys[0] < piece.y <= grid.ys[-1]:  # spares most of the page's pieces the call
+            home = cell_at(grid, slots, np.float64(piece.x), np.float64(piece.y))
+            if home != NO_OWNER:
+                owners[i] = PARTS_PER_FRAME * home + is_under_diagonal(piece, grid.cells[home])
     return owners
 
 
