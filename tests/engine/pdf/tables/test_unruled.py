@@ -158,6 +158,17 @@ def test_a_footer_printed_over_a_row_does_not_enter_it() -> None:
     assert overprinted.grids == [STATEMENT]
 
 
+@shard.add
+def overprinted_in_grey(pen: Pen) -> None:
+    ys = unruled(pen, STATEMENT, bold_rows=1)
+    pen.canvas.setFillGray(0.5)
+    pen.text(LEFT + 8, ys[-3] + 12, "Harbour Bank is registered in England and Wales", size=8)
+
+
+def test_a_grey_footer_that_collides_with_a_row_does_not_enter_it() -> None:
+    assert overprinted_in_grey.grids == [STATEMENT]
+
+
 def prose_in_columns(pen: Pen) -> None:
     for left in (LEFT, 228, 384):
         paragraph(pen, left, TOP, 140, repeats=3)
