@@ -40,7 +40,21 @@ def find_regions(phrases: Array, neighbours: Array, odds: Array) -> Array:
             box = boxes[head]
             if box[0] <= x <= -box[2] and box[1] <= phrase.y <= -box[3]:
                 regions[i] = head
+    for head in heads:
+        leave_out_intruders(regions, head, phrases, odds)
     return regions
+
+
+@kernel
+def leave_out_intruders(regions: Array, head: int, phrases: Array, odds: Array) -> None:
+    """Drop what the model doubts and was drawn at another time, as a footer in a row's gap is."""
+    first, last = np.inf, -np.inf
+    for i, phrase in enumerate(phrases):
+        if regions[i] == head and odds[i, IN_TABLE] > 0:
+            first, last = min(first, phrase.drawn), max(last, phrase.drawn)
+    for i, phrase in enumerate(phrases):
+        if regions[i] == head and odds[i, IN_TABLE] < 0 and not first < phrase.drawn < last:
+            regions[i] = NONE
 
 
 @kernel
