@@ -3,9 +3,9 @@
 import numpy as np
 
 from tablemill.engine.arrays import Array
-from tablemill.engine.kernel import kernel, ranking
+from tablemill.engine.kernel import Record, kernel, ranking
 from tablemill.engine.pdf.tables.drawing import NONE
-from tablemill.engine.pdf.tables.phrase_features import DRAWN_BEFORE, SIDES
+from tablemill.engine.pdf.tables.phrase_features import DRAWN_BEFORE, NEAR_ABOVE, SIDES
 from tablemill.engine.pdf.tables.phrases import is_figure
 from tablemill.engine.pdf.tables.rules import root
 
@@ -21,12 +21,15 @@ REGION_OUTPUTS = (
 IN_TABLE, SPANS, SAME_TABLE, SAME_CELL, SAME_COLUMN = 0, 1, 2, 2 + N_LINKS, 4 + N_LINKS
 MAX_LINES_OVER_TAIL = 2  # a running header
 MIN_TAIL_ODDS = -2.5
+SURE_ODDS = 4.0
+MAX_LEADING = 1.5  # ems between the lines of a paragraph
 MAX_ODDS = 6.0  # that one link counts for
 
 
 @kernel
 def find_regions(phrases: Array, neighbours: Array, odds: Array) -> Array:
     """For each phrase, the first phrase of its region, or NONE. A region takes all in its box."""
+    keep_paragraphs_out(phrases, neighbours, odds)
     parents = cluster(neighbours, odds)
     boxes = np.full((len(phrases), 4), np.inf)  # left, top, and less right and bottom
     for i, phrase in enumerate(phrases):
@@ -41,20 +44,52 @@ def find_regions(phrases: Array, neighbours: Array, odds: Array) -> Array:
             if box[0] <= x <= -box[2] and box[1] <= phrase.y <= -box[3]:
                 regions[i] = head
     for head in heads:
-        leave_out_intruders(regions, head, phrases, odds)
+        add_distant_row(regions, head, phrases)
     return regions
 
 
 @kernel
-def leave_out_intruders(regions: Array, head: int, phrases: Array, odds: Array) -> None:
-    """Drop what the model doubts and was drawn at another time, as a footer in a row's gap is."""
-    first, last = np.inf, -np.inf
+def keep_paragraphs_out(phrases: Array, neighbours: Array, odds: Array) -> None:
+    """Give a doubtful line the odds of the prose that it goes on from, as in a margin's caption."""
     for i, phrase in enumerate(phrases):
-        if regions[i] == head and odds[i, IN_TABLE] > 0:
-            first, last = min(first, phrase.drawn), max(last, phrase.drawn)
-    for i, phrase in enumerate(phrases):
-        if regions[i] == head and odds[i, IN_TABLE] < 0 and not first < phrase.drawn < last:
-            regions[i] = NONE
+        j = neighbours[i, NEAR_ABOVE]
+        if j == NONE or not phrase.n_letters:
+            continue
+        above, em = phrases[j], phrase.size
+        is_under = abs(phrase.x0 - above.x0) < em / 10 and phrase.y - above.y < MAX_LEADING * em
+        if is_under and abs(odds[i, IN_TABLE]) < min(SURE_ODDS, -odds[j, IN_TABLE]):
+            odds[i, IN_TABLE] = odds[j, IN_TABLE]
+
+
+@kernel
+def add_distant_row(regions: Array, head: int, phrases: Array) -> None:
+    """Add the next line under a region if it matches the last row, figure under figure.
+
+    After a tall blank, the model takes such a line for one that stands alone.
+    """
+    last = len(regions) - 1
+    while last >= 0 and regions[last] != head:
+        last -= 1
+    start, n_cells, n_figures = last + 1, 0, 0
+    while n_cells <= last and is_level(phrases[last - n_cells], phrases[last]):
+        n_cells += 1
+    if n_cells < 3 or start + n_cells > len(phrases):
+        return
+    for i in range(start, start + n_cells):
+        new, is_matched = phrases[i], False
+        for old in phrases[start - n_cells : start]:
+            is_aligned = min(abs(old.x0 - new.x0), abs(old.x1 - new.x1)) < new.size / 10
+            is_matched |= is_aligned and is_figure(old) == is_figure(new)
+        if regions[i] != NONE or not (is_matched and is_level(new, phrases[start])):
+            return
+        n_figures += is_figure(new) and new.n_digits > 0
+    for i in range(start, start + n_cells * (n_figures > 1)):
+        regions[i] = head
+
+
+@kernel
+def is_level(a: Record, b: Record) -> bool:
+    return bool(abs(a.y - b.y) < b.size / 2)
 
 
 @kernel
@@ -137,7 +172,7 @@ def add_tail(regions: Array, phrases: Array, odds: Array) -> None:
     start = 0
     for _ in range(MAX_LINES_OVER_TAIL + 1):
         stop, n_figures, likeliest = start, 0, -np.inf
-        while stop < len(phrases) and phrases[stop].y - phrases[start].y < phrases[start].size / 2:
+        while stop < len(phrases) and is_level(phrases[stop], phrases[start]):
             if regions[stop] != NONE:
                 return
             n_figures += is_figure(phrases[stop]) and phrases[stop].n_digits > 0

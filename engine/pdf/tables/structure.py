@@ -8,6 +8,7 @@ from tablemill.engine.pdf.tables.contents import cell_at
 from tablemill.engine.pdf.tables.drawing import NONE, Drawing, rule_between
 from tablemill.engine.pdf.tables.grid import DRAWN, OPEN, UNDRAWN, Grid, slot_owners, tile
 from tablemill.engine.pdf.tables.phrases import is_figure
+from tablemill.engine.pdf.tables.regions import SURE_ODDS
 from tablemill.engine.pdf.tables.slots import Slots
 from tablemill.engine.pdf.text.lines import NO_OWNER
 from tablemill.engine.pdf.text.spelling import PARTS_PER_FRAME
@@ -15,7 +16,6 @@ from tablemill.engine.pdf.text.spelling import PARTS_PER_FRAME
 # The cell model gives the log odds of each of these for each slot.
 CELL_OUTPUTS = ("line_opens_row", "line_is_header", "above.is_same_cell", "right.is_same_cell")
 OPENS_ROW, IS_HEADER, JOINS_ABOVE, JOINS_RIGHT = range(4)
-SURE_ODDS = 4.0
 
 # In ems.
 HALF_LINE = 0.65  # from the middle of the first or last line to the table's edge

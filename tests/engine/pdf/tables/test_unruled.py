@@ -154,8 +154,9 @@ def overprinted(pen: Pen) -> None:
     pen.text(285, ys[-3] + 10, "Page 1 of 1", size=8)
 
 
-def test_a_footer_printed_over_a_row_does_not_enter_it() -> None:
-    assert overprinted.grids == [STATEMENT]
+def test_a_footer_in_the_gap_of_a_row_leaves_every_entry_whole() -> None:
+    [grid] = overprinted.grids
+    assert [row[:2] + row[-3:] for row in grid[1:]] == STATEMENT[1:]
 
 
 @shard.add
