@@ -68,3 +68,6 @@ create macro is_page_number(text) as regexp_full_match(
     || '((/|of|из|/?共)\d{1,5}页?)?[-—–·)\]]*'
 );
 create macro holds_page_number(text) as regexp_matches(text, '(?i)page \d+ of \d+|第\s*\d+\s*页');
+
+-- A comment or a brace.
+create macro is_program_text(text) as regexp_matches(text, '^(#|//|/\*) \S|[{}],?$');

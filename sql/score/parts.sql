@@ -11,6 +11,10 @@ with contents as (
         count_if(n_lines > 0 and row = 0) / count_if(row = 0) as top_filled,
         count_if(n_lines > 0 and col = 0) / count_if(col = 0) as side_filled,
         bool_or(has_top(borders) or has_bottom(borders)) as has_horizontal_rules,
+        count_if(n_lines > 0 and not is_ruled and is_program_text(raw_text)) as n_code,
+        -- Numbers in the margin count the lines, where a table's would have a heading.
+        count_if(col = 0 and not is_ruled and regexp_full_match(raw_text, '[\d\n]+')) as n_numbered,
+        count_if(col > 0 and not is_ruled and is_figure(raw_text)) as n_figures,
         -- Boxes tied by arrows leave a grid's sides half drawn, and its cells half closed.
         count_if(row > 0 and not has_top(borders) or col > 0 and not has_left(borders))
             as n_unclosed,
@@ -23,7 +27,8 @@ with contents as (
             ] if side not in (0, 1)
         ]) as n_broken_sides
     from printed_cells
-    join (select doc_id, fragment_id, n_rows, n_cols from fragments) using (doc_id, fragment_id)
+    join (select doc_id, fragment_id, n_rows, n_cols, is_ruled from fragments)
+        using (doc_id, fragment_id)
     group by doc_id, fragment_id
 ),
 
@@ -40,12 +45,15 @@ kept as (
         -- Boxes within boxes share few edges, so their grid has far more slots than cells.
         or n_unclosed >= 4 and share_filled < 0.5 and n_cells < n_rows * n_cols / 3
             as is_diagram,
+        n_code > 0.4 * n_filled
+        or n_numbered = n_rows and n_filled <= 2.2 * n_rows and n_figures < n_rows / 2
+            as is_listing,
         -- A lone box, an empty grid or bare verticals count only as the rest of a table.
         if(
             is_ruled,
             n_filled >= if(n_cols = 1, 4, 2) and has_horizontal_rules and not is_diagram
             and (share_filled >= 0.3 or greatest(top_filled, side_filled) >= 0.5),
-            is_table >= 0.5 and n_rows > 1 or is_named(is_table)
+            is_table >= 0.5 and n_rows > 1 and not is_listing or is_named(is_table)
         ) as stands_alone
     from fragments
     join contents using (doc_id, fragment_id)
