@@ -24,6 +24,7 @@ FRAGMENT = np.dtype(
         ("is_ruled", "?"),
         ("is_table", "f4"),
         ("is_right", "f4"),
+        ("legibility", "f4"),
         ("header_rows", "i4"),
         ("x0", "f4"),
         ("y0", "f4"),

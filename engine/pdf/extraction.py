@@ -98,7 +98,7 @@ def tables_of_scan(
 ) -> PageTables:
     found = find_page_tables(scan.page, networks, marks)
     fragments = [
-        part._replace(is_right=part.is_right * scan.chance_in(part.box, found.turn + part.turn))
+        part._replace(legibility=scan.chance_in(part.box, found.turn + part.turn))
         for part in found.fragments
     ]
     # Records still want the page's pictures, which would only have been strays in its tables.

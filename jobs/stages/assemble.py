@@ -11,7 +11,7 @@ STEPS = (
     "assemble/whole_cells",
     "assemble/tiled_cells",
     "assemble/page_links",
-    "assemble/confidences",
+    "assemble/part_evidence",
     # The tables of sheets.
     "assemble/sheet_tables",
     "assemble/sheet_grid",

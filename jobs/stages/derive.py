@@ -3,7 +3,7 @@
 They read stored relations, and never a source.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -24,20 +24,22 @@ SORT_BATCH_ROWS = 1 << 16
 
 
 def derive(
-    extracted: Mapping[str, pa.Table], language_model: Path | None = None
+    extracted: Mapping[str, pa.Table],
+    language_model: Path | None = None,
+    keep: Collection[str] = DERIVED,
 ) -> dict[str, pa.Table]:
     """Make the tables, cells, page links and issues of a shard of whole documents."""
     relations = {**to_arrow([]), "ruled_breaks": RULED_BREAKS.empty_table(), **extracted}
     ids = IntegerIds(relations.values())
     derived = _run_stages(
-        {name: ids.encode(rows) for name, rows in relations.items()}, language_model
+        {name: ids.encode(rows) for name, rows in relations.items()}, language_model, keep
     )
     derived["cells"] = _sort_cells(derived.pop("cells"), derived["tables"])
     return {name: ids.decode(rows, derived["tables"]) for name, rows in derived.items()}
 
 
 def _run_stages(
-    relations: Mapping[str, pa.Table], language_model: Path | None
+    relations: Mapping[str, pa.Table], language_model: Path | None, keep: Collection[str]
 ) -> dict[str, pa.Table]:
     with StepRunner(relations) as runner:
         runner.build(score.STEPS_BEFORE_MODEL)
@@ -45,8 +47,8 @@ def _run_stages(
         runner.add("break_scores", score.score_breaks(breaks, model, language_model))
         steps = (*score.STEPS_AFTER_MODEL, *link.STEPS, *assemble.STEPS, *interpret.STEPS)
         if "page_lines" in relations:
-            return runner.run_steps((*steps, "records/text_lines"), (*DERIVED, "text_lines"))
-        return runner.run_steps(steps, DERIVED)
+            return runner.run_steps((*steps, "records/text_lines"), (*keep, "text_lines"))
+        return runner.run_steps(steps, keep)
 
 
 class IntegerIds:

@@ -1,5 +1,18 @@
 """The interpret stage finds each table's header, values, row kinds, caption and issues."""
 
+import pyarrow as pa
+
+from tablemill.jobs.stages.score import feature_matrix
+from tablemill.jobs.stages.steps import Prediction, Step
+from tablemill.models.runtime import shipped
+
+
+def score_tables(evidence: pa.Table) -> pa.Table:
+    model = shipped("confidence")
+    chances = model(feature_matrix(evidence, model.features))[:, 1]
+    return pa.table({"table_id": evidence["table_id"], "chance_sound": chances})
+
+
 # From `named_cells` to the number or date in each cell.
 VALUE_STEPS = (
     "interpret/figure_texts",
@@ -9,19 +22,18 @@ VALUE_STEPS = (
     "interpret/number_columns",
     "interpret/cell_values",
 )
-STEPS = (
+STEPS: tuple[Step, ...] = (
     # The header, and the column names that it gives.
     "interpret/top_rows",
     "interpret/headers",
     "interpret/named_columns",
     "interpret/named_cells",
     *VALUE_STEPS,
-    # Row kinds, captions and units, and with them the public `tables` and `cells`.
+    # Row kinds, captions and units, and with them the public `cells`.
     "interpret/marked_rows",
     "interpret/sheet_captions",
     "interpret/captions",
     "interpret/units",
-    "interpret/tables",
     "interpret/cells",
     # Checks.
     "interpret/row_group_sums",
@@ -30,4 +42,9 @@ STEPS = (
     "interpret/serial_breaks",
     "interpret/sheet_issues",
     "interpret/issues",
+    # How far to trust each table.
+    "interpret/table_evidence",
+    Prediction("table_scores", "table_evidence", score_tables),
+    "interpret/doubts",
+    "interpret/tables",
 )

@@ -4,9 +4,9 @@ A step is a file under `sql`, and makes the table that it is named for from thos
 """
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
-from typing import Self
+from typing import NamedTuple, Self
 
 import duckdb
 import pyarrow as pa
@@ -29,9 +29,22 @@ MOST_CELLS_COPIED = 100_000
 BATCH_ROWS = 1 << 16
 
 
+class Prediction(NamedTuple):
+    """A step in which a model makes one table from another."""
+
+    name: str
+    source: str
+    predict: Callable[[pa.Table], pa.Table]
+
+
+Step = str | Prediction
+
+
 @cache
-def words_in(step: str) -> frozenset[str]:
+def words_in(step: Step) -> frozenset[str]:
     """List the words of a step's SQL, which include the name of every relation that it reads."""
+    if isinstance(step, Prediction):
+        return frozenset([step.source])
     return frozenset(re.findall(r"\w+", re.sub("--.*", "", sql.text(step))))
 
 
@@ -90,8 +103,11 @@ class StepRunner:
             self.db.from_arrow(table).create(name)
             self._tables.add(name)
 
-    def build(self, steps: Iterable[str]) -> None:
+    def build(self, steps: Iterable[Step]) -> None:
         for step in steps:
+            if isinstance(step, Prediction):
+                self.add(step.name, step.predict(self.read(step.source)))
+                continue
             name = step.partition("/")[2]
             kind = "view" if name in self._views else "table"
             try:
@@ -104,7 +120,7 @@ class StepRunner:
             else:
                 self._tables.add(name)
 
-    def run_steps(self, steps: Sequence[str], keep: Collection[str]) -> dict[str, pa.Table]:
+    def run_steps(self, steps: Sequence[Step], keep: Collection[str]) -> dict[str, pa.Table]:
         """Run the last steps and return `keep`. Drop each other table after its last use."""
         last_uses = {word: step for step in steps for word in words_in(step)}
         for step in steps:

@@ -2,8 +2,11 @@
 
 import csv
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
+
+N_FOLDS = 3
 
 
 class Document(NamedTuple):
@@ -20,6 +23,12 @@ def read_corpus(folder: Path) -> list[Document]:
         for pdf in sorted(folder.glob("*.pdf"))
         if pdf.with_suffix(".json").exists()
     ]
+
+
+def folds_of(documents: list[Document]) -> Iterator[list[Document]]:
+    sources = sorted({document.source for document in documents})
+    for fold in range(N_FOLDS):
+        yield [one for one in documents if one.source in sources[fold::N_FOLDS]]
 
 
 def read_tables(pdf: Path) -> list[dict[str, Any]]:

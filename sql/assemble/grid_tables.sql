@@ -13,10 +13,8 @@ with repeats as (
 )
 
 select
-    doc_id, table_id, number, pages, n_rows, n_cols, widths, confidence, n_repeated,
-    found_header_rows
+    doc_id, table_id, number, pages, n_rows, n_cols, widths, n_repeated, found_header_rows
 from whole_tables
-join confidences using (doc_id, chain_id)
 join repeats using (doc_id, chain_id)
 union all by name
 select * exclude (block) from sheet_tables

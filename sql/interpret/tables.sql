@@ -7,10 +7,11 @@ with names as (
 
 select
     doc_id, table_id, number, pages, n_rows, n_cols, widths,
-    header_rows, header, caption, unit, confidence, sheet, sheet_range, is_main
+    header_rows, header, caption, unit, doubts.confidence, doubts.doubts, sheet, sheet_range, is_main
 from grid_tables
 join headers using (doc_id, table_id)
 join names using (doc_id, table_id)
+join doubts using (table_id)
 left join captions using (doc_id, table_id)
 left join units using (doc_id, table_id)
 order by doc_id, number

@@ -9,6 +9,9 @@ create macro is_figure(text) as has_figure_shape(text, '\d[\d,. ]*');
 -- One complete number, with any thousands in threes.
 create macro is_well_formed(text) as
     has_figure_shape(text, '\d+([.,]\d+)?|\d{1,3}(,\d{3})+(\.\d+)?|\d{1,3}([. ]\d{3})+(,\d+)?');
+-- Two figures side by side or stacked, and nothing else. A space before three digits parts thousands.
+create macro holds_two_figures(text) as strlen(text) < 60
+    and regexp_full_match(text, '[-−($€£ ]*\d[\d,.]*[%)]?(\n| [($€£]| \d{1,2}\b| \d{4})[^a-zA-Z]*');
 create macro is_year_or_date(text) as regexp_full_match(text, '(\d\d?\.\d\d\.)?(19|20)\d\d');
 -- Digits and no letters: a figure, a date, a range or a code.
 -- Each class of Unicode letters in a pattern takes 2 ms to compile.

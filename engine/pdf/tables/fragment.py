@@ -27,6 +27,7 @@ class Fragment(NamedTuple):
     is_table: float = 1.0  # the chances that the models give one that they found
     is_right: float = 1.0
     header_rows: int = UNDECIDED
+    legibility: float = 1.0  # the chance that a scan's text was recognised rightly
 
     @property
     def box(self) -> Box:

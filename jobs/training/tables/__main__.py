@@ -6,7 +6,7 @@ all of them, and one for each fold without that fold's sources.
 
 import copy
 import pickle
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,14 +23,13 @@ from tablemill.engine.pdf.tables.slot_features import SLOT_FEATURE_NAMES
 from tablemill.engine.pdf.tables.structure import CELL_OUTPUTS
 from tablemill.engine.pdf.text.lines import find_lines
 from tablemill.engine.pdf.text.pieces import find_pieces
-from tablemill.jobs.training.corpus import Document, read_corpus
+from tablemill.jobs.training.corpus import N_FOLDS, Document, folds_of, read_corpus
 from tablemill.jobs.training.labelling import labelled_pages
 from tablemill.jobs.training.pages import LabelledPage, generate_page
 from tablemill.jobs.training.tables.examples import Example, page_examples
 from tablemill.jobs.training.tables.network import GraphNetwork, as_onnx, fit
 from tablemill.jobs.training.tables.variation import varied
 
-N_FOLDS = 3
 INVENTED = -1  # in place of a fold
 FIRST_RATE, LATER_RATE = 0.006, 0.004
 PROSE_SHARE = 0.1  # kept of the pages that the networks would never be shown
@@ -99,12 +98,6 @@ def cached_pages(document: Document, cache: Path) -> list[LabelledPage]:
         file.write_bytes(pickle.dumps(list(labelled_pages(document))))
     pages: list[LabelledPage] = pickle.loads(file.read_bytes())
     return pages
-
-
-def folds_of(documents: list[Document]) -> Iterator[list[Document]]:
-    sources = sorted({document.source for document in documents})
-    for fold in range(N_FOLDS):
-        yield [one for one in documents if one.source in sources[fold::N_FOLDS]]
 
 
 def train(
