@@ -23,6 +23,7 @@ FRAGMENT = np.dtype(
         ("n_strays", "i4"),
         ("is_ruled", "?"),
         ("is_table", "f4"),
+        ("is_whole", "f4"),
         ("is_right", "f4"),
         ("legibility", "f4"),
         ("header_rows", "i4"),

@@ -78,7 +78,7 @@ class Bundle:
 
 def _summary(fragment: Fragment) -> tuple[float, ...]:
     xs, ys, cells = fragment.grid
-    chances = (fragment.is_table, fragment.is_right, fragment.legibility)
+    chances = (fragment.is_table, fragment.is_whole, fragment.is_right, fragment.legibility)
     judgement = (fragment.is_ruled, *chances, fragment.header_rows)
     counts = (len(ys) - 1, len(xs) - 1, len(cells), len(fragment.text.lines))
     return fragment.n_strays, *judgement, *fragment.box, *counts

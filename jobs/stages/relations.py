@@ -47,7 +47,7 @@ SCHEMAS = {
         + fields(pa.int64(), "fragment_id")
         + fields(pa.int32(), "page turn n_rows n_cols n_strays header_rows")
         + fields(pa.bool_(), "is_ruled")
-        + fields(pa.float32(), "is_table is_right legibility")
+        + fields(pa.float32(), "is_table is_whole is_right legibility")
         + BOX
         + fields(pa.list_(pa.float32()), "col_edges")
     ),

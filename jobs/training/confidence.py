@@ -28,14 +28,23 @@ NOT_FEATURES = {"doc_id", "table_id", "legibility", "is_sound", "fold"}
 # More of each of these can only lower the confidence, and less of the others.
 AGAINST = {"doubt_per_row", "n_strays", "n_stray_texts", "n_headers_in_body", "n_cuts"}
 AGAINST |= {"share_gapped", "share_fused", "share_unbalanced", "is_unclosed", "share_mixed"}
-FOR = {"is_table", "is_right", "join_margin", "share_narrowest", "share_filled", "clearance"}
+FOR = {
+    "is_table",
+    "is_whole",
+    "is_right",
+    "join_margin",
+    "share_narrowest",
+    "share_filled",
+    "clearance",
+}
 SETTINGS = {
     "objective": "binary",
-    "num_iterations": 250,
+    "num_iterations": 600,
     "learning_rate": 0.03,
-    "num_leaves": 8,
+    "num_leaves": 5,
+    "extra_trees": True,  # there are few unsound tables to learn from
     "min_data_in_leaf": 15,
-    "feature_fraction": 0.3,
+    "feature_fraction": 0.6,
     "lambda_l2": 5.0,
 }
 

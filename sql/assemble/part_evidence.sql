@@ -29,8 +29,10 @@ select
     doc_id,
     chain_id,
     count(*) as n_parts,
+    count_if(not is_ruled) as n_unruled_parts,
     avg(is_ruled::integer) as share_ruled,
     min(least(is_table, 1)) as is_table,
+    min(is_whole) as is_whole,
     min(is_right) as is_right,
     -sum(ln(greatest(is_right, 1e-30))) / sum(spaced.n_rows) as doubt_per_row,
     min(legibility) as legibility,
@@ -46,7 +48,8 @@ select
     max(x1 - x0) as width
 from spaced
 join (select doc_id, fragment_id, chain_id from chained_parts) using (doc_id, fragment_id)
-join (select doc_id, fragment_id, is_table, legibility from fragments) using (doc_id, fragment_id)
+join (select doc_id, fragment_id, is_table, is_whole, legibility from fragments)
+    using (doc_id, fragment_id)
 left join gaps using (doc_id, fragment_id)
 left join decisions using (doc_id, fragment_id)
 left join cut_rows using (doc_id, fragment_id)

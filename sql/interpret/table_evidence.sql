@@ -3,6 +3,9 @@ with filled as materialized (
     select
         table_id, row, col, row_span * col_span as n_slots, text,
         row_kind = 'header' as is_header,
+        runs is not null as is_mixed,
+        length(raw_text) - length(replace(raw_text, chr(10), '')) as n_breaks,
+        bbox[4] - bbox[2] as height,
         value is not null as is_figure
     from cells
     where page is not null and text <> ''
@@ -18,6 +21,10 @@ by_row as (
         count_if(holds_two_figures(text)) as n_fused,
         count_if(strlen(text) < 60 and contains(text, '(') <> contains(text, ')')) as n_unbalanced,
         sum(strlen(text)) as n_bytes,
+        count_if(is_mixed or strlen(text) - length(text) between 1 and 6) as n_marked,
+        sum(n_breaks) as n_breaks,
+        min(height) / (max(n_breaks) + 1) as line_height,
+        hash(min(text) filter (col = 0)) as label,
         bool_or(col = 0) as has_label,
         bool_or(col = 0 and text[1] between 'a' and 'z') as opens_in_lower_case
     from filled
@@ -53,6 +60,11 @@ contents as (
         avg((not is_header and n_filled = 1)::integer) as share_lone_rows,
         avg((not is_header and not has_label)::integer) as share_unlabelled,
         avg((not is_header and n_figures = 0 and n_filled > 1)::integer) as share_text_rows,
+        count_if(not is_header and n_figures = 0 and n_filled > 1) as n_text_rows,
+        coalesce(sum(n_breaks) filter (is_header), 0) / sum(n_filled) as header_breaks,
+        sum(n_marked) / sum(n_filled) as share_marked,
+        max(line_height) / median(line_height) as tallest_row,
+        count(distinct label) / count(*) as share_distinct,
         avg(opens_in_lower_case::integer) as share_lower_case
     from by_row
     group by table_id

@@ -25,6 +25,7 @@ class Fragment(NamedTuple):
     turn: int  # quarter turns that set its text upright
     is_ruled: bool = True
     is_table: float = 1.0  # the chances that the models give one that they found
+    is_whole: float = 1.0
     is_right: float = 1.0
     header_rows: int = UNDECIDED
     legibility: float = 1.0  # the chance that a scan's text was recognised rightly

@@ -17,7 +17,7 @@ from tablemill.engine.pdf.tables.fragment import Fragment, read_fragment
 from tablemill.engine.pdf.tables.overprints import disown_overprints
 from tablemill.engine.pdf.tables.phrase_features import phrase_graph
 from tablemill.engine.pdf.tables.phrases import find_phrases
-from tablemill.engine.pdf.tables.regions import IN_TABLE, add_tail, find_regions
+from tablemill.engine.pdf.tables.regions import IN_TABLE, add_tail, chance_of_bounds, find_regions
 from tablemill.engine.pdf.tables.slot_features import slot_graph
 from tablemill.engine.pdf.tables.slots import lay_out
 from tablemill.engine.pdf.tables.structure import build_grid, own_phrases
@@ -102,6 +102,10 @@ def read_region(
         judged.table_probability(members),
     )
     fragment = read_fragment(grid, page, pieces, drawing, owners, header_rows)._replace(
-        turn=0, is_ruled=False, is_table=is_table, is_right=is_table * np.exp(log_chance)
+        turn=0,
+        is_ruled=False,
+        is_table=is_table,
+        is_whole=chance_of_bounds(members, neighbours, odds),
+        is_right=is_table * np.exp(log_chance),
     )
     return Candidate(fragment, judged.of_phrases(owners))

@@ -93,6 +93,26 @@ def is_level(a: Record, b: Record) -> bool:
 
 
 @kernel
+def chance_of_bounds(members: Array, neighbours: Array, odds: Array) -> float:
+    """The chance that a region begins and ends where it should, by its least sure line or link."""
+    log_chance = 0.0
+    for i in members:
+        own = log_chance_of(odds[i, IN_TABLE])
+        for side in range(N_LINKS):
+            j = neighbours[i, side]
+            if j != NONE:
+                own += log_chance_of(odds[i, SAME_TABLE + side]) + log_chance_of(odds[j, IN_TABLE])
+        log_chance = min(log_chance, own)
+    return float(np.exp(log_chance))
+
+
+@kernel
+def log_chance_of(odds: float) -> float:
+    """Of the likelier answer."""
+    return float(-np.log1p(np.exp(-abs(odds))))
+
+
+@kernel
 def widen(box: Array, left: float, top: float, less_right: float, less_bottom: float) -> None:
     box[0], box[1] = min(box[0], left), min(box[1], top)
     box[2], box[3] = min(box[2], less_right), min(box[3], less_bottom)

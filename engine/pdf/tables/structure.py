@@ -8,7 +8,7 @@ from tablemill.engine.pdf.tables.contents import cell_at
 from tablemill.engine.pdf.tables.drawing import NONE, Drawing, rule_between
 from tablemill.engine.pdf.tables.grid import DRAWN, OPEN, UNDRAWN, Grid, slot_owners, tile
 from tablemill.engine.pdf.tables.phrases import is_figure
-from tablemill.engine.pdf.tables.regions import SURE_ODDS
+from tablemill.engine.pdf.tables.regions import SURE_ODDS, log_chance_of
 from tablemill.engine.pdf.tables.slots import Slots
 from tablemill.engine.pdf.text.lines import NO_OWNER
 from tablemill.engine.pdf.text.spelling import PARTS_PER_FRAME
@@ -38,17 +38,11 @@ def build_grid(slots: Slots, odds: Array, drawing: Drawing) -> tuple[Grid, Array
         ys[row] = row_edge(slots, line, drawing.across)
         n_header_rows += line < n_header_lines
     for line in range(1, len(opens)):
-        log_chance += log_chance_of(opens[line])
+        log_chance += log_chance_of(opens[line]) + log_chance_of(heads[line])
     walls, log_walls = find_walls(slots, odds, tops, xs, drawing.down)
     floors = find_floors(slots, odds, tops, n_header_rows)
     part_blanks(tile(xs, ys, floors, walls), slots, tops, floors, walls)
     return tile(xs, ys, floors, walls), tops, n_header_rows, log_chance + log_walls
-
-
-@kernel
-def log_chance_of(odds: float) -> float:
-    """Of the likelier answer."""
-    return float(-np.log1p(np.exp(-abs(odds))))
 
 
 @kernel
