@@ -50,6 +50,7 @@ class Table:
     caption: str | None
     unit: str | None
     confidence: float
+    doubts: Sequence[str]
     sheet: str | None
     sheet_range: str | None
     is_main: bool | None

@@ -1,12 +1,13 @@
 """Open and publish catalog.duckdb, with its views over the live shards.
 
 It is never changed in place: a new one is drafted aside, and swapped in. The views hold absolute
-paths, so they are bound again when the store has moved.
+paths, so they are bound again when the store has moved, or a release has changed them.
 """
 
 import shutil
 import tempfile
 import tomllib
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -148,16 +149,25 @@ def bind_views(db: DuckDBPyConnection, store: Store) -> None:
         db.execute(statement)
     for name, files in _files_by_relation(db, seen).items():
         scans = [_scan(template, paths) for template, paths in files.items()]
+        if (sql.FOLDER / "store/added" / f"{name}.sql").exists():
+            scans.append(sql.text(f"store/added/{name}"))
         db.execute(f'create view "{name}" as {" union all by name ".join(scans)}')
     for statement in (sql.text("store/documents"), *sql.script("views")):
         db.execute(statement)
     add_comments(db)
-    db.execute("create or replace table ledger.binding as select ? as folder", [str(seen.folder)])
+    binding = [str(seen.folder), _views_stamp()]
+    db.execute("create or replace table ledger.binding as select ? as folder, ? as views", binding)
 
 
 def is_bound(db: DuckDBPyConnection, store: Store) -> bool:
-    bound_to = db.sql("select folder from ledger.binding").fetchall()
-    return bound_to == [(str(as_duckdb_sees(store).folder),)]
+    """Whether the catalog has this release's views, over the store where it now lies."""
+    bound_to = db.sql("from ledger.binding").fetchall()
+    return bound_to == [(str(as_duckdb_sees(store).folder), _views_stamp())]
+
+
+@cache
+def _views_stamp() -> int:
+    return zlib.crc32("".join([*sql.script("store/added"), *sql.script("views")]).encode())
 
 
 def _files_by_relation(db: DuckDBPyConnection, store: Store) -> dict[str, dict[str, list[Path]]]:

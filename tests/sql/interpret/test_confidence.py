@@ -1,39 +1,46 @@
-"""How far each table is to be trusted."""
+"""How far each table is to be trusted, and why not."""
 
-import pytest
-
-from tests.drawing import Document, Shard
+from tablemill.jobs.training.soundness import Truth
+from tests.drawing import Shard
 from tests.drawing.unruled import HEADINGS, entries, unruled
 
-UPPER = [["Item", "Store", "Count"], ["Bolts", "North", "12"], ["Nuts", "South", "30"]]
-LOWER = [["Pins", "East", "7"], ["Rods", "West", "41"]]
+STOCK = [["Item", "Store", "Count"], ["Bolts", "North", "12"], ["Nuts", "South", "30"]]
+MORE = [["Pins", "East", "7"], ["Rods", "West", "41"]]
 
 shard = Shard()
-plain = shard.add(lambda pen: pen.table(UPPER))
-sparse = shard.add(lambda pen: pen.table([*UPPER, ["Pins", "", ""], ["Rods", "", ""]]))
-joined = shard.broken_table(UPPER, LOWER)
+plain = shard.add(lambda pen: pen.table(STOCK + MORE))
 bare = shard.add(lambda pen: unruled(pen, [HEADINGS, *entries(9, 0)], bold_rows=1))
+misadded = shard.add(lambda pen: pen.table([*STOCK, *MORE, ["Total", "", "190"]]))
 
 
-def confidence(document: Document) -> float:
-    [table] = document.rows_of("tables")
-    return float(table["confidence"])
+def as_cells(rows):
+    return [
+        {"row": row, "col": col, "text": text}
+        for row, texts in enumerate(rows)
+        for col, text in enumerate(texts)
+    ]
 
 
-def test_a_full_closed_grid_on_one_page_is_beyond_doubt() -> None:
-    assert confidence(plain) == 1
+def test_plain_tables_are_trusted_with_or_without_rules():
+    for document in (plain, bare):
+        [table] = document.rows_of("tables")
+        assert table["confidence"] >= 0.9
+        assert table["doubts"] == []
 
 
-def test_blank_cells_cost_a_little() -> None:
-    assert confidence(sparse) == pytest.approx(0.9 + 0.1 * 11 / 15, abs=0.001)
+def test_a_table_whose_total_is_wrong_is_not_trusted_and_says_so():
+    [table] = misadded.rows_of("tables")
+    assert table["confidence"] < 0.9
+    assert table["doubts"] == ["its totals do not add up"]
 
 
-def test_a_join_costs_more_the_nearer_it_came_to_being_refused() -> None:
-    odds_against = 1 / joined.link["score"] - 1
-    assert confidence(joined) == pytest.approx(0.97 * (1 - odds_against / 2), abs=0.002)
+def test_training_calls_a_whole_table_sound_and_a_scrap_or_a_false_one_unsound():
+    truth = Truth([{"pages": [1], "cells": as_cells(STOCK + MORE)}])
+    assert truth.is_sound([1], as_cells(STOCK + MORE)) is True
+    assert truth.is_sound([1], as_cells(STOCK)) is False
+    assert truth.is_sound([2], as_cells(STOCK + MORE)) is False
 
 
-def test_an_unruled_table_is_trusted_less_than_its_model_says() -> None:
-    [fragment] = bare.rows_of("fragments")
-    expected = 0.9 * fragment["is_right"] * (0.9 + 0.1 * 41 / 50)
-    assert confidence(bare) == pytest.approx(expected, abs=0.001)
+def test_training_does_not_judge_by_a_table_marked_ignore():
+    truth = Truth([{"pages": [1], "cells": as_cells(STOCK + MORE), "ignore": True}])
+    assert truth.is_sound([1], as_cells(STOCK)) is None

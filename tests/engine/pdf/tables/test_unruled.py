@@ -248,3 +248,24 @@ def test_asking_for_ruled_tables_leaves_the_others_out(tmp_path: Path) -> None:
     with open_pdf(tmp_path / "both.pdf", "pdfium") as pdf:
         assert extract_pages(pdf, [1], "all").fragments["n_rows"].tolist() == [3, 7]
         assert extract_pages(pdf, [1], "ruled").fragments["n_rows"].tolist() == [3]
+
+
+@shard.add
+def numbered_lines(pen: Pen) -> None:
+    lines = [
+        "Applies to: all documents",
+        "Example:",
+        "The value is given by the sender",
+        "See below",
+    ]
+    unruled(pen, [[str(310 + k), lines[k % 4]] for k in range(12)], (-50, 72))
+
+
+@shard.add
+def commented_code(pen: Pen) -> None:
+    lines = [["{", "# A run"], ['"tool": {', "# See 3.14"], ['"driver": {', "# See 3.18"]]
+    unruled(pen, lines * 3, (72, 300))
+
+
+def test_numbered_lines_and_commented_code_are_no_tables() -> None:
+    assert numbered_lines.grids == commented_code.grids == []
