@@ -12,6 +12,7 @@ STEPS = (
     "assemble/tiled_cells",
     "assemble/page_links",
     "assemble/part_evidence",
+    "assemble/open_joins",
     # The tables of sheets.
     "assemble/sheet_tables",
     "assemble/sheet_grid",

@@ -11,5 +11,6 @@ STEPS = (
     "link/table_edges",
     # Find the rows that a page break cuts in two.
     "link/joined_facing_cells",
+    "link/row_breaks",
     "link/cut_rows",
 )

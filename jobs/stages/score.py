@@ -24,9 +24,11 @@ STEPS_BEFORE_MODEL = (
     "score/parts",
     "score/body_lines",
     # The parts and the cells that face each other across a page break.
+    "score/overflow_pages",
     "score/link_candidates",
     "score/part_rows",
     "score/part_headers",
+    "score/plain_repeats",
     "score/repeated_headers",
     "score/matched_candidates",
     "score/facing_cells",

@@ -15,8 +15,7 @@ last_cells as (
     where row + row_span = n_rows and col_span = 1 and n_lines > 0
 ),
 
--- Lines are taken up to the first that does not fit. Extraction keeps four lines at each end of a
--- stretch of text, so some may be missing after the fourth.
+-- Lines are taken up to the first that does not fit.
 fitted as (
     select
         lines.*,
@@ -26,7 +25,7 @@ fitted as (
         font_size(lines.style) as em,
         lines.y0 - lag(lines.y1) over on_page as gap,
         is_in_one_cell and lines.style = cells.style
-        and coalesce(gap < em * if(row_number() over on_page = 5, 1.2, 3), true)
+        and coalesce(gap < 2.2 * em, true)
         and not (is_overleaf and is_joined is true and n_repeated > 0) as fits,
         lines.y0 < 0.2 * height as is_at_top,
         greatest(max(lines.y1) filter (not is_overleaf) over whole, parts.y1) > 0.8 * height

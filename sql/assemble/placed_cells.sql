@@ -48,10 +48,12 @@ continuations as (
             or down_cell.row_span > 1 and (up_has_text or up_cell.row <= 1)
             or up_has_text and down_cell.col = 0 and has_groups
         when up_cell.row_span = 1 and down_cell.row_span = 1 then false
-        -- A merge's label is printed on the later page, or on both, or runs on in mid-sentence.
+        -- A merge's label is printed on the later page, or runs on in mid-sentence. One that is
+        -- printed on both pages labels two cells, unless no rule closes them.
         when not up_has_text then true
-        else is_restated and not is_figure(up_cell.raw_text)
-            or wrap > 0.8 and up_cell.room_below < font_size(up_cell.style)
+        when is_restated then not is_figure(up_cell.raw_text)
+            and not (has_bottom(up_cell.borders) or has_top(down_cell.borders))
+        else wrap > 0.8 and up_cell.room_below < font_size(up_cell.style)
             or runs_on(up_cell.raw_text, down_cell.raw_text)
     end
 ),

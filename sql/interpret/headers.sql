@@ -1,6 +1,24 @@
 -- A table, with the number of rows that head it: any titles, the headings, any column numbers.
 -- A form, whose labels stand beside its values, has no headings.
-with compared as (
+with shared_values as (
+    select table_id, list(col) as cols
+    from (select table_id, row, col, text from grid_cells where row between 1 and 100)
+    semi join (select table_id, col, text from grid_cells where row = 0 and text <> '')
+        using (table_id, col, text)
+    group by table_id, row
+),
+
+-- A first row is data if other rows, which are no copies of it, have each of its values.
+opened_by_data as (
+    select table_id, true as opens_with_data
+    from shared_values
+    join (select table_id, n_filled from top_rows where row = 0 and n_repeated = 0) using (table_id)
+    where len(cols) < n_filled
+    group by table_id, n_filled
+    having list_unique(flatten(list(cols))) = n_filled
+),
+
+compared as (
     select
         *,
         coalesce(bool_and(is_title or n_filled = 0) over above, true) as is_first,
@@ -16,6 +34,7 @@ with compared as (
         coalesce(lead(n_figures) over above > 0, false) as is_over_figures,
         coalesce(lead(is_side_headed) over above, false) as is_over_labels
     from top_rows
+    left join opened_by_data using (table_id)
     window
         own as (partition by table_id),
         above as (own order by row rows between unbounded preceding and 1 preceding)
@@ -33,6 +52,7 @@ judged as (
         and (row > 0 or strlen(texts[-1].text) > 24 or regexp_matches(texts[-1].text, '[\d@]'))
             as is_form,
         case
+            when opens_with_data and not stands_out then false
             when found_header_rows is not null then row < greatest(found_header_rows, n_repeated)
             when numbers_columns then row > 0 or not is_over_figures or n_filled = n_cols
             when is_first and (is_title or n_filled = 0) then row < 3 and n_filled > 0

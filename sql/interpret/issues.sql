@@ -37,6 +37,8 @@ found as (
     union all by name
     from sheet_issues
     union all by name
+    select *, 'doubtful_join' as kind from open_joins
+    union all by name
     select *, 'stray_text' as kind from stray_text
     union all by name
     select

@@ -13,9 +13,10 @@ with breaks as (
     where not up.is_nested
     union all
     select
-        doc_id, null, fragment_id, page, page + 1, y1, height, 0, size, column_starts(parts), [],
-        false
+        doc_id, null, fragment_id, page, coalesce(last_page, page) + 1, y1, height, 0, size,
+        column_starts(parts), [], false
     from parts
+    left join (select *, upper_id as fragment_id from overflow_pages) using (doc_id, fragment_id)
     anti join (select doc_id, up.fragment_id from link_candidates) using (doc_id, fragment_id)
     join pages using (doc_id, page)
     where not is_ruled and not is_nested and y1 > 0.6 * height
@@ -31,11 +32,12 @@ between_parts as (
         is_caption(text) as is_caption,
         says_continued(text) as is_mark
     from body_lines
-    join (select *, unnest([upper_page, lower_page]) as page from breaks) using (doc_id, page)
+    join (select *, unnest(range(upper_page, lower_page + 1))::integer as page from breaks)
+        using (doc_id, page)
     where if(
         page = upper_page,
         (y0 + y1) / 2 >= upper_end - overlap_tolerance(),
-        y1 <= lower_start + overlap_tolerance()
+        page < lower_page or y1 <= lower_start + overlap_tolerance()
     )
 ),
 
@@ -46,8 +48,19 @@ placed as (
         column_at(starts, x0 - move) as col,
         column_at(lower_starts, x0 - move + shift) as lower_col,
         widest_gap > 0.9 * em as has_gap,
-        opens_item(text) as opens_item
+        opens_item(text) as opens_item,
+        character_class(text[1]) as first_class
     from between_parts
+),
+
+last_labels as (
+    select doc_id, upper_id, cells.x0 + lines.x1 > starts[2].low - 2 * cell_size as is_label_full
+    from (from breaks where cell_size is not null) as breaks
+    join (select doc_id, fragment_id as upper_id, n_rows from parts) using (doc_id, upper_id)
+    join (select *, fragment_id as upper_id from printed_cells where col = 0) as cells
+        using (doc_id, upper_id)
+    join cell_lines as lines using (doc_id, cell_id)
+    where row + row_span = n_rows and line = n_lines - 1 and not ends_clause(lines.text)
 ),
 
 judged as (
@@ -58,26 +71,40 @@ judged as (
         (
             is_like_cells and greatest(col, lower_col) > 0
             and (ends_in_column or has_gap or col is null)
-        ) is true as is_cell_text
+        ) is true as is_cell_text,
+        -- The first column's text goes on overleaf in mid-sentence, or after a full Chinese line.
+        (
+            is_overleaf and bool_and(is_like_cells and col = 0 and ends_in_column and not has_gap)
+                over downward
+            and first(
+                first_class = 3 and not opens_item
+                or first_class = ideograph() and is_label_full and not opens_item
+            ) over downward
+        ) is true as ends_label
     from placed
+    left join last_labels using (doc_id, upper_id)
+    window downward as (partition by doc_id, upper_id, is_overleaf order by page, y0)
 )
 
 select
     doc_id, fragment_id, upper_id, page, text, x0, y0, y1, style, col,
-    is_overleaf, is_caption, is_mark, opens_item, is_cell_text,
+    is_overleaf, is_caption, is_mark, opens_item,
+    is_cell_text or ends_label as is_cell_text,
     is_footnote and not is_overleaf as is_footnote,
     (
-        is_like_cells and col = 0 and text[1] not in ('(', '*', '†', '⁽', '•') and (
+        is_like_cells and col = 0 and not ends_label
+        and text[1] not in ('(', '*', '†', '⁽', '•') and (
             -- A label alone heads a section, if the rows overleaf have no header.
-            ends_in_column and lacks_header
+            (ends_in_column or is_bold(style) and not has_gap and x1 < starts[-1].low)
+            and lacks_header
             -- A numbered heading also has a gap, but no further cell beside or below it.
             or has_gap and not is_bold(style) and (
                 x1 - move > starts[3].low
-                or bool_or(is_cell_text) over (partition by doc_id, upper_id)
+                or bool_or(judged.is_cell_text) over (partition by doc_id, upper_id)
             )
         )
     ) is true as is_lost_row,
     -- The text of several cells has a gap, as has only a list item among the lines of one.
-    is_cell_text and col > 0 and ends_in_column and (not has_gap or opens_item)
+    ends_label or is_cell_text and col > 0 and ends_in_column and (not has_gap or opens_item)
     and not is_figure(text) as is_in_one_cell
 from judged

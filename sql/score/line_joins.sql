@@ -9,6 +9,18 @@ with figure_lists as (
         and is_numeric(min(text_before))
 ),
 
+-- A cell with a full line that has no space in it, and how many such lines its column has.
+narrow_columns as (
+    select
+        doc_id,
+        cell_id,
+        sum(count(*)) over (partition by doc_id, fragment_id, col) as n_cut,
+        not bool_and(figure_before and figure_after) as has_other_text
+    from (from line_breaks where spare_for_letter <= 0.3 and spaces_before = 0 and not space_after)
+    join printed_cells using (doc_id, cell_id)
+    group by doc_id, fragment_id, col, cell_id
+),
+
 judged as (
     select
         *,
@@ -22,10 +34,18 @@ judged as (
             and not regexp_matches(text_before, '^\d+[,.]$'),
             false
         ) as splits_figure,
-        -- Without rules, a column's widest figure always seems to fill it. Only a word processor
-        -- cuts one there, and what it moves down is the last digits of a long figure.
-        is_ruled or marks_wraps and room_with_gutters < 2 and length_before >= 7
-            and length_after <= 2 as may_cut_figure,
+        -- A column's widest figure may just fill it, so that alone shows no wrap. It wrapped if only
+        -- the last digits of a long figure are moved down, the document marks its paragraphs' ends,
+        -- a word processor cuts more in that column, or the cell is no stack of figures.
+        length_before >= 7 and length_after <= 2 and (
+            is_ruled or marks_wraps and room_with_gutters < 2
+        ) or is_ruled and (
+            ends_spaced > 0.3 or length_before = 1 or marks_wraps and coalesce(n_cut, 0) > 1
+            or not figure_after or regexp_matches(text_after, '^0\d') or has_other_text is true
+        ) as may_cut_figure,
+        is_ruled and not may_cut_figure and not splits_figure and figure_before and figure_after
+        and spare_for_letter <= 0.3 and length_after < length(bare_before) and not space_after
+        and is_well_formed(bare_before || text_after) as may_split_figure,
         -- Otherwise a figure is broken only where not even its next digit would have fitted.
         -- It then has its line to itself, and the rest is no longer than that line.
         if(
@@ -86,6 +106,7 @@ judged as (
     from line_breaks
     positional join break_scores
     left join figure_lists using (doc_id, cell_id)
+    left join narrow_columns using (doc_id, cell_id)
 ),
 
 -- How the document spells its words where no break falls in them.
@@ -109,6 +130,8 @@ select
     text_before,
     is_full,
     closes_bracket,
+    splits_figure and wrap = 1 as splits_figure,
+    may_split_figure,
     wrap,
     case
         when wrap < 0.5 then chr(10)

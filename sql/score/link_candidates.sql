@@ -16,11 +16,14 @@ corrected as (
     select
         neighbours.*,
         joins is true and not down.is_nested as is_forced,
-        joins is false as is_forbidden
+        joins is false as is_forbidden,
+        coalesce(last_page, up.page) + 1 as next_page
     from neighbours
     left join (
         select doc_id, page, bool_and(joins) as joins from ruled_breaks group by doc_id, page
     ) using (doc_id, page)
+    left join overflow_pages as filled
+        on filled.doc_id = neighbours.doc_id and upper_id = up.fragment_id
     -- In points: a cell's padding, and overleaf a repeated header too.
     where not down.is_nested or up.inset_below < 20 and down.inset_above < 50
 ),
@@ -50,7 +53,7 @@ compared as (
             ]
         ]), null) as fit
     from corrected
-    where up.page = down.page - 1 and up.turn = down.turn or is_forced and up.page < down.page
+    where down.page = next_page and up.turn = down.turn or is_forced and up.page < down.page
 ),
 
 -- A move of the whole part is accepted if it brings at least two columns into line.

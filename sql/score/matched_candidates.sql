@@ -11,6 +11,11 @@ select
     same_widths or up.n_cols = down.n_cols and (
         n_repeated > 0 or is_forced
         or if(is_unruled, list_count(upper_cols) = up.n_cols, n_shared_edges <= 2)
+        -- One column of words has moved. Figures that have moved may be deposits for withdrawals.
+        or is_unruled and list_count(upper_cols) = up.n_cols - 1 and list_bool_and([
+            coalesce(col = i - 1, up.extents[i].holds_words and down.extents[i].holds_words)
+            for col, i in upper_cols
+        ])
         -- An edge that has moved by a fraction of the columns beside it is still the same edge.
         or not is_unruled and list_bool_and([
             abs(down.col_edges[i] - shift - up.col_edges[i])

@@ -15,6 +15,7 @@ with contents as (
         -- Numbers in the margin count the lines, where a table's would have a heading.
         count_if(col = 0 and not is_ruled and regexp_full_match(raw_text, '[\d\n]+')) as n_numbered,
         count_if(col > 0 and not is_ruled and is_figure(raw_text)) as n_figures,
+        sum(n_lines) filter (col = 1) > 2 * sum(n_lines) filter (col = 0) as has_paragraphs,
         -- Boxes tied by arrows leave a grid's sides half drawn, and its cells half closed.
         count_if(row > 0 and not has_top(borders) or col > 0 and not has_left(borders))
             as n_unclosed,
@@ -47,7 +48,7 @@ kept as (
             as is_diagram,
         n_code > 0.4 * n_filled
         or n_numbered = n_rows and n_filled <= 2.2 * n_rows and n_figures < n_rows / 2
-            as is_listing,
+        and has_paragraphs is not true as is_listing,
         -- A lone box, an empty grid or bare verticals count only as the rest of a table.
         if(
             is_ruled,

@@ -22,7 +22,10 @@ compared as (
             prefix(pair[1], pair[2]) or prefix(pair[2], pair[1])
             for pair in list_zip(split(own.wording, '|'), split(upper_row.wording, '|'))
         ]) and not is_same as opens_alike,
-        own.numbers_columns or is_same and (
+        -- A plain first row must read as headings, or open more pages than chance would have it.
+        has_common_values or own.row = 0 and own.has_label and not reads_as_headings
+        and up.header_rows < 1 and count_if(is_same) over same_rows = 1 as is_data,
+        own.numbers_columns or is_same and is_data is not true and (
             own.row < least(up.header_rows, down.header_rows)
             or own.stands_out or upper_row.stands_out
             or own.is_under_merges and not own.has_label
@@ -30,9 +33,11 @@ compared as (
         ) as repeats
     from link_candidates
     join styled as own using (doc_id, fragment_id)
+    left join plain_repeats using (doc_id, fragment_id, row)
     left join styled as upper_row
         on upper_row.doc_id = own.doc_id and upper_row.fragment_id = up.fragment_id
         and upper_row.row = own.row
+    window same_rows as (partition by own.doc_id, own.row, own.wording)
 ),
 
 counted as (
@@ -41,7 +46,8 @@ counted as (
         fragment_id,
         coalesce(min(row) filter (repeats is not true), max(row) + 1) as n_repeated,
         coalesce(min(row) filter (not is_same), max(row) + 1) as n_same,
-        bool_or(opens_alike) is true as opens_alike
+        bool_or(opens_alike) is true as opens_alike,
+        bool_or(row = 0 and is_data) is true as opens_with_data
     from compared
     group by doc_id, fragment_id
 ),
@@ -71,7 +77,8 @@ headers as (
 select
     doc_id,
     fragment_id,
-    if(is_alike, greatest(counted.n_repeated, n_header_rows), counted.n_repeated) as n_repeated,
+    greatest(counted.n_repeated, if(is_alike and not opens_with_data, n_header_rows, 0))
+        as n_repeated,
     n_same,
     opens_alike,
     coalesce(not is_alike and not opens_alike and n_same < n_compared, false) as has_other_header,

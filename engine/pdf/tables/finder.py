@@ -32,6 +32,7 @@ MIN_CHART_LABELS = 8
 LOOKS_LIKE_COLUMNS = 0.75
 SURELY_COLUMNS = 1.6
 MAX_LABEL = 2.6  # width of a bullet or a clause number
+MAX_HANGING = 4.0  # from a list's label to its text
 MAX_ROW_HEIGHT = 25.0
 
 
@@ -146,7 +147,8 @@ def may_hold_table(pieces: Array, lines: Array, order: Array) -> bool:
         )
         for k in range(line.start + 1, line.stop):
             left, right = np.float64(pieces[order[k - 1]].right), np.float64(pieces[order[k]].left)
-            if right - left < least or left - line.left < MAX_LABEL * line.size:
+            is_label = left - line.left < MAX_LABEL * line.size
+            if right - left < least or (is_label and right - line.left < MAX_HANGING * line.size):
                 continue
             for other_left, other_right, baseline in gaps[max(n_known - 12, 0) : n_known]:
                 is_near = line.baseline - baseline < MAX_ROW_HEIGHT * line.size

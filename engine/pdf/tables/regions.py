@@ -4,6 +4,7 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import Record, kernel, ranking
+from tablemill.engine.pdf.tables.characters import LOWER
 from tablemill.engine.pdf.tables.drawing import NONE
 from tablemill.engine.pdf.tables.phrase_features import DRAWN_BEFORE, NEAR_ABOVE, SIDES
 from tablemill.engine.pdf.tables.phrases import is_figure
@@ -21,6 +22,8 @@ REGION_OUTPUTS = (
 IN_TABLE, SPANS, SAME_TABLE, SAME_CELL, SAME_COLUMN = 0, 1, 2, 2 + N_LINKS, 4 + N_LINKS
 MAX_LINES_OVER_TAIL = 2  # a running header
 MIN_TAIL_ODDS = -2.5
+MIN_BLANK_LABEL = 2.5  # ems from the page's leftmost text to a row's second column
+MIN_COLUMN_GAP = 1.0  # ems
 SURE_ODDS = 4.0
 MAX_LEADING = 1.5  # ems between the lines of a paragraph
 MAX_ODDS = 6.0  # that one link counts for
@@ -201,4 +204,21 @@ def add_tail(regions: Array, phrases: Array, odds: Array) -> None:
             for i in range(start, stop):
                 regions[i] = start
             return
+        if opens_cell_ends(phrases, start, stop):
+            indent = phrases["x0"].min() + MIN_BLANK_LABEL * phrases[start].size
+            for i in range(start, len(phrases)):
+                if regions[i] != NONE or phrases[i].x0 < indent:
+                    break
+                regions[i] = start
+            return
         start = stop
+
+
+@kernel
+def opens_cell_ends(phrases: Array, start: int, stop: int) -> bool:
+    """Whether a line has two texts side by side that both go on in mid-sentence."""
+    if stop - start != 2:
+        return False
+    left, right = phrases[start], phrases[start + 1]
+    is_apart = right.x0 - left.x1 > MIN_COLUMN_GAP * left.size
+    return bool(is_apart and left.opening == LOWER and right.opening == LOWER)

@@ -143,7 +143,6 @@ def grouped(upper_label: str, lower_label: str) -> Document:
 LABELLED = {
     "the first page": grouped("Bolts", ""),
     "the later page": grouped("", "Bolts"),
-    "both pages": grouped("Bolts", "Bolts"),
 }
 two_groups = grouped("Bolts", "Nuts")
 running_on = grouped("Bolts for", "steel frames")
