@@ -25,6 +25,7 @@ FRAME_HEIGHT = 0.92  # of the page's: taller than any text area
 FRAME_AREA = 0.55  # of the page's, in one cell
 MAX_BOXES = 200  # on a page; among more, as in a plan or a diagram, no lone box is a table's part
 LINES_KEPT = 4  # at each end of the page and on each side of a fragment
+WIDEST_MARGIN = 0.16  # of the page's width
 
 
 class PageTables(NamedTuple):
@@ -113,6 +114,18 @@ def read_margins(
     for place in places:
         for i in range(max(place - LINES_KEPT, 0), min(place + LINES_KEPT, len(lines))):
             is_kept[i] = True
+    for i in range(count_column_lines(lines, width)):
+        is_kept[i] = True
     frame = np.zeros(1, CELL)
     frame[0].x1, frame[0].y1 = width, height
     return spell(glyphs, pieces, lines[is_kept], order, frame)
+
+
+@kernel
+def count_column_lines(lines: Array, width: float) -> int:
+    """Count the lines that may end a cell of the page before: down to the first of body text."""
+    for i in range(LINES_KEPT - 1, len(lines)):
+        line = lines[i]
+        if line.left < max(WIDEST_MARGIN * width, min(width - line.right + line.size, width / 4)):
+            return i + 1
+    return len(lines)

@@ -27,6 +27,7 @@ MIN_GAIN = 1.1  # the networks' filled cells over a framed grid's, for them to r
 MAX_FUSED = 0.05  # share of a framed grid's cells that they may put together
 MIN_GRID_PROBABILITY = 0.1  # that a grid which may be a chart is a table
 MIN_CHART_LABELS = 8
+MIN_TABLE_SHAPES = 3  # on a page: more than the rules of its header and footer
 
 # In ems.
 LOOKS_LIKE_COLUMNS = 0.75
@@ -45,7 +46,7 @@ def complete_tables(
     settled = [part for part in closed if not is_touched(part, ruled, pieces, lines, order)]
     doubtful = [part for part in without(ruled, settled) if len(part.text.lines)]
     if all(len(part.grid.cells) == 1 for part in doubtful) and not may_hold_table(
-        pieces, lines, order
+        page.shapes, pieces, lines, order
     ):
         return ruled
     plain = without_typed_marks(page)
@@ -134,8 +135,10 @@ def without(things: list[Thing], others: list[Thing]) -> list[Thing]:
 
 
 @kernel
-def may_hold_table(pieces: Array, lines: Array, order: Array) -> bool:
+def may_hold_table(shapes: Array, pieces: Array, lines: Array, order: Array) -> bool:
     """The cheap test that clears prose: two nearby lines must have wide gaps that overlap."""
+    # Among rules or bands, a short label that stands well clear of its text may be a column.
+    max_hanging = MAX_HANGING if len(shapes) >= MIN_TABLE_SHAPES else np.inf
     gaps = [(0.0, 0.0, -1e9)]  # left, right, baseline
     for number, line in enumerate(lines):
         narrowest, n_known = np.inf, len(gaps)
@@ -148,7 +151,7 @@ def may_hold_table(pieces: Array, lines: Array, order: Array) -> bool:
         for k in range(line.start + 1, line.stop):
             left, right = np.float64(pieces[order[k - 1]].right), np.float64(pieces[order[k]].left)
             is_label = left - line.left < MAX_LABEL * line.size
-            if right - left < least or (is_label and right - line.left < MAX_HANGING * line.size):
+            if right - left < least or (is_label and right - line.left < max_hanging * line.size):
                 continue
             for other_left, other_right, baseline in gaps[max(n_known - 12, 0) : n_known]:
                 is_near = line.baseline - baseline < MAX_ROW_HEIGHT * line.size

@@ -78,7 +78,8 @@ def examples_of(pages: Iterable[LabelledPage], copies: int, fold: int) -> Lesson
 def has_columns(truth: LabelledPage) -> bool:
     pieces = find_pieces(truth.page.glyphs)
     owners = np.zeros(len(pieces), np.int64)
-    return may_hold_table(pieces, *find_lines(truth.page.glyphs, pieces, owners))
+    lines, order = find_lines(truth.page.glyphs, pieces, owners)
+    return may_hold_table(truth.page.shapes, pieces, lines, order)
 
 
 def generated_lesson(seeds: range) -> Lesson:
