@@ -27,7 +27,8 @@ MIN_GAIN = 1.1  # the networks' filled cells over a framed grid's, for them to r
 MAX_FUSED = 0.05  # share of a framed grid's cells that they may put together
 MIN_GRID_PROBABILITY = 0.1  # that a grid which may be a chart is a table
 MIN_CHART_LABELS = 8
-MIN_TABLE_SHAPES = 3  # on a page: more than the rules of its header and footer
+MIN_TABLE_SHAPES = 2  # on a page, apart from the rules of its header and footer
+MARGIN = 0.12  # of the page's height
 
 # In ems.
 LOOKS_LIKE_COLUMNS = 0.75
@@ -46,7 +47,7 @@ def complete_tables(
     settled = [part for part in closed if not is_touched(part, ruled, pieces, lines, order)]
     doubtful = [part for part in without(ruled, settled) if len(part.text.lines)]
     if all(len(part.grid.cells) == 1 for part in doubtful) and not may_hold_table(
-        page.shapes, pieces, lines, order
+        pieces, lines, order, is_drawn_on(page)
     ):
         return ruled
     plain = without_typed_marks(page)
@@ -134,11 +135,17 @@ def without(things: list[Thing], others: list[Thing]) -> list[Thing]:
     return [thing for thing in things if id(thing) not in unwanted]
 
 
+def is_drawn_on(page: Page) -> bool:
+    top, bottom = MARGIN * page.height, (1 - MARGIN) * page.height
+    is_inside = (page.shapes["y1"] > top) & (page.shapes["y0"] < bottom)
+    return bool(np.count_nonzero(is_inside) >= MIN_TABLE_SHAPES)
+
+
 @kernel
-def may_hold_table(shapes: Array, pieces: Array, lines: Array, order: Array) -> bool:
+def may_hold_table(pieces: Array, lines: Array, order: Array, is_drawn: bool) -> bool:
     """The cheap test that clears prose: two nearby lines must have wide gaps that overlap."""
     # Among rules or bands, a short label that stands well clear of its text may be a column.
-    max_hanging = MAX_HANGING if len(shapes) >= MIN_TABLE_SHAPES else np.inf
+    max_hanging = MAX_HANGING if is_drawn else np.inf
     gaps = [(0.0, 0.0, -1e9)]  # left, right, baseline
     for number, line in enumerate(lines):
         narrowest, n_known = np.inf, len(gaps)
