@@ -30,7 +30,7 @@ class Bundle:
         self.has_scans = False
         self._wants_text = whole_text
         self._pages: list[tuple[float, ...]] = []
-        self._margins: list[Lines] = []
+        self._outside: list[Lines] = []
         self._fragments: list[Fragment] = []
         self._fragment_rows: list[tuple[float, ...]] = []
         self._heeded: list[Mark] = []
@@ -42,8 +42,8 @@ class Bundle:
         if self._wants_text:
             self._texts[number], pictures = page_lines(found), placements(found)
             self._pictures += pictures
-        self._pages.append((number, width, height, found.turn, len(found.margins.lines)))
-        self._margins.append(found.margins)
+        self._pages.append((number, width, height, found.turn, len(found.outside.lines)))
+        self._outside.append(found.outside)
         self._fragment_rows += [
             (number, place, (found.turn + part.turn) % 4, *_summary(part))
             for place, part in enumerate(found.fragments)
@@ -59,7 +59,7 @@ class Bundle:
         grids = [part.grid for part in self._fragments]
         return Extracted(
             pages=np.array(self._pages, PAGE),
-            margins=_joined(self._margins),
+            outside=_joined(self._outside),
             fragments=np.array(self._fragment_rows, FRAGMENT),
             col_edges=concatenated([grid.xs for grid in grids], np.dtype(np.float64)),
             cells=concatenated([grid.cells for grid in grids], CELL),

@@ -7,32 +7,29 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.extracted import Lines, Mark
-from tablemill.engine.kernel import count_below, kernel
+from tablemill.engine.kernel import kernel
 from tablemill.engine.pdf.marks import is_centred_in, obey, turned_box
+from tablemill.engine.pdf.outside_lines import outside_lines
 from tablemill.engine.pdf.page import Page, turned
 from tablemill.engine.pdf.tables.drawing import Drawing, drawing_of
 from tablemill.engine.pdf.tables.exhibits import table_in_exhibit
 from tablemill.engine.pdf.tables.finder import complete_tables
-from tablemill.engine.pdf.tables.fragment import Fragment, outside, prevailing_turn, read_fragment
-from tablemill.engine.pdf.tables.grid import CELL, Grid
+from tablemill.engine.pdf.tables.fragment import Fragment, prevailing_turn, read_fragment
+from tablemill.engine.pdf.tables.grid import Grid
 from tablemill.engine.pdf.tables.reading import Networks
 from tablemill.engine.pdf.tables.ruled import ruled_grids
-from tablemill.engine.pdf.text.lines import find_lines
 from tablemill.engine.pdf.text.pieces import find_pieces
-from tablemill.engine.pdf.text.spelling import spell
 
 FRAME_HEIGHT = 0.92  # of the page's: taller than any text area
 FRAME_AREA = 0.55  # of the page's, in one cell
 MAX_BOXES = 200  # on a page; among more, as in a plan or a diagram, no lone box is a table's part
-LINES_KEPT = 4  # at each end of the page and on each side of a fragment
-WIDEST_MARGIN = 0.16  # of the page's width
 
 
 class PageTables(NamedTuple):
     page: Page  # turned so that its text is upright
     turn: int
     fragments: list[Fragment]  # each measured on the page turned further by its own `turn`
-    margins: Lines  # lines outside the fragments: captions, running headers, body text beside them
+    outside: Lines  # the lines that are kept though no cell holds them
     heeded: list[Mark]
 
 
@@ -47,14 +44,12 @@ def find_page_tables(
     if networks:
         found = complete_tables(page, pieces, drawing, found, networks)
     found, heeded = obey(marks, page, turn, found)
-    # A lone box may be only a frame, so its text also counts as the page's.
-    free = outside(pieces, [part for part in found if len(part.grid.cells) > 1])
-    edges = np.array([part.grid.ys[end] for part in found for end in (0, -1)])
-    margins = Lines(*read_margins(page.glyphs, pieces, free, edges, page.width, page.height))
+    denied = [turned_box(mark.area, page, turn) for mark in marks if not mark.is_table]
+    lines = outside_lines(page, pieces, found, denied)
     fragments = [part for part in found if not part.turn]
     for quarters in sorted({part.turn for part in found} - {0}):
         fragments += sideways_fragments(page, quarters, found)
-    return PageTables(page, turn, fragments, margins, heeded)
+    return PageTables(page, turn, fragments, lines, heeded)
 
 
 def ruled_fragments(page: Page, pieces: Array, drawing: Drawing) -> list[Fragment]:
@@ -100,32 +95,3 @@ def main_turn(glyphs: Array) -> int:
     for glyph in glyphs:
         counts[glyph.angle] += 1
     return prevailing_turn(counts, len(glyphs))
-
-
-@kernel
-def read_margins(
-    glyphs: Array, pieces: Array, free: Array, edges: Array, width: float, height: float
-) -> tuple[Array, Array, Array]:
-    """The lines near the top and bottom of the page, or near any of `edges`."""
-    lines, order = find_lines(glyphs, pieces, free)
-    baselines = np.array([np.float64(line.baseline) for line in lines])
-    places = [0, len(lines)] + [count_below(baselines, edge) for edge in edges]
-    is_kept = np.zeros(len(lines), np.bool_)
-    for place in places:
-        for i in range(max(place - LINES_KEPT, 0), min(place + LINES_KEPT, len(lines))):
-            is_kept[i] = True
-    for i in range(count_column_lines(lines, width)):
-        is_kept[i] = True
-    frame = np.zeros(1, CELL)
-    frame[0].x1, frame[0].y1 = width, height
-    return spell(glyphs, pieces, lines[is_kept], order, frame)
-
-
-@kernel
-def count_column_lines(lines: Array, width: float) -> int:
-    """Count the lines that may end a cell of the page before: down to the first of body text."""
-    for i in range(LINES_KEPT - 1, len(lines)):
-        line = lines[i]
-        if line.left < max(WIDEST_MARGIN * width, min(width - line.right + line.size, width / 4)):
-            return i + 1
-    return len(lines)

@@ -10,7 +10,15 @@ import numpy as np
 import pyarrow as pa
 
 from tablemill.engine.arrays import Array, concatenated
-from tablemill.engine.extracted import Extracted, Lines, Part, Spreadsheet
+from tablemill.engine.extracted import (
+    HAS_FIGURE,
+    IS_MARGIN,
+    IS_ROW,
+    Extracted,
+    Lines,
+    Part,
+    Spreadsheet,
+)
 from tablemill.engine.sheets.relations import SHEET_SCHEMAS
 
 RUN = pa.struct([("length", pa.int32()), ("style", pa.int64())])
@@ -41,6 +49,13 @@ SCHEMAS = {
         + BOX
         + fields(pa.float32(), "widest_gap")
         + fields(pa.int64(), "style")
+    ),
+    "extra_lines": pa.schema(
+        DOC_ID
+        + fields(pa.int32(), "page")
+        + fields(pa.string(), "text")
+        + BOX
+        + fields(pa.bool_(), "has_figure is_row")
     ),
     "fragments": pa.schema(
         DOC_ID
@@ -111,13 +126,15 @@ def page_relations(doc_ids: pa.Array, ranges: list[Extracted]) -> dict[str, pa.T
         problems = {page: (status, reason) for page, status, reason in found.problems}
         outcomes += [problems.get(page, ("ok", None)) for page in found.pages["page"].tolist()]
     statuses, reasons = [status for status, _ in outcomes], [reason for _, reason in outcomes]
-    lines, texts = stacked_lines([found.margins for found in ranges])
+    lines, texts = stacked_lines([found.outside for found in ranges])
     page_of = owners(pages["n_lines"])
+    given = {"doc_id": doc_ids.take(page_of), "page": pages["page"][page_of], **texts}
+    why = lines["owner"]
+    given |= {"has_figure": why & HAS_FIGURE > 0, "is_row": why & IS_ROW > 0}
     return {
         "pages": relation("pages", pages, doc_id=doc_ids, status=statuses, reason=reasons),
-        "lines": relation(
-            "lines", lines, doc_id=doc_ids.take(page_of), page=pages["page"][page_of], **texts
-        ),
+        "lines": relation("lines", lines, **given).filter(why & IS_MARGIN > 0),
+        "extra_lines": relation("extra_lines", lines, **given).filter(why > IS_MARGIN),
     }
 
 

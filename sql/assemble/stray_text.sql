@@ -1,43 +1,90 @@
--- Text that may belong in a table, but is in none.
-with dropped as (
-    select doc_id, fragment_id, page, n_rows
-    from fragments
-    anti join chained_parts using (doc_id, fragment_id)
-    anti join furniture using (doc_id, fragment_id)
-    where n_cols > 1 and case
-        when is_ruled then n_rows > 1 and n_strays = 0
-        when n_rows > 1 then is_table >= 0.3
-        else n_cols > 2 and is_table >= 0.5
+-- Text that may belong in a table but is in none of its cells: one row for each kind of loss on a
+-- page, and for each table that it touches.
+with shown as (
+    select doc_id, fragment_id, table_id, page, turn, x0, y0, x1, y1, is_ruled
+    from (select doc_id, fragment_id, chain_id from chained_parts)
+    join whole_tables using (doc_id, chain_id)
+    join fragments using (doc_id, fragment_id)
+),
+
+-- A line's figures count if they stand in rows, or within two ems of a table.
+loose as (
+    select
+        line.doc_id, line.page, pages.turn, line.x0, line.y0, line.x1, line.y1, line.text,
+        table_id, is_ruled,
+        greatest(shown.y0 - line.y1, line.y0 - shown.y1) as distance,
+        line.x0 >= shown.x0 and line.x1 <= shown.x1 and distance < 0 as is_inside
+    from extra_lines as line
+    anti join furniture using (doc_id, page, y0)
+    anti join overflow_lines using (doc_id, page, y0)
+    join pages using (doc_id, page)
+    left join shown
+        on shown.doc_id = line.doc_id and shown.page = line.page and shown.turn = pages.turn
+        and greatest(
+            shown.y0 - line.y1, line.y0 - shown.y1, shown.x0 - line.x1, line.x0 - shown.x1
+        ) < 2 * (line.y1 - line.y0)
+    where is_row or has_figure and table_id is not null
+        -- On a short page, the page's number may follow the table at once.
+        and not (abs(line.x0 + line.x1 - width) < 20 and is_page_number(text))
+    qualify 1 = row_number() over (
+        partition by line.doc_id, line.page, line.y0, line.x0 order by distance, table_id
+    )
+),
+
+-- Diagrams and blanks to fill in have few figures, and a chart's grid has no labelled rows.
+dropped as (
+    select
+        doc_id, page, turn, grid.x0, grid.y0, grid.x1, grid.y1,
+        string_agg(raw_text, ' | ' order by row, col) as text
+    from (
+        from fragments
+        anti join chained_parts using (doc_id, fragment_id)
+        anti join furniture using (doc_id, fragment_id)
+        where n_cols > 1 and (not is_ruled or n_strays = 0)
+    ) as grid
+    join printed_cells using (doc_id, fragment_id)
+    where n_lines > 0
+    group by doc_id, fragment_id, page, turn, grid.x0, grid.y0, grid.x1, grid.y1, n_rows, n_cols,
+        is_ruled, is_table
+    having count_if(is_figure(raw_text) and not is_year_or_date(raw_text) and col > 0) >= case
+        when n_rows = 1 then if(n_cols > 2 and is_table >= 0.5 and not is_ruled, 1, 2)
+        when is_table >= 0.3 then 2
+        else 3
     end
+),
+
+losses as (
+    select *, 'A grid was not taken for a table' as fault from dropped
+    union all by name
+    select
+        * exclude (is_ruled, distance, is_inside),
+        if(table_id is null, 'Rows of figures are in no table', 'Figures by the table are in no cell')
+            as fault
+    from loose
+    -- The text of a lone box is listed here even where the box became a row.
+    where (is_inside and is_ruled) is not true
+    union all by name
+    select
+        doc_id, table_id, line.page, pages.turn, line.x0, line.y0, line.x1, line.y1, text,
+        'Text at a page break is in no cell' as fault
+    from lines_between as line
+    anti join overflow_lines using (doc_id, page, y0)
+    join pages using (doc_id, page)
+    semi join (from chained_parts where continues) using (doc_id, fragment_id)
+    join (select doc_id, fragment_id, table_id from shown) using (doc_id, fragment_id)
+    where is_cell_text or is_lost_row
+    union all by name
+    select * exclude (fragment_id), 'A figure has no cell of its own' as fault
+    from crowded_cells
+    join (select doc_id, fragment_id, table_id, page, turn from shown) using (doc_id, fragment_id)
 )
 
 select
-    doc_id,
-    null as table_id,
-    page,
-    'A grid was not taken for a table: '
-    || string_agg(raw_text, ' | ' order by row, col)[:80] as detail
-from printed_cells
-join dropped using (doc_id, fragment_id)
-where n_lines > 0
-group by doc_id, fragment_id, page, n_rows
--- Diagrams and blanks to fill in have few figures.
-having count_if(is_figure(raw_text)) >= if(n_rows = 1, 1, 3)
-union all
-select
-    doc_id, table_id, lines.page,
-    'Text at a page break is in no cell: ' || arg_min(text, (y0, x0))[:80]
-from lines_between as lines
-join (select doc_id, fragment_id, chain_id from chained_parts where continues)
-    using (doc_id, fragment_id)
-join whole_tables using (doc_id, chain_id)
-anti join overflow_lines using (doc_id, page, y0)
-where is_cell_text or is_lost_row
-group by doc_id, table_id, lines.page
-union all
-select
     doc_id, table_id, page,
-    'Figures just ' || if(place < 0, 'above', 'below') || ' the table: ' || text
-from nearby_lines
-where not is_ruled and abs(place) = 1 and gap < 2 and not is_caption(text)
-    and regexp_matches(text, '(^| )[-−(]?\d[\d,.]*[%)]? [-−(]?\d[\d,.]*[%)]?$')
+    fault || ': ' || arg_min(text, (y0, x0))[:80]
+    || if(count(*) > 1, ' (and ' || count(*) - 1 || ' more)', '') as detail,
+    displayed_box(min(x0), min(y0), max(x1), max(y1), losses.turn, pages.turn, width, height)
+        as bbox
+from losses
+join pages using (doc_id, page)
+group by doc_id, table_id, page, fault, losses.turn, pages.turn, width, height

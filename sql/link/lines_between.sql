@@ -87,7 +87,7 @@ judged as (
 )
 
 select
-    doc_id, fragment_id, upper_id, page, text, x0, y0, y1, style, col,
+    doc_id, fragment_id, upper_id, page, text, x0, y0, x1, y1, style, col,
     is_overleaf, is_caption, is_mark, opens_item,
     is_cell_text or ends_label as is_cell_text,
     is_footnote and not is_overleaf as is_footnote,

@@ -35,6 +35,19 @@ create macro column_starts(part) as [
 create macro column_at(starts, x) as
     list_max([if(x between start.low and start.high, i - 1, null) for start, i in starts]);
 
+-- A box that was measured on a page turned by `turn`, on the page as that is displayed. The page's
+-- own size is that of its upright view, which a sideways table need not share.
+create macro unturned_box(x0, y0, x1, y1, turn, view_width, view_height) as case turn
+    when 0 then [x0, y0, x1, y1]
+    when 1 then [view_height - y1, x0, view_height - y0, x1]
+    when 2 then [view_width - x1, view_height - y1, view_width - x0, view_height - y0]
+    else [y0, view_width - x1, y1, view_width - x0]
+end;
+create macro displayed_box(x0, y0, x1, y1, turn, page_turn, width, height) as unturned_box(
+    x0, y0, x1, y1, turn,
+    if((turn - page_turn) % 2 = 0, width, height), if((turn - page_turn) % 2 = 0, height, width)
+);
+
 -- The packed integers of engine/style.py, and the ids of jobs/stages/relations.py.
 create macro font_size(style) as (style >> 28) / 2;
 create macro is_bold(style) as style >> 24 & 1 = 1;

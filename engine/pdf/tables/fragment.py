@@ -13,6 +13,7 @@ from tablemill.engine.pdf.tables.drawing import Drawing
 from tablemill.engine.pdf.tables.grid import Grid
 from tablemill.engine.pdf.tables.roles import add_roles
 from tablemill.engine.pdf.text.lines import NO_OWNER, find_lines
+from tablemill.engine.pdf.text.pieces import PIECE
 from tablemill.engine.pdf.text.spelling import spell
 
 SIDEWAYS_SHARE = 0.75  # of a page's glyphs, or of a table's cells, that must be turned one way
@@ -29,6 +30,7 @@ class Fragment(NamedTuple):
     is_right: float = 1.0
     header_rows: int = UNDECIDED
     legibility: float = 1.0  # the chance that a scan's text was recognised rightly
+    left_out: Array = np.empty(0, PIECE)  # pieces in its box that no cell holds
 
     @property
     def box(self) -> Box:
@@ -74,6 +76,15 @@ def prevailing_turn(counts_by_angle: Array, total: int) -> int:
         if counts_by_angle[90 * quarters] > SIDEWAYS_SHARE * total:
             return quarters
     return 0
+
+
+@kernel
+def left_out_pieces(grid: Grid, pieces: Array, owners: Array) -> Array:
+    is_left_out = np.zeros(len(pieces), np.bool_)
+    for i, piece in enumerate(pieces):
+        is_inside = grid.xs[0] < piece.x <= grid.xs[-1] and grid.ys[0] < piece.y <= grid.ys[-1]
+        is_left_out[i] = is_inside and owners[i] == NO_OWNER and not piece.angle
+    return pieces[is_left_out]
 
 
 def outside(pieces: Array, fragments: list[Fragment], with_turned: bool = False) -> Array:

@@ -13,7 +13,7 @@ from tablemill.engine.limits import MAX_GRID_SLOTS
 from tablemill.engine.pdf.page import Page
 from tablemill.engine.pdf.tables.columns import find_columns
 from tablemill.engine.pdf.tables.drawing import NONE, Drawing
-from tablemill.engine.pdf.tables.fragment import Fragment, read_fragment
+from tablemill.engine.pdf.tables.fragment import Fragment, left_out_pieces, read_fragment
 from tablemill.engine.pdf.tables.overprints import disown_overprints
 from tablemill.engine.pdf.tables.phrase_features import phrase_graph
 from tablemill.engine.pdf.tables.phrases import find_phrases
@@ -107,5 +107,6 @@ def read_region(
         is_table=is_table,
         is_whole=chance_of_bounds(members, neighbours, odds),
         is_right=is_table * np.exp(log_chance),
+        left_out=left_out_pieces(grid, pieces, owners),
     )
     return Candidate(fragment, judged.of_phrases(owners))
