@@ -5,6 +5,7 @@ import numpy as np
 from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.tables.characters import DIGIT, IDEOGRAPH, LOWER, class_of
+from tablemill.engine.pdf.tables.finder import column_gap
 from tablemill.engine.pdf.text.spelling import MAX_MARK_SIZE
 
 FIGURE = record_type(
@@ -23,26 +24,26 @@ AMOUNT_MARKS = np.array([ord(mark) for mark in ",.%$€£¥₽￥-−"])
 CODE_MARKS = np.array([ord(mark) for mark in "-–/:"])  # between digits: a date, a time or a range
 MIN_LEADER = 4  # dots
 MAX_PAGE_DIGITS = 3
+MAX_UNLIKE_PAGES = 0.15  # share of the entries in a table of contents
 MIN_UNLABELLED = 3  # figures in a row; two may be a chart's left and right axes
 MAX_LOOK_BACK = 60  # figures
-
-# In ems.
-MIN_GAP = 0.75
-MAX_ROW_STEP = 6.0
+MAX_ROW_STEP = 6.0  # ems
 
 
 @kernel
 def find_figures(glyphs: Array, pieces: Array, lines: Array, order: Array) -> Array:
-    """List the figures that gaps or leaders set apart. One that opens a line only numbers it."""
+    """List the figures that gaps or leaders set apart. Those before a label only number it."""
     figures, n = np.empty(len(order), FIGURE), 0
     for index, line in enumerate(lines):
-        first, start, has_label = n, line.start, False
+        first, start, has_label, gap = n, line.start, False, column_gap(pieces, order, line)
         for stop in range(line.start + 1, line.stop + 1):
-            if stop < line.stop and not is_parted(glyphs, pieces, order[stop - 1], order[stop]):
+            if stop < line.stop and not is_parted(
+                glyphs, pieces[order[stop - 1]], pieces[order[stop]], gap
+            ):
                 continue
             members, start = order[start:stop], stop
             if has_letters(glyphs, pieces, members):
-                if not has_label and n == first + 1:
+                if not has_label and n - first < MIN_UNLABELLED:
                     n = first
                 has_label = True
             elif read_figure(glyphs, pieces, members, line, figures[n]):
@@ -54,9 +55,8 @@ def find_figures(glyphs: Array, pieces: Array, lines: Array, order: Array) -> Ar
 
 
 @kernel
-def is_parted(glyphs: Array, pieces: Array, i: int, j: int) -> bool:
-    before, after = pieces[i], pieces[j]
-    if after.left - before.right >= MIN_GAP * before.size:
+def is_parted(glyphs: Array, before: Record, after: Record, gap: float) -> bool:
+    if after.left - before.right >= gap:
         return True
     for k in range(before.stop - 1, max(before.stop - 1 - MIN_LEADER, -1), -1):
         if glyphs[k].code != ord(".") and glyphs[k].code != ord("…"):
@@ -87,7 +87,7 @@ def read_figure(glyphs: Array, pieces: Array, members: Array, line: Record, out:
         for k in range(piece.start, piece.stop):
             code = glyphs[k].code
             if class_of(code) != DIGIT:
-                has_mark |= code in AMOUNT_MARKS
+                has_mark |= code in AMOUNT_MARKS and (n_digits > 0 or code != ord("."))
                 follows_code_mark = n_digits > 0 and code in CODE_MARKS
             elif follows_code_mark:
                 return False
@@ -129,17 +129,17 @@ def line_up(figures: Array, lines: Array) -> None:
 
 @kernel
 def is_table_column(figures: Array, top: int) -> bool:
-    """An axis goes in equal steps. The numbers of pages and of equations never fall."""
-    n = n_in_rows = n_equal_steps = 0
-    last, last_step, only_counts = 0.0, np.nan, True
+    """An axis goes in equal steps. The numbers of pages and of equations seldom fall."""
+    n = n_in_rows = n_equal_steps = n_unlike_pages = 0
+    last, last_step = 0.0, np.nan
     for figure in figures[top:]:
         if figure.column == top:
             step = figure.digits - last if n else np.nan
-            only_counts &= not (figure.is_amount or step < 0)
+            n_unlike_pages += figure.is_amount or step < 0
             n_equal_steps += step == last_step and step != 0
             n, n_in_rows, last, last_step = n + 1, n_in_rows + figure.in_row, figure.digits, step
     is_axis = n > 2 and 2 * n_equal_steps > n - 2
-    return n_in_rows >= max(2, n / 2) and not (only_counts or is_axis)
+    return n_in_rows >= max(2, n / 2) and n_unlike_pages > MAX_UNLIKE_PAGES * n and not is_axis
 
 
 @kernel

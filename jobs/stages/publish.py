@@ -10,9 +10,9 @@ import pyarrow as pa
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.outputs.files import remove_folder
 from tablemill.jobs.stages.discover import SourceSearch
-from tablemill.jobs.store.layout import Workspace
+from tablemill.jobs.store.layout import Workspace, as_duckdb_sees, patterns
 from tablemill.jobs.store.ledger import Ledger, compact
-from tablemill.jobs.store.shards import ShardDraft
+from tablemill.jobs.store.shards import ShardDraft, relation_file
 from tablemill.jobs.summary import FileProblem, Stopwatch, Summary
 from tablemill.jobs.user_files import as_text
 
@@ -61,6 +61,7 @@ def summarize(ledger: Ledger, search: SourceSearch, pruned: Pruned, watch: Stopw
     listed = ledger.rows("problems", since_run=ledger.run, at_most=MAX_LISTED_PROBLEMS)
     return Summary(
         **counts,
+        with_stray_text=_count_with_stray_text(ledger),
         pruned=pruned.n_documents,
         skipped=search.n_skipped,
         seconds=watch.elapsed,
@@ -84,6 +85,16 @@ def record_run(
         "sources": [*map(as_text, sources)],
     }
     ledger.db.from_arrow(pa.Table.from_pylist([row], schema)).insert_into("runs")
+
+
+def _count_with_stray_text(ledger: Ledger) -> int:
+    """Read the run's own shards, since the catalog's views do not cover them yet."""
+    folder, shards = as_duckdb_sees(ledger.store).shards, ledger.rows("run_shards", run=ledger.run)
+    files = patterns([relation_file(folder / shard, "issues") for (shard,) in shards])
+    if not files:
+        return 0
+    [(count,)] = ledger.rows("stray_documents", files=files, run=ledger.run)
+    return int(count)
 
 
 def _write_empty_shard(workspace: Workspace) -> Path:

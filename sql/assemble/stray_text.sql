@@ -1,7 +1,7 @@
 -- Text that may belong in a table but is in none of its cells: one row for each kind of loss on a
 -- page, and for each table that it touches.
 with shown as (
-    select doc_id, fragment_id, table_id, page, turn, x0, y0, x1, y1, is_ruled
+    select doc_id, fragment_id, chain_id, table_id, page, turn, x0, y0, x1, y1, is_ruled
     from (select doc_id, fragment_id, chain_id from chained_parts)
     join whole_tables using (doc_id, chain_id)
     join fragments using (doc_id, fragment_id)
@@ -20,9 +20,9 @@ loose as (
     join pages using (doc_id, page)
     left join shown
         on shown.doc_id = line.doc_id and shown.page = line.page and shown.turn = pages.turn
-        and greatest(
-            shown.y0 - line.y1, line.y0 - shown.y1, shown.x0 - line.x1, line.x0 - shown.x1
-        ) < 2 * (line.y1 - line.y0)
+        and line.x1 > shown.x0 -- further left, a figure numbers its line
+        and greatest(shown.y0 - line.y1, line.y0 - shown.y1, line.x0 - shown.x1)
+            < 2 * (line.y1 - line.y0)
     where is_row or has_figure and table_id is not null
         -- On a short page, the page's number may follow the table at once.
         and not (abs(line.x0 + line.x1 - width) < 20 and is_page_number(text))
@@ -74,9 +74,10 @@ losses as (
     join (select doc_id, fragment_id, table_id from shown) using (doc_id, fragment_id)
     where is_cell_text or is_lost_row
     union all by name
-    select * exclude (fragment_id), 'A figure has no cell of its own' as fault
+    select * exclude (chain_id), 'A figure has no cell of its own' as fault
     from crowded_cells
-    join (select doc_id, fragment_id, table_id, page, turn from shown) using (doc_id, fragment_id)
+    join (select distinct doc_id, chain_id, table_id, page from shown where not is_ruled)
+        using (doc_id, chain_id, page)
 )
 
 select

@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from tablemill.engine.arrays import Array
-from tablemill.engine.kernel import kernel
+from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.page import Page
 from tablemill.engine.pdf.tables.closed import has_open_side, is_closed, is_touched
 from tablemill.engine.pdf.tables.contents import own_pieces
@@ -148,13 +148,7 @@ def may_hold_table(pieces: Array, lines: Array, order: Array, is_drawn: bool) ->
     max_hanging = MAX_HANGING if is_drawn else np.inf
     gaps = [(0.0, 0.0, -1e9)]  # left, right, baseline
     for number, line in enumerate(lines):
-        narrowest, n_known = np.inf, len(gaps)
-        for k in range(line.start + 1, line.stop):
-            gap = pieces[order[k]].left - pieces[order[k - 1]].right
-            narrowest = min(narrowest, gap) if gap > 0.1 * line.size else narrowest
-        least = max(
-            LOOKS_LIKE_COLUMNS * line.size, min(1.5 * narrowest, SURELY_COLUMNS * line.size)
-        )
+        least, n_known = column_gap(pieces, order, line), len(gaps)
         for k in range(line.start + 1, line.stop):
             left, right = np.float64(pieces[order[k - 1]].right), np.float64(pieces[order[k]].left)
             is_label = left - line.left < MAX_LABEL * line.size
@@ -168,3 +162,14 @@ def may_hold_table(pieces: Array, lines: Array, order: Array, is_drawn: bool) ->
         if number < 3 and len(gaps) - n_known >= 2:  # the last row of the page before's table
             return True
     return False
+
+
+@kernel
+def column_gap(pieces: Array, order: Array, line: Record) -> float:
+    """The least gap that parts columns on a line, which is more where its words are spread out."""
+    narrowest = np.inf
+    for k in range(line.start + 1, line.stop):
+        gap = pieces[order[k]].left - pieces[order[k - 1]].right
+        narrowest = min(narrowest, gap) if gap > 0.1 * line.size else narrowest
+    least = max(LOOKS_LIKE_COLUMNS * line.size, min(1.5 * narrowest, SURELY_COLUMNS * line.size))
+    return float(least)
