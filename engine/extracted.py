@@ -18,7 +18,14 @@ HAS_FIGURE = 2  # that stands apart from any sentence
 IS_ROW = 4  # its figures line up as a table's do
 
 PAGE = np.dtype(
-    [("page", "i4"), ("width", "f4"), ("height", "f4"), ("turn", "i4"), ("n_lines", "i4")]
+    [
+        ("page", "i4"),
+        ("width", "f4"),
+        ("height", "f4"),
+        ("turn", "i4"),
+        ("n_lines", "i4"),
+        ("n_hidden", "i4"),
+    ]
 )
 FRAGMENT = np.dtype(
     [

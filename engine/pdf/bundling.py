@@ -42,7 +42,9 @@ class Bundle:
         if self._wants_text:
             self._texts[number], pictures = page_lines(found), placements(found)
             self._pictures += pictures
-        self._pages.append((number, width, height, found.turn, len(found.outside.lines)))
+        self._pages.append(
+            (number, width, height, found.turn, len(found.outside.lines), found.page.n_hidden)
+        )
         self._outside.append(found.outside)
         self._fragment_rows += [
             (number, place, (found.turn + part.turn) % 4, *_summary(part))
@@ -53,7 +55,7 @@ class Bundle:
 
     def add_failed(self, number: int, reason: str) -> None:
         self.problems.append(Problem(number, "failed", reason))
-        self._pages.append((number, 0.0, 0.0, 0, 0))
+        self._pages.append((number, 0.0, 0.0, 0, 0, 0))
 
     def packed(self) -> Extracted:
         grids = [part.grid for part in self._fragments]

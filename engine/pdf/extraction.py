@@ -96,7 +96,7 @@ def search(
 def tables_of_scan(
     page: Page, scan: Scan, networks: Networks | None, marks: Sequence[Mark]
 ) -> PageTables:
-    found = find_page_tables(scan.page, networks, marks)
+    found = find_page_tables(scan.page._replace(n_hidden=page.n_hidden), networks, marks)
     fragments = [
         part._replace(legibility=scan.chance_in(part.box, found.turn + part.turn))
         for part in found.fragments

@@ -46,6 +46,7 @@ class Page(NamedTuple):
     height: float
     glyphs: Array
     shapes: Array
+    n_hidden: int = 0  # characters that were left out because they cannot be seen
 
 
 def turned(page: Page, quarters: int) -> Page:
@@ -57,5 +58,5 @@ def turned(page: Page, quarters: int) -> Page:
         shapes["x0"], shapes["y0"] = page.shapes["y0"], page.width - page.shapes["x1"]
         shapes["x1"], shapes["y1"] = page.shapes["y1"], page.width - page.shapes["x0"]
         shapes["kind"] ^= page.shapes["kind"] < FILL
-        page = Page(page.number, page.height, page.width, glyphs, shapes)
+        page = Page(page.number, page.height, page.width, glyphs, shapes, page.n_hidden)
     return page

@@ -40,7 +40,7 @@ SCHEMAS = {
         + fields(pa.int32(), "page")
         + fields(pa.string(), "status reason")
         + fields(pa.float32(), "width height")
-        + fields(pa.int32(), "turn")
+        + fields(pa.int32(), "turn n_hidden")
     ),
     "lines": pa.schema(
         DOC_ID

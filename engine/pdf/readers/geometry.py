@@ -1,10 +1,12 @@
-"""Matrices, and the raw paths and glyph directions that both readers compute with them."""
+"""Matrices, and the raw paths, colours and glyph directions that both readers compute with them."""
 
 import math
+from typing import Any
 
 from tablemill.engine.arrays import Box, record_type
 from tablemill.engine.kernel import kernel
 from tablemill.engine.pdf.page import BOX
+from tablemill.engine.pdf.readers.ink import UNKNOWN_COLOR
 
 Matrix = tuple[float, float, float, float, float, float]
 
@@ -21,11 +23,27 @@ PAINT = record_type(
         ("fill", "i4"),
         ("layer", "i4"),
         ("opaque", "?"),
+        ("even_odd", "?"),
     ],
     align=True,
 )
 
 ANGLE_SNAP = 5  # degrees of tilt that still count as straight, as in a scan's text layer
+CLIP_ONLY = 7  # the text render mode
+TILED = 0xBFBFC1  # the colour that stands for a tiling pattern
+NOWHERE = (0.0, 0.0, -1.0, -1.0)  # a clip that leaves nothing
+
+
+def packed_color(color: Any) -> int:
+    """Grey, RGB or CMYK as 0xRRGGBB."""
+    match color:
+        case float() | int():
+            return packed_color((color, color, color))
+        case (float() | int(), _, _, black):
+            return packed_color([1 - min(1, part + black) for part in color[:3]])
+        case (float() | int(), _, _):
+            return int.from_bytes(bytes(round(255 * min(max(part, 0), 1)) for part in color))
+    return UNKNOWN_COLOR
 
 
 @kernel

@@ -17,9 +17,10 @@ from tablemill.engine.pdf.page import GLYPH, SHAPE, Page
 from tablemill.engine.pdf.picture import picture_of
 from tablemill.engine.pdf.readers import pdfium_api as api
 from tablemill.engine.pdf.readers.pdfium_api import address
-from tablemill.engine.pdf.readers.pdfium_glyphs import read_glyphs
+from tablemill.engine.pdf.readers.pdfium_glyphs import expose_texts, read_glyphs
 from tablemill.engine.pdf.readers.pdfium_images import placed_images
 from tablemill.engine.pdf.readers.pdfium_objects import page_objects, read_paints
+from tablemill.engine.pdf.readers.structure import Structure
 from tablemill.engine.pdf.readers.visible import keep_visible
 
 PAGES_PER_OPENING = 500  # PDFium keeps every stream that it has parsed until the file is closed
@@ -30,25 +31,17 @@ class Reader:
         self._path, self._password = path, password
         self._open()
         self.n_pages = len(self._document)
+        self._structure = Structure(path, password, self.n_pages)
 
     def read(self, number: int) -> Page:
         if self._pages_read == PAGES_PER_OPENING:
-            self.close()
+            self._document.close()
             self._open()
         self._pages_read += 1
-        # Raw handles, since pypdfium2's wrappers would cost a tenth of the page's time.
-        page = raw.FPDF_LoadPage(self._document.raw, number - 1)
-        if page and self._has_form and raw.FPDFPage_GetAnnotCount(page):
-            # Make the values typed into a form's fields part of the page, in memory only.
-            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
-            raw.FPDF_ClosePage(page)
-            page = raw.FPDF_LoadPage(self._document.raw, number - 1)
-        if not page:
-            raise DamagedError("the page cannot be loaded")
-        try:
-            return read_page(page, number)
-        finally:
-            raw.FPDF_ClosePage(page)
+        if redrawn := self._structure.redrawn(number):
+            with closing(pypdfium2.PdfDocument(redrawn)) as document:
+                return read_page(document, 0, number)
+        return read_page(self._document, number - 1, number)
 
     def draw(self, number: int) -> Picture:
         self._document.init_forms()  # or the values of a form's fields are left out
@@ -70,6 +63,7 @@ class Reader:
             return np.array(page.render(scale=scale, rev_byteorder=True).to_numpy()[..., :3])
 
     def close(self) -> None:
+        self._structure.close()
         self._document.close()
 
     def _open(self) -> None:
@@ -79,25 +73,32 @@ class Reader:
             if error.err_code == raw.FPDF_ERR_PASSWORD:
                 raise PasswordError from None
             raise DamagedError("its structure cannot be parsed") from error
-        self._has_form = self._document.get_formtype() != raw.FORMTYPE_NONE
         self._pages_read = 0
 
 
-def read_page(page: raw.FPDF_PAGE, number: int) -> Page:
-    n_objects, width, height, glyphs, shapes = page_contents(address(page), MAX_OBJECTS_PER_PAGE)
+def read_page(document: pypdfium2.PdfDocument, index: int, number: int) -> Page:
+    # Raw handles, since pypdfium2's wrappers would cost a tenth of the page's time.
+    page = raw.FPDF_LoadPage(document.raw, index)
+    if not page:
+        raise DamagedError("the page cannot be loaded")
+    try:
+        n_objects, *fields = page_contents(address(page), MAX_OBJECTS_PER_PAGE)
+    finally:
+        raw.FPDF_ClosePage(page)
     check_objects(n_objects)
-    return Page(number, width, height, glyphs, shapes)
+    return Page(number, *fields)
 
 
 @kernel
-def page_contents(page: int, limit: int) -> tuple[int, float, float, Array, Array]:
+def page_contents(page: int, limit: int) -> tuple[int, float, float, Array, Array, int]:
     """The number of objects, and the fields of a `Page`. Past the limit, nothing is read."""
     objects, display, width, height = page_objects(page, limit)
     if len(objects) > limit:
-        return len(objects), width, height, np.empty(0, GLYPH), np.empty(0, SHAPE)
+        return len(objects), width, height, np.empty(0, GLYPH), np.empty(0, SHAPE), 0
+    clips = expose_texts(objects)
     text_page = api.load_text_page(page)
     glyphs = read_glyphs(text_page, objects, display)
     api.close_text_page(text_page)
     paints, points = read_paints(objects)
-    glyphs, shapes = keep_visible(width, height, glyphs, paints, points)
-    return len(objects), width, height, glyphs, shapes
+    glyphs, shapes, n_hidden = keep_visible(glyphs, clips, paints, points)
+    return len(objects), width, height, glyphs, shapes, n_hidden

@@ -13,25 +13,33 @@ from numba import types
 from tablemill.engine.arrays import IS_INTERPRETED
 
 TEXT_OBJECT, PATH_OBJECT, FORM_OBJECT = 1, 2, 5
-NATIVE_TYPES = {None: types.void, ctypes.c_int32: types.int32, ctypes.c_int64: types.int64}
+EVEN_ODD = 1  # the fill mode
+NATIVE_TYPES = {
+    None: types.void,
+    ctypes.c_int32: types.int32,
+    ctypes.c_int64: types.int64,
+    ctypes.c_float: types.float32,
+}
 
 
 def link(name: str) -> Any:
     function = getattr(pypdfium2.raw, name)
     if IS_INTERPRETED:
-        result, *arguments = map(integer_type, (function.restype, *function.argtypes))
+        result, *arguments = map(plain_type, (function.restype, *function.argtypes))
         return ctypes.CFUNCTYPE(result, *arguments)(address(function))
     llvmlite.binding.add_symbol(name, address(function))
     signature = native_type(function.restype)(*map(native_type, function.argtypes))
     return types.ExternalFunction(name, signature)
 
 
-def integer_type(c_type: Any) -> Any:
-    return c_type and (ctypes.c_int32 if ctypes.sizeof(c_type) == 4 else ctypes.c_int64)
+def plain_type(c_type: Any) -> Any:
+    if c_type in (None, ctypes.c_float):
+        return c_type
+    return ctypes.c_int32 if ctypes.sizeof(c_type) == 4 else ctypes.c_int64
 
 
 def native_type(c_type: Any) -> Any:
-    return NATIVE_TYPES[integer_type(c_type)]
+    return NATIVE_TYPES[plain_type(c_type)]
 
 
 def address(pointer: Any) -> int:
@@ -67,6 +75,10 @@ get_font = link("FPDFTextObj_GetFont")
 get_font_name = link("FPDFFont_GetBaseFontName")
 get_font_size = link("FPDFTextObj_GetFontSize")
 get_render_mode = link("FPDFTextObj_GetTextRenderMode")
+is_embedded = link("FPDFFont_GetIsEmbedded")
+set_render_mode = link("FPDFTextObj_SetTextRenderMode")
+set_stroke_width = link("FPDFPageObj_SetStrokeWidth")
+set_matrix = link("FPDFPageObj_SetMatrix")
 
 load_text_page = link("FPDFText_LoadPage")
 close_text_page = link("FPDFText_ClosePage")

@@ -6,20 +6,70 @@ import numpy as np
 
 from tablemill.engine.arrays import Array, Box
 from tablemill.engine.kernel import Record, kernel
-from tablemill.engine.pdf.page import GLYPH
+from tablemill.engine.pdf.page import GLYPH, SPACE
 from tablemill.engine.pdf.readers import pdfium_api as api
-from tablemill.engine.pdf.readers.geometry import Matrix, apply, apply_to_box, compose, text_pose
+from tablemill.engine.pdf.readers.geometry import (
+    CLIP_ONLY,
+    NOWHERE,
+    Matrix,
+    apply,
+    apply_to_box,
+    compose,
+    text_pose,
+)
 from tablemill.engine.pdf.readers.ink import FILLED_AND_STROKED, INKLESS, STROKED, font_flags
 from tablemill.engine.pdf.readers.pdfium_objects import (
     as_box,
     as_matrix,
     ink_color,
     own_matrix,
-    shown_bounds,
 )
 from tablemill.engine.style import BOLD, ITALIC, NO_COLOR
 
 MIN_REAL_SIZE = 2.0  # points; a Type 3 font may state any size and scale its outlines instead
+MIN_TEXT_WIDTH = 0.01  # points; PDFium's text page leaves out a narrower object
+N_COMPARED = 5  # earlier text objects among which it looks for a copy of each
+MIN_OVERLAP = 0.8  # points; neighbours in a word may touch by less
+LIFT = 32.0  # points
+
+
+@kernel
+def expose_texts(objects: Array) -> Array:
+    """Keep the text page from leaving text objects out, and return each object's clip.
+
+    It drops an object without width, as when its font is neither embedded nor installed. It also
+    drops the second of two copies, though the first may be the one that is hidden. So text that
+    lies over other text is lifted clear of it, and `read_glyphs` puts it back.
+    """
+    clips, floats = np.empty((len(objects), 4), np.float64), np.empty(6, np.float32)
+    recent, n, at = np.zeros((N_COMPARED, 4), np.float64), 0, floats.ctypes.data
+    for layer, found in enumerate(objects):
+        if found.kind != api.TEXT_OBJECT:
+            continue
+        handle, mode = found.handle, api.get_render_mode(found.handle)
+        for k in range(4):
+            clips[layer, k] = NOWHERE[k] if mode == CLIP_ONLY else found.clip[k]
+        api.get_bounds(handle, at, at + 4, at + 8, at + 12)
+        left, bottom, right, top = as_box(floats)
+        width, height, is_over = right - left, top - bottom, False
+        for k in range(N_COMPARED):
+            across = min(right, recent[k, 2]) - max(left, recent[k, 0])
+            up = min(top, recent[k, 3]) - max(bottom, recent[k, 1])
+            is_over |= across > MIN_OVERLAP and up > min(height, recent[k, 3] - recent[k, 1]) / 2
+        k, n = n % N_COMPARED, n + 1
+        recent[k, 0], recent[k, 1], recent[k, 2], recent[k, 3] = left, bottom, right, top
+        is_narrow = width < MIN_TEXT_WIDTH and not api.is_embedded(api.get_font(handle))
+        if is_narrow:  # the box of stroked text includes the stroke
+            found.is_dot = height < MIN_TEXT_WIDTH
+            api.set_render_mode(handle, STROKED)
+            api.set_stroke_width(handle, np.float32(1.0))
+        if is_narrow or is_over:
+            found.lift = is_over * LIFT * (1 + k)
+            api.get_matrix(handle, at)
+            floats[5] += found.lift
+            api.set_matrix(handle, at)  # which measures the object again
+            api.set_render_mode(handle, mode)
+    return clips
 
 
 @kernel
@@ -28,7 +78,8 @@ def read_glyphs(text_page: int, objects: Array, display: Matrix) -> Array:
     ints, name = np.empty(4, np.int32), np.empty(128, np.uint8)
     glyphs, n = np.empty(api.count_chars(text_page) + 1, GLYPH), 0
     shared = glyphs[-1]  # what the glyphs of the current text object share
-    owner, font, flags, shared.layer, is_shown = 0, 0, 0, 0, False
+    owner, font, flags, shared.layer = 0, 0, 0, 0
+    drop_x = drop_y = 0.0
     for i in range(len(glyphs) - 1):
         if api.is_generated(text_page, i):
             continue
@@ -39,18 +90,21 @@ def read_glyphs(text_page: int, objects: Array, display: Matrix) -> Array:
                 font = api.get_font(handle)
                 length = api.get_font_name(font, name.ctypes.data, len(name))
                 flags = font_flags(name[:length]) if length <= len(name) else 0
-            is_shown = set_style(shared, objects[shared.layer], flags, floats, ints)
-        if not is_shown:
-            continue
+            found = objects[shared.layer]
+            drop_x, drop_y = found.lift * found.outer[2], found.lift * found.outer[3]
+            set_style(shared, found, flags, floats, ints)
         glyphs[n] = shared
         glyph = glyphs[n]
         glyph.code = api.get_unicode(text_page, i)
+        if glyph.code == SPACE and objects[shared.layer].is_dot:
+            continue
         if glyph.code == 2 and api.is_line_end_hyphen(text_page, i):
             glyph.code = ord("-")
         api.get_char_origin(text_page, i, doubles.ctypes.data, doubles.ctypes.data + 8)
         glyph.x, glyph.y = apply(display, doubles[0], doubles[1])
         api.get_char_box(text_page, i, floats.ctypes.data)
         measure(glyph, apply_to_box(display, as_box(floats)))
+        glyph.x, glyph.y = glyph.x - drop_x, glyph.y - drop_y
         n += 1
     return glyphs[:n]
 
@@ -66,8 +120,8 @@ def layer_near(objects: Array, handle: int, last: int) -> int:
 
 
 @kernel
-def set_style(shared: Record, found: Record, flags: int, floats: Array, ints: Array) -> bool:
-    """Give a glyph its text object's style. False if the object is clipped away."""
+def set_style(shared: Record, found: Record, flags: int, floats: Array, ints: Array) -> None:
+    """Give a glyph its text object's style."""
     matrix = compose(own_matrix(found.handle, floats), as_matrix(found.outer))
     api.get_font_size(found.handle, floats.ctypes.data)
     shared.angle, shared.size, leans = text_pose(matrix, np.float64(floats[0]))
@@ -75,8 +129,6 @@ def set_style(shared: Record, found: Record, flags: int, floats: Array, ints: Ar
     color = ink_color(found.handle, mode == STROKED, ints)
     shared.hidden = mode == INKLESS or color == NO_COLOR
     shared.style = max(color, 0) | flags | BOLD * (mode == FILLED_AND_STROKED) | ITALIC * leans
-    x0, y0, x1, y1 = shown_bounds(found, floats)
-    return x0 <= x1 and y0 <= y1
 
 
 @kernel

@@ -22,7 +22,15 @@ from tablemill.engine.style import NO_COLOR
 
 # A page object, with the matrix and the clip box that the forms around it give it.
 OBJECT = record_type(
-    [("handle", "i8"), ("outer", "f8", 6), ("clip", "f8", 4), ("kind", "i4"), ("opaque", "?")],
+    [
+        ("handle", "i8"),
+        ("outer", "f8", 6),
+        ("clip", "f8", 4),
+        ("kind", "i4"),
+        ("opaque", "?"),
+        ("is_dot", "?"),  # text of one glyph without an outline: a space, or in a missing font
+        ("lift", "f4"),  # how far up text was moved to be read
+    ],
     align=True,
 )
 MAX_CLIP_SEGMENTS = 16  # more intricate outlines clip artwork, not tables
@@ -63,6 +71,7 @@ def list_objects(page: int, display: Matrix, page_box: Box, limit: int) -> Array
                 break
             found = objects[n]
             found.handle, found.kind, found.opaque = handle, kind, opaque
+            found.is_dot, found.lift = False, 0.0
             for k in range(6):
                 found.outer[k] = outer[k]
             for k in range(4):
@@ -148,7 +157,7 @@ def read_paints(objects: Array) -> tuple[Array, Array]:
         if found.kind == api.PATH_OBJECT:
             paint.x0, paint.y0, paint.x1, paint.y1 = as_box(found.clip)
             api.get_draw_mode(handle, ints.ctypes.data, ints.ctypes.data + 4)
-            filled, stroked = ints[0] != 0, ints[1] != 0
+            filled, stroked, paint.even_odd = ints[0] != 0, ints[1] != 0, ints[0] == api.EVEN_ODD
             paint.stroke = ink_color(handle, stroked, ints) if stroked else NO_COLOR
             paint.fill = ink_color(handle, not filled, ints) if filled else NO_COLOR
             paint.opaque = found.opaque and not api.has_transparency(handle)

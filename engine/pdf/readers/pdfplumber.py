@@ -1,5 +1,6 @@
 """The second reader: pdfplumber's parser, painting onto a device that records what it draws."""
 
+import io
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +12,8 @@ from pdfminer.pdfdocument import PDFPasswordIncorrect
 from pdfminer.pdffont import PDFFont, PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFGraphicState, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
+from pdfminer.pdftypes import num_value
+from pdfminer.utils import mult_matrix
 from pdfplumber.utils.exceptions import PdfminerException
 
 from tablemill.engine.arrays import Box
@@ -20,6 +23,7 @@ from tablemill.engine.pdf.page import GLYPH, UNREADABLE, Page
 from tablemill.engine.pdf.readers import geometry, ink
 from tablemill.engine.pdf.readers.geometry import Matrix
 from tablemill.engine.pdf.readers.pdfminer_state import ClippingDevice, Interpreter, Visibility
+from tablemill.engine.pdf.readers.structure import Structure
 from tablemill.engine.pdf.readers.visible import keep_visible
 from tablemill.engine.style import BOLD, ITALIC, NO_COLOR
 
@@ -39,20 +43,28 @@ class Reader:
             raise DamagedError("its structure cannot be parsed") from error
         self._pdf.doc.caching = False  # or every page's decoded content stays in memory
         self.n_pages = len(self._pages)
+        self._structure = Structure(path, password, self.n_pages)
 
     def read(self, number: int) -> Page:
-        page = self._pages[number - 1]
-        display, width, height = geometry.display_frame(crop_box(page), page.rotate // 90)
-        recorder = Recorder(self._pdf.rsrcmgr, (0.0, 0.0, width, height))
-        interpreter = Interpreter(self._pdf.rsrcmgr, recorder)
-        interpreter.render_contents(page.resources, page.contents, ctm=display)
-        glyphs = np.array(recorder.glyphs, GLYPH)
-        paints = np.array(recorder.paints, geometry.PAINT)
-        points = np.array(recorder.points, geometry.POINT)
-        return Page(number, width, height, *keep_visible(width, height, glyphs, paints, points))
+        if redrawn := self._structure.redrawn(number):
+            with pdfplumber.open(io.BytesIO(redrawn)) as pdf:
+                return read_page(pdf.pages[0].page_obj, pdf.rsrcmgr, number)
+        return read_page(self._pages[number - 1], self._pdf.rsrcmgr, number)
 
     def close(self) -> None:
+        self._structure.close()
         self._pdf.close()
+
+
+def read_page(page: PDFPage, resources: PDFResourceManager, number: int) -> Page:
+    display, width, height = geometry.display_frame(crop_box(page), page.rotate // 90)
+    recorder = Recorder(resources, (0.0, 0.0, width, height))
+    Interpreter(resources, recorder).render_contents(page.resources, page.contents, ctm=display)
+    glyphs = np.array(recorder.glyphs, GLYPH)
+    paints = np.array(recorder.paints, geometry.PAINT)
+    points = np.array(recorder.points, geometry.POINT)
+    clips = np.array(recorder.clips, np.float64)
+    return Page(number, width, height, *keep_visible(glyphs, clips, paints, points))
 
 
 def crop_box(page: PDFPage) -> Box:
@@ -60,26 +72,9 @@ def crop_box(page: PDFPage) -> Box:
     return geometry.intersect(media, crop)
 
 
-def packed_color(color: Any) -> int:
-    """Grey, RGB or CMYK as 0xRRGGBB."""
-    match color:
-        case float() | int():
-            return packed_color((color, color, color))
-        case (float() | int(), _, _, black):
-            return packed_color([1 - min(1, part + black) for part in color[:3]])
-        case (float() | int(), _, _):
-            return int.from_bytes(bytes(round(255 * min(max(part, 0), 1)) for part in color))
-    return ink.UNKNOWN_COLOR
-
-
 def seen_color(color: Any, alpha: float) -> int:
-    red, green, blue = packed_color(color).to_bytes(3)
+    red, green, blue = geometry.packed_color(color).to_bytes(3)
     return ink.on_paper(red, green, blue, round(255 * min(max(alpha, 0), 1)))
-
-
-def touches(glyph: tuple[Any, ...], clip: Box) -> bool:
-    x, y, _, size, *_ = glyph
-    return bool(clip[0] - size <= x <= clip[2] + size and clip[1] - size <= y <= clip[3] + size)
 
 
 class Recorder(ClippingDevice):
@@ -93,22 +88,28 @@ class Recorder(ClippingDevice):
         self.paints: list[tuple[Any, ...]] = []
         self.points: list[tuple[float, float, int]] = []
         self.outer_states: list[tuple[Matrix, Visibility]] = []
+        self.clips: list[Box] = [page_box]  # of each layer
         self.layer = self.render_mode = 0
 
     def next_layer(self) -> int:
         self.layer += 1
         check_objects(self.layer)
+        self.clips.append(self.visibility.clip)
         return self.layer
 
     def begin_figure(self, name: str, bbox: Box, matrix: Matrix) -> None:
         self.outer_states.append((self.ctm, self.visibility))
+        left, bottom, right, top = (float(num_value(edge)) for edge in bbox)
+        box = geometry.apply_to_box(mult_matrix(matrix, self.ctm), (left, bottom, right, top))
+        clip = geometry.intersect(self.visibility.clip, box)
+        self.visibility = self.visibility._replace(clip=clip)
 
     def end_figure(self, name: str) -> None:
         self.ctm, self.visibility = self.outer_states.pop()
 
     def render_image(self, name: str, stream: Any) -> None:
         box = geometry.intersect(self.visibility.clip, geometry.apply_to_box(self.ctm, UNIT_SQUARE))
-        self.paints.append((*box, 0, 0, NO_COLOR, NO_COLOR, self.next_layer(), False))
+        self.paints.append((*box, 0, 0, NO_COLOR, NO_COLOR, self.next_layer(), False, False))
 
     def paint_path(
         self, state: PDFGraphicState, stroke: bool, fill: bool, evenodd: bool, path: Sequence[Any]
@@ -126,15 +127,14 @@ class Recorder(ClippingDevice):
                 seen_color(state.ncolor, fill_alpha) if fill else NO_COLOR,
             )
             span, opaque = (start, len(self.points)), fill_alpha >= 1 and not blends
-            self.paints.append((*clip, *span, *colors, self.next_layer(), opaque))
+            self.paints.append((*clip, *span, *colors, self.next_layer(), opaque, evenodd))
 
     def render_string(self, textstate: Any, *rest: Any) -> None:
         self.render_mode = textstate.render
         self.next_layer()
-        start = len(self.glyphs)
+        if self.render_mode == geometry.CLIP_ONLY:
+            self.clips[-1] = geometry.NOWHERE
         super().render_string(textstate, *rest)
-        if not any(touches(glyph, self.visibility.clip) for glyph in self.glyphs[start:]):
-            del self.glyphs[start:]
 
     def render_char(
         self,
@@ -152,6 +152,8 @@ class Recorder(ClippingDevice):
         x, y = geometry.apply(matrix, 0.0, float(rise))
         advance = abs(width) * math.hypot(*matrix[:2])
         color = seen_color(graphicstate.ncolor, self.visibility.fill_alpha)
+        if self.render_mode == ink.STROKED:
+            color = seen_color(graphicstate.scolor, self.visibility.stroke_alpha)
         style = max(color, 0) | ITALIC * leans
         style |= ink.font_flags(np.frombuffer(str(font.fontname).encode(), np.uint8))
         style |= BOLD * (self.render_mode == ink.FILLED_AND_STROKED)

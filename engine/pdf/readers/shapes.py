@@ -17,7 +17,7 @@ from tablemill.engine.pdf.page import (
     TINT,
     VERTICAL,
 )
-from tablemill.engine.pdf.readers.geometry import CURVE_TO, LINE_TO, MOVE_TO
+from tablemill.engine.pdf.readers.geometry import CURVE_TO, LINE_TO, MOVE_TO, TILED
 from tablemill.engine.pdf.readers.ink import UNKNOWN_COLOR
 from tablemill.engine.style import NO_COLOR
 
@@ -27,6 +27,7 @@ MAX_TILT = 0.006  # rise over run of a rule that was drawn by hand
 STRAIGHT = 0.3  # points of rise that any rule may have
 CLIP_SLACK = 1.0  # points; a rule on the edge of its clip box still shows half its width
 MIN_SQUARENESS = 0.9  # share of its box that a rectangle fills, allowing for round corners
+MIN_FRAME = 24.0  # points; a smaller rectangle with holes is a letter or a tick box
 
 
 @kernel
@@ -38,14 +39,17 @@ def classify(paints: Array, points: Array) -> Array:
             n = add_area(shapes, n, paint, box, UNKNOWN_COLOR, IMAGE)
             continue
         outline = points[paint.start : paint.stop]
-        is_frame = paint.fill != NO_COLOR and is_ring(outline)
-        start = 0
+        is_filled = paint.fill != NO_COLOR
+        is_frame, start = is_filled and is_ring(outline), 0
+        if is_filled and not is_frame:
+            before, n = n, add_frame(shapes, n, paint, outline)
+            is_filled = n == before
         while start < len(outline):
             part = outline[start : subpath_end(outline, start)]
             if is_frame:
                 n = add_strokes(shapes, n, paint, part, paint.fill)
-            elif paint.fill != NO_COLOR and len(part) > 2:
-                is_square = area(part) >= MIN_SQUARENESS * box_area(bounds(part))
+            elif is_filled and len(part) > 2:
+                is_square = is_rectangle(part) and paint.fill != TILED
                 kind = (FILL if paint.opaque and len(part) <= 5 else TINT) if is_square else FIGURE
                 n = add_area(shapes, n, paint, bounds(part), paint.fill, kind)
             if paint.stroke != NO_COLOR and not is_frame:
@@ -76,11 +80,17 @@ def box_area(box: Box) -> float:
 
 
 @kernel
+def is_rectangle(part: Array) -> bool:
+    return abs(area(part)) >= MIN_SQUARENESS * box_area(bounds(part))
+
+
+@kernel
 def area(part: Array) -> float:
+    """Its sign tells which way the outline runs."""
     twice = 0.0
     for i in range(len(part)):
         twice += (np.float64(part[i].x) - part[i - 1].x) * (np.float64(part[i].y) + part[i - 1].y)
-    return abs(twice) / 2
+    return twice / 2
 
 
 @kernel
@@ -93,6 +103,33 @@ def is_ring(outline: Array) -> bool:
     is_thick = min(inner[2] - inner[0], inner[3] - inner[1]) > MAX_RULE_WIDTH
     inset = max([abs(outer[side] - inner[side]) for side in range(4)])
     return is_thick and 0 < inset <= MAX_RULE_WIDTH
+
+
+@kernel
+def add_frame(shapes: Array, n: int, paint: Record, outline: Array) -> int:
+    """Add a rectangle that has holes as the edges of its holes. Any other path adds nothing."""
+    first = stop = subpath_end(outline, 0)
+    if first == len(outline):
+        return n
+    outer, start = outline[:first], 0
+    while stop < len(outline):
+        part = outline[stop : subpath_end(outline, stop)]
+        if abs(area(part)) > abs(area(outer)):
+            outer, start = part, stop
+        stop += len(part)
+    x0, y0, x1, y1 = box = bounds(outer)
+    if box != bounds(outline) or min(x1 - x0, y1 - y0) < MIN_FRAME or not is_rectangle(outer):
+        return n
+    stop, holes = 0, 0.0
+    while stop < len(outline):
+        part = outline[stop : subpath_end(outline, stop)]
+        is_hole = paint.even_odd or area(part) * area(outer) < 0
+        if stop != start and is_hole and area(part):
+            n, holes = add_strokes(shapes, n, paint, part, paint.fill), holes + abs(area(part))
+        stop += len(part)
+    if 0 < holes < box_area(box) / 2:  # a panel with openings, on which white text may stand
+        n = add(shapes, n, paint, box, paint.fill, FIGURE)
+    return n
 
 
 @kernel

@@ -5,11 +5,21 @@ import numpy as np
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.areas import AreaIndex, index_areas, top_area
-from tablemill.engine.pdf.page import FILL, HORIZONTAL, IMAGE, SPACE, VERTICAL
+from tablemill.engine.pdf.page import FIGURE, FILL, HORIZONTAL, IMAGE, SPACE, VERTICAL
+from tablemill.engine.pdf.readers.clipping import (
+    CUT,
+    IGNORED,
+    SHOWN,
+    SLIVER,
+    UNINKED,
+    clip_fate,
+    settle_cuts,
+)
+from tablemill.engine.pdf.readers.geometry import TILED
 from tablemill.engine.pdf.readers.ink import brightest_channel, darkest_channel, plain_code
 from tablemill.engine.pdf.readers.shapes import classify
 from tablemill.engine.pdf.text.glyphs import centre
-from tablemill.engine.style import COLOR_MASK, WHITE
+from tablemill.engine.style import COLOR_MASK, NO_COLOR, WHITE
 
 NEARLY_WHITE = 250  # of 255, in every channel
 BESIDE = 2.0  # points from a white rule at which shading makes it show
@@ -17,21 +27,34 @@ COVER_MARGIN = 0.5  # points by which a later fill must overlap a rule to hide i
 PALE = 120  # of 255, in every channel
 BRIGHT = 190  # of 255, in any channel
 WATERMARK_SIZE = 26.0  # points; no table is set this large
+HYPHENS = (0x2D, 0x2010, 0x2011)
 
 
 @kernel
 def keep_visible(
-    width: float, height: float, glyphs: Array, paints: Array, points: Array
-) -> tuple[Array, Array]:
-    shapes = classify(paints, points)
+    glyphs: Array, clips: Array, paints: Array, points: Array
+) -> tuple[Array, Array, int]:
+    """The glyphs, the shapes and the number of hidden characters. `clips` has a box a layer."""
+    glyphs, shapes = tidy(glyphs), classify(paints, points)
+    for shape in shapes:
+        if shape.kind == FIGURE and shape.color == TILED and lies_over_text(shape, glyphs):
+            shape.color = NO_COLOR  # a watermark
     areas = index_areas(shapes)
-    n = 0
-    for glyph in tidy(glyphs):
+    fates = np.empty(len(glyphs), np.int64)
+    for i, glyph in enumerate(glyphs):
         x, y = centre(glyph)
-        if not (0 <= x <= width and 0 <= y <= height) or is_watermark(glyph):
-            continue
-        top = top_area(shapes, areas, x, y)
-        if glyph_shows(glyph, shapes[top]) if top >= 0 else shows_on_paper(glyph):
+        fate = IGNORED if is_watermark(glyph) else clip_fate(glyph, x, y, clips[glyph.layer])
+        if fate <= SLIVER:
+            top = top_area(shapes, areas, x, y)
+            if not (glyph_shows(glyph, shapes[top]) if top >= 0 else shows_on_paper(glyph)):
+                is_covered = top >= 0 and shapes[top].layer > glyph.layer
+                fate = CUT if is_covered else UNINKED
+        fates[i] = fate
+    settle_cuts(glyphs, fates)
+    n = n_hidden = 0
+    for i, glyph in enumerate(glyphs):
+        n_hidden += CUT <= fates[i] <= UNINKED and glyph.code != SPACE
+        if fates[i] == SHOWN:
             glyphs[n] = glyph
             n += 1
     kept, n_kept = np.empty_like(shapes), 0
@@ -39,7 +62,16 @@ def keep_visible(
         if shape.kind >= FILL or line_shows(shape, shapes, areas):
             kept[n_kept] = shape
             n_kept += 1
-    return glyphs[:n], kept[:n_kept]
+    return glyphs[:n], kept[:n_kept], n_hidden
+
+
+@kernel
+def lies_over_text(area: Record, glyphs: Array) -> bool:
+    for glyph in glyphs:
+        is_inside = area.x0 <= glyph.x <= area.x1 and area.y0 <= glyph.y <= area.y1
+        if is_inside and glyph.layer < area.layer:
+            return True
+    return False
 
 
 @kernel
@@ -52,7 +84,8 @@ def tidy(glyphs: Array) -> Array:
             continue
         glyph.code = plain_code(glyph.code)
         if n and is_tied(glyphs[n - 1], glyph):
-            is_second_name = glyphs[n - 1].code == ord("-")  # macOS gives a hyphen three codes
+            # macOS gives a hyphen three codes.
+            is_second_name = glyphs[n - 1].code == ord("-") and glyph.code in HYPHENS
             glyph.advance, glyph.code = 0.0, 0 if is_second_name else glyph.code
         if glyph.code and glyph.size > 0:
             glyphs[n] = glyph

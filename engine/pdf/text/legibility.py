@@ -23,6 +23,8 @@ def reason_for_ocr(page: Page, has_tables: bool) -> str | None:
         return "the page is a picture"
     if outlines >= MIN_OUTLINES and printed < outlines / 10:
         return "the text is drawn as outlines"
+    if page.n_hidden and not printed + hidden:
+        return "all of its text is hidden"
     return None
 
 
