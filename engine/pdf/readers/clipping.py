@@ -3,12 +3,13 @@
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.page import SPACE
+from tablemill.engine.pdf.text.glyphs import reading_position
 
 # What becomes of a glyph. A SLIVER shows only its top or its foot, one that is CUT is clipped
 # or painted over, an UNINKED one has the colour of its ground, and one IGNORED is no loss.
 SHOWN, SLIVER, CUT, UNINKED, IGNORED = range(5)
 
-HALF_HEIGHT = 0.15  # ems from a glyph's middle within which a clip leaves it legible
+HALF_HEIGHT = 0.35  # ems from a glyph's middle that its ink reaches
 SAME_PLACE = 0.15  # ems
 FIGURE_REACH = 1.3  # ems between the origins of two digits of one figure
 ELLIPSIS = 0x2026
@@ -65,8 +66,9 @@ def next_in_figure(glyphs: Array, i: int, step: int) -> int:
     if not 0 <= k < len(glyphs):
         return -1
     glyph, other = glyphs[i], glyphs[k]
-    dx, dy = abs(other.x - glyph.x), abs(other.y - glyph.y)
-    is_beside = min(dx, dy) < SAME_PLACE * glyph.size < max(dx, dy) < FIGURE_REACH * glyph.size
+    (x, y), (other_x, other_y) = reading_position(glyph), reading_position(other)
+    is_level = abs(other_y - y) < SAME_PLACE * glyph.size
+    is_beside = is_level and 0 < step * (other_x - x) < FIGURE_REACH * glyph.size
     is_sign = step < 0 and other.code in (0x2D, 0x28, 0x2212, 0x2013)
     return k if is_beside and (is_sign or is_digit(other.code)) else -1
 

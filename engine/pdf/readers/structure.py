@@ -19,7 +19,7 @@ from tablemill.engine.pdf.readers.annotations import draw_annotations, is_page_c
 from tablemill.engine.pdf.readers.layers import Layers
 from tablemill.engine.pdf.readers.redrawing import entries, redraw
 
-CLIPPING_TEXT = re.compile(rb"Tr(?<=7\sTr)")
+CLIPPING_TEXT = b"7 Tr"
 # More than a ligature or an accented letter, or a digit.
 LONG_ACTUAL_TEXT = re.compile(rb"/ActualText\s*(?:\([^)]{4}|\([^)]*\d|<\w{17})")
 SYNC_FLUSH = b"\x00\x00\xff\xff"  # some producers end a whole stream with it
@@ -44,7 +44,7 @@ class Structure:
         if not self._pdf or not self._pages:
             return None
         page = self._pages[number - 1]
-        fields = dict(page.obj.items())
+        fields = page.obj
         contents = [self._decoded(stream) for stream in streams_in(fields.get("/Contents"))]
         is_intricate = self._is_intricate(b"\n".join(contents), fields.get("/Resources"))
         annotations = fields.get("/Annots")
@@ -68,8 +68,8 @@ class Structure:
     def _is_intricate(self, content: bytes, resources: Object | None) -> bool:
         """Also checks the streams of the forms that it draws."""
         found = bool(
-            CLIPPING_TEXT.search(content)
-            or LONG_ACTUAL_TEXT.search(content)
+            CLIPPING_TEXT in content
+            or (b"ActualText" in content and LONG_ACTUAL_TEXT.search(content))
             or (self._has_layers and b"/OC" in content)
             or any(name.encode() in content for name in entries(resources, "/Pattern"))
         )

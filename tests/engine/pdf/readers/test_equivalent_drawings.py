@@ -34,7 +34,8 @@ TEXTS = [
     f"q 3 Tr {SHOW} Q {SHOW}",
     f"{SHOW} 1 g {{x}} {{y}} 90 10 re f 0 g {SHOW}",
     f"q {{x}} {{y}} 90 2 re W n {SHOW} Q q {{x}} {{y}} 90 12 re W n {SHOW} Q",
-    f"q {{x}} 0 12 842 re W n {SHOW} Q q 1 0 0 1 12 0 cm {{x}} 0 90 842 re W n 1 0 0 1 -12 0 cm {SHOW} Q",
+    f"q {{x}} 0 12 842 re W n {SHOW} Q"
+    f" q 1 0 0 1 12 0 cm {{x}} 0 90 842 re W n 1 0 0 1 -12 0 cm {SHOW} Q",
 ]
 OVERLAYS = [
     "",
@@ -81,6 +82,7 @@ def saved(name: str, content: str, in_form: bool = False, value: str = "") -> Pa
     if value:
         field = Dictionary(Subtype=Name.Widget, FT=Name.Tx, V=value, Rect=[272, 658, 378, 676])
         page.Annots = [pdf.make_indirect(field)]
+        pdf.Root.AcroForm = Dictionary(Fields=page.Annots)
     page.Contents = pdf.make_stream(content.encode())
     pdf.save(path := Path(FOLDER.name, f"{name}.pdf"))
     return path
