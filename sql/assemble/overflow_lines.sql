@@ -1,7 +1,7 @@
 -- A line at a page break that the finder left out, and that goes on with a cell in the last row of
 -- an unruled part. The finder takes no single column for a table.
 with upper_parts as (
-    select doc_id, fragment_id, n_rows, y1
+    select doc_id, fragment_id, n_rows, header_rows, y1
     from parts
     semi join (select doc_id, upper_id as fragment_id from lines_between where is_in_one_cell)
         using (doc_id, fragment_id)
@@ -13,6 +13,29 @@ last_cells as (
     from printed_cells
     join upper_parts using (doc_id, fragment_id)
     where row + row_span = n_rows and col_span = 1 and n_lines > 0
+),
+
+headers as (
+    select
+        doc_id,
+        fragment_id as upper_id,
+        flatten(list(split(replace(raw_text, chr(10), ' '), ' '))) as header_words
+    from printed_cells
+    join upper_parts using (doc_id, fragment_id)
+    where row < header_rows
+    group by doc_id, fragment_id
+),
+
+-- The header may be printed again above the end of the cell.
+below_headers as (
+    select lines_between.*
+    from lines_between
+    left join headers using (doc_id, upper_id)
+    window downward as (partition by doc_id, upper_id, page order by y0, x0)
+    qualify (
+        is_overleaf and not first(is_in_one_cell) over downward
+        and bool_and(list_has_all(header_words, split(text, ' '))) over downward
+    ) is not true
 ),
 
 -- Lines are taken up to the first that does not fit.
@@ -30,7 +53,7 @@ fitted as (
         lines.y0 < 0.2 * height as is_at_top,
         greatest(max(lines.y1) filter (not is_overleaf) over whole, parts.y1) > 0.8 * height
             as reaches_foot
-    from lines_between as lines
+    from below_headers as lines
     join (select doc_id, fragment_id as upper_id, y1 from upper_parts) as parts
         using (doc_id, upper_id)
     join pages using (doc_id, page)

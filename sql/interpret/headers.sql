@@ -1,18 +1,22 @@
 -- A table, with the number of rows that head it: any titles, the headings, any column numbers.
 -- A form, whose labels stand beside its values, has no headings.
-with shared_values as (
-    select table_id, list(col) as cols
+with first_rows as (
+    select table_id, n_filled, unnest(texts, recursive := true)
+    from top_rows
+    where row = 0 and n_repeated = 0 and n_filled > 1
+),
+
+shared_values as (
+    select table_id, n_filled, list(col) as cols
     from (select table_id, row, col, text from grid_cells where row between 1 and 100)
-    semi join (select table_id, col, text from grid_cells where row = 0 and text <> '')
-        using (table_id, col, text)
-    group by table_id, row
+    join first_rows using (table_id, col, text)
+    group by table_id, n_filled, row
 ),
 
 -- A first row is data if other rows, which are no copies of it, have each of its values.
 opened_by_data as (
     select table_id, true as opens_with_data
     from shared_values
-    join (select table_id, n_filled from top_rows where row = 0 and n_repeated = 0) using (table_id)
     where len(cols) < n_filled
     group by table_id, n_filled
     having list_unique(flatten(list(cols))) = n_filled

@@ -54,13 +54,16 @@ placed as (
 ),
 
 last_labels as (
-    select doc_id, upper_id, cells.x0 + lines.x1 > starts[2].low - 2 * cell_size as is_label_full
-    from (from breaks where cell_size is not null) as breaks
-    join (select doc_id, fragment_id as upper_id, n_rows from parts) using (doc_id, upper_id)
-    join (select *, fragment_id as upper_id from printed_cells where col = 0) as cells
-        using (doc_id, upper_id)
-    join cell_lines as lines using (doc_id, cell_id)
-    where row + row_span = n_rows and line = n_lines - 1 and not ends_clause(lines.text)
+    select
+        doc_id,
+        fragment_id as upper_id,
+        -- An ideograph is one em wide.
+        room_left + (length(split_part(raw_text, chr(10), -1)) + 2) * font_size(style) > x1 - x0
+        and not ends_clause(raw_text) as is_label_full
+    from printed_cells
+    join (select doc_id, fragment_id, n_rows from parts where not is_ruled)
+        using (doc_id, fragment_id)
+    where col = 0 and row + row_span = n_rows and n_lines > 0
 ),
 
 judged as (

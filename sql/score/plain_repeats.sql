@@ -11,8 +11,9 @@ with repeats as (
 ),
 
 paired as (
-    select repeats.*, repeated.col, repeated.raw_text as heading, part_id, other.row as other_row,
-        other.raw_text as text
+    select
+        repeats.*, repeated.col, repeated.raw_text as heading,
+        other.row as other_row, other.raw_text as text
     from (select *, unnest([upper_id, fragment_id]) as part_id from repeats) as repeats
     join printed_cells as repeated using (doc_id, fragment_id, row)
     join printed_cells as other

@@ -130,7 +130,7 @@ def test_a_row_that_may_be_cut_between_paragraphs_is_kept_with_an_issue() -> Non
 STOPS = (LEFT, 160, 350)
 
 
-def going_on(*pages: Sequence[tuple[float, str]], then: Rows = ()) -> Document:
+def going_on(*pages: Sequence[tuple[float, str]], then: Rows = (), header: Rows = ()) -> Document:
     """A table that fills its page, and these lines overleaf, each at its left end."""
 
     def draw(pen: Pen) -> None:
@@ -139,8 +139,9 @@ def going_on(*pages: Sequence[tuple[float, str]], then: Rows = ()) -> Document:
         unruled(pen, rows, STOPS, top_for_foot(rows), bold_rows=1)
         for lines in pages:
             pen.turn_page()
+            top = unruled(pen, header, STOPS, bold_rows=1)[-1]
             for index, (x, text) in enumerate(lines, 1):
-                pen.text(x, TOP + LEADING * index, text)
+                pen.text(x, top + LEADING * index, text)
         below = TOP + LEADING * len(pages[-1]) + 6
         if then:
             unruled(pen, then, STOPS, below)
@@ -161,6 +162,7 @@ LONG_ENDS = {
     "a whole page before more rows": ([clauses(0, FULL_PAGE), clauses(500, 2)], 6),
 }
 LONG = {name: going_on(*pages, then=risks(1, n)) for name, (pages, n) in LONG_ENDS.items()}
+under_header = going_on(clauses(0, 3), header=[RISKS])
 label_overleaf = going_on([(LEFT, "the north depot")])
 heading_overleaf = going_on([(LEFT, "Next steps")])
 
@@ -170,6 +172,12 @@ def test_a_cell_keeps_all_the_lines_that_go_overleaf(name: str) -> None:
     (pages, n_more), [rows] = LONG_ENDS[name], LONG[name].grids
     assert words(rows[8][2]).endswith(" ".join(text for page in pages for _, text in page))
     assert len(rows) == 9 + n_more
+
+
+def test_a_cell_may_end_under_a_repeated_header() -> None:
+    [rows] = under_header.grids
+    assert words(rows[-1][2]).endswith(" ".join(text for _, text in clauses(0, 3)))
+    assert len(rows) == 9
 
 
 def test_a_cell_of_the_first_column_may_end_overleaf() -> None:
