@@ -8,13 +8,14 @@ from tablemill.engine.arrays import Array, Box
 from tablemill.engine.extracted import UNDECIDED, Lines
 from tablemill.engine.kernel import kernel
 from tablemill.engine.pdf.page import Page
-from tablemill.engine.pdf.tables.contents import decorate, own_pieces, read_stacks_downward
+from tablemill.engine.pdf.tables.contents import decorate, own_pieces
 from tablemill.engine.pdf.tables.drawing import Drawing
 from tablemill.engine.pdf.tables.grid import Grid
 from tablemill.engine.pdf.tables.roles import add_roles
 from tablemill.engine.pdf.text.lines import NO_OWNER, find_lines
 from tablemill.engine.pdf.text.pieces import PIECE
 from tablemill.engine.pdf.text.spelling import spell
+from tablemill.engine.pdf.text.vertical import read_stacks_downward
 
 SIDEWAYS_SHARE = 0.75  # of a page's glyphs, or of a table's cells, that must be turned one way
 
