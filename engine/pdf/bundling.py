@@ -18,6 +18,7 @@ from tablemill.engine.extracted import (
 from tablemill.engine.pdf.page_tables import PageTables
 from tablemill.engine.pdf.tables.fragment import Fragment
 from tablemill.engine.pdf.tables.grid import CELL
+from tablemill.engine.pdf.text.right_to_left import in_reading_order
 from tablemill.engine.pdf.text.spelling import RUN, SPELLED
 from tablemill.engine.pdf.whole_page import page_lines, placements
 
@@ -87,8 +88,9 @@ def _summary(fragment: Fragment) -> tuple[float, ...]:
 
 
 def _joined(texts: Sequence[Lines]) -> Lines:
-    return Lines(
+    joined = Lines(
         concatenated([text.lines for text in texts], SPELLED),
         concatenated([text.utf8 for text in texts], np.dtype(np.uint8)),
         concatenated([text.runs for text in texts], RUN),
     )
+    return in_reading_order(joined)

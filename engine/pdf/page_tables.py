@@ -19,6 +19,8 @@ from tablemill.engine.pdf.tables.grid import Grid
 from tablemill.engine.pdf.tables.reading import Networks
 from tablemill.engine.pdf.tables.ruled import ruled_grids
 from tablemill.engine.pdf.text.pieces import find_pieces
+from tablemill.engine.pdf.text.right_to_left import in_visual_order
+from tablemill.engine.pdf.text.ticks import with_ticks
 
 FRAME_HEIGHT = 0.92  # of the page's: taller than any text area
 FRAME_AREA = 0.55  # of the page's, in one cell
@@ -38,7 +40,7 @@ def find_page_tables(
 ) -> PageTables:
     """With no networks, only ruled tables are found."""
     turn = main_turn(page.glyphs)
-    page = turned(page, turn)
+    page = with_ticks(in_visual_order(turned(page, turn)))
     pieces, drawing = find_pieces(page.glyphs), drawing_of(page)
     found = ruled_fragments(page, pieces, drawing)
     if networks:

@@ -5,6 +5,7 @@ import numpy as np
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel
 from tablemill.engine.pdf.page import SPACE, UNREADABLE
+from tablemill.engine.pdf.readers.symbols import FONT_SHIFT, font_kind
 from tablemill.engine.style import BOLD, ITALIC, NO_COLOR
 
 UNKNOWN_COLOR = 0x7F7F80  # patterns and shadings: visible, and equal to no plain colour
@@ -16,8 +17,6 @@ STYLE_WORDS = np.array(
     [(int.from_bytes(word), BOLD) for word in (b"bold", b"blac", b"heav", b"demi")]
     + [(int.from_bytes(word), ITALIC) for word in (b"ital", b"obli")]
 )
-# Word's list bullets, which symbol fonts keep at private code points.
-BULLETS = np.array([(0xF0B7, ord("•")), (0xF0A7, ord("▪")), (0xF0D8, ord("➢")), (0xF0FC, ord("✓"))])
 
 
 @kernel
@@ -49,7 +48,7 @@ def font_flags(name: Array) -> int:
         for i in range(len(STYLE_WORDS)):
             if last_four == STYLE_WORDS[i, 0]:
                 flags |= STYLE_WORDS[i, 1]
-    return flags
+    return flags | font_kind(name) << FONT_SHIFT
 
 
 @kernel
@@ -61,9 +60,6 @@ def plain_code(code: int) -> int:
         return SPACE
     if code == 0xAD:  # a soft hyphen that was drawn is a hyphen
         return ord("-")
-    for i in range(len(BULLETS)):
-        if code == BULLETS[i, 0]:
-            return int(BULLETS[i, 1])
     if code in (0x2060, 0xFEFF) or 0x200B <= code <= 0x200F:
         return 0
     is_control = code < SPACE or 0x7F <= code < 0xA0

@@ -18,6 +18,7 @@ from tablemill.engine.pdf.readers.clipping import (
 from tablemill.engine.pdf.readers.geometry import TILED
 from tablemill.engine.pdf.readers.ink import brightest_channel, darkest_channel, plain_code
 from tablemill.engine.pdf.readers.shapes import classify
+from tablemill.engine.pdf.readers.symbols import FONT_SHIFT, shown_code
 from tablemill.engine.pdf.text.glyphs import centre
 from tablemill.engine.style import COLOR_MASK, NO_COLOR, WHITE
 
@@ -82,7 +83,8 @@ def tidy(glyphs: Array) -> Array:
         if i + 1 < len(glyphs) and glyph.code >> 10 == 0x36 and glyphs[i + 1].code >> 10 == 0x37:
             glyphs[i + 1].code = 0x10000 + ((glyph.code & 0x3FF) << 10 | glyphs[i + 1].code & 0x3FF)
             continue
-        glyph.code = plain_code(glyph.code)
+        glyph.code = plain_code(shown_code(glyph.code, glyph.style >> FONT_SHIFT))
+        glyph.style &= (1 << FONT_SHIFT) - 1
         if n and is_tied(glyphs[n - 1], glyph):
             # macOS gives a hyphen three codes.
             is_second_name = glyphs[n - 1].code == ord("-") and glyph.code in HYPHENS

@@ -41,6 +41,7 @@ DRAWN_SPACE_GAP = 0.04  # a space that its neighbours overprint is not there
 MAX_MARK_SIZE = 0.87
 MIN_RAISE = 0.18
 MIN_DROP = 0.08
+MAX_MARK_LETTERS = 12  # more small letters than this are text, not an index or a note's mark
 
 SUPERSCRIPTS = np.zeros(128, np.int32)
 SUPERSCRIPTS[list(b"0123456789+-=()abcdefghijklmnoprstuvwxyz")] = [
@@ -60,6 +61,7 @@ def spell(
     n_bytes = n_runs = 0
     for index, line in enumerate(lines):
         out, members = spelled[index], order[line.start : line.stop]
+        follow_main_text(glyphs, pieces, members, line)
         place(out, line, frames[line.owner // PARTS_PER_FRAME])
         out.space_before = pieces[members[0]].space_before
         out.space_after = pieces[members[-1]].space_after
@@ -88,6 +90,32 @@ def spell(
                 n_bytes = encode(utf8, n_bytes, code)
         out.n_bytes, out.n_runs = n_bytes - first_byte, n_runs - first_run
     return spelled, utf8[:n_bytes].copy(), runs[:n_runs].copy()
+
+
+@kernel
+def follow_main_text(glyphs: Array, pieces: Array, members: Array, line: Record) -> None:
+    """A line has its largest piece's size and baseline, unless most of its text is smaller.
+
+    Otherwise all the words after a large bullet or initial would pass for raised marks.
+    """
+    n_large = n_letters = longest = main = 0
+    for i in members:
+        piece = pieces[i]
+        if piece.size > MAX_MARK_SIZE * line.size:
+            n_large += piece.stop - piece.start
+            continue
+        for k in range(piece.start, piece.stop):
+            n_letters += is_letter(glyphs[k].code) or is_cjk(glyphs[k].code)
+        if piece.stop - piece.start > longest:
+            longest, main = piece.stop - piece.start, i
+    if not longest:
+        return
+    first = pieces[members[0]]
+    code = glyphs[first.start].code
+    is_bullet = code in (0xB7, 0x2022) or 0x25A0 <= code < 0x27C0  # shapes, boxes and dingbats
+    is_item = is_bullet and n_large == 1 and pieces[main].left - first.right > WORD_GAP * line.size
+    if is_item or n_letters > max(MAX_MARK_LETTERS, 2 * n_large):
+        line.size, line.baseline = pieces[main].size, pieces[main].baseline
 
 
 @kernel

@@ -36,7 +36,9 @@ def column_step(glyphs: Array, pieces: Array) -> int:
             if abs(dx) < piece.size / 2 < dy:
                 downs += 1
             elif dy < -piece.size / 2:
-                ups, step = ups + 1, 1 if dx > 0 else -1
+                # PDFium sorts the columns from the left, but their layers keep the file's order.
+                is_later = glyphs[piece.start].layer >= glyphs[pieces[i - 1].start].layer
+                ups, step = ups + 1, 1 if (dx > 0) == is_later else -1
             else:
                 return 0
     return step if downs > ups else 0
