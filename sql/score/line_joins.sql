@@ -142,6 +142,12 @@ select
         when splits_figure or splits_address or figure_before and figure_after then ''
         when is_lone_bullet then ' '
         when figure_before and regexp_matches(text_after, '^([$€£¥]|[A-Z]{3}$)') then ' '
+        -- A unit such as p/day or u$s is no end of a word.
+        when not address_before and regexp_matches(right(text_before, 3), '\pL\pL\.?$')
+            and regexp_matches(text_after, '^\pL{1,2}(/\pL{1,5}\d?|[$€£¥]\pL?)$') then ' '
+        -- Hebrew and Arabic words are never cut.
+        when regexp_matches(right(text_before, 1) || left(text_after, 1), '[\p{Hebrew}\p{Arabic}]')
+            then ' '
         -- A word is cut only where it has a line to itself.
         when spaces_before > item_before::integer and is_cased(last_class) and is_cased(first_class)
             and not address_before then ' '

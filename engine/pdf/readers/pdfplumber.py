@@ -147,9 +147,9 @@ class Recorder(ClippingDevice):
         ncs: Any,
         graphicstate: PDFGraphicState,
     ) -> float:
-        width = font.char_width(cid) * fontsize * scaling
+        width = glyph_width(font, cid) * fontsize * scaling
         angle, size, leans = geometry.text_pose(matrix, float(fontsize))
-        x, y = geometry.apply(matrix, 0.0, float(rise))
+        x, y = geometry.apply(matrix, *glyph_origin(font, cid, fontsize, rise))
         advance = abs(width) * math.hypot(*matrix[:2])
         color = seen_color(graphicstate.ncolor, self.visibility.fill_alpha)
         if self.render_mode == ink.STROKED:
@@ -161,6 +161,22 @@ class Recorder(ClippingDevice):
         for code in characters(font, cid):
             self.glyphs.append((x, y, advance, size, code, style, self.layer, angle, hidden))
         return width
+
+
+def glyph_width(font: PDFFont, cid: int) -> float:
+    """pdfminer finds a standard font's widths by text, and so has none for a ligature."""
+    if width := font.char_width(cid):
+        return width
+    widths: dict[Any, float] = font.widths
+    return sum(widths.get(chr(code), 0) for code in characters(font, cid)) * font.hscale
+
+
+def glyph_origin(font: PDFFont, cid: int, size: float, rise: float) -> tuple[float, float]:
+    """In vertical writing, the pen stands at the middle of a glyph's top."""
+    match font.char_disp(cid):
+        case (left, down):
+            return -size * (500 if left is None else left) / 1000, rise - size * down / 1000
+    return 0.0, float(rise)
 
 
 def characters(font: PDFFont, cid: int) -> list[int]:

@@ -14,7 +14,7 @@ from tablemill.engine.arrays import Array
 from tablemill.engine.extracted import Lines
 from tablemill.engine.pdf.page import Page
 from tablemill.engine.pdf.text.glyphs import COSINES, SINES, has_code_in
-from tablemill.engine.pdf.text.spelling import RUN
+from tablemill.engine.pdf.text.spelling import RUN, TIGHT_GAP
 
 Letter = tuple[str, int]  # a character with its vowel marks, and its style
 
@@ -50,16 +50,35 @@ def in_visual_order(page: Page) -> Page:
     within = np.arange(len(glyphs)) * np.where(is_leftward & (np.sign(steps).sum() > 0), -1, 1)
     within[np.isin(glyphs["code"], ALEFS) & is_beside(glyphs, LAM)] = -len(glyphs)
     order = np.lexsort((within, is_mark, along, glyphs["layer"]))
-    glyphs, along = glyphs[order], along[order]
-    for i in np.flatnonzero((np.diff(along) == 0) & (np.diff(glyphs["y"]) == 0))[::-1]:
-        glyphs["advance"][i : i + 2] = glyphs["advance"][i : i + 2].max(), 0
+    glyphs = glyphs[order]
+    glyphs["advance"] = cluster_advances(glyphs, along[order])
     return page._replace(glyphs=glyphs)
+
+
+def cluster_advances(glyphs: Array, along: Array) -> Array:
+    """Give the whole width of a ligature, or of a letter with its marks, to its first glyph.
+
+    Where a file spells one out in /ActualText, PDFium has shared that width among the glyphs.
+    """
+    starts = np.flatnonzero(np.append(True, ~is_tied(glyphs)))
+    own = np.maximum.reduceat(glyphs["advance"], starts)
+    shares = own * np.diff(starts, append=len(glyphs))
+    room = np.diff(along[starts], append=-np.inf) + TIGHT_GAP * glyphs["size"][starts]
+    advances = np.zeros(len(glyphs))
+    advances[starts] = np.where(shares <= room, shares, own)
+    return advances
+
+
+def is_tied(glyphs: Array) -> Array:
+    """Whether each glyph but the last has the same origin as the next."""
+    tied: Array = (np.diff(glyphs["x"]) == 0) & (np.diff(glyphs["y"]) == 0)
+    return tied
 
 
 def is_beside(glyphs: Array, code: int) -> Array:
     """Whether each glyph makes a ligature of two letters with one of this code."""
-    is_tied = np.pad((np.diff(glyphs["x"]) == 0) & (np.diff(glyphs["y"]) == 0), 2)
-    has_code, is_pair = glyphs["code"] == code, is_tied[1:-1] & ~is_tied[:-2] & ~is_tied[2:]
+    tied = np.pad(is_tied(glyphs), 2)
+    has_code, is_pair = glyphs["code"] == code, tied[1:-1] & ~tied[:-2] & ~tied[2:]
     beside: Array = is_pair[:-1] & np.roll(has_code, 1) | is_pair[1:] & np.roll(has_code, -1)
     return beside
 
@@ -156,9 +175,9 @@ def with_brackets_facing(letters: list[Letter]) -> list[Letter]:
         if kind >= 0:
             opens = before == " " if (before == " ") != (after == " ") else not depth
             depth = max(depth + (1 if opens else -1), 0)
-        faced.append(
-            ((OPENERS if opens else CLOSERS)[kind % len(OPENERS)] if kind >= 0 else text, style)
-        )
+            faced.append(((OPENERS if opens else CLOSERS)[kind % len(OPENERS)], style))
+        else:
+            faced.append((text, style))
     return faced
 
 
