@@ -12,7 +12,7 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.extracted import Lines
-from tablemill.engine.pdf.page import Page
+from tablemill.engine.pdf.page import SPACE, Page
 from tablemill.engine.pdf.text.glyphs import COSINES, SINES, has_code_in
 from tablemill.engine.pdf.text.spelling import RUN, TIGHT_GAP
 
@@ -38,6 +38,8 @@ def in_visual_order(page: Page) -> Page:
     glyphs = page.glyphs
     if not any(has_code_in(glyphs, *span) for span in (LETTERS, PRESENTATION_FORMS, JOINED_FORMS)):
         return page
+    # PDFium adds spaces of no width where /ActualText makes it lose its way.
+    glyphs = glyphs[(glyphs["code"] != SPACE) | (glyphs["advance"] > 0)]
     kinds = np.array([unicodedata.bidirectional(chr(code)) for code in glyphs["code"]])
     is_leftward, is_mark = np.isin(kinds, ("R", "AL")), kinds == "NSM"
     if not is_leftward.any():

@@ -61,7 +61,10 @@ def find_arms(shapes: Array) -> Array:
     for i in range(1, len(shapes)):
         down, up = (i - 1, i) if shapes[i].kind == RISING else (i, i - 1)
         is_pair = shapes[down].kind == FALLING and shapes[up].kind == RISING
-        if is_pair and is_tick(shapes[down], shapes[up]):
+        if not (is_pair and is_tick(shapes[down], shapes[up])):
+            continue
+        # A chart's line may have thousands of such dips, too many to compare with every shape.
+        if not (i + 1 < len(shapes) and goes_on(shapes[up], shapes[i + 1])):
             arms[n, 0], arms[n, 1] = down, up
             n += 1
     return arms[:n]
@@ -73,11 +76,16 @@ def is_tick(down: Record, up: Record) -> bool:
     ratio = (up.x1 - up.x0 + height) / (down.x1 - down.x0 + down.y1 - down.y0)
     return bool(
         max(abs(down.x1 - up.x0), abs(down.y1 - up.y1)) <= TOUCH
-        and MIN_SIDE <= min(width, height)
+        and min(width, height) >= MIN_SIDE
         and max(width, height) <= min(MAX_SIDE, 2 * min(width, height))
         and MIN_ARM_RATIO <= ratio <= MAX_ARM_RATIO
         and up.y0 < down.y0
     )
+
+
+@kernel
+def goes_on(up: Record, after: Record) -> bool:
+    return bool(after.kind == FALLING and abs(after.x0 - up.x1) + abs(after.y0 - up.y0) <= TOUCH)
 
 
 def stands_alone(shapes: Array, arms: Array) -> bool:
@@ -131,7 +139,7 @@ def find_squares(shapes: Array) -> tuple[Array, Array]:
     x0, y0, x1, y1 = (shapes[side][sides] for side in SIDES)
     boxes = np.column_stack([x0.min(axis=1), y0.min(axis=1), x1.max(axis=1), y1.max(axis=1)])
     width, height, kinds = *(boxes[:, 2:] - boxes[:, :2]).T, shapes["kind"][sides]
-    is_square = (np.abs(width - height) <= TOUCH) & (MIN_SIDE <= width) & (width <= MAX_SIDE)
+    is_square = (np.abs(width - height) <= TOUCH) & (width >= MIN_SIDE) & (width <= MAX_SIDE)
     is_square &= ((kinds == HORIZONTAL).sum(axis=1) == 2) & ((kinds == VERTICAL).sum(axis=1) == 2)
     is_square &= np.ptp(shapes["layer"][sides], axis=1) == 0
     return sides[is_square], boxes[is_square]
