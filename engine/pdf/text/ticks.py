@@ -103,7 +103,9 @@ def stands_alone(shapes: Array, arms: Array) -> bool:
 
 def reaches(shapes: Array, x: float, y: float) -> Array:
     across = np.maximum(shapes["x0"] - x, x - shapes["x1"])
-    return np.maximum(across, np.maximum(shapes["y0"] - y, y - shapes["y1"])) <= TOUCH
+    down = np.maximum(shapes["y0"] - y, y - shapes["y1"])
+    is_near: Array = np.maximum(across, down) <= TOUCH
+    return is_near
 
 
 def with_strokes_replaced(page: Page, ticks: list[Array]) -> Page:
@@ -138,7 +140,8 @@ def find_squares(shapes: Array) -> tuple[Array, Array]:
     sides = np.arange(len(shapes) - 3)[:, None] + np.arange(4)
     x0, y0, x1, y1 = (shapes[side][sides] for side in SIDES)
     boxes = np.column_stack([x0.min(axis=1), y0.min(axis=1), x1.max(axis=1), y1.max(axis=1)])
-    width, height, kinds = *(boxes[:, 2:] - boxes[:, :2]).T, shapes["kind"][sides]
+    width, height = (boxes[:, 2:] - boxes[:, :2]).T
+    kinds = shapes["kind"][sides]
     is_square = (np.abs(width - height) <= TOUCH) & (width >= MIN_SIDE) & (width <= MAX_SIDE)
     is_square &= ((kinds == HORIZONTAL).sum(axis=1) == 2) & ((kinds == VERTICAL).sum(axis=1) == 2)
     is_square &= np.ptp(shapes["layer"][sides], axis=1) == 0
