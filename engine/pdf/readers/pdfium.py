@@ -82,11 +82,11 @@ def read_page(document: pypdfium2.PdfDocument, index: int, number: int) -> Page:
     if not page:
         raise DamagedError("the page cannot be loaded")
     try:
-        n_objects, *fields = page_contents(address(page), MAX_OBJECTS_PER_PAGE)
+        contents = page_contents(address(page), MAX_OBJECTS_PER_PAGE)
     finally:
         raw.FPDF_ClosePage(page)
-    check_objects(n_objects)
-    return Page(number, *fields)
+    check_objects(contents[0])
+    return Page(number, *contents[1:])
 
 
 @kernel

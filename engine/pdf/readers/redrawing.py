@@ -9,13 +9,11 @@ from typing import Any
 
 import numpy as np
 import pikepdf
-from pikepdf import Dictionary, Name, Object, Operator, Stream
+from pikepdf import ContentStreamInstruction, Dictionary, Name, Object, Operator, Stream
 
 from tablemill.engine.pdf.readers.geometry import CLIP_ONLY, TILED, packed_color
 from tablemill.engine.pdf.readers.ink import UNKNOWN_COLOR
 from tablemill.engine.pdf.readers.layers import Layers
-
-Instruction = tuple[list[Any], Operator]
 
 SHOWS_TEXT = {"Tj", "TJ", "'", '"'}
 PAINTS = {"S", "s", "f", "F", "f*", "B", "B*", "b", "b*", "sh", "Do", "INLINE IMAGE"}
@@ -89,8 +87,8 @@ def plain_content(owner: Object, resources: Object | None, layers: Layers) -> by
     return pikepdf.unparse_content_stream(plain)
 
 
-def instruction(operator: str, *operands: object) -> Instruction:
-    return list(operands), Operator(operator)
+def instruction(operator: str, *operands: Any) -> ContentStreamInstruction:
+    return ContentStreamInstruction(list(operands), Operator(operator))
 
 
 def replaces_words(properties: Dictionary) -> bool:

@@ -44,10 +44,9 @@ class Structure:
         if not self._pdf or not self._pages:
             return None
         page = self._pages[number - 1]
-        fields = page.obj
-        contents = [self._decoded(stream) for stream in streams_in(fields.get("/Contents"))]
-        is_intricate = self._is_intricate(b"\n".join(contents), fields.get("/Resources"))
-        annotations = fields.get("/Annots")
+        contents = [self._decoded(stream) for stream in streams_in(page.obj.get(Name.Contents))]
+        is_intricate = self._is_intricate(b"\n".join(contents), page.obj.get(Name.Resources))
+        annotations = page.obj.get(Name.Annots)
         is_annotated = isinstance(annotations, Array) and any(map(is_page_content, annotations))
         if not is_intricate and not is_annotated:
             return None
@@ -95,7 +94,7 @@ class Structure:
     def _decoded(self, stream: Stream) -> bytes:
         """qpdf, like the readers, passes over a wrong checksum, so Flate is undone here."""
         filters = stream.get("/Filter")
-        *outer, last = list(filters) or [None] if isinstance(filters, Array) else [filters]
+        *outer, last = filters if isinstance(filters, Array) and len(filters) else [filters]
         try:
             if last != Name.FlateDecode or "/DecodeParms" in stream:
                 return stream.read_bytes()
