@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.page import MIDLINE
 
@@ -38,11 +37,3 @@ def is_letter(code: int) -> bool:
 def is_cjk(code: int) -> bool:
     """Of a script that is written without spaces between words, or its punctuation."""
     return 0x2E80 <= code < 0xA000 or 0xF900 <= code < 0xFB00 or 0xFE30 <= code < 0xFFF0
-
-
-@kernel
-def has_code_in(glyphs: Array, first: int, last: int) -> bool:
-    count = 0
-    for glyph in glyphs:
-        count += first <= glyph.code <= last
-    return count > 0

@@ -12,8 +12,9 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.extracted import Lines
+from tablemill.engine.kernel import kernel
 from tablemill.engine.pdf.page import SPACE, Page
-from tablemill.engine.pdf.text.glyphs import COSINES, SINES, has_code_in
+from tablemill.engine.pdf.text.glyphs import COSINES, SINES
 from tablemill.engine.pdf.text.spelling import RUN, TIGHT_GAP
 
 Letter = tuple[str, int]  # a character with its vowel marks, and its style
@@ -36,7 +37,7 @@ RIGHT_TO_LEFT = re.compile("R(?:[^L]*R)?")
 def in_visual_order(page: Page) -> Page:
     """The page with each text object's glyphs from left to right; itself if none run leftward."""
     glyphs = page.glyphs
-    if not any(has_code_in(glyphs, *span) for span in (LETTERS, PRESENTATION_FORMS, JOINED_FORMS)):
+    if not may_run_leftward(glyphs):
         return page
     # PDFium adds spaces of no width where /ActualText makes it lose its way.
     glyphs = glyphs[(glyphs["code"] != SPACE) | (glyphs["advance"] > 0)]
@@ -55,6 +56,15 @@ def in_visual_order(page: Page) -> Page:
     glyphs = glyphs[order]
     glyphs["advance"] = cluster_advances(glyphs, along[order])
     return page._replace(glyphs=glyphs)
+
+
+@kernel
+def may_run_leftward(glyphs: Array) -> bool:
+    count = 0
+    for glyph in glyphs:
+        for first, last in (LETTERS, PRESENTATION_FORMS, JOINED_FORMS):
+            count += (first <= glyph.code) & (glyph.code <= last)
+    return count > 0
 
 
 def cluster_advances(glyphs: Array, along: Array) -> Array:

@@ -14,7 +14,6 @@ from tablemill.engine.pdf.page import (
     VERTICAL,
     Page,
 )
-from tablemill.engine.pdf.text.glyphs import has_code_in
 from tablemill.engine.style import COLOR_MASK
 
 TICK, TICKED_BOX, EMPTY_BOX, SQUARE = map(ord, "✓☑☐□")
@@ -31,11 +30,19 @@ SIDES = ("x0", "y0", "x1", "y1")
 
 def with_ticks(page: Page) -> Page:
     """The page with a glyph in place of each drawn tick; itself if it has none."""
-    if has_code_in(page.glyphs, THORN, THORN):
+    if has_thorn(page.glyphs):
         page = page._replace(glyphs=with_boxes_restored(page.glyphs))
     arms = find_arms(page.shapes)
     ticks = [pair for pair in arms if stands_alone(page.shapes, pair)] if len(arms) else []
     return with_strokes_replaced(page, ticks) if ticks else page
+
+
+@kernel
+def has_thorn(glyphs: Array) -> bool:
+    count = 0
+    for glyph in glyphs:
+        count += glyph.code == THORN
+    return count > 0
 
 
 def with_boxes_restored(glyphs: Array) -> Array:
