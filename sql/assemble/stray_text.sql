@@ -31,7 +31,7 @@ loose as (
     )
 ),
 
--- Diagrams and blanks to fill in have few figures, and a chart's grid has no labelled rows.
+-- Diagrams and blanks to fill in have few figures, and shapes cross a chart's grid.
 dropped as (
     select
         doc_id, page, turn, grid.x0, grid.y0, grid.x1, grid.y1,
@@ -58,8 +58,11 @@ losses as (
     union all by name
     select
         * exclude (is_ruled, distance, is_inside),
-        if(table_id is null, 'Rows of figures are in no table', 'Figures by the table are in no cell')
-            as fault
+        if(
+            table_id is null,
+            'Rows of figures are in no table',
+            'Figures at the table are in no cell'
+        ) as fault
     from loose
     -- The text of a lone box is listed here even where the box became a row.
     where (is_inside and is_ruled) is not true
@@ -74,8 +77,11 @@ losses as (
     join (select doc_id, fragment_id, table_id from shown) using (doc_id, fragment_id)
     where is_cell_text or is_lost_row
     union all by name
-    select * exclude (chain_id), 'A figure has no cell of its own' as fault
-    from crowded_cells
+    -- Between rules, such a cell is as its author printed it.
+    select
+        * exclude (chain_id, is_cut),
+        if(is_cut, 'A figure is cut in two', 'A figure has no cell of its own') as fault
+    from broken_figures
     join (select distinct doc_id, chain_id, table_id, page from shown where not is_ruled)
         using (doc_id, chain_id, page)
 )

@@ -5,6 +5,7 @@ import docx
 import duckdb
 import pytest
 
+from tests.drawing.pen import Pen
 from tests.jobs.pdfs import SAMPLE
 from tests.jobs.sites import Site, tablemill
 
@@ -42,6 +43,19 @@ def test_the_summary_counts_documents_pages_tables_and_skipped_files(site):
     summary = site.run()
     assert summary.startswith("1 document, 2 pages, 2 tables in ")
     assert summary.endswith("; 0 failed, 1 skipped\n")
+
+
+def test_the_summary_counts_the_documents_whose_figures_reached_no_cell(site):
+    site.add("a.pdf", "apple")
+    pen = Pen(site.share / "b.pdf")
+    pen.text(190, pen.table([["Item", "Cost"], ["Rent", "1,200"]], top=300) + 12, "1,510")
+    pen.canvas.save()
+    notice, _ = site.run("--tables", "ruled").splitlines()
+    assert notice.startswith("Figures reached no cell in 1 document. ")
+    assert site.query(notice.split('"')[1]) == [
+        ("b.pdf", 1, "Figures at the table are in no cell: 1,510")
+    ]
+    assert "Figures" not in site.run("--tables", "ruled")
 
 
 def test_format_none_builds_only_the_catalog(site):
