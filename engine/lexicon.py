@@ -26,6 +26,15 @@ def pattern(key: str) -> str:
     return _either([*map(re.escape, words(key)), *chain.from_iterable(patterns)])
 
 
+def meanings(key: str) -> dict[str, str]:
+    """Map each meaning under the key to a pattern for its words, in the order of first mention."""
+    found: dict[str, list[str]] = {}
+    for language in LANGUAGES.values():
+        for meaning, patterns in language.get(key, {}).items():
+            found.setdefault(meaning, []).extend(patterns)
+    return {meaning: _either(patterns) for meaning, patterns in found.items()}
+
+
 def any_of(plain_words: Iterable[str]) -> str:
     """Make a regular expression that matches any of the words."""
     return _either([re.escape(word) for word in plain_words])

@@ -22,7 +22,7 @@ from tablemill.engine.extracted import (
 from tablemill.engine.sheets.relations import SHEET_SCHEMAS
 
 RUN = pa.struct([("length", pa.int32()), ("style", pa.int64())])
-DERIVED = ("tables", "cells", "page_links", "issues")
+DERIVED = ("tables", "cells", "page_links", "issues", "fact_rows", "fact_columns")
 
 # Ids are unique within a document however its pages were shared among workers.
 ID_BITS = 20

@@ -21,6 +21,8 @@ MACROS = (
     "macros/numbers",
     "macros/dates",
     "macros/columns",
+    "macros/units",
+    "macros/periods",
 )
 # These hold every cell. Copies of them would fill the memory where a shard has a long sheet, so
 # there they are views, worked out again by each step that reads them.
@@ -50,7 +52,10 @@ def words_in(step: Step) -> frozenset[str]:
 
 @cache
 def lexicon_macros() -> str:
-    """Define each `lexicon_KEY()` that a macro calls, as the pattern for that key."""
+    """Define each `lexicon_KEY()` that a macro calls, as the pattern for that key.
+
+    `lexicon_KEY_in(text)` is the first of the key's meanings whose words are found in the text.
+    """
     months, captions = lexicon.month_numbers(), lexicon.words("caption", has_spaces=True)
     values = {
         "month": lexicon.any_of(months),
@@ -62,9 +67,19 @@ def lexicon_macros() -> str:
     }
     keys = set(re.findall(r"lexicon_([a-z_]+)\(", "".join(map(sql.text, MACROS))))
     return "".join(
-        f"create macro lexicon_{key}() as {_literal(values.get(key) or lexicon.pattern(key))};"
+        f"create macro lexicon_{key}(text) as {_first_meaning(key.removesuffix('_in'))};"
+        if key.endswith("_in")
+        else f"create macro lexicon_{key}() as {_literal(values.get(key) or lexicon.pattern(key))};"
         for key in sorted(keys)
     )
+
+
+def _first_meaning(key: str) -> str:
+    branches = (
+        f"when regexp_matches(text, {_literal(pattern)}) then {_literal(meaning)}"
+        for meaning, pattern in lexicon.meanings(key).items()
+    )
+    return f"case {' '.join(branches)} end"
 
 
 def _literal(value: object) -> str:

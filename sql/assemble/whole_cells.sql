@@ -87,6 +87,8 @@ select
     fill,
     joined_cells.borders,
     angle,
+    depth,
+    is_section,
     -- Alignment shows in the room, in points, around the lines. Full lines are centred by chance.
     case
         when n_lines = 0 then 'left'

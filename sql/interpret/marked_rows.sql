@@ -4,7 +4,7 @@ with leading_cells as materialized (
     select
         doc_id, table_id, row, col, row_span, col_span, text,
         says_total(text) as says_total,
-        if(col = 0, is_bold(style) or looks_like_section(text), false) as is_marked
+        if(col = 0, is_section or is_bold(style) or looks_like_section(text), false) as is_marked
     from named_cells
     where col < max_label_cols() and not is_header and not is_typed
         and text <> '' and length(text) <= 80

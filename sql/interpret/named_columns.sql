@@ -22,8 +22,8 @@ paths as (
 plain as (
     select
         doc_id, table_id, col,
-        coalesce(array_to_string([step.heading for step in path], '/'), 'column_' || (col + 1))
-            as name,
+        [step.heading for step in path] as headings,
+        coalesce(array_to_string(headings, '/'), 'column_' || (col + 1)) as name,
         lower(name) as folded
     from (select doc_id, table_id, unnest(range(n_cols))::integer as col from grid_tables)
     left join paths using (table_id, col)
@@ -44,6 +44,8 @@ clashes as (
 )
 
 -- A numbered name may be printed too (a, a, a_2). Then every name takes its column's number.
-select doc_id, table_id, col, name || if(has_clash, '_' || (col + 1), suffix) as column_name
+select
+    doc_id, table_id, col, name || if(has_clash, '_' || (col + 1), suffix) as column_name,
+    coalesce(headings, []) as column_path
 from numbered
 join clashes using (table_id)

@@ -1,0 +1,72 @@
+-- A column, with its part in its table's facts. A table is judged by its first 200 rows.
+with sampled as (
+    select
+        table_id, col,
+        count(*) as n_filled,
+        count(value) / n_filled as share_figures,
+        count_if(value between 1900 and 2100 and strlen(text) = 4 or date is not null) / n_filled
+            as share_dates,
+        count_if(value is null and date is null and has_letters(text)) / n_filled as share_words,
+        bool_or(row_span > 1) as has_merges,
+        count_if(value = trunc(value) and value between 1 and row + 1) / n_filled as share_serials
+    from cells
+    where row < 200 and row_kind in ('body', 'subtotal', 'total') and text <> ''
+        and text not in ('-', '–', '—', '/')
+    group by table_id, col
+),
+
+classed as (
+    select
+        doc_id, table_id, col, column_path, has_merges, share_dates,
+        share_words > 0.5 as is_text,
+        coalesce(share_figures >= 0.5 and share_dates < 0.9, false) as holds_figures,
+        names_numbering(column_name) or col = 0 and share_serials > 0.8 and n_filled > 2
+        and not names_amount(column_name) as is_numbering,
+        names_unit_column(column_path[-1]) as holds_units,
+        -- Assets and liabilities side by side each have their labels, and repeat the headings.
+        coalesce(lead(column_path[1]) over own in list(column_path[1]) over before, false)
+            as precedes_repeat,
+        count_if(holds_figures and is_numbering is not true) over before as n_figures_before
+    from named_columns
+    left join sampled using (table_id, col)
+    window
+        own as (partition by table_id order by col),
+        before as (own rows between unbounded preceding and 1 preceding)
+),
+
+panelled as (
+    select
+        *,
+        coalesce(max(col) filter (
+            is_text and precedes_repeat and n_figures_before > 0 and holds_units is not true
+        ) over own, 0) as panel
+    from classed
+    window own as (partition by table_id order by col)
+),
+
+labelled as (
+    select
+        *,
+        coalesce(
+            min(col) filter (is_text and is_numbering is not true and holds_units is not true
+                and (panel > 0 or coalesce(n_figures_before, 0) <= 1)) over whole_panel,
+            min(col) filter (col = 0 and (share_dates > 0.5 or not holds_figures)) over whole_panel
+        ) as first_label
+    from panelled
+    window whole_panel as (partition by table_id, panel)
+)
+
+select
+    doc_id, table_id, col, column_path, panel,
+    max(col) over (partition by table_id, panel) as last_col,
+    case
+        -- A merged label holds the labels beside it.
+        when col = first_label or col > first_label and is_text and bool_and(
+            col < first_label or has_merges and is_text
+        ) over (partition by table_id, panel order by col
+            rows between unbounded preceding and 1 preceding) then 'label'
+        when holds_units then 'unit'
+        when is_numbering or col = 0 and share_dates >= 0.9 then 'number'
+        else 'figure'
+    end as role
+from labelled

@@ -1,0 +1,46 @@
+-- A row of figures, with its label and what its cells print of their units. Where two lists stand
+-- side by side, each `panel` has its own.
+with printed as (
+    select
+        doc_id, table_id, panel, last_col, row,
+        any_value(row_kind) as row_kind,
+        min(date) as date,
+        bit_xor(hash(col, value_unit, has_cents)) filter (value_unit is not null or has_cents)
+            as marks,
+        count(value) filter (role = 'figure') as n_figures
+    from (
+        select *, page is not null and has_cents(text) as has_cents
+        from cells
+        where (value is not null or date is not null) and row_kind <> 'header'
+    )
+    join column_roles using (doc_id, table_id, col)
+    group by doc_id, table_id, panel, last_col, row
+    having n_figures > 0
+),
+
+worded as (
+    select
+        table_id, panel, row,
+        list_sort(list({col: col, text: text}) filter (role = 'label')) as labels,
+        any_value(text) filter (role = 'unit') as own_unit
+    from (
+        select
+            table_id, panel, col, role, one_line(text) as text,
+            unnest(range(row, row + row_span))::integer as row
+        from grid_cells
+        -- A total's label may start further left, and span the labels' column.
+        join (select table_id, col as own_col, panel, role from column_roles
+            where role in ('label', 'unit')) using (table_id)
+        where own_col between col and col + col_span - 1 and text <> ''
+    )
+    group by table_id, panel, row
+)
+
+select
+    doc_id, table_id, panel, last_col, row, row_kind, date, marks, own_unit,
+    labels[-1].text as row_label,
+    if(panel = 0, coalesce(parents, []), []) || coalesce([label.text for label in labels], [])
+        as row_path
+from printed
+left join worded using (table_id, panel, row)
+left join row_parents using (table_id, row)

@@ -1,0 +1,81 @@
+-- A table, with the scale and currency of the nearest statement that speaks for all of it.
+with own as (
+    select
+        table_id,
+        arg_min({scale: scale, share_scale: share_scale}, (distance, text))
+            filter (scale is not null) as scales,
+        arg_min(share_scale, (distance, text)) filter (scale is null) as own_share_scale,
+        arg_min(currency, (distance, text)) filter (scale is not null) as currency
+    from context_texts
+    join stated_units using (text)
+    group by table_id
+),
+
+-- Heights run on through the pages.
+tops as (
+    select doc_id, table_id, min(page) as page, min(page * 1e5::double + y0) as top
+    from (select doc_id, fragment_id, page, y0 from parts)
+    join (select doc_id, fragment_id, chain_id from chained_parts) using (doc_id, fragment_id)
+    join whole_tables using (doc_id, chain_id)
+    group by doc_id, table_id
+),
+
+statements as (
+    select
+        doc_id, page, page * 1e5::double + y0 as top, currency,
+        {scale: scale, share_scale: share_scale} as scales,
+        speaks_for_all(text) as is_general,
+        regexp_full_match(text, '[(（].*[)）]') as stands_alone
+    from lines
+    join stated_units using (text)
+    where scale is not null and states_unit(text)
+),
+
+inherited as (
+    select
+        tops.table_id,
+        -- A page's heading speaks for its page, and a general statement for all that follows.
+        if(latest.page = tops.page, latest.scales, general.scales) as scales,
+        if(latest.page = tops.page, latest.currency, general.currency) as currency
+    from tops
+    asof left join (from statements where stands_alone or is_general) as latest
+        on latest.doc_id = tops.doc_id and latest.top <= tops.top
+    asof left join (from statements where is_general) as general
+        on general.doc_id = tops.doc_id and general.top <= tops.top
+),
+
+stated as (
+    select
+        doc_id, table_id, number,
+        coalesce(own.scales, inherited.scales) as scales,
+        own_share_scale,
+        if(own.scales is null, inherited.currency, own.currency) as currency,
+        -- "The following tables (in millions):" speaks for those that follow with no new sentence.
+        count_if(own.scales is not null or has_sentence is not null or sheet is not null)
+            over (partition by doc_id order by number) as series
+    from grid_tables
+    left join own using (table_id)
+    left join inherited using (table_id)
+    left join (
+        select distinct table_id, true as has_sentence from nearby_lines
+        where place < 0 and ends_sentence(text)
+    ) using (table_id)
+),
+
+carried as (
+    select
+        *,
+        coalesce(scales, first(scales) over own_series) as carried_scales,
+        -- Where others state a scale, a table that states none may well have it too.
+        avg(coalesce(scales.scale > 1, false)::integer) over (partition by doc_id) > 0.2 as is_among_scaled
+    from stated
+    window own_series as (partition by doc_id, series order by number)
+)
+
+select
+    table_id,
+    coalesce(carried_scales.scale, if(is_among_scaled, null, 1)) as scale,
+    coalesce(own_share_scale, if(carried_scales is null, scale, carried_scales.share_scale))
+        as share_scale,
+    currency
+from carried

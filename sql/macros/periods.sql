@@ -1,0 +1,61 @@
+-- Read the period that a heading, a label or a sentence names. Any part may be missing: "Three
+-- Months Ended June 30," has no year, and the "2023" beneath it nothing else.
+
+create macro month_end(year, month) as last_day(make_date(year, month, 1));
+
+-- A row for each `text` of the named relation that names a period, or a part of one.
+create macro read_periods(texts) as table
+with cued as (
+    select text, lower(one_line(text)) as plain
+    from query_table(texts)
+    where regexp_matches(lower(text), '(19|20)\d\d|\d/\d|' || lexicon_period_cue())
+),
+
+found as materialized (
+    select
+        text, plain,
+        -- Figures, clause numbers and the years in the names of laws or plans date nothing.
+        list_distinct(regexp_extract_all(
+            regexp_replace(plain, lexicon_named_year(), '', 'g'),
+            '(?:^|[^\d,$]|\D,|\b\d\d?,)((?:19|20)\d\d)(?:$|[^\d,.%]|[,.](?:\D|$))', 1
+        )) as years,
+        regexp_extract_all(
+            plain,
+            '\b' || lexicon_month() || '\.? ?\d\d?\b|\b\d\d?(?:st|nd|rd|th|»)? ' || lexicon_month()
+            || '|\d\d? ?月 ?\d\d? ?日|\b\d\d?[./]\d\d?[./](?:19|20)\d\d|\b\d{4}[./-]\d\d?[./-]\d\d?'
+        ) as days,
+        regexp_extract(plain, lexicon_weeks(), 1) as weeks,
+        lexicon_durations_in(plain)::integer as length,
+        lexicon_last_months_in(plain)::integer as last_month,
+        lexicon_relative_periods_in(plain) as relative,
+        regexp_matches(plain, lexicon_balance()) as is_balance,
+        regexp_matches(plain, lexicon_comparison()) as is_comparison
+    from cued
+),
+
+split as (
+    select
+        *,
+        regexp_replace(days[-1], '^\d{4}.|.\d{4}$', '') as last_day,
+        [try_cast(part as integer) for part in regexp_extract_all(last_day, '\d+')] as numbers,
+        month_number(regexp_extract(last_day, lexicon_month())) as named_month,
+        case
+            when named_month is not null then [named_month, numbers[1]]
+            when regexp_matches(days[-1], '^\d{4}|月') then numbers
+            when contains(last_day, '.') or numbers[1] > 12 then [numbers[2], numbers[1]]
+            when numbers[2] > 12 or numbers[1] = numbers[2] then numbers
+        end as month_day, -- NULL for 3/4/2024, which may be either
+        len(years) > 1 or len(list_distinct(days)) > 1 as names_several
+    from found
+)
+
+select
+    text,
+    if(len(years) = 1, years[1]::integer, null) as year,
+    case when len(list_distinct(days)) = 1 then month_day end as month_day,
+    case when days = [] then last_month end as last_month,
+    coalesce(round(try_cast(weeks as integer) * 7 / 30.4)::integer, length) as months,
+    relative, is_balance, is_comparison, names_several
+from split;
+
+create macro is_report_title(text) as regexp_matches(lower(text), lexicon_report_title());

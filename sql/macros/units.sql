@@ -1,0 +1,42 @@
+-- Read what a heading, a label or a sentence says of the figures that it speaks for.
+
+-- A quick test that spares most texts the patterns below.
+create macro may_state_unit(text) as regexp_matches(lower(text), lexicon_unit_cue());
+
+-- "Dollars in millions; shares in thousands" has a clause for each.
+create macro without_share_clause(text) as regexp_replace(text, lexicon_share_clause(), ' ', 'g');
+
+-- A row for each `text` of the named relation that says something of units. `measure` is what the
+-- figures are, where that is not an amount in the stated `scale`.
+create macro read_units(texts) as table
+with cued as (
+    select text, lower(one_line(text)) as plain from query_table(texts) where may_state_unit(text)
+),
+
+parted as materialized (
+    select
+        text,
+        regexp_extract(plain, lexicon_share_clause()) as share_clause,
+        regexp_extract(plain, lexicon_exception() || '.*') as exceptions,
+        regexp_replace(without_share_clause(plain), lexicon_exception() || '.*', '') as rule
+    from cued
+)
+
+select
+    text,
+    lexicon_scales_in(rule)::bigint as scale,
+    lexicon_currencies_in(rule) as currency,
+    lexicon_measures_in(rule) as measure,
+    case
+        when share_clause <> '' then lexicon_scales_in(share_clause)::bigint
+        when regexp_matches(regexp_replace(exceptions, lexicon_per_share(), '', 'g'), lexicon_shares())
+            then 1
+        -- "Dollars in thousands" is silent on shares.
+        when currency is null or regexp_matches(rule, lexicon_shares()) then scale
+    end as share_scale
+from parted;
+
+create macro speaks_for_all(text) as regexp_matches(lower(text), lexicon_all_tables());
+create macro names_unit_column(name) as regexp_matches(lower(name), lexicon_unit_column());
+create macro has_cents(text) as regexp_matches(text, '\.\d\d');
+create macro has_letters(text) as regexp_matches(text, '[a-zA-Z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}]');

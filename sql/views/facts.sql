@@ -1,0 +1,19 @@
+-- A figure in a table, with all that is needed to use it.
+create view facts as
+select
+    cells.doc_id, cells.table_id, path, cells.row, cells.col,
+    row_label, row_path, column_path, row_kind, text, value, scale,
+    try((value::decimal(34, 10) * scale)::decimal(38, 10)) as amount,
+    fact_columns.unit,
+    coalesce(year(fact_rows.date), year)::integer as year,
+    coalesce(fact_rows.date, period_end) as period_end,
+    if(fact_rows.date is null, period_months, null) as period_months,
+    page, bbox, confidence, caption
+from cells
+join fact_rows on fact_rows.table_id = cells.table_id and fact_rows.row = cells.row
+    and cells.col between first_col and last_col
+join fact_columns on fact_columns.table_id = cells.table_id and fact_columns.run = fact_rows.run
+    and fact_columns.col = cells.col
+join tables on tables.table_id = cells.table_id
+join documents on documents.doc_id = cells.doc_id
+where value is not null;
