@@ -14,9 +14,13 @@ def text(name: str) -> str:
     return (FOLDER / f"{name}.sql").read_text(encoding="utf-8")
 
 
+def names(folder: str) -> list[str]:
+    return sorted(file.stem for file in (FOLDER / folder).glob("*.sql"))
+
+
 def script(folder: str) -> list[str]:
     """Every file of a folder, in the order of their names."""
-    return [text(f"{folder}/{file.stem}") for file in sorted((FOLDER / folder).glob("*.sql"))]
+    return [text(f"{folder}/{name}") for name in names(folder)]
 
 
 def connect(path: str | Path = ":memory:", read_only: bool = False) -> duckdb.DuckDBPyConnection:

@@ -45,9 +45,10 @@ STEPS: tuple[Step, ...] = (
     "interpret/stated_units",
     "interpret/stated_periods",
     "interpret/table_units",
-    "interpret/fact_rows",
+    "interpret/row_runs",
     "interpret/run_units",
     "interpret/run_periods",
+    "interpret/fact_rows",
     "interpret/fact_columns",
     # Checks.
     "interpret/row_group_sums",

@@ -147,10 +147,10 @@ def bind_views(db: DuckDBPyConnection, store: Store) -> None:
     seen = as_duckdb_sees(store)
     for (statement,) in db.sql(sql.text("store/view_drops")).fetchall():
         db.execute(statement)
-    for name, files in _files_by_relation(db, seen).items():
-        scans = [_scan(template, paths) for template, paths in files.items()]
-        if (sql.FOLDER / "store/added" / f"{name}.sql").exists():
-            scans.append(sql.text(f"store/added/{name}"))
+    files, added = _files_by_relation(db, seen), sql.names("store/added")
+    for name in sorted({*files, *added}):
+        scans = [_scan(template, paths) for template, paths in files.get(name, {}).items()]
+        scans += [sql.text(f"store/added/{name}")] if name in added else []
         db.execute(f'create view "{name}" as {" union all by name ".join(scans)}')
     for statement in (sql.text("store/documents"), *sql.script("views")):
         db.execute(statement)

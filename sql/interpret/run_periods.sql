@@ -1,6 +1,6 @@
 -- A column of a run of rows, with the period of its figures. The row, the column and the table may
 -- each name a part of it.
-with runs as (from fact_rows where row = run),
+with runs as (from row_runs where row = run),
 
 by_row as (
     select

@@ -1,6 +1,6 @@
 -- A column of a run of rows, with the scale and unit of its figures. The nearest statement holds:
 -- the cell's, the row's, the column's, a section's, the table's.
-with runs as (from fact_rows where row = run),
+with runs as (from row_runs where row = run),
 
 by_row as (
     select
