@@ -12,7 +12,7 @@ EXTRACTOR_VERSION = 6  # raise it when the same file would give other rows
 NAMED = 2.0  # the `is_table` of an area that a person named as a table, which no model reaches
 UNDECIDED = -1  # the `header_rows` of a closed grid, which the interpret stage judges
 
-# Why a line outside the cells is kept: see pdf/outside_lines.py.
+# The marks of a line outside the cells: see pdf/outside_lines.py.
 IS_MARGIN = 1  # it is near a fragment, or at either end of its page
 HAS_FIGURE = 2  # that stands apart from any sentence
 IS_ROW = 4  # its figures line up as a table's do
@@ -104,7 +104,7 @@ class Extracted(NamedTuple):
     """A range of pages. Each page or fragment takes its count of the arrays that follow it."""
 
     pages: Array
-    outside: Lines  # each with the reasons to keep it as its `owner`
+    outside: Lines  # each with its marks as its `owner`
     fragments: Array
     col_edges: NDArray[np.float64]
     cells: Array

@@ -24,7 +24,7 @@ from tablemill.engine.pdf.whole_page import page_lines, placements
 
 
 class Bundle:
-    """It keeps no page's glyphs, so a long document's memory grows only with its tables."""
+    """It keeps no page's glyphs, so a long document's memory grows only with its text."""
 
     def __init__(self, whole_text: bool) -> None:
         self.problems: list[Problem] = []

@@ -1,8 +1,7 @@
-"""Choose which lines outside a page's cells are kept, and say why.
+"""Read the lines outside a page's cells, and mark the kinds that later stages look for.
 
-Most of a page is prose, which no later stage needs. A kept line has its reasons, as bits, in place
-of an `owner`. Only the margins become the relation `lines`, so a new reason cannot change what is
-taken for a caption, a running header or the rest of a row.
+A line has its marks, as bits, in place of an `owner`. Only the margins become the relation `lines`,
+so a new mark cannot change what is taken for a caption, a running header or the rest of a row.
 """
 
 from collections.abc import Sequence
@@ -25,7 +24,7 @@ FREE, LEFT_OUT = 0, 1  # the owners of text outside the fragments, and within on
 
 
 def outside_lines(page: Page, pieces: Array, found: list[Fragment], denied: Sequence[Box]) -> Lines:
-    """Read the lines to keep. A person has said that the `denied` areas hold no table."""
+    """Read the lines. A person has said that the `denied` areas hold no table."""
     # A lone box may be only a frame, so its text also counts as the page's.
     grids = [part for part in found if len(part.grid.cells) > 1]
     owners = outside(pieces, grids)
@@ -35,7 +34,9 @@ def outside_lines(page: Page, pieces: Array, found: list[Fragment], denied: Sequ
             owners[is_own & (owners != FREE) & is_among(pieces, part.left_out)] = LEFT_OUT
     edges = np.array([part.grid.ys[end] for part in found for end in (0, -1)])
     is_denied = outside_boxes(pieces, np.array(denied).reshape(-1, 4), True) == NO_OWNER
-    return Lines(*read_kept(page.glyphs, pieces, owners, is_denied, edges, page.width, page.height))
+    return Lines(
+        *read_marked(page.glyphs, pieces, owners, is_denied, edges, page.width, page.height)
+    )
 
 
 def is_among(pieces: Array, others: Array) -> Array:
@@ -45,7 +46,7 @@ def is_among(pieces: Array, others: Array) -> Array:
 
 
 @kernel
-def read_kept(
+def read_marked(
     glyphs: Array,
     pieces: Array,
     owners: Array,
@@ -56,18 +57,18 @@ def read_kept(
 ) -> tuple[Array, Array, Array]:
     lines, order = find_lines(glyphs, pieces, owners)
     figures = find_figures(glyphs, pieces, lines, order)
-    reasons = np.zeros(len(lines), np.int32)
+    marks = np.zeros(len(lines), np.int32)
     is_margin, is_row = find_margins(lines, edges, width), find_figure_rows(figures, lines)
     for figure in figures:
         if not is_denied[order[lines[figure.line].stop - 1]]:
-            reasons[figure.line] = HAS_FIGURE | IS_ROW * is_row[figure.line]
+            marks[figure.line] = HAS_FIGURE | IS_ROW * is_row[figure.line]
     for i in range(len(lines)):
-        reasons[i] |= IS_MARGIN * is_margin[i]
+        marks[i] |= IS_MARGIN * is_margin[i]
     frame = np.zeros(1, CELL)
     frame[0].x1, frame[0].y1 = width, height
-    spelled, utf8, runs = spell(glyphs, pieces, lines[reasons > 0], order, frame)
-    for i, reason in enumerate(reasons[reasons > 0]):
-        spelled[i].owner = reason
+    spelled, utf8, runs = spell(glyphs, pieces, lines, order, frame)
+    for i, mark in enumerate(marks):
+        spelled[i].owner = mark
     return spelled, utf8, runs
 
 

@@ -31,7 +31,7 @@ class PageTables(NamedTuple):
     page: Page  # turned so that its text is upright
     turn: int
     fragments: list[Fragment]  # each measured on the page turned further by its own `turn`
-    outside: Lines  # the lines that are kept though no cell holds them
+    outside: Lines  # the lines that no cell holds
     heeded: list[Mark]
 
 

@@ -50,6 +50,9 @@ class TableRecord(NamedTuple):
     sheet: str | None = None  # a table from a sheet has no pages
     sheet_range: str | None = None
     unit: str | None = None
+    section_path: Sequence[str] | None = None  # these three are None in an earlier release's rows
+    lead_in: str | None = None
+    notes: Sequence[str] | None = None
 
     @property
     def n_cols(self) -> int:

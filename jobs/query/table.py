@@ -48,6 +48,9 @@ class Table:
     header_rows: int
     header: Sequence[str]
     caption: str | None
+    section_path: Sequence[str]
+    lead_in: str | None
+    notes: Sequence[str]
     unit: str | None
     confidence: float
     doubts: Sequence[str]

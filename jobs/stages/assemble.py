@@ -21,6 +21,7 @@ STEPS = (
     "assemble/grid_cells",
     # The text around them.
     "assemble/nearby_lines",
+    "assemble/statement_lines",
     "assemble/broken_figures",
     "assemble/stray_text",
     "assemble/sheet_lines",

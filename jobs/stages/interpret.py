@@ -35,6 +35,10 @@ STEPS: tuple[Step, ...] = (
     "interpret/captions",
     "interpret/units",
     "interpret/cells",
+    # The text around each table.
+    "interpret/section_paths",
+    "interpret/lead_ins",
+    "interpret/table_notes",
     # The labels, units and periods of the figures, from which the view `facts` is made.
     "interpret/row_levels",
     "interpret/row_parents",

@@ -20,12 +20,14 @@ from tablemill.engine.extracted import (
     Spreadsheet,
 )
 from tablemill.engine.sheets.relations import SHEET_SCHEMAS
+from tablemill.engine.style import BOLD, ITALIC
 
 RUN = pa.struct([("length", pa.int32()), ("style", pa.int64())])
 DERIVED = ("tables", "cells", "page_links", "issues", "fact_rows", "fact_columns")
 
 # Ids are unique within a document however its pages were shared among workers.
 ID_BITS = 20
+MIN_STYLED_SHARE = 0.7  # of a line; a heading's number is often set in another font
 
 
 def fields(kind: pa.DataType, names: str) -> list[pa.Field]:
@@ -55,7 +57,7 @@ SCHEMAS = {
         + fields(pa.int32(), "page")
         + fields(pa.string(), "text")
         + BOX
-        + fields(pa.bool_(), "has_figure is_row")
+        + fields(pa.bool_(), "has_figure is_row is_bold is_italic")
     ),
     "fragments": pa.schema(
         DOC_ID
@@ -129,13 +131,20 @@ def page_relations(doc_ids: pa.Array, ranges: list[Extracted]) -> dict[str, pa.T
     lines, texts = stacked_lines([found.outside for found in ranges])
     page_of = owners(pages["n_lines"])
     given = {"doc_id": doc_ids.take(page_of), "page": pages["page"][page_of], **texts}
-    why = lines["owner"]
-    given |= {"has_figure": why & HAS_FIGURE > 0, "is_row": why & IS_ROW > 0}
+    marks, runs = lines["owner"], stacked([found.outside.runs for found in ranges])
+    given |= {"has_figure": marks & HAS_FIGURE > 0, "is_row": marks & IS_ROW > 0}
+    given |= {"is_bold": is_set_in(BOLD, lines, runs), "is_italic": is_set_in(ITALIC, lines, runs)}
     return {
         "pages": relation("pages", pages, doc_id=doc_ids, status=statuses, reason=reasons),
-        "lines": relation("lines", lines, **given).filter(why & IS_MARGIN > 0),
-        "extra_lines": relation("extra_lines", lines, **given).filter(why > IS_MARGIN),
+        "lines": relation("lines", lines, **given).filter(marks & IS_MARGIN > 0),
+        "extra_lines": relation("extra_lines", lines, **given),
     }
+
+
+def is_set_in(flag: int, lines: Array, runs: Array) -> Array:
+    """Tell for each line whether nearly all of its text has a style's flag."""
+    shares = (runs["style"] & flag > 0) - MIN_STYLED_SHARE
+    return np.bincount(owners(lines["n_runs"]), shares * runs["length"], len(lines)) > 0
 
 
 def fragment_relations(doc_ids: pa.Array, ranges: list[Extracted]) -> dict[str, pa.Table]:

@@ -10,6 +10,7 @@ create macro is_caption(text) as regexp_matches(
 
 create macro says_continued(text) as regexp_matches(lower(text), lexicon_continued());
 
+create macro may_state_scale(text) as regexp_matches(lower(text), lexicon_statement_cue());
 create macro unit_label_pattern() as lexicon_unit_label() || '\s*[:：]';
 create macro states_unit(text) as
     regexp_matches(lower(text), unit_label_pattern() || '|' || lexicon_unit_line());
@@ -71,3 +72,11 @@ create macro holds_page_number(text) as regexp_matches(text, '(?i)page \d+ of \d
 
 -- A comment or a brace.
 create macro is_program_text(text) as regexp_matches(text, '^(#|//|/\*) \S|[{}],?$');
+
+-- Opens a note under a table, with a word such as "Source:" or with a mark.
+create macro labels_note(text) as regexp_matches(
+    lower(text), '^[(（\[【]?' || lexicon_note() || '\s*[\d¹²³]*\s*([:：.．\]】]\s*(\D|$|\d[^\d.])|$)'
+);
+create macro marks_note(text) as
+    regexp_matches(text, '^([*∗†‡§¹²³⁴-⁹⁽ᵃᵇᶜᵈᵉᶠᵍʰ①-⑳]|[(\[](\d\d?|[a-zA-Z])[)\]]|\d\) )');
+create macro opens_note(text) as labels_note(text) or marks_note(text);

@@ -8,7 +8,7 @@ select
     coalesce(year(fact_rows.date), year)::integer as year,
     coalesce(fact_rows.date, period_end) as period_end,
     if(fact_rows.date is null, period_months, null) as period_months,
-    page, bbox, confidence, caption
+    page, bbox, confidence, caption, section_path
 from cells
 join fact_rows on fact_rows.table_id = cells.table_id and fact_rows.row = cells.row
     and cells.col between first_col and last_col
