@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ from pdfminer.pdfdocument import PDFPasswordIncorrect
 from pdfminer.pdffont import PDFFont, PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFGraphicState, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
-from pdfminer.pdftypes import num_value
+from pdfminer.pdftypes import LITERALS_FLATE_DECODE, dict_value, list_value, num_value, stream_value
+from pdfminer.psparser import literal_name
 from pdfminer.utils import mult_matrix
 from pdfplumber.utils.exceptions import PdfminerException
 
@@ -23,7 +25,7 @@ from tablemill.engine.pdf.page import GLYPH, UNREADABLE, Page
 from tablemill.engine.pdf.readers import geometry, ink
 from tablemill.engine.pdf.readers.geometry import Matrix
 from tablemill.engine.pdf.readers.pdfminer_state import ClippingDevice, Interpreter, Visibility
-from tablemill.engine.pdf.readers.structure import Structure
+from tablemill.engine.pdf.readers.structure import NoStructureError, Structure, inflated
 from tablemill.engine.pdf.readers.visible import keep_visible
 from tablemill.engine.style import BOLD, ITALIC, NO_COLOR
 
@@ -43,17 +45,34 @@ class Reader:
             raise DamagedError("its structure cannot be parsed") from error
         self._pdf.doc.caching = False  # or every page's decoded content stays in memory
         self.n_pages = len(self._pages)
-        self._structure = Structure(path, password, self.n_pages)
+        self._structure = None
+        with suppress(NoStructureError):  # pdfminer alone finds pages without a page tree
+            self._structure = Structure(path, password, self.n_pages)
 
     def read(self, number: int) -> Page:
-        if redrawn := self._structure.redrawn(number):
+        if not self._structure:
+            check_plain(self._pages[number - 1])
+        elif redrawn := self._structure.redrawn(number):
             with pdfplumber.open(io.BytesIO(redrawn)) as pdf:
                 return read_page(pdf.pages[0].page_obj, pdf.rsrcmgr, number)
         return read_page(self._pages[number - 1], self._pdf.rsrcmgr, number)
 
     def close(self) -> None:
-        self._structure.close()
+        if self._structure:
+            self._structure.close()
         self._pdf.close()
+
+
+def check_plain(page: PDFPage) -> None:
+    """Refuse a page that is corrupt, or that would have to be redrawn and cannot be."""
+    kinds = {literal_name(dict_value(one).get("Subtype")) for one in list_value(page.annots)}
+    has_patterns = dict_value(dict_value(page.resources).get("Pattern"))
+    if kinds & {"Widget", "FreeText"} or has_patterns or "OCProperties" in page.doc.catalog:
+        raise DamagedError("the page's fields, layers or patterns cannot be read")
+    for stream in map(stream_value, page.contents):
+        filters = [name for name, _ in stream.get_filters()]
+        if stream.rawdata and not stream.decipher and filters == [LITERALS_FLATE_DECODE[0]]:
+            inflated(stream.rawdata)
 
 
 def read_page(page: PDFPage, resources: PDFResourceManager, number: int) -> Page:

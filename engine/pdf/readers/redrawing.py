@@ -54,7 +54,7 @@ def plain_content(owner: Object, resources: Object | None, layers: Layers) -> by
     for original in pikepdf.parse_content_stream(owner):
         name, operands = str(original.operator), list(original.operands)
         last, kept = operands[-1] if operands else None, [original]
-        named = str(last) if isinstance(last, Name) else ""
+        named = bytes(last).decode(errors="surrogateescape") if isinstance(last, Name) else ""
         if name == "q":
             saved.append(state)
         elif name == "Q" and saved:

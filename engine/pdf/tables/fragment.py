@@ -79,13 +79,11 @@ def prevailing_turn(counts_by_angle: Array, total: int) -> int:
     return 0
 
 
-@kernel
 def left_out_pieces(grid: Grid, pieces: Array, owners: Array) -> Array:
-    is_left_out = np.zeros(len(pieces), np.bool_)
-    for i, piece in enumerate(pieces):
-        is_inside = grid.xs[0] < piece.x <= grid.xs[-1] and grid.ys[0] < piece.y <= grid.ys[-1]
-        is_left_out[i] = is_inside and owners[i] == NO_OWNER and not piece.angle
-    return pieces[is_left_out]
+    box = np.array([[grid.xs[0], grid.ys[0], grid.xs[-1], grid.ys[-1]]])
+    is_inside = outside_boxes(pieces, box, True) == NO_OWNER
+    left_out: Array = pieces[is_inside & (owners == NO_OWNER) & (pieces["angle"] == 0)]
+    return left_out
 
 
 def outside(pieces: Array, fragments: list[Fragment], with_turned: bool = False) -> Array:

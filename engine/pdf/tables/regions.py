@@ -205,7 +205,10 @@ def add_tail(regions: Array, phrases: Array, odds: Array) -> None:
                 regions[i] = start
             return
         if opens_cell_ends(phrases, start, stop):
-            indent = phrases["x0"].min() + MIN_BLANK_LABEL * phrases[start].size
+            leftmost = phrases[start].x0
+            for phrase in phrases:  # numba takes most of a second to compile an array's `min`
+                leftmost = min(leftmost, phrase.x0)
+            indent = leftmost + MIN_BLANK_LABEL * phrases[start].size
             for i in range(start, len(phrases)):
                 if regions[i] != NONE or phrases[i].x0 < indent:
                     break

@@ -115,11 +115,13 @@ def in_reading_order(text: Lines) -> Lines:
     places = np.flatnonzero(is_form | (lead >= 0xD6) & (lead <= 0xDF))  # U+0580 to U+07FF
     if not len(places):
         return text
-    lines, byte_ends = text.lines.copy(), np.cumsum(text.lines["n_bytes"])
-    utf8 = np.split(text.utf8, byte_ends[:-1])
-    runs = np.split(text.runs, np.cumsum(lines["n_runs"])[:-1])
-    for i in np.unique(np.searchsorted(byte_ends, places, side="right")):
-        line, shown = lines[i], letters_of(utf8[i].tobytes().decode(), runs[i])
+    lines = text.lines.copy()
+    byte_edges, run_edges = (np.append(0, np.cumsum(lines[key])) for key in ("n_bytes", "n_runs"))
+    changed = np.unique(np.searchsorted(byte_edges, places, side="right")) - 1
+    cuts = np.column_stack([changed, changed + 1]).ravel()  # every second part is such a line
+    utf8, runs = np.split(text.utf8, byte_edges[cuts]), np.split(text.runs, run_edges[cuts])
+    for index, i in zip(changed, range(1, len(utf8), 2), strict=True):
+        line, shown = lines[index], letters_of(utf8[i].tobytes().decode(), runs[i])
         directions = "".join(direction(letter[0]) for letter, _ in shown)
         read = [(plain(letter), style) for letter, style in reordered(shown, directions)]
         words = "".join(letter for letter, _ in read)
