@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from tablemill.engine.sheets.sheet import is_spreadsheet
 from tablemill.engine.writers.table import FormatLimitError, TableRecord
 from tablemill.jobs.errors import ConversionError, JobError
 from tablemill.jobs.options import Options
@@ -44,6 +45,8 @@ class Conversion(NamedTuple):
 def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], Parsed]:
     """Parse one file. Returns the catalog's relations for it, and the parser's reply."""
     check_reading_inputs(options)
+    if options.pages and is_spreadsheet(file.name):
+        raise ConversionError(f"{as_text(file)}: a spreadsheet has no pages; leave out --pages")
     reply = reject_unread(parse(file.absolute(), options.anchored()))
     if isinstance(reply, Failure):
         raise ConversionError(f"{as_text(file)}: {reply.error}")
@@ -69,7 +72,7 @@ def convert(file: Path, output: Path, as_folder: bool, options: Options) -> Conv
         if as_folder:
             _write_folder(output, as_text(file.name), conversion.tables, options)
         else:
-            write_lone_files(output, conversion.tables, options)
+            write_lone_files(output, as_text(file.name), conversion.tables, options)
     except FormatLimitError as error:
         raise ConversionError(f"{as_text(file)}: {error}") from error
     return conversion

@@ -5,6 +5,7 @@ Its flag (cli/flags.py), its Python keyword (api/keywords.py), its part in a doc
 """
 
 import os
+import re
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -17,7 +18,8 @@ from tablemill.jobs.errors import JobError
 READERS = ("pdfium", "pdfplumber")
 SPARE_READER = "pdfplumber"  # for what the other cannot read
 TABLE_KINDS = ("all", "ruled")
-FORMATS = ("docx", "xlsx", "csv", "html", "md")
+FORMATS = ("docx", "xlsx", "csv", "html", "md", "jsonl")
+PAGE_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?")
 
 # The commands and Python functions that take an option.
 PARSING = ("read", "convert", "run", "review")
@@ -25,6 +27,7 @@ READING = ("read", "convert", "run")
 WRITING = ("convert", "run", "write")
 PARALLEL = ("run", "write")
 NIGHTLY = ("run",)
+ONE_FILE = ("read", "convert")
 
 Value = TypeVar("Value")
 
@@ -38,6 +41,7 @@ class Kind(Enum):
     DIR = auto()
     TEMPLATE = auto()  # a file, and the flag may be repeated
     LIST = auto()  # of formats
+    PAGES = auto()  # such as 3-7,12
     SECONDS = auto()
     SIZE = auto()  # bytes in Python, and such as 4G in a flag
     CM = auto()
@@ -67,6 +71,10 @@ class Option(NamedTuple):
         """Convert a keyword's value: a path may be text, and a list may be a single item."""
         if self.kind is Kind.LIST:
             return format_list(value if isinstance(value, str) else ",".join(value) or "none")
+        if self.kind is Kind.PAGES and value is not None:
+            return page_ranges(
+                ",".join(map(str, [value] if isinstance(value, str | int) else value))
+            )
         if self.kind is Kind.TEMPLATE:
             return tuple(map(Path, [value] if isinstance(value, str | os.PathLike) else value))
         return Path(value) if self.kind in (Kind.FILE, Kind.DIR) and value is not None else value
@@ -89,6 +97,9 @@ def option(
 class Options:
     """What the user chose. Workers receive it, so it holds the passwords' path and not them."""
 
+    pages: tuple[range, ...] | None = option(
+        None, Kind.PAGES, ONE_FILE, "Read only these pages of a PDF, such as `3-7,12`"
+    )
     reader: str = option(
         "pdfium", Kind.CHOICE, READING, "The PDF parser", Stamp.ROWS, choices=READERS
     )
@@ -229,6 +240,17 @@ def options_for(command: str) -> dict[str, Option]:
 def format_list(text: str) -> tuple[str, ...]:
     names = tuple(dict.fromkeys(name.strip() for name in text.lower().split(",")))
     return () if names == ("none",) else names
+
+
+def page_ranges(text: str) -> tuple[range, ...]:
+    ranges = []
+    for part in text.split(","):
+        match = PAGE_RANGE.fullmatch(part)
+        pages = range(int(match[1]), int(match[2] or match[1]) + 1) if match else None
+        if not pages or pages.start < 1:
+            raise ValueError(f"{part!r} is not a page or a range. Count from 1, as in 3-7,12.")
+        ranges.append(pages)
+    return tuple(ranges)
 
 
 def ocr_model_file(options: Options) -> Path | None:

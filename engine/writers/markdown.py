@@ -13,10 +13,10 @@ RULES = {"left": "---", "center": ":-:", "right": "--:"}
 
 
 def write_markdown(tables: Sequence[TableRecord]) -> bytes:
-    return "\n".join(map(_table, tables)).encode()
+    return "\n".join(map(table_markdown, tables)).encode()
 
 
-def _table(table: TableRecord) -> str:
+def table_markdown(table: TableRecord) -> str:
     rows = [_row(map(_text, texts)) for texts in table.text_rows()]
     head = rows.pop(0) if table.header_rows else _row([""] * table.n_cols)
     caption = f"**{_text(title.strip())}**\n\n" if (title := table.title) else ""

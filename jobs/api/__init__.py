@@ -22,6 +22,8 @@ from tablemill.jobs.api.keywords import (
 )
 from tablemill.jobs.errors import ConversionError as ConversionError
 from tablemill.jobs.errors import JobError as JobError
+from tablemill.jobs.query.find import Match as Match
+from tablemill.jobs.query.find import find_tables
 from tablemill.jobs.query.table import Cell as Cell
 from tablemill.jobs.query.table import Table as Table
 from tablemill.jobs.query.table import Tables
@@ -81,6 +83,13 @@ def write(
 
     folder = None if output is None else Path(output)
     return write(Path(store), folder, where, single, options_of(keywords, "write"))
+
+
+def find(store: AnyPath, words: str, *, limit: int = 10) -> list[Match]:
+    """Return the tables of a store that match the words, best first, as `tablemill find` does."""
+    if limit < 1:
+        raise ValueError(f"limit must be above 0, not {limit}.")
+    return find_tables(Store.existing(Path(store)), words, limit)
 
 
 def connect(store: AnyPath) -> DuckDBPyConnection:

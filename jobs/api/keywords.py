@@ -5,7 +5,7 @@ two alike.
 """
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 from tablemill.jobs.options import Options, options_for
@@ -13,7 +13,7 @@ from tablemill.jobs.options import Options, options_for
 AnyPath = str | os.PathLike[str]
 
 
-class ReadKeywords(TypedDict, total=False):
+class ParseKeywords(TypedDict, total=False):
     reader: Literal["pdfium", "pdfplumber"]
     tables: Literal["all", "ruled"]
     ocr: bool
@@ -27,6 +27,10 @@ class ReadKeywords(TypedDict, total=False):
     ocr_memory: int
 
 
+class ReadKeywords(ParseKeywords, total=False):
+    pages: str | int | Iterable[int] | None
+
+
 class WriteKeywords(TypedDict, total=False):
     jobs: int | None
     formats: str | Sequence[str]
@@ -38,7 +42,7 @@ class WriteKeywords(TypedDict, total=False):
     force: bool
 
 
-class RunKeywords(ReadKeywords, WriteKeywords, total=False):
+class RunKeywords(ParseKeywords, WriteKeywords, total=False):
     records: AnyPath | Sequence[AnyPath]
     retry_failed: bool
     prune: bool

@@ -5,13 +5,18 @@ import click
 from tablemill.jobs.cli.converting import convert, run, write
 from tablemill.jobs.cli.mapping import cards, draft_map, load
 from tablemill.jobs.cli.models import model, train
-from tablemill.jobs.cli.querying import review, show, sql, status
+from tablemill.jobs.cli.querying import find, review, show, sql, status
 
 __all__ = ["convert", "main"]
 
 
 @click.group(
-    commands=[cards, convert, draft_map, load, model, review, run, show, sql, status, train, write],
+    commands=[
+        *(convert, run, write),
+        *(find, sql, show, status, review),
+        *(cards, draft_map, load),
+        *(model, train),
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tablemill")

@@ -14,6 +14,7 @@ from tablemill.jobs.options import (
     Options,
     format_list,
     options_for,
+    page_ranges,
 )
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -41,6 +42,7 @@ TYPES: dict[Kind, Any] = {
     Kind.DIR: FOLDER,
     Kind.TEMPLATE: FILE,
     Kind.LIST: format_list,
+    Kind.PAGES: page_ranges,
     Kind.SECONDS: float,
     Kind.SIZE: memory_size,
     Kind.CM: float,

@@ -1,4 +1,4 @@
-"""Define the commands that look into a store: sql, show, status and review."""
+"""Define the commands that look into a store: sql, show, status, find and review."""
 
 import json
 from collections.abc import Callable
@@ -131,6 +131,40 @@ def _count(name: str, help_text: str, default: int, least: int) -> Callable[[Fun
     return click.option(
         name, type=kind, default=default, show_default=True, metavar="N", help=help_text
     )
+
+
+@click.command(cls=Command)
+@click.argument("store", type=PATH)
+@click.argument("words", nargs=-1, required=True)
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(TEXT_FORMATS.values()),
+    default="table",
+    show_default=True,
+)
+@_count("--limit", "The most tables to list.", default=10, least=1)
+def find(store: Path, words: tuple[str, ...], format_name: str, limit: int) -> None:
+    """List the tables that match some words, best first, with their matching rows.
+
+    \b
+      tablemill find store total income
+      tablemill find store 评审因素 --format json
+    """
+    from tablemill.jobs.query.find import Match, find_tables, match_lines
+    from tablemill.jobs.query.formats import RENDERERS
+    from tablemill.jobs.query.values import QueryResult
+    from tablemill.jobs.store.layout import Store
+
+    if not (question := " ".join(words).strip()):
+        raise click.UsageError("Give at least one word to look for.")
+    matches = find_tables(Store.existing(store), question, limit)
+    if not matches:
+        click.echo("No table has most of these words.", err=True)
+    if format_name == "table":
+        emit(match_lines(matches))
+    else:
+        emit(RENDERERS[format_name](QueryResult(Match._fields, map(Match.plain, matches))))
 
 
 @click.command(cls=Command)

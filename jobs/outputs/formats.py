@@ -6,6 +6,7 @@ from tablemill.engine.style import ALL_SIDES, NO_COLOR, SIZE_SHIFT
 from tablemill.engine.writers.csv import write_csv
 from tablemill.engine.writers.docx import load_template, write_docx
 from tablemill.engine.writers.html import write_html
+from tablemill.engine.writers.jsonl import write_jsonl
 from tablemill.engine.writers.layout import PageLayout
 from tablemill.engine.writers.markdown import write_markdown
 from tablemill.engine.writers.table import CellRecord, TableRecord
@@ -25,14 +26,16 @@ NOTE_STYLE = 20 << SIZE_SHIFT
 NOTE_WIDTH = 450.0  # points
 
 
-def render(tables: Sequence[TableRecord], extension: str, options: Options) -> bytes:
+def render(tables: Sequence[TableRecord], extension: str, options: Options, source: str) -> bytes:
     if extension == "docx":
         return write_docx([fit_for_word(table, options) for table in tables], options.layout)
+    if extension == "jsonl":
+        return write_jsonl(tables, source)
     return PAGELESS_WRITERS[extension](tables)
 
 
 def needs_readings(options: Options) -> bool:
-    return "xlsx" in options.formats
+    return not {"xlsx", "jsonl"}.isdisjoint(options.formats)
 
 
 def check_template(layout: PageLayout) -> None:

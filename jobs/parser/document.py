@@ -89,13 +89,23 @@ def _parse(request: ParseRequest, sha256: str | None, beat: Beat) -> Parsed:
         if not pdf.n_pages:
             raise DamagedError("it has no pages")
         asked = request.pages or range(1, pdf.n_pages + 1)
-        numbers = _beating(_in_time(asked, request), beat)
+        selected = _selected(request.selection or (), pdf.n_pages)
+        numbers = _beating(selected or _in_time(asked, request), beat)
         marks = [found.mark for found in request.corrections if found.mark and found.fits(sha256)]
         extracted = extract_pages(
             pdf, numbers, request.tables, marks, request.whole_text, read_scan
         )
         n_read = len(extracted.pages)
+        if selected:
+            return Parsed(sha256, n_read, [extracted])
         return Parsed(sha256, pdf.n_pages, [extracted], asked[n_read:], n_read == pdf.n_pages)
+
+
+def _selected(selection: Sequence[range], n_pages: int) -> list[int]:
+    """List the chosen pages in order, each once. A range may end past the last page."""
+    if missing := [pages.start for pages in selection if pages.start > n_pages]:
+        raise DocumentError(f"it has no page {missing[0]}; choose pages from 1 to {n_pages}")
+    return sorted({number for pages in selection for number in pages[: n_pages + 1 - pages.start]})
 
 
 def _in_time(numbers: range, request: ParseRequest) -> Iterator[int]:

@@ -24,6 +24,7 @@ class ParseRequest(NamedTuple):
     whole_text: bool = False  # for records
     ocr_model: Path | None = None  # with none, scans are not read
     given_up: tuple[tuple[int, str], ...] = ()  # scanned pages to leave unread, and why
+    selection: tuple[range, ...] | None = None  # the user's pages, read in one turn
 
 
 class DrawRequest(NamedTuple):

@@ -110,6 +110,7 @@ def parse(
         corrections,
         whole_text=whole_text,
         ocr_model=ocr_model_file(options),
+        selection=options.pages,
     )
     if is_spreadsheet(path.name):
         return _ask_for_sheets(request._replace(sheet_model=options.sheet_model), options)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
+from tablemill.engine import lexicon
 from tablemill.engine.writers.numbers import unrounded
 from tablemill.jobs.query.table import Cell
 
@@ -20,10 +21,11 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 PRECISION = 38  # that of `cells.value`
-NOTHING = re.compile(r"[\s\-‐-―−－]*")  # a blank, or the dash that stands for one
+NOTHING = re.compile(r"(?:[$€£¥]\s*(?=\S))?[\s\-‐-―−－]*")  # a blank, or a dash for one: $ —
 FIGURE = re.compile(r"[\d\s.,'’()+\-‐-―−，．（）＋－]+")
 NOT_DIGITS = bytes(code for code in range(128) if not chr(code).isdigit())
 DAY = re.compile(r"(?:[\d\s.,/\-年月日]|[^\W\d_²³¹⁰-⁹一-鿿])+")
+CURRENCY = re.compile(lexicon.pattern("currency"))
 
 INTEGER_LIMIT = 1 << 63
 
@@ -37,7 +39,7 @@ def typed_table(names: Sequence[str], rows: Sequence[Sequence[Cell]]) -> pa.Tabl
 def column_array(name: str, cells: Sequence[Cell]) -> pa.Array:
     filled = [cell for cell in cells if cell.value or not NOTHING.fullmatch(cell.text)]
     if filled and all(cell.value is not None for cell in filled):
-        named_units = set(re.findall(r"\w+|\S", name))
+        named_units = {*re.findall(r"\w+|\S", name), *_sole_currency(filled)}
         values = [
             None if cell.value is None else unrounded(cell.text, cell.value) for cell in cells
         ]
@@ -48,10 +50,16 @@ def column_array(name: str, cells: Sequence[Cell]) -> pa.Array:
     return pa.array([cell.text or None for cell in cells], pa.string())
 
 
+def _sole_currency(cells: Sequence[Cell]) -> set[str]:
+    """Return the column's unit, if it has just one and that is a currency."""
+    units = {cell.value_unit for cell in cells if cell.value_unit}
+    return set(filter(CURRENCY.fullmatch, units)) if len(units) == 1 else set()
+
+
 def _is_only(cell: Cell, value: Decimal | None, named_units: Container[str]) -> bool:
     """Tell whether a cell holds only its number.
 
-    It may have no footnote mark, and no unit but one that the column's name gives too.
+    It may have no footnote mark, and no unit but one that speaks for the whole column.
     """
     if value is None:
         return True

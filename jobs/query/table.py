@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from tablemill.engine.writers import table as printed
 from tablemill.engine.writers.html import table_html
+from tablemill.engine.writers.markdown import table_markdown
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -82,6 +83,10 @@ class Table:
         from tablemill.jobs.query.columns import data_frame
 
         return data_frame(self.to_arrow(body_only=body_only))
+
+    def to_markdown(self) -> str:
+        """Return the table under its caption, as `--format md` writes it."""
+        return table_markdown(self._printed)
 
     def _repr_html_(self) -> str:
         # The classes keep a notebook from typesetting the text between two $ signs as a formula.

@@ -66,4 +66,5 @@ STEPS: tuple[Step, ...] = (
     Prediction("table_scores", "table_evidence", score_tables),
     "interpret/doubts",
     "interpret/tables",
+    "interpret/table_texts",
 )

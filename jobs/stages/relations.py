@@ -23,7 +23,7 @@ from tablemill.engine.sheets.relations import SHEET_SCHEMAS
 from tablemill.engine.style import BOLD, ITALIC
 
 RUN = pa.struct([("length", pa.int32()), ("style", pa.int64())])
-DERIVED = ("tables", "cells", "page_links", "issues", "fact_rows", "fact_columns")
+DERIVED = ("tables", "cells", "page_links", "issues", "fact_rows", "fact_columns", "table_texts")
 
 # Ids are unique within a document however its pages were shared among workers.
 ID_BITS = 20

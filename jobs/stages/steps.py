@@ -23,6 +23,7 @@ MACROS = (
     "macros/columns",
     "macros/units",
     "macros/periods",
+    "macros/search",
 )
 # These hold every cell. Copies of them would fill the memory where a shard has a long sheet, so
 # there they are views, worked out again by each step that reads them.

@@ -54,7 +54,7 @@ def write_folder(
     Without a choice, every table is written and tablemill's older files are deleted.
     """
     chosen = [table for table in tables if choice is None or table.number in choice.numbers]
-    files = (_single_files if choice and choice.single else _table_files)(chosen, options)
+    files = (_single_files if choice and choice.single else _table_files)(source, chosen, options)
     spared = own_files(folder, among=_files_of(tables)) - files.keys() if choice else set()
     if options.formats:
         name = source.rpartition("/")[2]
@@ -63,10 +63,12 @@ def write_folder(
     return KeptFiles(update_folder(folder, contents, options.force, spared), spared)
 
 
-def write_lone_files(output: Path, tables: Sequence[TableRecord], options: Options) -> None:
+def write_lone_files(
+    output: Path, source: str, tables: Sequence[TableRecord], options: Options
+) -> None:
     """Write all the tables into one file for each format."""
     for extension, path in lone_files(output, options.formats).items():
-        write_lone_file(path, [render(tables, extension, options)], options.force)
+        write_lone_file(path, [render(tables, extension, options, source)], options.force)
 
 
 def lone_files(output: Path, formats: Sequence[str]) -> dict[str, Path]:
@@ -77,18 +79,18 @@ def lone_files(output: Path, formats: Sequence[str]) -> dict[str, Path]:
     return {extension: output.with_name(f"{stem}.{extension}") for extension in formats}
 
 
-def _table_files(tables: Sequence[TableRecord], options: Options) -> dict[str, bytes]:
+def _table_files(source: str, tables: Sequence[TableRecord], options: Options) -> dict[str, bytes]:
     return {
-        _table_path(table, extension): render([table], extension, options)
+        _table_path(table, extension): render([table], extension, options, source)
         for table in tables
         for extension in options.formats
         if extension != "docx" or not why_not_in_word(table, options)
     }
 
 
-def _single_files(tables: Sequence[TableRecord], options: Options) -> dict[str, bytes]:
+def _single_files(source: str, tables: Sequence[TableRecord], options: Options) -> dict[str, bytes]:
     return {
-        SINGLE_PATHS[extension]: render(tables, extension, options)
+        SINGLE_PATHS[extension]: render(tables, extension, options, source)
         for extension in options.formats
         if tables
     }

@@ -3,11 +3,14 @@ create view facts as
 select
     cells.doc_id, cells.table_id, path, cells.row, cells.col,
     row_label, row_path, column_path, row_kind, text, value, scale,
-    try((value::decimal(34, 10) * scale)::decimal(38, 10)) as amount,
+    -- The product must fit its type, and DuckDB 1.2 has no `try`.
+    case when abs(value)::double * greatest(scale, 1) < 9e23
+        then (value::decimal(34, 10) * scale)::decimal(38, 10)
+    end as amount,
     fact_columns.unit,
     coalesce(year(fact_rows.date), year)::integer as year,
     coalesce(fact_rows.date, period_end) as period_end,
-    if(fact_rows.date is null, period_months, null) as period_months,
+    case when fact_rows.date is null then period_months end as period_months,
     page, bbox, confidence, caption, section_path
 from cells
 join fact_rows on fact_rows.table_id = cells.table_id and fact_rows.row = cells.row

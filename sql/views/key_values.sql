@@ -15,11 +15,11 @@ with fields as (
 marked as (
     select
         *,
-        place = 1 or type = 0 and if(
-            halves.label = '',
-            place % 2 = 1 and n_in_row % 2 = 0,
-            halves.rest = '' or lag(place > 1 and halves.label = '' or halves.rest <> '') over line
-        ) as is_key
+        place = 1 or type = 0 and case
+            when halves.label = '' then place % 2 = 1 and n_in_row % 2 = 0
+            else halves.rest = ''
+                or lag(place > 1 and halves.label = '' or halves.rest <> '') over line
+        end as is_key
     from fields
     window line as (partition by doc_id, block, sheet_row order by sheet_col)
 ),
@@ -28,7 +28,7 @@ paired as (
     select
         *,
         count_if(is_key) over (partition by doc_id, block, sheet_row order by sheet_col) as pair,
-        if(is_key, nullif(halves.rest, ''), text) as content
+        case when is_key then nullif(halves.rest, '') else text end as content
     from marked
 )
 

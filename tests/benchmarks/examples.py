@@ -5,6 +5,7 @@ The store holds copies of the sample documents, so far more rows match than in a
 
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -37,10 +38,12 @@ def main(cells: int) -> None:
             time_example(store, file.stem)
 
 
-def add_shard(db: DuckDBPyConnection, store: Store, shard: str, n_copies: int) -> None:
+def add_shard(
+    db: DuckDBPyConnection, store: Store, shard: str, n_copies: int, names: Sequence[str] = COPIED
+) -> None:
     (store.shards / shard).mkdir()
     tag = f"'{shard}-' || lpad(range::varchar, 6, '0')"
-    for name in COPIED:
+    for name in names:
         ids = [column for column in db.table(name).columns if column.endswith("_id")]
         renamed = ", ".join(f"{tag} || {column} as {column}" for column in ids)
         copies = db.sql(f"select it.* replace ({renamed}) from {name} it, range({n_copies})")

@@ -5,6 +5,7 @@ import sys
 import docx
 import pytest
 
+from tablemill import read
 from tests.jobs.pdfs import SAMPLE, make_pdf
 from tests.jobs.sites import tablemill
 
@@ -69,3 +70,50 @@ def test_the_other_module_name_runs_the_same_command(pdf, tmp_path):
     command = [sys.executable, "-m", "pdf_table_to_docx", pdf.name, "--directory"]
     subprocess.run(command, cwd=tmp_path, check=True)
     assert json.loads((tmp_path / "report_tables/tables.json").read_bytes())["total_tables"] == 2
+
+
+def jsonl_of(file, output, *flags):
+    result = tablemill("convert", file, "-o", output, *flags)
+    assert result.exit_code == 0, result.output
+    return [json.loads(line) for line in output.read_text("utf-8").splitlines()]
+
+
+def test_only_the_chosen_pages_are_read_each_once_and_under_its_own_number(tmp_path):
+    pdf = make_pdf(tmp_path / "a.pdf", "apple", n_pages=6, scanned_pages=1)
+    tables = jsonl_of(pdf, tmp_path / "a.jsonl", "--pages", "5,2-3,3")
+    assert [(each["pages"], each["cells"][-1]["value"]) for each in tables] == [
+        ([page], page) for page in (2, 3, 5)
+    ]
+    assert [table.pages for table in read(pdf, pages=range(4, 6))] == [[4], [5]]
+
+
+def test_a_table_is_not_joined_across_a_page_that_was_left_out():
+    first, _, last = read(SAMPLE / "tender_property.pdf")[1].pages
+    tables = read(SAMPLE / "tender_property.pdf", pages=[first, last])
+    assert [table.pages for table in tables[-2:]] == [[first], [last]]
+
+
+@pytest.mark.parametrize(
+    ("pages", "status", "message"),
+    [("0", 2, "Count from 1"), ("2-1", 2, "'2-1'"), ("", 2, "''"), ("1,3", 3, "has no page 3")],
+)
+def test_pages_that_do_not_exist_are_refused(pdf, pages, status, message):
+    result = tablemill("convert", pdf, "--pages", pages)
+    assert (result.exit_code, message in result.stderr) == (status, True)
+
+
+def test_a_spreadsheet_has_no_pages_to_choose(tmp_path):
+    (tmp_path / "a.csv").write_text("a,b\n1,2\n")
+    assert "has no pages" in tablemill("convert", tmp_path / "a.csv", "--pages", "1").stderr
+
+
+def test_jsonl_has_a_table_a_line_with_its_context_markdown_and_cells(tmp_path):
+    pdf = SAMPLE / "annual_report.pdf"
+    for line, table in zip(jsonl_of(pdf, tmp_path / "a.jsonl"), read(pdf), strict=True):
+        assert (line["path"], line["caption"]) == (pdf.name, table.caption)
+        assert (line["section_path"], line["lead_in"]) == (table.section_path, table.lead_in)
+        assert line["markdown"] == table.to_markdown()
+        assert line["markdown"].startswith(f"**{table.caption}")
+        assert [(cell["text"], cell["value"]) for cell in line["cells"]] == [
+            (cell.text, cell.value and float(cell.value)) for cell in table.cells
+        ]

@@ -83,3 +83,9 @@ def test_pandas_gets_its_own_types_where_they_round_nothing():
     assert [kind.kind for kind in frame.dtypes] == ["i", "f", "O", "M"]
     assert [frame[name][0] for name in cells][:3] == [9007199254740993, 1234.56, Decimal(long)]
     assert frame.iloc[1].isna().all()
+
+
+def test_a_column_in_one_currency_is_numeric_and_one_in_two_is_text():
+    dollars = [cell("$1,200", "1200", "$"), cell("(35)", "-35"), cell("$ —")]
+    assert column_array("a", dollars).to_pylist() == [1200, -35, None]
+    assert column_array("a", [*dollars, cell("€5", "5", "€")]).type == pa.string()

@@ -96,3 +96,13 @@ def test_a_night_keeps_the_corrections_and_the_rows_of_a_missing_source(old, mon
         ("gone.pdf", "missing", 1),
         ("tender_monitoring.pdf", "ok", 3),
     ]
+
+
+def test_find_searches_an_old_stores_tables_beside_new_ones(old, tmp_path):
+    more = Site(tmp_path / "more", old.store)
+    more.add("new.pdf", "avocado")
+    more.run()
+    found = json.loads(tablemill("find", old.store, "avocados", "--format", "json").stdout)
+    holders = old.query("select table_id from cells where text = 'avocado' order by all")
+    assert sorted((each["table_id"],) for each in found) == holders
+    assert {each["path"] for each in found} == {"changed.pdf", "new.pdf"}

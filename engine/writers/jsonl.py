@@ -1,0 +1,57 @@
+"""Write a table a line, with its context, as Markdown and as cells."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from tablemill.engine.writers.manifest import as_json
+from tablemill.engine.writers.markdown import table_markdown
+from tablemill.engine.writers.numbers import unrounded
+from tablemill.engine.writers.table import CellRecord, TableRecord
+
+# JSON allows these in a string, but many readers end a line at them.
+LINE_ENDS = "\x85\u2028\u2029"
+
+
+def write_jsonl(tables: Sequence[TableRecord], source: str) -> bytes:
+    text = "".join(_line(table, source) for table in tables)
+    for mark in LINE_ENDS:
+        text = text.replace(mark, f"\\u{ord(mark):04x}")
+    return text.encode(errors="backslashreplace")  # a path may hold lone surrogates
+
+
+def _line(table: TableRecord, source: str) -> str:
+    members = {
+        "path": source,
+        "number": table.number,
+        "pages": table.pages,
+        "sheet": table.sheet,
+        "sheet_range": table.sheet_range,
+        "caption": table.caption,
+        "section_path": table.section_path,
+        "lead_in": table.lead_in,
+        "notes": table.notes,
+        "unit": table.unit,
+        "n_rows": table.n_rows,
+        "n_cols": table.n_cols,
+        "header_rows": table.header_rows,
+        "markdown": table_markdown(table),
+    }
+    cells = ", ".join(map(_cell, table.cells))
+    return f'{as_json(members).removesuffix("}")}, "cells": [{cells}]}}\n'
+
+
+def _cell(cell: CellRecord) -> str:
+    """Spell a cell by hand, as `json` cannot write a number with all its digits."""
+    value = unit = date = "null"
+    match cell.reading:
+        case (Decimal() as number, printed_unit):
+            digits = f"{unrounded(cell.text, number):f}"
+            value = digits.rstrip("0").rstrip(".") if "." in digits else digits
+            unit = as_json(printed_unit) if printed_unit else "null"
+        case (day, _):
+            date = f'"{day}"'
+    return (
+        f'{{"row": {cell.row}, "col": {cell.col}, "row_span": {cell.row_span}, '
+        f'"col_span": {cell.col_span}, "text": {as_json(cell.text)}, '
+        f'"value": {value}, "value_unit": {unit}, "date": {date}}}'
+    )

@@ -1,0 +1,141 @@
+"""Rank a store's tables by the words of a question, for `tablemill find`.
+
+The question and the tables are folded alike (sql/macros/search.sql), so a match is a substring.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from tablemill import sql
+from tablemill.engine import lexicon
+from tablemill.jobs.query.values import named_rows
+from tablemill.jobs.store.catalog import open_catalog
+from tablemill.jobs.store.layout import Store
+from tablemill.jobs.summary import printable
+
+SHOWN_ROWS = 3  # of each table
+SHOWN_CHARACTERS = 60  # of a cell, in a terminal
+SHORTEST_STEM = 3  # letters; a shorter word must match whole
+PHRASE_WEIGHT = 0.5  # of an exact match, on top of its words'
+
+IDEOGRAPH = "[㐀-鿿]"
+# A run of ideographs, or else one typed word, which punctuation may have cut in pieces: 1,200.
+WORD = re.compile(rf"{IDEOGRAPH}(?: {IDEOGRAPH})*|(?:(?!{IDEOGRAPH})\S)+(?: \d+(?!\S))*")
+
+
+class MatchingRow(NamedTuple):
+    row: int
+    page: int | None
+    cells: list[str]
+
+
+class Match(NamedTuple):
+    """A table that `find` found. All but `rows` and `score` are as in the catalog."""
+
+    path: str
+    pages: list[int]
+    sheet: str | None
+    caption: str | None
+    section_path: list[str]
+    unit: str | None
+    header: list[str]
+    rows: list[MatchingRow]
+    table_id: str
+    number: int
+    score: float
+
+    def plain(self) -> list[object]:
+        """List the fields, with each matching row as a dict."""
+        rows = [row._asdict() for row in self.rows]
+        return list((self._asdict() | {"rows": rows}).values())
+
+
+class Term(NamedTuple):
+    term: str
+    is_word: bool  # a table must have most of these; the others only raise its score
+    weight: float  # 1 for a whole word, and less for a piece of one or a phrase
+
+
+def find_tables(store: Store, question: str, limit: int) -> list[Match]:
+    """Return the tables with the most words of the question, and of those the best placed first."""
+    with open_catalog(store) as db:
+        db.execute(sql.text("macros/search"))
+        if not (terms := _terms(db, question)):
+            return []
+        # Words that share a cell count for more. Folding has left only letters and digits.
+        together = r"[^\t]*".join(term.term.rstrip() for term in terms if term.weight == 1)
+        columns = dict(zip(Term._fields, map(list, zip(*terms, strict=True)), strict=True))
+        db.execute(sql.text("find/terms"), columns)
+        ranking = sql.text("find/ranked_tables").format(
+            table_texts=sql.text("interpret/table_texts")
+        )
+        scores = dict(db.sql(ranking, params={"limit": limit, "together": together}).fetchall())
+        wanted = {"table_ids": list(scores), "n_rows": SHOWN_ROWS}
+        tables = named_rows(db.sql(sql.text("find/described_tables"), params=wanted))
+    for table in tables:
+        table["rows"] = [MatchingRow(**row) for row in table["rows"]]
+    return [Match(**table, score=scores[table["table_id"]]) for table in tables]
+
+
+def _terms(db: DuckDBPyConnection, question: str) -> list[Term]:
+    typed = question.encode(errors="replace").decode().split()
+    text = _fold(db, typed)
+    stop_words, endings = (_fold(db, lexicon.words(key)) for key in ("stop_words", "endings"))
+    words = [word for piece in text for word in WORD.findall(piece)]
+    # A stop word may stand inside a run of ideographs.
+    telling = re.sub(rf"(?<!\S){lexicon.any_of(stop_words)}(?!\S)", "\t", "\t".join(words))
+    kept = WORD.findall(telling) or words
+    terms = [term for word in kept for term in _word_terms(word, endings)]
+    for phrase in filter(None, [" ".join(words), " ".join(kept), *filter(_is_chinese, kept)]):
+        terms += [Term(form, False, PHRASE_WEIGHT) for form in (f" {phrase} ", f"\t {phrase} \t")]
+    firsts: dict[str, Term] = {}
+    return [term for term in terms if firsts.setdefault(term.term, term) is term]
+
+
+def _fold(db: DuckDBPyConnection, texts: Sequence[str]) -> list[str]:
+    rows = db.sql("select trim(folded(unnest(?::varchar[])))", params=[texts]).fetchall()
+    return [text for (text,) in rows]
+
+
+def _is_chinese(word: str) -> bool:
+    return bool(re.match(IDEOGRAPH, word))
+
+
+def _word_terms(word: str, endings: Sequence[str]) -> list[Term]:
+    """Cut Chinese, whose words are not marked, into overlapping pairs. Stem any other word."""
+    if _is_chinese(word):
+        pairs = [" ".join(pair) for pair in pairwise(word.split())] or [word]
+        return [Term(f" {pair} ", True, len(pairs) ** -0.5) for pair in pairs]
+    if len(word) < SHORTEST_STEM or not word.isalpha():
+        return [Term(f" {word} ", True, 1)]
+    stems = (word.removesuffix(ending) for ending in endings)
+    stem = min((stem for stem in stems if len(stem) >= SHORTEST_STEM), key=len)
+    return [Term(f" {stem}", True, 1)]
+
+
+def match_lines(matches: Sequence[Match]) -> Iterator[str]:
+    """Yield a paragraph for each table: where it is, its titles, and its matching rows."""
+    for rank, match in enumerate(matches):
+        titles = " > ".join(dict.fromkeys(filter(None, [*match.section_path, match.caption])))
+        rows = map(_row_text, [match.header, *(row.cells for row in match.rows)])
+        lines = [titles, match.unit and f"Unit: {match.unit}", *dict.fromkeys(rows)]
+        yield "\n" * bool(rank) + printable(f"{match.path}, {_place(match)} ({match.table_id})")
+        yield "\n" + "".join(f"  {printable(line)}\n" for line in lines if line)
+
+
+def _place(match: Match) -> str:
+    if not match.pages:
+        return f"sheet {match.sheet}"
+    first, last = match.pages[0], match.pages[-1]
+    return f"page {first}" if first == last else f"pages {first}-{last}"
+
+
+def _row_text(cells: Sequence[str]) -> str:
+    texts = (" ".join(cell.split()) for cell in cells)
+    return " | ".join(
+        text if len(text) <= SHOWN_CHARACTERS else text[:SHOWN_CHARACTERS] + "…" for text in texts
+    )
