@@ -50,6 +50,7 @@ STEPS: tuple[Step, ...] = (
     "interpret/stated_periods",
     "interpret/table_units",
     "interpret/row_runs",
+    "interpret/runs",
     "interpret/run_units",
     "interpret/run_periods",
     "interpret/fact_rows",

@@ -59,6 +59,7 @@ labelled as (
 select
     doc_id, table_id, col, column_path, panel,
     max(col) over (partition by table_id, panel) as last_col,
+    bool_or(col = 0 and is_numbering) over (partition by table_id) as is_numbered,
     case
         -- A merged label holds the labels beside it.
         when col = first_label or col > first_label and is_text and bool_and(

@@ -8,14 +8,15 @@ with own_headings as (
 
 -- Lines are read together, since a sentence runs over several.
 above as (
-    select table_id, string_agg(text, ' ' order by place) as text, max(place) as nearest
+    select table_id, string_agg(text, ' ' order by place) as text, max(place) as nearest, nth
     from (
         select
             *,
-            count_if(ends_sentence(text) and place < -1) over (partition by table_id order by place desc)
-                as nth
+            count_if(ends_sentence(text) and place < -1) over upwards
+            + max(page) over upwards - page as nth
         from nearby_lines
         where place < 0
+        window upwards as (partition by table_id order by place desc)
     )
     group by table_id, nth
 )
@@ -27,7 +28,7 @@ where col = 0 or starts_with(text, '(') and col_span > 1
 union all
 select table_id, label, 0, false from row_levels where row_kind = 'section' and row < 6 and label ^@ '('
 union all
-select table_id, text, -nearest, true from above
+select table_id, text, -nearest, nth = 0 from above
 union all
 select table_id, text, -place, true from sheet_lines
 union all

@@ -4,7 +4,7 @@ with printed as (
     select
         doc_id, table_id, panel, last_col, row,
         any_value(row_kind) as row_kind,
-        min(date) as date,
+        min(date) filter (col = 0 or col = 1 and is_numbered) as date,
         bit_xor(hash(col, value_unit, has_cents)) filter (value_unit is not null or has_cents)
             as marks,
         count(value) filter (role = 'figure') as n_figures

@@ -1,36 +1,38 @@
 -- A row of figures, with its labels. Rows that follow each other and say the same of their units
 -- and periods are one `run`, named for its first row, so that a long list is worked out once.
-with steps as (
-    select table_id, panel, row, unnest(row_path) as text, generate_subscripts(row_path, 1) as step,
-        len(row_path) as n_steps
-    from row_labels
-    semi join (
-        select text as row_label from stated_units union select text from stated_periods
-    ) using (row_label)
-    union all
-    select table_id, panel, row, unnest(row_path), generate_subscripts(row_path, 1), len(row_path)
-    from row_labels
-    where len(row_path) > 1
+with unit_words as (
+    select table_id, panel, row, bit_xor(hash(text, text = row_label)) as unit_words
+    from (select table_id, panel, row, row_label, unnest(row_path) as text from row_labels)
+    semi join stated_units using (text)
+    group by table_id, panel, row
 ),
 
-worded as (
-    select table_id, panel, row, bit_or(hash(text, step = n_steps)) as words
-    from steps
-    where text in (select text from stated_units union select text from stated_periods)
-    group by table_id, panel, row
+-- "June 30, 2023" dates every row down to the next such line, whatever their indents.
+dating_sections as (
+    select table_id, row, label
+    from row_levels
+    join stated_periods on text = label
+    where row_kind = 'section' and (is_bare or is_balance or months is not null)
 ),
 
 compared as (
     select
-        *,
-        hash(marks, own_unit, words) as statement,
-        statement is distinct from lag(statement) over own as opens_run
+        row_labels.*,
+        sections.label as section_period,
+        own.text as own_period,
+        hash(marks, own_unit, unit_words, section_period, own_period) as statement,
+        statement is distinct from lag(statement) over panel_rows as opens_run
     from row_labels
-    left join worded using (table_id, panel, row)
-    window own as (partition by table_id, panel order by row)
+    left join unit_words using (table_id, panel, row)
+    left join (from stated_periods where is_bare or is_balance) as own
+        on own.text = if(date is null, row_label, null)
+    asof left join dating_sections as sections
+        on sections.table_id = row_labels.table_id and sections.row < row_labels.row
+    window panel_rows as (partition by row_labels.table_id, panel order by row_labels.row)
 )
 
 select
-    doc_id, table_id, row, panel as first_col, last_col, row_label, row_path, own_unit, date,
+    doc_id, table_id, row, panel as first_col, last_col, row_label, row_path, date,
+    own_unit, section_period, own_period,
     max(row) filter (opens_run) over (partition by table_id, panel order by row) as run
 from compared

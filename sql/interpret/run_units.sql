@@ -1,15 +1,12 @@
 -- A column of a run of rows, with the scale and unit of its figures. The nearest statement holds:
 -- the cell's, the row's, the column's, a section's, the table's.
-with runs as (from row_runs where row = run),
-
-by_row as (
+with by_row as (
     select
         table_id, run, first_col,
         arg_max(scale, step) as scale,
         arg_max(share_scale, step) as share_scale,
         arg_max(currency, step) filter (scale is not null) as currency,
         arg_max(measure, step) as measure,
-        max(step) filter (measure is not null) >= any_value(n_steps) as is_own_measure,
         max(step) filter (scale is not null) >= any_value(n_steps) as is_own_scale
     from (
         select
@@ -48,7 +45,7 @@ printed as (
 ),
 
 slots as (
-    select runs.doc_id, runs.table_id, run, first_col, col, own_unit, by_row, by_column, printed
+    select runs.doc_id, runs.table_id, run, first_col, col, column_path, n_rows, own_unit, by_row, by_column, printed
     from runs
     join (select *, panel as first_col from column_roles where role = 'figure')
         using (doc_id, table_id, first_col)
@@ -64,8 +61,8 @@ carried as (
         arg_max(printed, run) filter (printed.currency is not null or printed.measure = '%')
             over (partition by table_id, col order by run) as marked,
         min(printed.currency) over (partition by table_id) as any_currency,
-        count_if(printed.has_cents) over (partition by table_id, col)
-        < count(printed.run) over (partition by table_id, col) / 2 as are_cents_rare
+        sum(n_rows * if(printed.has_cents, -1, 1)) filter (printed.run is not null)
+            over (partition by table_id, col) > 0 as are_cents_rare
     from slots
 ),
 
@@ -102,10 +99,14 @@ select
         when measure = 'shares' then coalesce(
             by_row.share_scale, by_column.share_scale, near_scale, stated.share_scale
         )
-        when measure = 'other' then coalesce(near_scale, if(stated.scale = 1, 1, null))
+        when measure = 'other' then coalesce(near_scale, if(stated.scale > 1, null, 1))
+        when near_scale is not null then near_scale
         -- Cents among whole millions are a price that nothing has named.
-        when printed.has_cents and are_cents_rare and stated.scale > 1 and near_scale is null then null
-        else coalesce(near_scale, stated.scale)
+        when printed.has_cents and stated.scale > 1 and (are_cents_rare or stated.is_inherited)
+            then null
+        -- With no heading, a column may as well hold percentages.
+        when stated.is_inherited and column_path = [] and marked.currency is null then null
+        else stated.scale
     end::decimal(18, 4) as scale,
     case
         when measure like '%\%' escape '\' then '%'

@@ -24,11 +24,20 @@ statements as (
     select
         doc_id, page, page * 1e5::double + y0 as top, currency,
         {scale: scale, share_scale: share_scale} as scales,
-        speaks_for_all(text) as is_general,
-        regexp_full_match(text, '[(（].*[)）]') as stands_alone
+        speaks_for_all(text) as says_all,
+        regexp_matches(text, '[(（].*[)）]$') as is_heading
     from lines
     join stated_units using (text)
     where scale is not null and states_unit(text)
+),
+
+-- A heading's statement speaks for its whole section, unless a table follows at once.
+scoped as (
+    select
+        statements.*,
+        says_all or is_heading and coalesce(tops.top - statements.top > 80, true) as is_general
+    from statements
+    asof left join tops on tops.doc_id = statements.doc_id and tops.top >= statements.top
 ),
 
 inherited as (
@@ -38,9 +47,9 @@ inherited as (
         if(latest.page = tops.page, latest.scales, general.scales) as scales,
         if(latest.page = tops.page, latest.currency, general.currency) as currency
     from tops
-    asof left join (from statements where stands_alone or is_general) as latest
+    asof left join (from scoped where is_heading or is_general) as latest
         on latest.doc_id = tops.doc_id and latest.top <= tops.top
-    asof left join (from statements where is_general) as general
+    asof left join (from scoped where is_general) as general
         on general.doc_id = tops.doc_id and general.top <= tops.top
 ),
 
@@ -49,6 +58,7 @@ stated as (
         doc_id, table_id, number,
         coalesce(own.scales, inherited.scales) as scales,
         own_share_scale,
+        own.scales is null as is_inherited,
         if(own.scales is null, inherited.currency, own.currency) as currency,
         -- "The following tables (in millions):" speaks for those that follow with no new sentence.
         count_if(own.scales is not null or has_sentence is not null or sheet is not null)
@@ -67,7 +77,7 @@ carried as (
         *,
         coalesce(scales, first(scales) over own_series) as carried_scales,
         -- Where others state a scale, a table that states none may well have it too.
-        avg(coalesce(scales.scale > 1, false)::integer) over (partition by doc_id) > 0.2 as is_among_scaled
+        max(scales.scale) over (partition by doc_id) > 1 as is_among_scaled
     from stated
     window own_series as (partition by doc_id, series order by number)
 )
@@ -77,5 +87,6 @@ select
     coalesce(carried_scales.scale, if(is_among_scaled, null, 1)) as scale,
     coalesce(own_share_scale, if(carried_scales is null, scale, carried_scales.share_scale))
         as share_scale,
-    currency
+    currency,
+    is_inherited and scale > 1 as is_inherited
 from carried

@@ -22,6 +22,8 @@ select
     ) and texts[-1].text in (n_filled::varchar, (n_filled - 1)::varchar, (n_filled - 2)::varchar)
         as numbers_columns,
     count_if(is_figure(text) and not is_year_or_date(text)) as n_figures,
+    count_if(is_year_or_date(text)) as n_dates,
+    count_if(regexp_full_match(text, '[$€£] ?[\d(].*|\(?\d+,\d{3}\)?|\(\d+\.\d+\)')) as n_amounts,
     max(length(text)) as longest,
     max(row + row_span) as row_end,
     bool_or(col_span > 1 and col_span < n_cols and is_filled) as has_groups,

@@ -12,7 +12,7 @@ create macro is_well_formed(text) as
 -- Two figures side by side or stacked, and nothing else. A space before three digits parts thousands.
 create macro holds_two_figures(text) as strlen(text) < 60
     and regexp_full_match(text, '[-−($€£ ]*\d[\d,.]*[%)]?(\n| [($€£]| \d{1,2}\b| \d{4})[^a-zA-Z]*');
-create macro is_year_or_date(text) as regexp_full_match(text, '(\d\d?\.\d\d\.)?(19|20)\d\d');
+create macro is_year_or_date(text) as regexp_full_match(text, '(\d\d?[./]\d\d?[./])?(19|20)\d\d');
 -- Digits and no letters: a figure, a date, a range or a code.
 -- Each class of Unicode letters in a pattern takes 2 ms to compile.
 create macro is_numeric(text) as regexp_matches(text, '\d') and regexp_full_match(text, '\PL*');

@@ -2,6 +2,12 @@
 -- Months Ended June 30," has no year, and the "2023" beneath it nothing else.
 
 create macro month_end(year, month) as last_day(make_date(year, month, 1));
+create macro day_of(year, month_day) as try(make_date(year, month_day[1], month_day[2]));
+-- 3/4/2024 is read in the order that the document's other headings prove.
+create macro day_in_order(period, day_order) as case
+    when period.day_order is distinct from 'either' or day_order = 'month first' then period.month_day
+    when day_order = 'day first' then list_reverse(period.month_day)
+end;
 
 -- A row for each `text` of the named relation that names a period, or a part of one.
 create macro read_periods(texts) as table
@@ -28,6 +34,9 @@ found as materialized (
         lexicon_durations_in(plain)::integer as length,
         lexicon_last_months_in(plain)::integer as last_month,
         lexicon_relative_periods_in(plain) as relative,
+        regexp_full_match(
+            plain, '(' || lexicon_period_word() || '|' || lexicon_month() || '|[\d\s.,:/()–-])+'
+        ) as is_bare, -- it names a period and nothing else
         regexp_matches(plain, lexicon_balance()) as is_balance,
         regexp_matches(plain, lexicon_comparison()) as is_comparison
     from cued
@@ -40,11 +49,16 @@ split as (
         [try_cast(part as integer) for part in regexp_extract_all(last_day, '\d+')] as numbers,
         month_number(regexp_extract(last_day, lexicon_month())) as named_month,
         case
+            when named_month is not null or regexp_matches(days[-1], '^\d{4}|月') then null
+            when contains(last_day, '.') or numbers[1] > 12 then 'day first'
+            when numbers[2] > 12 then 'month first'
+            when numbers[1] <> numbers[2] then 'either'
+        end as day_order,
+        case
             when named_month is not null then [named_month, numbers[1]]
-            when regexp_matches(days[-1], '^\d{4}|月') then numbers
-            when contains(last_day, '.') or numbers[1] > 12 then [numbers[2], numbers[1]]
-            when numbers[2] > 12 or numbers[1] = numbers[2] then numbers
-        end as month_day, -- NULL for 3/4/2024, which may be either
+            when day_order = 'day first' then list_reverse(numbers)
+            else numbers
+        end as month_day,
         len(years) > 1 or len(list_distinct(days)) > 1 as names_several
     from found
 )
@@ -55,7 +69,7 @@ select
     case when len(list_distinct(days)) = 1 then month_day end as month_day,
     case when days = [] then last_month end as last_month,
     coalesce(round(try_cast(weeks as integer) * 7 / 30.4)::integer, length) as months,
-    relative, is_balance, is_comparison, names_several
+    day_order, relative, is_bare, is_balance, is_comparison, names_several
 from split;
 
 create macro is_report_title(text) as regexp_matches(lower(text), lexicon_report_title());
