@@ -22,14 +22,16 @@ above as (
 )
 
 -- Its corner, a title across it, or a scale that is printed once among the headings.
-select table_id, text, 0 as distance, col = 0 as may_date
+select table_id, text, 0 as distance, col = 0 as may_date, true as is_title
 from own_headings
-where col = 0 or starts_with(text, '(') and col_span > 1
+where col = 0 or starts_with(text, '(') and col_span > 1 or labels_unit(text)
 union all
-select table_id, label, 0, false from row_levels where row_kind = 'section' and row < 6 and label ^@ '('
+select table_id, label, 0, false, false
+from row_levels
+where row_kind = 'section' and row < 6 and label ^@ '('
 union all
-select table_id, text, -nearest, nth = 0 from above
+select table_id, text, -nearest, nth = 0, false from above
 union all
-select table_id, text, -place, true from sheet_lines
+select table_id, text, -place, true, true from sheet_lines
 union all
-select table_id, caption, 5, true from captions
+select table_id, caption, 5, true, true from captions

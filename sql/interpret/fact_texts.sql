@@ -11,4 +11,4 @@ select '(' || value_unit || ')' from cell_values where value_unit is not null
 union
 select text from context_texts
 union
-select text from lines
+select text from statement_lines

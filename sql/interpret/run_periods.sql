@@ -4,7 +4,10 @@ with by_table as (
     select
         table_id,
         arg_min(stated_periods, (distance, text)) filter (
-            coalesce(year, month_day[1], months) is not null or names_several
+            month_day is not null or names_several
+            -- A year in a sentence may be a project's or a law's.
+            or months is not null and (last_month is null or strlen(text) < 120)
+            or year is not null and (is_bare or is_title)
         ) as period
     from context_texts
     join stated_periods using (text)
@@ -15,7 +18,7 @@ with by_table as (
 -- 本期 and "current year" are the report's own period.
 reports as (
     select doc_id, arg_min(stated_periods, (page, y0)) as period
-    from lines
+    from statement_lines
     join stated_periods using (text)
     where is_report_title(text) and year is not null
     group by doc_id
@@ -73,7 +76,8 @@ dated as (
             month_end(own_year, near_last_month),
             case
                 -- A year opens on the day after the last one closed, however much of it is reported.
-                when relative = 'opening' and base.last_month is not null then month_end(own_year, 12)
+                when relative = 'opening' and (report.last_month > 0 or base.month_day = [12, 31])
+                    then month_end(own_year, 12)
                 when relative = 'opening' and base.months is distinct from 12 then null
                 when coalesce(r.month_day, c.month_day) is not null then null
                 when relative is not null or coalesce(base.year = own_year, true)

@@ -6,6 +6,7 @@ with by_row as (
         arg_max(scale, step) as scale,
         arg_max(share_scale, step) as share_scale,
         arg_max(currency, step) filter (scale is not null) as currency,
+        arg_max(unit, step) filter (step >= n_steps) as unit,
         arg_max(measure, step) as measure,
         max(step) filter (scale is not null) >= any_value(n_steps) as is_own_scale
     from (
@@ -25,6 +26,7 @@ by_column as (
         arg_max(scale, step) as scale,
         arg_max(share_scale, step) as share_scale,
         arg_max(currency, step) as currency,
+        arg_max(unit, step) as unit,
         arg_max(measure, step) as measure
     from (
         select table_id, col, unnest(column_path) as text, generate_subscripts(column_path, 1) as step
@@ -36,7 +38,7 @@ by_column as (
 
 printed as (
     select
-        table_id, row as run, col, value_unit, scale, currency, measure,
+        table_id, row as run, col, value_unit, scale, currency, measure, unit,
         page is not null and has_cents(cells.text) as has_cents
     from cells
     semi join runs using (table_id, row)
@@ -110,13 +112,14 @@ select
     end::decimal(18, 4) as scale,
     case
         when measure like '%\%' escape '\' then '%'
-        when measure = 'own' then printed.value_unit
+        when measure = 'own' then coalesce(printed.unit, by_column.currency, stated.currency)
         when measure = 'shares' then 'shares'
-        when measure = 'other' then own_unit
+        when measure = 'other' then coalesce(by_column.unit, by_row.unit, own_unit)
         else coalesce(
             if(printed.value_unit = '$' and stated.currency like '%D', stated.currency, null),
-            printed.currency, by_column.currency, by_row.currency, stated.currency,
-            marked.currency, if(stated.scale > 1, any_currency, null)
+            printed.currency, by_column.currency, by_row.currency, by_column.unit,
+            stated.currency, marked.currency, if(stated.scale > 1, any_currency, null),
+            if(names_amount(column_path[-1]), null, by_row.unit)
         )
     end as unit
 from measured

@@ -25,8 +25,8 @@ statements as (
         doc_id, page, page * 1e5::double + y0 as top, currency,
         {scale: scale, share_scale: share_scale} as scales,
         speaks_for_all(text) as says_all,
-        regexp_matches(text, '[(（].*[)）]$') as is_heading
-    from lines
+        states_unit(regexp_extract(text, '[(（][^()（）]{5,}[)）]( |$)')) as is_heading
+    from statement_lines
     join stated_units using (text)
     where scale is not null and states_unit(text)
 ),

@@ -16,6 +16,10 @@ with cued as (
 parted as materialized (
     select
         text,
+        -- The last of "(万吨)" or ", тыс. шт.", since a scale may come first.
+        regexp_extract(
+            text, '[(（,] ?(?:' || lexicon_unit() || ' ?)??(' || lexicon_unit() || ')[)）]?$', 1
+        ) as last_unit,
         regexp_extract(plain, lexicon_share_clause()) as share_clause,
         regexp_extract(plain, lexicon_exception() || '.*') as exceptions,
         regexp_replace(without_share_clause(plain), lexicon_exception() || '.*', '') as rule
@@ -27,6 +31,7 @@ select
     lexicon_scales_in(rule)::bigint as scale,
     lexicon_currencies_in(rule) as currency,
     lexicon_measures_in(rule) as measure,
+    if(lexicon_scales_in('(' || lower(last_unit)) is null, nullif(last_unit, ''), null) as unit,
     case
         when share_clause <> '' then lexicon_scales_in(share_clause)::bigint
         when regexp_matches(regexp_replace(exceptions, lexicon_per_share(), '', 'g'), lexicon_shares())
@@ -40,3 +45,4 @@ create macro speaks_for_all(text) as regexp_matches(lower(text), lexicon_all_tab
 create macro names_unit_column(name) as regexp_matches(lower(name), lexicon_unit_column());
 create macro has_cents(text) as regexp_matches(text, '\.\d\d');
 create macro has_letters(text) as regexp_matches(text, '[a-zA-Z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}]');
+create macro labels_unit(text) as regexp_matches(text, unit_label_pattern());
