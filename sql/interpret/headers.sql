@@ -52,7 +52,7 @@ judged as (
         is_side_headed and is_over_labels
         or has_label and n_filled <= n_cells / 2 and not (has_groups or is_over_figures)
         or longest > 100
-        or n_cells = 2 and not (has_heading_word or is_over_figures)
+        or n_cells = 2 and not (has_heading_word or is_over_figures or has_groups and not has_label)
         and (row > 0 or strlen(texts[-1].text) > 24 or regexp_matches(texts[-1].text, '[\d@]'))
             as is_form,
         case

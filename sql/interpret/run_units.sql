@@ -80,6 +80,7 @@ measured as (
                 and (printed.has_cents or printed.run is null or not are_cents_rare) then 'per share'
             when printed.currency is not null then 'money'
             when by_column.measure in ('shares', 'other') then by_column.measure
+            when by_column.unit is not null and by_column.currency is null then 'headed'
             when by_row.measure in ('shares', 'other') and by_column.currency is null
                 then by_row.measure
             when marked.measure = '%' and marked.has_cents = printed.has_cents
@@ -97,6 +98,7 @@ select
     case
         when measure like '%\%' escape '\' then 0.01
         when measure = 'own' then coalesce(printed.scale, 1)
+        when measure = 'headed' then coalesce(near_scale, 1)
         when measure = 'per share' then coalesce(printed.scale, 1)
         when measure = 'shares' then coalesce(
             by_row.share_scale, by_column.share_scale, near_scale, stated.share_scale
@@ -114,11 +116,11 @@ select
         when measure like '%\%' escape '\' then '%'
         when measure = 'own' then coalesce(printed.unit, by_column.currency, stated.currency)
         when measure = 'shares' then 'shares'
-        when measure = 'other' then coalesce(by_column.unit, by_row.unit, own_unit)
+        when measure in ('headed', 'other') then coalesce(by_column.unit, by_row.unit, own_unit)
         else coalesce(
             if(printed.value_unit = '$' and stated.currency like '%D', stated.currency, null),
-            printed.currency, by_column.currency, by_row.currency, by_column.unit,
-            stated.currency, marked.currency, if(stated.scale > 1, any_currency, null),
+            printed.currency, by_column.currency, by_row.currency, stated.currency,
+            marked.currency, if(stated.scale > 1, any_currency, null),
             if(names_amount(column_path[-1]), null, by_row.unit)
         )
     end as unit

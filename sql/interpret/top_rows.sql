@@ -21,7 +21,7 @@ select
         array_to_string([cell.text for cell in texts], '|'), '^([A-ZА-Я甲乙丙]\|){0,3}1\|2\|3(\||$)'
     ) and texts[-1].text in (n_filled::varchar, (n_filled - 1)::varchar, (n_filled - 2)::varchar)
         as numbers_columns,
-    count_if(is_figure(text) and not is_year_or_date(text)) as n_figures,
+    count_if(is_figure(close_currency(text)) and not is_year_or_date(text)) as n_figures,
     count_if(is_year_or_date(text)) as n_dates,
     count_if(regexp_full_match(text, '[$€£] ?[\d(].*|\(?\d+,\d{3}\)?|\(\d+\.\d+\)')) as n_amounts,
     max(length(text)) as longest,

@@ -10,7 +10,8 @@ create macro without_share_clause(text) as regexp_replace(text, lexicon_share_cl
 -- figures are, where that is not an amount in the stated `scale`.
 create macro read_units(texts) as table
 with cued as (
-    select text, lower(one_line(text)) as plain from query_table(texts) where may_state_unit(text)
+    select text, lower(one_line(text)) as plain from query_table(texts)
+    where may_state_unit(text)
 ),
 
 parted as materialized (

@@ -19,7 +19,7 @@ from tests.jobs.pdfs import SAMPLE
 from tests.jobs.sites import Site
 
 N_SHARDS = 40
-COPIED = ("pages", "tables", "cells", "page_links", "issues")
+COPIED = ("pages", "tables", "cells", "page_links", "issues", "fact_rows", "fact_columns")
 
 
 @click.command()

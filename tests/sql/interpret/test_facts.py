@@ -1,0 +1,206 @@
+"""Each figure with its labels, scale, unit and period."""
+
+from datetime import date
+from decimal import Decimal
+from functools import cache
+
+import pyarrow as pa
+
+from tablemill import sql
+from tests.drawing import Shard
+from tests.drawing.pen import LEFT, TOP
+
+shard = Shard()
+
+
+def under(lines, rows, widths=()):
+    def draw(pen):
+        for number, line in enumerate(lines):
+            pen.text(LEFT, TOP + 14 * number, line)
+        pen.table(rows, TOP + 14 * len(lines), widths=widths)
+
+    return shard.add(draw)
+
+
+@cache
+def catalog():
+    db = sql.connect()
+    ids = shard.relations["pages"]["doc_id"].unique()
+    documents = pa.table({"doc_id": ids, "path": ids, "duplicate_of": pa.nulls(len(ids), "string")})
+    for name, rows in {**shard.relations, "documents": documents}.items():
+        db.from_arrow(rows).create(name)
+    db.execute(sql.text("views/facts"))
+    return db
+
+
+def facts(document, columns):
+    query = f"select {columns} from facts where doc_id = ? order by table_id, row, col"
+    return catalog().execute(query, [document.doc_id]).fetchall()
+
+
+income = under(
+    ["(In millions, except per share data; shares in thousands)"],
+    [
+        ["", "Three Months Ended June 30,", "<"],
+        ["^", "2023", "2022"],
+        ["Revenue", "$ 1,234.5", "$ 1,100.0"],
+        ["Net loss", "(20.5)", "(7.0)"],
+        ["Tax rate", "12%", "9%"],
+        ["Loss per share", "$ (0.41)", "$ (0.14)"],
+        ["Weighted average shares", "50,000", "49,000"],
+    ],
+    (190, 130, 130),
+)
+
+
+def test_a_scale_applies_to_money_and_not_to_its_exceptions():
+    assert facts(income, "row_label, amount, unit")[::2] == [
+        ("Revenue", 1_234_500_000, "USD"),
+        ("Net loss", -20_500_000, "USD"),
+        ("Tax rate", Decimal("0.12"), "%"),
+        ("Loss per share", Decimal("-0.41"), "USD"),
+        ("Weighted average shares", 50_000_000, "shares"),
+    ]
+
+
+def test_a_period_is_put_together_from_every_level_of_heading():
+    assert facts(income, "column_path, year, period_end, period_months")[:2] == [
+        (["Three Months Ended June 30,", "2023"], 2023, date(2023, 6, 30), 3),
+        (["Three Months Ended June 30,", "2022"], 2022, date(2022, 6, 30), 3),
+    ]
+
+
+chinese = under(
+    ["某公司2020年年度报告", "单位：万元"],
+    [
+        ["项目", "期末余额", "期初余额", "本期发生额", "上期发生额", "比例（%）"],
+        ["货币资金", "5.50", "4.00", "3.00", "2.00", "37.5"],
+        ["存货", "7.25", "6.00", "1.00", "9.00", "20.8"],
+    ],
+    (75,) * 6,
+)
+
+
+def test_this_period_and_the_last_are_those_of_the_report():
+    assert facts(chinese, "amount, unit, period_end, period_months")[:4] == [
+        (55_000, "CNY", date(2020, 12, 31), None),
+        (40_000, "CNY", date(2019, 12, 31), None),
+        (30_000, "CNY", date(2020, 12, 31), 12),
+        (20_000, "CNY", date(2019, 12, 31), 12),
+    ]
+
+
+def test_a_heading_in_percent_overrules_the_scale_of_its_table():
+    assert facts(chinese, "amount, unit")[4] == (Decimal("0.375"), "%")
+
+
+russian = under(
+    ["в тыс. руб."],
+    [
+        ["Показатель", "за 2024 г.", "На 31 декабря 2023 г.", "Масса, т"],
+        ["Выручка", "1 200,5", "900,0", "14,5"],
+        ["Расходы", "700,0", "650,5", "3,5"],
+    ],
+    (100, 100, 170, 80),
+)
+
+
+def test_russian_scales_and_periods():
+    assert facts(russian, "amount, unit, period_end, period_months")[:2] == [
+        (1_200_500, "RUB", date(2024, 12, 31), 12),
+        (900_000, "RUB", date(2023, 12, 31), None),
+    ]
+
+
+def test_a_column_with_a_unit_of_its_own_does_not_take_the_scale_of_the_money():
+    assert facts(russian, "amount, unit")[2] == (Decimal("14.5"), "т")
+
+
+COSTS = [["Region", "Cost", "Share"], ["North", "$ 40", "80.0%"], ["South", "10", "20.0"]]
+WAGES = [["Team", "Wages", "Fees"], ["Sales", "$ 7", "$ 3"], ["Stores", "9", "2"]]
+
+
+@shard.add
+def stated_earlier(pen):
+    pen.text(LEFT, TOP, "Unless otherwise noted, tabular dollars are in millions.")
+    pen.canvas.showPage()
+    pen.text(LEFT, TOP, "Costs rose in the north.")
+    pen.canvas.showPage()
+    pen.table(COSTS)
+
+
+def test_a_sentence_speaks_for_later_pages_and_a_first_row_for_its_column():
+    assert facts(stated_earlier, "amount, unit")[2:] == [(10_000_000, "USD"), (Decimal("0.2"), "%")]
+
+
+@shard.add
+def stated_for_another(pen):
+    pen.text(LEFT, TOP, "Our costs were as follows (in thousands):")
+    pen.table(COSTS, TOP + 14)
+    pen.text(LEFT, 400, "The wages of the two teams were agreed in the spring.")
+    pen.table(WAGES, 414)
+
+
+def test_what_the_document_does_not_say_is_null():
+    assert facts(stated_for_another, "value, amount, year, period_end")[-1] == (2, None, None, None)
+
+
+equity = under(
+    [],
+    [
+        ["", "Capital", "Reserves"],
+        ["Balance at December 31, 2022", "10", "20"],
+        ["Net income", "1", "5"],
+        ["Balance at June 30, 2023", "11", "25"],
+    ],
+    (250, 100, 100),
+)
+
+
+def test_movements_belong_to_the_period_between_two_balances():
+    assert facts(equity, "period_end, period_months")[::2] == [
+        (date(2022, 12, 31), None),
+        (date(2023, 6, 30), 6),
+        (date(2023, 6, 30), None),
+    ]
+
+
+goods = under(
+    [],
+    [
+        ["序号", "类别", "名称", "单位", "数量", "金额（元）"],
+        ["1", "家具", "桌子", "张", "4", "900"],
+        ["2", "^", "椅子", "把", "16", "^"],
+        ["3", "电器", "台灯", "个", "2", "80"],
+    ],
+    (75,) * 6,
+)
+
+
+def test_merged_labels_make_the_path_and_a_merged_figure_is_one_fact():
+    assert facts(goods, "row_path, amount, unit") == [
+        (["家具", "桌子"], 4, "张"),
+        (["家具", "桌子"], 900, "CNY"),
+        (["家具", "椅子"], 16, "把"),
+        (["电器", "台灯"], 2, "个"),
+        (["电器", "台灯"], 80, "CNY"),
+    ]
+
+
+sides = under(
+    [],
+    [
+        ["Assets", "2024", "Liabilities", "2024"],
+        ["Cash", "50", "Loans", "30"],
+        ["Stock", "20", "Capital", "40"],
+    ],
+)
+
+
+def test_lists_side_by_side_each_have_their_own_labels():
+    assert facts(sides, "row_label, value") == [
+        ("Cash", 50),
+        ("Loans", 30),
+        ("Stock", 20),
+        ("Capital", 40),
+    ]
