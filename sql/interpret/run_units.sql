@@ -29,7 +29,8 @@ by_column as (
         arg_max(unit, step) as unit,
         arg_max(measure, step) as measure
     from (
-        select table_id, col, unnest(column_path) as text, generate_subscripts(column_path, 1) as step
+        select
+            table_id, col, unnest(column_path) as text, generate_subscripts(column_path, 1) as step
         from column_roles
     )
     join stated_units using (text)
@@ -47,7 +48,7 @@ printed as (
 ),
 
 slots as (
-    select runs.doc_id, runs.table_id, run, first_col, col, column_path, n_rows, own_unit, by_row, by_column, printed
+    select doc_id, table_id, run, col, column_path, n_rows, own_unit, by_row, by_column, printed
     from runs
     join (select *, panel as first_col from column_roles where role = 'figure')
         using (doc_id, table_id, first_col)
@@ -77,14 +78,15 @@ measured as (
             when printed.currency is null and '%' in (by_column.measure, by_row.measure) then '%'
             when by_column.measure = 'per share' then 'per share'
             when by_row.measure = 'per share'
-                and (printed.has_cents or printed.run is null or not are_cents_rare) then 'per share'
+                and (printed.has_cents or printed.run is null or not are_cents_rare)
+                then 'per share'
             when printed.currency is not null then 'money'
             when by_column.measure in ('shares', 'other') then by_column.measure
             when by_column.unit is not null and by_column.currency is null then 'headed'
             when by_row.measure in ('shares', 'other') and by_column.currency is null
                 then by_row.measure
             when marked.measure = '%' and marked.has_cents = printed.has_cents
-                and by_column.scale is null and by_row.scale is null then 'carried %'
+                and by_column.scale is null and by_row.scale is null then '%'
             else 'money'
         end as measure,
         coalesce(
@@ -96,10 +98,9 @@ measured as (
 select
     doc_id, table_id, run, col,
     case
-        when measure like '%\%' escape '\' then 0.01
-        when measure = 'own' then coalesce(printed.scale, 1)
+        when measure = '%' then 0.01
         when measure = 'headed' then coalesce(near_scale, 1)
-        when measure = 'per share' then coalesce(printed.scale, 1)
+        when measure in ('own', 'per share') then coalesce(printed.scale, 1)
         when measure = 'shares' then coalesce(
             by_row.share_scale, by_column.share_scale, near_scale, stated.share_scale
         )
@@ -113,7 +114,7 @@ select
         else stated.scale
     end::decimal(18, 4) as scale,
     case
-        when measure like '%\%' escape '\' then '%'
+        when measure = '%' then '%'
         when measure = 'own' then coalesce(printed.unit, by_column.currency, stated.currency)
         when measure = 'shares' then 'shares'
         when measure in ('headed', 'other') then coalesce(by_column.unit, by_row.unit, own_unit)

@@ -25,6 +25,7 @@ ANSWERS = {
         (f"water_2025_0{month}.pdf", Decimal(intake), "万立方米")
         for month, intake in enumerate(["342.80", "318.45", "365.10"], 1)
     ],
+    "yearly_amounts": [(REPORT, 2023, 11_350_000, 1), (REPORT, 2024, 12_480_000, 1)],
     "wrong_totals": [(REPORT, 1, "Table 1. Income and expenses", "2024", 4732, 4632)],
     "balance_breaks": [(REPORT, date(2024, 12, 17), Decimal("17224.75"), Decimal("17314.75"))],
     "doubtful_joins": [
