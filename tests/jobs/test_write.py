@@ -50,7 +50,7 @@ def test_every_format_comes_back_byte_for_byte_with_the_sources_gone(site):
     shutil.rmtree(site.share)
     shutil.rmtree(site.store / "output")
     assert write(site, "--format", EVERY_FORMAT).startswith("5 tables of 2 documents")
-    assert site.outputs() == from_run and len(from_run) == 5 * 5 + 2
+    assert site.outputs() == from_run and len(from_run) == 5 * 6 + 2
 
 
 def test_workers_mirror_the_outputs_elsewhere_while_the_store_is_busy(copy, tmp_path, monkeypatch):
