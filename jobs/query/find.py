@@ -55,7 +55,7 @@ class Match(NamedTuple):
 
 
 class Term(NamedTuple):
-    term: str
+    text: str
     is_word: bool  # a table must have most of these; the others only raise its score
     weight: float  # 1 for a whole word, and less for a piece of one or a phrase
 
@@ -66,14 +66,9 @@ def find_tables(store: Store, question: str, limit: int) -> list[Match]:
         db.execute(sql.text("macros/search"))
         if not (terms := _terms(db, question)):
             return []
-        # Words that share a cell count for more. Folding has left only letters and digits.
-        together = r"[^\t]*".join(term.term.rstrip() for term in terms if term.weight == 1)
-        columns = dict(zip(Term._fields, map(list, zip(*terms, strict=True)), strict=True))
-        db.execute(sql.text("find/terms"), columns)
-        ranking = sql.text("find/ranked_tables").format(
-            table_texts=sql.text("interpret/table_texts")
-        )
-        scores = dict(db.sql(ranking, params={"limit": limit, "together": together}).fetchall())
+        texts, weights = [term.text for term in terms], [term.weight for term in terms]
+        db.execute(sql.text("find/terms"), {"terms": texts, "weights": weights})
+        scores = _best_scores(db, terms, limit)
         wanted = {"table_ids": list(scores), "n_rows": SHOWN_ROWS}
         tables = named_rows(db.sql(sql.text("find/described_tables"), params=wanted))
     for table in tables:
@@ -81,7 +76,27 @@ def find_tables(store: Store, question: str, limit: int) -> list[Match]:
     return [Match(**table, score=scores[table["table_id"]]) for table in tables]
 
 
+def _best_scores(db: DuckDBPyConnection, terms: Sequence[Term], limit: int) -> dict[str, float]:
+    [(n_tables,)], [(n_texts,)] = (
+        db.table(name).count("*").fetchall() for name in ("tables", "table_texts")
+    )
+    texts = "from table_texts"
+    if n_texts < n_tables:
+        texts = sql.text("find/all_texts").format(table_texts=sql.text("interpret/table_texts"))
+    values = {f"term{number}": term.text for number, term in enumerate(terms)}
+    places = [sql.text("find/place").format(term=f"${name}") for name in values]
+    n_words = sum(term.is_word for term in terms)
+    query = sql.text("find/ranked_tables").format(
+        texts=texts, words=", ".join(places[:n_words]), phrases=", ".join(places[n_words:])
+    )
+    # Words that share a cell count for more. Folding has left only letters and digits.
+    together = r"[^\t]*".join(term.text.rstrip() for term in terms if term.weight == 1)
+    settings = {"together": together, "n_tables": n_tables, "limit": limit}
+    return dict(db.sql(query, params=values | settings).fetchall())
+
+
 def _terms(db: DuckDBPyConnection, question: str) -> list[Term]:
+    """List the question's words and then its phrases, each once."""
     typed = question.encode(errors="replace").decode().split()
     text = _fold(db, typed)
     stop_words, endings = (_fold(db, lexicon.words(key)) for key in ("stop_words", "endings"))
@@ -93,7 +108,7 @@ def _terms(db: DuckDBPyConnection, question: str) -> list[Term]:
     for phrase in filter(None, [" ".join(words), " ".join(kept), *filter(_is_chinese, kept)]):
         terms += [Term(form, False, PHRASE_WEIGHT) for form in (f" {phrase} ", f"\t {phrase} \t")]
     firsts: dict[str, Term] = {}
-    return [term for term in terms if firsts.setdefault(term.term, term) is term]
+    return [term for term in terms if firsts.setdefault(term.text, term) is term]
 
 
 def _fold(db: DuckDBPyConnection, texts: Sequence[str]) -> list[str]:
@@ -109,7 +124,7 @@ def _word_terms(word: str, endings: Sequence[str]) -> list[Term]:
     """Cut Chinese, whose words are not marked, into overlapping pairs. Stem any other word."""
     if _is_chinese(word):
         pairs = [" ".join(pair) for pair in pairwise(word.split())] or [word]
-        return [Term(f" {pair} ", True, len(pairs) ** -0.5) for pair in pairs]
+        return [Term(pair, True, len(pairs) ** -0.5) for pair in pairs]
     if len(word) < SHORTEST_STEM or not word.isalpha():
         return [Term(f" {word} ", True, 1)]
     stems = (word.removesuffix(ending) for ending in endings)
