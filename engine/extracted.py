@@ -16,6 +16,7 @@ UNDECIDED = -1  # the `header_rows` of a closed grid, which the interpret stage 
 IS_MARGIN = 1  # it is near a fragment, or at either end of its page
 HAS_FIGURE = 2  # that stands apart from any sentence
 IS_ROW = 4  # its figures line up as a table's do
+IS_PARTED = 8  # it runs through two columns of text, and its halves are lines too
 
 PAGE = np.dtype(
     [
@@ -25,6 +26,7 @@ PAGE = np.dtype(
         ("turn", "i4"),
         ("n_lines", "i4"),
         ("n_hidden", "i4"),
+        ("gutter", "f4"),  # between two columns of text; 0 on a page with one
     ]
 )
 FRAGMENT = np.dtype(
@@ -63,6 +65,14 @@ class Mark(NamedTuple):
     page: int
     is_table: bool
     area: Box
+
+
+class Bookmark(NamedTuple):
+    """An entry of a PDF's outline."""
+
+    page: int
+    level: int  # from 0
+    title: str
 
 
 class Picture(NamedTuple):
@@ -113,6 +123,7 @@ class Extracted(NamedTuple):
     heeded: Sequence[Mark] = ()
     whole_text: WholeText | None = None
     has_scans: bool = False  # pages whose result depends on OCR
+    bookmarks: Sequence[Bookmark] = ()
 
     @property
     def n_rows(self) -> int:

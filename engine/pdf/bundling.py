@@ -8,6 +8,7 @@ from tablemill.engine.arrays import concatenated
 from tablemill.engine.extracted import (
     FRAGMENT,
     PAGE,
+    Bookmark,
     Extracted,
     Lines,
     Mark,
@@ -43,9 +44,8 @@ class Bundle:
         if self._wants_text:
             self._texts[number], pictures = page_lines(found), placements(found)
             self._pictures += pictures
-        self._pages.append(
-            (number, width, height, found.turn, len(found.outside.lines), found.page.n_hidden)
-        )
+        counts = len(found.outside.lines), found.page.n_hidden
+        self._pages.append((number, width, height, found.turn, *counts, found.gutter))
         self._outside.append(found.outside)
         self._fragment_rows += [
             (number, place, (found.turn + part.turn) % 4, *_summary(part))
@@ -56,9 +56,10 @@ class Bundle:
 
     def add_failed(self, number: int, reason: str) -> None:
         self.problems.append(Problem(number, "failed", reason))
-        self._pages.append((number, 0.0, 0.0, 0, 0, 0))
+        self._pages.append((number, 0.0, 0.0, 0, 0, 0, 0.0))
 
-    def packed(self) -> Extracted:
+    def packed(self, outline: Sequence[Bookmark]) -> Extracted:
+        numbers = {page[0] for page in self._pages}
         grids = [part.grid for part in self._fragments]
         return Extracted(
             pages=np.array(self._pages, PAGE),
@@ -70,6 +71,7 @@ class Bundle:
             problems=self.problems,
             heeded=self._heeded,
             has_scans=self.has_scans,
+            bookmarks=[entry for entry in outline if entry.page in numbers],
             whole_text=self._whole_text() if self._wants_text else None,
         )
 

@@ -47,7 +47,7 @@ def extract_pages(
             bundle.problems += filter(None, [problem])
         except Exception as error:  # noqa: BLE001 - one bad page must not cost the others
             bundle.add_failed(number, page_fault(error))
-    return bundle.packed()
+    return bundle.packed(pdf.outline)
 
 
 def read_ahead(pdf: Pdf, numbers: Iterable[int]) -> Iterator[LoadedPage]:

@@ -9,22 +9,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from tablemill.engine.arrays import Array, Box
-from tablemill.engine.extracted import HAS_FIGURE, IS_MARGIN, IS_ROW, Lines
+from tablemill.engine.extracted import HAS_FIGURE, IS_MARGIN, IS_PARTED, IS_ROW, Lines
 from tablemill.engine.kernel import count_below, kernel
 from tablemill.engine.pdf.figure_rows import find_figure_rows, find_figures
 from tablemill.engine.pdf.page import Page
 from tablemill.engine.pdf.tables.fragment import Fragment, outside, outside_boxes
 from tablemill.engine.pdf.tables.grid import CELL
-from tablemill.engine.pdf.text.lines import NO_OWNER, find_lines
+from tablemill.engine.pdf.text.lines import LINE, NO_OWNER, find_lines
 from tablemill.engine.pdf.text.spelling import spell
+from tablemill.engine.pdf.text_columns import find_gutter, narrow, place_of_gutter
 
 MARGIN_LINES = 4  # at each end of the page and on each side of a fragment
 WIDEST_MARGIN = 0.16  # of the page's width
 FREE, LEFT_OUT = 0, 1  # the owners of text outside the fragments, and within one but in no cell
 
 
-def outside_lines(page: Page, pieces: Array, found: list[Fragment], denied: Sequence[Box]) -> Lines:
-    """Read the lines. A person has said that the `denied` areas hold no table."""
+def outside_lines(
+    page: Page, pieces: Array, found: list[Fragment], denied: Sequence[Box]
+) -> tuple[Lines, float]:
+    """Read the lines, and find the gutter. A person has said that `denied` areas hold no table."""
     # A lone box may be only a frame, so its text also counts as the page's.
     grids = [part for part in found if len(part.grid.cells) > 1]
     owners = outside(pieces, grids)
@@ -34,9 +37,10 @@ def outside_lines(page: Page, pieces: Array, found: list[Fragment], denied: Sequ
             owners[is_own & (owners != FREE) & is_among(pieces, part.left_out)] = LEFT_OUT
     edges = np.array([part.grid.ys[end] for part in found for end in (0, -1)])
     is_denied = outside_boxes(pieces, np.array(denied).reshape(-1, 4), True) == NO_OWNER
-    return Lines(
-        *read_marked(page.glyphs, pieces, owners, is_denied, edges, page.width, page.height)
+    spelled, utf8, runs, gutter = read_marked(
+        page.glyphs, pieces, owners, is_denied, edges, page.width, page.height
     )
+    return Lines(spelled, utf8, runs), gutter
 
 
 def is_among(pieces: Array, others: Array) -> Array:
@@ -54,7 +58,7 @@ def read_marked(
     edges: Array,
     width: float,
     height: float,
-) -> tuple[Array, Array, Array]:
+) -> tuple[Array, Array, Array, float]:
     lines, order = find_lines(glyphs, pieces, owners)
     figures = find_figures(glyphs, pieces, lines, order)
     marks = np.zeros(len(lines), np.int32)
@@ -64,12 +68,34 @@ def read_marked(
             marks[figure.line] = HAS_FIGURE | IS_ROW * is_row[figure.line]
     for i in range(len(lines)):
         marks[i] |= IS_MARGIN * is_margin[i]
+    gutter = find_gutter(pieces, lines, order, width)
+    if gutter:
+        lines, marks = part_at_gutter(pieces, lines, order, marks, gutter)
     frame = np.zeros(1, CELL)
     frame[0].x1, frame[0].y1 = width, height
     spelled, utf8, runs = spell(glyphs, pieces, lines, order, frame)
     for i, mark in enumerate(marks):
         spelled[i].owner = mark
-    return spelled, utf8, runs
+    return spelled, utf8, runs, gutter
+
+
+@kernel
+def part_at_gutter(
+    pieces: Array, lines: Array, order: Array, marks: Array, gutter: float
+) -> tuple[Array, Array]:
+    """Halve each line of prose that runs through both columns. A margin is also kept whole."""
+    parted, parted_marks, n = np.empty(3 * len(lines), LINE), np.zeros(3 * len(lines), np.int32), 0
+    for i, line in enumerate(lines):
+        cut = 0 if marks[i] & HAS_FIGURE else place_of_gutter(pieces, order, line, gutter)
+        if not cut or marks[i] & IS_MARGIN:
+            parted[n], parted_marks[n] = line, marks[i] | IS_PARTED * (cut > 0)
+            n += 1
+        if cut:
+            parted[n], parted[n + 1] = line, line
+            narrow(parted[n], pieces, order, line.start, cut)
+            narrow(parted[n + 1], pieces, order, cut, line.stop)
+            n += 2
+    return parted[:n], parted_marks[:n]
 
 
 @kernel

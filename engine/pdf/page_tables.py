@@ -33,6 +33,7 @@ class PageTables(NamedTuple):
     fragments: list[Fragment]  # each measured on the page turned further by its own `turn`
     outside: Lines  # the lines that no cell holds
     heeded: list[Mark]
+    gutter: float  # between two columns of text; 0 on a page with one
 
 
 def find_page_tables(
@@ -47,11 +48,11 @@ def find_page_tables(
         found = complete_tables(page, pieces, drawing, found, networks)
     found, heeded = obey(marks, page, turn, found)
     denied = [turned_box(mark.area, page, turn) for mark in marks if not mark.is_table]
-    lines = outside_lines(page, pieces, found, denied)
+    lines, gutter = outside_lines(page, pieces, found, denied)
     fragments = [part for part in found if not part.turn]
     for quarters in sorted({part.turn for part in found} - {0}):
         fragments += sideways_fragments(page, quarters, found)
-    return PageTables(page, turn, fragments, lines, heeded)
+    return PageTables(page, turn, fragments, lines, heeded, gutter)
 
 
 def ruled_fragments(page: Page, pieces: Array, drawing: Drawing) -> list[Fragment]:

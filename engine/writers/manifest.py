@@ -48,6 +48,9 @@ def _entry(table: TableRecord, file: str | None) -> dict[str, object]:
         "cols": table.n_cols,
         "cross_page": len(table.pages) > 1,
         "preview": _preview(table),
+        "section_path": table.section_path or [],
+        "lead_in": table.lead_in,
+        "notes": table.notes or [],
     }
 
 

@@ -24,5 +24,7 @@ STEPS = (
     "assemble/statement_lines",
     "assemble/broken_figures",
     "assemble/stray_text",
+    "assemble/paragraphs",
     "assemble/sheet_lines",
+    "assemble/sheet_notes",
 )

@@ -3,6 +3,7 @@
 import pyarrow as pa
 
 from tablemill.jobs.stages.score import feature_matrix
+from tablemill.jobs.stages.sections import nest_headings
 from tablemill.jobs.stages.steps import Prediction, Step
 from tablemill.models.runtime import shipped
 
@@ -36,6 +37,9 @@ STEPS: tuple[Step, ...] = (
     "interpret/units",
     "interpret/cells",
     # The text around each table.
+    "interpret/headings",
+    "interpret/section_items",
+    Prediction("printed_sections", "section_items", nest_headings),
     "interpret/section_paths",
     "interpret/lead_ins",
     "interpret/table_notes",

@@ -13,6 +13,7 @@ from tablemill.engine.arrays import Array, concatenated
 from tablemill.engine.extracted import (
     HAS_FIGURE,
     IS_MARGIN,
+    IS_PARTED,
     IS_ROW,
     Extracted,
     Lines,
@@ -41,7 +42,7 @@ SCHEMAS = {
         DOC_ID
         + fields(pa.int32(), "page")
         + fields(pa.string(), "status reason")
-        + fields(pa.float32(), "width height")
+        + fields(pa.float32(), "width height gutter")
         + fields(pa.int32(), "turn n_hidden")
     ),
     "lines": pa.schema(
@@ -57,7 +58,12 @@ SCHEMAS = {
         + fields(pa.int32(), "page")
         + fields(pa.string(), "text")
         + BOX
+        + fields(pa.float32(), "widest_gap")
+        + fields(pa.int32(), "angle")
         + fields(pa.bool_(), "has_figure is_row is_bold is_italic")
+    ),
+    "bookmarks": pa.schema(
+        DOC_ID + fields(pa.int32(), "page level") + fields(pa.string(), "title")
     ),
     "fragments": pa.schema(
         DOC_ID
@@ -118,7 +124,16 @@ def pdf_relations(parts: Sequence[tuple[str, Extracted]]) -> dict[str, pa.Table]
     doc_ids, ranges = pa.array([doc_id for doc_id, _ in parts]), [found for _, found in parts]
     page_docs = doc_ids.take(owners([len(found.pages) for found in ranges]))
     fragment_docs = doc_ids.take(owners([len(found.fragments) for found in ranges]))
-    return page_relations(page_docs, ranges) | fragment_relations(fragment_docs, ranges)
+    entries = [
+        {"doc_id": doc_id, **entry._asdict()}
+        for doc_id, found in parts
+        for entry in found.bookmarks
+    ]
+    return {
+        **page_relations(page_docs, ranges),
+        **fragment_relations(fragment_docs, ranges),
+        "bookmarks": pa.Table.from_pylist(entries, SCHEMAS["bookmarks"]),
+    }
 
 
 def page_relations(doc_ids: pa.Array, ranges: list[Extracted]) -> dict[str, pa.Table]:
@@ -137,7 +152,7 @@ def page_relations(doc_ids: pa.Array, ranges: list[Extracted]) -> dict[str, pa.T
     return {
         "pages": relation("pages", pages, doc_id=doc_ids, status=statuses, reason=reasons),
         "lines": relation("lines", lines, **given).filter(marks & IS_MARGIN > 0),
-        "extra_lines": relation("extra_lines", lines, **given),
+        "extra_lines": relation("extra_lines", lines, **given).filter(marks & IS_PARTED == 0),
     }
 
 

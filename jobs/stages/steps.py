@@ -33,7 +33,7 @@ BATCH_ROWS = 1 << 16
 
 
 class Prediction(NamedTuple):
-    """A step in which a model makes one table from another."""
+    """A step in which a model or a Python function makes one table from another."""
 
     name: str
     source: str
@@ -60,6 +60,7 @@ def lexicon_macros() -> str:
     months, captions = lexicon.month_numbers(), lexicon.words("caption", has_spaces=True)
     values = {
         "month": lexicon.any_of(months),
+        "numbering": "|".join(lexicon.meanings("numberings").values()),
         "month_names": list(months),
         "month_numbers": list(months.values()),
         "spaced_caption": lexicon.any_of(captions),

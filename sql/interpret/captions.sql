@@ -37,10 +37,7 @@ paragraphs as (
 candidates as (
     select
         *,
-        -- "Table 3 shows ..." is a sentence about a table.
-        has_label and not regexp_matches(
-            text, '^\S+ [\w.-]+,? [a-zа-я]|^表[\d.\s-]+(所示|中|为|是|列出|给出)|。$'
-        ) as is_labelled
+        has_label and not speaks_of_table(text) as is_labelled
     from paragraphs
     where gap < 6 and if(has_label, is_labelled, not is_below and is_title(text, stands_out))
     -- A caption between two tables belongs to the nearer.

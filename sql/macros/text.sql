@@ -78,3 +78,11 @@ create macro close_currency(text) as
 
 create macro is_russian_adjective(word) as
     regexp_matches(word, '.{4}([ыи][йехм]|[оа][йяем]|[ыи]ми|[ое]го|[ое]му|ую)$');
+
+create macro letters_of(text) as regexp_replace(lower(text), '\PL+', '', 'g');
+
+-- A full stop after a capital or a short word is taken for that of an abbreviation.
+create macro sentences_of(text) as string_split(
+    regexp_replace(text, '([\p{Ll}\d]{4}[)”"]?\.|[)%\]]\.) (\p{Lu})|(。) ?(.)', '\1\3' || chr(10) || '\2\4', 'g'),
+    chr(10)
+);

@@ -10,7 +10,7 @@ create macro is_caption(text) as regexp_matches(
 
 create macro says_continued(text) as regexp_matches(lower(text), lexicon_continued());
 
-create macro may_state_scale(text) as regexp_matches(lower(text), lexicon_statement_cue());
+create macro may_state_scale(text) as regexp_matches(text, '(?i)' || lexicon_statement_cue());
 create macro unit_label_pattern() as lexicon_unit_label() || '\s*[:：]';
 create macro states_unit(text) as
     regexp_matches(lower(text), unit_label_pattern() || '|' || lexicon_unit_line());
@@ -78,5 +78,17 @@ create macro labels_note(text) as regexp_matches(
     lower(text), '^[(（\[【]?' || lexicon_note() || '\s*[\d¹²³]*\s*([:：.．\]】]\s*(\D|$|\d[^\d.])|$)'
 );
 create macro marks_note(text) as
-    regexp_matches(text, '^([*∗†‡§¹²³⁴-⁹⁽ᵃᵇᶜᵈᵉᶠᵍʰ①-⑳]|[(\[](\d\d?|[a-zA-Z])[)\]]|\d\) )');
+    regexp_matches(text, '^([*∗†‡§¹²³⁴-⁹⁽ᵃᵇᶜᵈᵉᶠᵍʰ①-⑳]|\((\d\d?|[a-zA-Z])\)|\d\) )');
 create macro opens_note(text) as labels_note(text) or marks_note(text);
+create macro labels_figure(text) as regexp_matches(lower(text), '^' || lexicon_figure() || '\.?\s*\d');
+
+-- The kind of number that opens a heading, which must be in lower case.
+create macro may_be_numbered(text) as regexp_matches(text, '(?i)' || lexicon_numbering());
+create macro numbering_of(text) as lexicon_numberings_in(text);
+create macro heads_front_matter(text) as regexp_full_match(without_spaces(text), lexicon_front_matter());
+-- Of a text that opens as a caption does: "Table 3 shows ..." is a sentence about a table.
+create macro speaks_of_table(text) as
+    regexp_matches(text, '^\S+ [\w.-]+,? [a-zа-я]|^表[\d.\s-]+(所示|中|为|是|列出|给出)|。$');
+create macro points_to_table(text) as regexp_matches(lower(text), lexicon_lead_in_cue());
+create macro table_number_in(text) as
+    regexp_extract(lower(text), lexicon_table_word() || '\s*([a-z]?\d+(?:[.-]\d+)*)', 1);

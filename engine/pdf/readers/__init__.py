@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from tablemill.engine.errors import DocumentError, PasswordError
+from tablemill.engine.extracted import Bookmark
 from tablemill.engine.limits import MAX_FILE_BYTES, MAX_PAGES, check_limit
 from tablemill.engine.pdf.page import Page
 
@@ -16,6 +17,9 @@ HEADER_WINDOW = 1024  # bytes in which viewers look for the PDF header
 
 class Pdf(Protocol):
     n_pages: int
+
+    @property
+    def outline(self) -> Sequence[Bookmark]: ...
 
     def read(self, number: int) -> Page: ...
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +11,13 @@ from pypdfium2 import raw
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.errors import DamagedError, PasswordError
-from tablemill.engine.extracted import Picture, Placement
+from tablemill.engine.extracted import Bookmark, Picture, Placement
 from tablemill.engine.kernel import kernel
 from tablemill.engine.limits import MAX_OBJECTS_PER_PAGE, check_objects
 from tablemill.engine.pdf.page import GLYPH, SHAPE, Page
 from tablemill.engine.pdf.picture import picture_of
 from tablemill.engine.pdf.readers import pdfium_api as api
+from tablemill.engine.pdf.readers.outline import read_outline
 from tablemill.engine.pdf.readers.pdfium_api import address
 from tablemill.engine.pdf.readers.pdfium_glyphs import expose_texts, read_glyphs
 from tablemill.engine.pdf.readers.pdfium_images import placed_images
@@ -32,6 +34,10 @@ class Reader:
         self._open()
         self.n_pages = len(self._document)
         self._structure = Structure(path, password, self.n_pages)
+
+    @cached_property
+    def outline(self) -> list[Bookmark]:
+        return read_outline(self._document)
 
     def read(self, number: int) -> Page:
         if self._pages_read == PAGES_PER_OPENING:

@@ -35,6 +35,8 @@ VERBS = {"m": geometry.MOVE_TO, "l": geometry.LINE_TO, "h": geometry.LINE_TO}
 
 
 class Reader:
+    outline = ()  # headings are then found by their type and numbering alone
+
     def __init__(self, path: Path, password: str) -> None:
         try:
             self._pdf = pdfplumber.open(path, password=password)

@@ -57,7 +57,8 @@ def spell(
     glyphs: Array, pieces: Array, lines: Array, order: Array, frames: Array
 ) -> tuple[Array, Array, Array]:
     spelled = np.zeros(len(lines), SPELLED)
-    utf8, runs = np.empty(5 * len(glyphs), np.uint8), np.empty(len(order), RUN)
+    # A piece may be in two lines: one across the page, and its half in a column.
+    utf8, runs = np.empty(10 * len(glyphs), np.uint8), np.empty(2 * len(order), RUN)
     n_bytes = n_runs = 0
     for index, line in enumerate(lines):
         out, members = spelled[index], order[line.start : line.stop]

@@ -19,7 +19,15 @@ def test_a_table_is_listed_with_its_file_pages_size_and_first_row():
         "cols": 4,
         "cross_page": True,
         "preview": ["内容\n部门", "评审因素 Criteria", "", "Points awarded"],
+        "section_path": [],
+        "lead_in": None,
+        "notes": [],
     }
+
+
+def test_a_table_is_listed_with_the_text_around_it():
+    context = {"section_path": ["1 Sales"], "lead_in": "Sales were:", "notes": ["* Unaudited"]}
+    assert entry_for(plain_table(1, 1)._replace(**context)).items() >= context.items()
 
 
 def test_the_preview_stops_at_five_columns():
