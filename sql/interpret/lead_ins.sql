@@ -19,7 +19,7 @@ above as (
         end as is_passed_over
     from (select *, unnest(range(start - 5, start)) as position from starts) as starts
     join paragraphs using (doc_id, position)
-    left join headings using (doc_id, position)
+    left join headings using (doc_id, page, position)
     where page >= first_page - 1
 ),
 
