@@ -152,7 +152,7 @@ class PdfWithFallback:
             if self._spare is None:
                 raise
             self._pdf = self._spare
-        self.n_pages = self._pdf.n_pages
+        self.n_pages, self.outline = self._pdf.n_pages, self._pdf.outline
 
     def read(self, number: int) -> Page:
         try:

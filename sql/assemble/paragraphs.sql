@@ -19,6 +19,7 @@ body_sizes as (
 wanted_pages as (
     select
         doc_id, page, width, gutter, body_size,
+        (doc_id, page) in (select doc_id, page from bookmarks) as has_bookmark,
         case
             when table_top is not null or lag(table_bottom) over by_page > 0.7 * height then 0
             when lead(table_top) over by_page < 0.3 * height then height / 2
@@ -41,7 +42,8 @@ wanted_lines as (
         when y0 >= prose_start then regexp_matches(text, '[^_—–. -]')
         when has_figure then false
         when is_bold or is_italic or y1 - y0 > 1.12 * body_size then true
-        else x1 - x0 < 0.6 * width and not ends_clause(text) and may_be_numbered(text)
+        else x1 - x0 < 0.6 * width and not ends_clause(text)
+            and (has_bookmark or may_be_numbered(text))
     end
 ),
 
@@ -119,6 +121,7 @@ texts as (
 
 select
     doc_id, page, table_id, is_upright, texts.text, n_lines, size, is_bold, is_italic, has_figure,
+    has_bookmark,
     row_number() over (order by position) as position,
     if(before.page = page, gap, null) as gap,
     size / body_size as relative_size,

@@ -4,13 +4,13 @@ with short as (
     from paragraphs
     where n_lines <= 2 and strlen(text) < 300 and not has_figure
         and text[-1] not in ('。', '；', '，', '、', ';', ',')
-        and (is_bold or is_italic or relative_size > 1.12 or may_be_numbered(text))
+        and (is_bold or is_italic or relative_size > 1.12 or has_bookmark or may_be_numbered(text))
 ),
 
 -- An outline often leaves out the printed number.
 listed as (
     select position, min(level) as level
-    from (select *, letters_of(text) as letters from short semi join bookmarks using (doc_id, page))
+    from (select *, letters_of(text) as letters from short where has_bookmark)
     join (select *, letters_of(title) as title_letters from bookmarks) using (doc_id, page)
     where title_letters <> '' and suffix(letters, title_letters)
         and length(letters) - length(title_letters) <= least(8, length(title_letters) / 2)
@@ -49,6 +49,7 @@ where case
     end
     and length(text) <= if(is_chinese, 60, 150)
     and regexp_matches(text, '\pL\s*\pL') and not regexp_matches(text, '\.{4}|…{2}|(\. ){4}|=')
-    and not (is_caption(text) or labels_figure(text) or labels_note(text) or says_continued(text))
+    and not (is_caption(text) or labels_figure(text) or says_continued(text))
+    and (numbering = 'note' or not labels_note(text))
     and not heads_front_matter(lowered)
     and (numbering is not null or not (is_remark(text) or states_unit(text)))

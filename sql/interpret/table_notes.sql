@@ -40,7 +40,7 @@ judged as (
     select
         table_id, position, text,
         case
-            when has_label then true
+            when has_label then not is_heading
             when is_bold then false
             when follows_label and gap < 1.5
                 and regexp_matches(text, '^[(（]?(\d\d?[)）、]|\d\d?[.．]\D|[①-⑳])') then true

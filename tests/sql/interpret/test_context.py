@@ -64,7 +64,7 @@ def test_the_groups_balance_sheet_is_told_from_the_parents():
 @shard.add
 def filing(pen: Pen) -> None:
     pages = [
-        ["#Item 1. Statements", PROSE, "#Note 5 Debt", "#Bonds", TABLE, "#Loans", TABLE],
+        ["#Item 1. Statements", PROSE, "#Note 5. Debt", "#Bonds", TABLE, "#Loans", TABLE],
         [PROSE, PROSE],
         [PROSE, "#Item 2. Discussion", "#3.1 Sales", PROSE, "#3.2 Costs", TABLE],
     ]
@@ -76,8 +76,8 @@ def filing(pen: Pen) -> None:
 
 def test_headings_nest_by_number_and_type_and_a_running_header_is_none():
     assert paths(filing) == [
-        ["Item 1. Statements", "Note 5 Debt", "Bonds"],
-        ["Item 1. Statements", "Note 5 Debt", "Loans"],
+        ["Item 1. Statements", "Note 5. Debt", "Bonds"],
+        ["Item 1. Statements", "Note 5. Debt", "Loans"],
         ["Item 2. Discussion", "3.2 Costs"],
     ]
 
