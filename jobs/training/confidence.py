@@ -54,7 +54,7 @@ def extract(document: Document, networks: Networks) -> Extracted:
     with open_pdf(document.pdf, "pdfium") as pdf:
         for number in range(1, pdf.n_pages + 1):
             bundle.add(find_page_tables(pdf.read(number), networks))
-    return bundle.packed()
+    return bundle.packed(outline=())
 
 
 def labelled_tables(documents: Sequence[Document], networks: Networks) -> pa.Table:
