@@ -24,7 +24,7 @@ PHRASE_WEIGHT = 0.5  # of an exact match, on top of its words'
 
 IDEOGRAPH = "[㐀-鿿]"
 # A run of ideographs, or else one typed word, which punctuation may have cut in pieces: 1,200.
-WORD = re.compile(rf"{IDEOGRAPH}(?: {IDEOGRAPH})*|(?:(?!{IDEOGRAPH})\S)+(?: \d+(?!\S))*")
+WORD = re.compile(rf"{IDEOGRAPH}+|(?:(?!{IDEOGRAPH})\S)+(?: \d+(?!\S))*")
 
 
 class MatchingRow(NamedTuple):
@@ -101,14 +101,20 @@ def _terms(db: DuckDBPyConnection, question: str) -> list[Term]:
     text = _fold(db, typed)
     stop_words, endings = (_fold(db, lexicon.words(key)) for key in ("stop_words", "endings"))
     words = [word for piece in text for word in WORD.findall(piece)]
-    # A stop word may stand inside a run of ideographs.
-    telling = re.sub(rf"(?<!\S){lexicon.any_of(stop_words)}(?!\S)", "\t", "\t".join(words))
-    kept = WORD.findall(telling) or words
+    # A Chinese stop word stands inside a run of ideographs.
+    inner = re.compile(lexicon.any_of(filter(_is_chinese, stop_words)))
+    parts = (part for word in words for part in inner.split(word))
+    kept = [part for part in parts if part and part not in stop_words] or words
     terms = [term for word in kept for term in _word_terms(word, endings)]
     for phrase in filter(None, [" ".join(words), " ".join(kept), *filter(_is_chinese, kept)]):
-        terms += [Term(form, False, PHRASE_WEIGHT) for form in (f" {phrase} ", f"\t {phrase} \t")]
+        terms += [Term(form, False, PHRASE_WEIGHT) for form in _forms(phrase)]
     firsts: dict[str, Term] = {}
     return [term for term in terms if firsts.setdefault(term.text, term) is term]
+
+
+def _forms(phrase: str) -> list[str]:
+    """Spell a phrase as a whole cell, and as a part of one."""
+    return [f"\t {phrase} \t", phrase if _is_chinese(phrase) else f" {phrase} "]
 
 
 def _fold(db: DuckDBPyConnection, texts: Sequence[str]) -> list[str]:
@@ -123,7 +129,7 @@ def _is_chinese(word: str) -> bool:
 def _word_terms(word: str, endings: Sequence[str]) -> list[Term]:
     """Cut Chinese, whose words are not marked, into overlapping pairs. Stem any other word."""
     if _is_chinese(word):
-        pairs = [" ".join(pair) for pair in pairwise(word.split())] or [word]
+        pairs = list(map("".join, pairwise(word))) or [word]
         return [Term(pair, True, len(pairs) ** -0.5) for pair in pairs]
     if len(word) < SHORTEST_STEM or not word.isalpha():
         return [Term(f" {word} ", True, 1)]

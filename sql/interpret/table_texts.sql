@@ -15,7 +15,7 @@ with placed as (
 ),
 
 joined as (
-    select table_id, place, string_agg(text, chr(9) order by row, col) as text
+    select table_id, place, string_agg(text, cell_edge() order by row, col) as text
     from placed
     group by table_id, place
 ),
@@ -29,11 +29,11 @@ places as (
         doc_id, table_id,
         list_transform(
             [
-                concat_ws(chr(9), caption, sheet),
-                array_to_string(section_path, chr(9)),
+                concat_ws(cell_edge(), caption, sheet),
+                array_to_string(section_path, cell_edge()),
                 texts['heading'],
                 texts['label'],
-                concat_ws(chr(9), lead_in, unit, array_to_string(notes, chr(9)), texts['other']),
+                array_to_string([lead_in, unit, texts['other']] || coalesce(notes, []), cell_edge()),
                 texts['figure']
             ],
             lambda text: folded_cells(text)
