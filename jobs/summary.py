@@ -14,9 +14,7 @@ UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\u
 
 STAGES = ("discover", "extract", "derive", "write", "publish")
 
-STRAY_TEXT_QUERY = (
-    "select path, page, detail from issues join documents using (doc_id) where kind = 'stray_text'"
-)
+ISSUES_QUERY = "select path, page, detail from issues join documents using (doc_id) where kind = "
 
 # Takes the number of documents to read and a way to count those done; shows them while it is open.
 Progress = Callable[[int, Callable[[], int]], AbstractContextManager[object]]
@@ -71,17 +69,22 @@ class Summary:
     stage_seconds: Mapping[str, float]  # added up over the workers
     problems: Sequence[FileProblem] = ()
     with_stray_text: int = 0  # of `documents`: those with figures that reached no cell
+    with_ambiguous_numbers: int = 0  # those with figures such as 5.000 that have no value
 
     def lines(self) -> Iterator[str]:
         yield from map(str, self.problems)
         listed = sum(problem.kind in ("failed", "partial") for problem in self.problems)
         if unlisted := self.failed + self.partial - listed:
             yield f"... and {unlisted:,} more, which `tablemill status` lists."
-        if self.with_stray_text:
-            yield (
-                f"Figures reached no cell in {counted(self.with_stray_text, 'document')}. "
-                f'To list them: tablemill sql STORE "{STRAY_TEXT_QUERY}"'
-            )
+        for kind, count, fault in (
+            ("stray_text", self.with_stray_text, "reached no cell"),
+            ("ambiguous_number", self.with_ambiguous_numbers, "are ambiguous and have no value"),
+        ):
+            if count:
+                yield (
+                    f"Figures {fault} in {counted(count, 'document')}. "
+                    f"To list them: tablemill sql STORE \"{ISSUES_QUERY}'{kind}'\""
+                )
         yield self.headline()
 
     def headline(self) -> str:

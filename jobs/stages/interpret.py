@@ -20,10 +20,11 @@ VALUE_STEPS = (
     "interpret/chinese_documents",
     "interpret/cell_dates",
     "interpret/number_cells",
+    "interpret/implied_marks",
     "interpret/number_columns",
     "interpret/cell_values",
 )
-STEPS: tuple[Step, ...] = (
+CELL_STEPS = (
     # The header, and the column names that it gives.
     "interpret/top_rows",
     "interpret/headers",
@@ -31,11 +32,25 @@ STEPS: tuple[Step, ...] = (
     "interpret/named_cells",
     *VALUE_STEPS,
     # Row kinds, captions and units, and with them the public `cells`.
+    "interpret/labelled_rows",
+    "interpret/false_totals",
     "interpret/marked_rows",
     "interpret/sheet_captions",
     "interpret/captions",
     "interpret/units",
     "interpret/cells",
+    # Which rows hold which.
+    "interpret/row_levels",
+    "interpret/row_groups",
+)
+TOTAL_STEPS = (
+    "interpret/addends",
+    "interpret/total_readings",
+    "interpret/unexplained_totals",
+    "interpret/wrong_totals",
+)
+STEPS: tuple[Step, ...] = (
+    *CELL_STEPS,
     # The text around each table.
     "interpret/headings",
     "interpret/section_items",
@@ -44,7 +59,6 @@ STEPS: tuple[Step, ...] = (
     "interpret/lead_ins",
     "interpret/table_notes",
     # The labels, units and periods of the figures, from which the view `facts` is made.
-    "interpret/row_levels",
     "interpret/row_parents",
     "interpret/column_roles",
     "interpret/row_labels",
@@ -60,9 +74,7 @@ STEPS: tuple[Step, ...] = (
     "interpret/fact_rows",
     "interpret/fact_columns",
     # Checks.
-    "interpret/row_group_sums",
-    "interpret/unexplained_totals",
-    "interpret/wrong_totals",
+    *TOTAL_STEPS,
     "interpret/serial_breaks",
     "interpret/sheet_issues",
     "interpret/issues",

@@ -61,7 +61,8 @@ def summarize(ledger: Ledger, search: SourceSearch, pruned: Pruned, watch: Stopw
     listed = ledger.rows("problems", since_run=ledger.run, at_most=MAX_LISTED_PROBLEMS)
     return Summary(
         **counts,
-        with_stray_text=_count_with_stray_text(ledger),
+        with_stray_text=_count_with_issue(ledger, "stray_text"),
+        with_ambiguous_numbers=_count_with_issue(ledger, "ambiguous_number"),
         pruned=pruned.n_documents,
         skipped=search.n_skipped,
         seconds=watch.elapsed,
@@ -87,13 +88,13 @@ def record_run(
     ledger.db.from_arrow(pa.Table.from_pylist([row], schema)).insert_into("runs")
 
 
-def _count_with_stray_text(ledger: Ledger) -> int:
+def _count_with_issue(ledger: Ledger, kind: str) -> int:
     """Read the run's own shards, since the catalog's views do not cover them yet."""
     folder, shards = as_duckdb_sees(ledger.store).shards, ledger.rows("run_shards", run=ledger.run)
     files = patterns([relation_file(folder / shard, "issues") for (shard,) in shards])
     if not files:
         return 0
-    [(count,)] = ledger.rows("stray_documents", files=files, run=ledger.run)
+    [(count,)] = ledger.rows("documents_with_issue", files=files, run=ledger.run, kind=kind)
     return int(count)
 
 

@@ -1,4 +1,5 @@
--- A cell that holds a number or a date. Whatever stays ambiguous has no row.
+-- A cell that holds a number or a date. A quantity whose decimal mark stays unknown
+-- `is_ambiguous`, and has no value.
 with labelled_codes as (
     -- In a form, the name is to the left: 电话 | 88886666.
     select codes.table_id, codes.row, codes.col
@@ -26,7 +27,8 @@ quantities as materialized (
     select
         doc_id, table_id, row, col, unit,
         coalesce(value, case column_mark when '.' then with_point when ',' then with_comma end)
-            as value
+            as value,
+        with_point <> with_comma as has_two_readings
     from number_cells
     join number_columns using (table_id, col)
     left join numbered_rows using (table_id, row)
@@ -43,9 +45,11 @@ quantities as materialized (
     end
 )
 
-select doc_id, table_id, row, col, value, unit as value_unit, null::date as date
+select
+    doc_id, table_id, row, col, value, if(value is null, null, unit) as value_unit,
+    null::date as date, value is null as is_ambiguous
 from quantities
-where value is not null
+where value is not null or has_two_readings
 union all
-select doc_id, table_id, row, col, null, null, date
+select doc_id, table_id, row, col, null, null, date, false
 from cell_dates

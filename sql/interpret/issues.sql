@@ -23,6 +23,13 @@ with in_cells as (
     from cells
     where contains(text, chr(65533))
     group by doc_id, table_id
+    union all
+    select
+        doc_id, table_id, min(row), col, 'ambiguous_number', null, null,
+        'Figures without a value, since their mark may part thousands or decimals: ' || count(*)
+    from cell_values
+    where is_ambiguous
+    group by doc_id, table_id, col
 ),
 
 located as (

@@ -1,46 +1,7 @@
 -- A row below the header that is not an ordinary one: a section's title, a subtotal, a total,
 -- or the header over again.
-with leading_cells as materialized (
-    select
-        doc_id, table_id, row, col, row_span, col_span, text,
-        says_total(text) as says_total,
-        if(col = 0, is_section or is_bold(style) or looks_like_section(text), false) as is_marked
-    from named_cells
-    where col < max_label_cols() and not is_header and not is_typed
-        and text <> '' and length(text) <= 80
-),
-
-labels as (from leading_cells where says_total or col = 0 and (col_span > 1 or is_marked)),
-
-surroundings as (
-    select
-        labels.doc_id, labels.table_id, labels.row, labels.col,
-        count_if(other.text <> '') as n_filled,
-        bool_or(other.col < labels.col and regexp_matches(other.text, '(?i)[a-zа-я一-龥]{2}'))
-            as follows_words,
-        bool_or(other.col > labels.col and is_numeric(other.text)) as has_figures,
-        sum(other.col_span) as n_own_cols
-    from grid_cells as other
-    join labels using (doc_id, table_id, row)
-    group by all
-),
-
-kinds as materialized (
-    select
-        doc_id, table_id, row, row_span, text,
-        case
-            when says_total and (is_plain_total(text) or has_figures and not follows_words)
-                and not says_of_which(text) and (has_figures or not follows_words) then 'total'
-            when col = 0 and n_filled = 1 and n_own_cols = n_cols and row + row_span < n_rows
-                and n_cols > 1 and (col_span = n_cols or is_marked and n_cols > 2) then 'section'
-        end as kind
-    from labels
-    join surroundings using (doc_id, table_id, row, col)
-    join grid_tables using (doc_id, table_id)
-),
-
--- A total is a subtotal if it says so, or if a total of a higher rank follows it.
-ranked as (
+with ranked as (
+    -- A total is a subtotal if it says so, or if a total of a higher rank follows it.
     select
         *,
         case
@@ -51,8 +12,8 @@ ranked as (
             else 2
         end as rank,
         max(rank) over (partition by table_id order by row desc) as highest_rank
-    from kinds
-    where kind is not null
+    from labelled_rows
+    anti join false_totals using (table_id, row)
 ),
 
 headings as (

@@ -69,10 +69,12 @@ judged as (
 
 select
     table_id, col, holds_codes, holds_amounts, is_numbering, code_lengths,
-    coalesce(majority(points, commas, '.', ','), table_mark, document_mark) as column_mark,
+    coalesce(majority(points, commas, '.', ','), total_mark, table_mark, document_mark, prose_mark)
+        as column_mark,
     -- Among decimal points, a stray 1,2 is a list.
     commas < 3 and (points > commas or document_mark is not distinct from '.') as has_lists,
     not is_numbering and (
         has_amounts or holds_amounts or col > 0 and (has_sizes or table_has_brackets)
     ) as has_negatives
 from judged
+left join implied_marks using (table_id, col)

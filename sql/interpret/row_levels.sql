@@ -1,47 +1,69 @@
--- A row of a table that has sections or indents, with its level. A row holds those after it that
--- have a higher level. Each step of indent counts for ten.
-with nested_tables as (
+-- A row of a table that has sections, indents or numbering, with its level. A row holds those after
+-- it that have a higher level. Indents count most, then numbering, then sections.
+with first_cells as (
+    from named_cells where col = 0 and not is_header and not is_typed or col = 0 and depth > 0
+),
+
+numbered_tables as (select distinct table_id from first_cells where numbering_rank(text) < 3),
+
+nested_tables as (
     select table_id from marked_rows where row_kind = 'section'
     union
-    select table_id from grid_cells where col = 0 and depth > 0
+    from numbered_tables
+    union
+    select table_id from first_cells where depth > 0 or says_of_which(text)
 ),
 
 labels as (
     select
         doc_id, table_id, row, text, coalesce(depth, 0) as depth,
         coalesce(row_kind, 'body') as row_kind,
-        coalesce(row_kind = 'section', false) as is_section
+        coalesce(row_kind = 'section', false) as is_section,
+        coalesce(row_kind like '%total', false) as is_total,
+        numbered_tables.table_id is not null as is_numbered
     from (from named_cells where col = 0 and not is_header)
     semi join nested_tables using (table_id)
+    left join numbered_tables using (table_id)
     left join marked_rows using (doc_id, table_id, row)
 ),
 
 sectioned as (
     select
         *,
-        -- "Assets" stands over "Current assets:".
-        is_section and lead(is_section) over own and lead(depth) over own <= depth as is_outer,
         is_section and lead(depth) over own <= depth as is_flat,
-        count_if(is_section) over own as section
+        -- "Assets" stands over "Current assets:".
+        is_flat and lead(is_section) over own as is_over_section,
+        count_if(is_section) over own as section,
+        lag(if(is_total, text, null)) over own as total_above
     from labels
     window own as (partition by table_id order by row)
 ),
 
--- A section that does not indent its rows ends with its first total.
 placed as (
     select
         *,
-        first(is_flat) over own and section > 0
-        and count_if(row_kind like '%total') over own - (row_kind like '%total')::integer = 0
-            as is_in_flat_section
+        -- A section that does not indent its rows ends with its first total.
+        first(is_flat) over part and section > 0
+        and count_if(is_total) over part = is_total::integer as is_in_flat_section,
+        last(if(is_over_section, text, null) ignore nulls) over own as outer_label
     from sectioned
-    window own as (partition by table_id, section order by row)
+    window own as (partition by table_id order by row),
+        part as (partition by table_id, section order by row)
 )
 
 select
     doc_id, table_id, row, one_line(text) as label, row_kind,
-    10 * depth + case
-        when is_outer then 0
+    100 * depth + 10 * case
+        when says_of_which(text) then 5
+        when not is_numbered then 0
+        when row_kind = 'total' and is_plain_total(text) then 1
+        else numbering_rank(text)
+    end + case
+        when is_over_section then 0
+        -- "ASSETS" ends at "LIABILITIES", and after "Total assets".
+        when is_section and is_in_capitals(text) and is_in_capitals(outer_label) then 0
+        when is_section and total_above is not null
+            and is_plain_total(replace(bare_label(total_above), bare_label(outer_label), '')) then 0
         when is_section or not is_in_flat_section then 1
         else 2
     end as level

@@ -33,10 +33,10 @@ create macro names_amount(name) as coalesce(regexp_matches(
 ), false);
 -- A column whose figures are not meant to be added.
 create macro names_ratio(column_name) as regexp_matches(
-    lower(column_name),
+    regexp_replace(lower(column_name), 'except [^)/]*', '', 'g'),
     '[%％率比均]|单价|价格|增[幅速]|序号|编号|代码|年[份度限]$|期限|每|指数|系数|№|^no\.?$|^#$'
-    || '|\b(rates?|ratio|average|avg|mean|median|per|percent\w*|price|index|margin|m(ax|in)\w*'
-    || '|code|id|year)\b|средн|цена|доля|удельн|темп|ставк|процент|код'
+    || '|\b(rates?|ratio|average|avg|mean|median|per|percent\w*|price|index|margin|m(ax|in)(imum)?'
+    || '|code|id)\b|(^|/)year$|средн|цена|доля|удельн|темп|ставк|процент|код'
 );
 
 -- Digits that no one prints as a quantity: a leading zero, a mobile number, a long account.
@@ -47,3 +47,12 @@ create macro looks_like_code(plain) as
 -- Sets of small numbers as bits, which cost far less to aggregate than lists.
 create macro length_bit(numeral) as 1::bigint << least(strlen(numeral), 62);
 create macro has_subclause(subclauses, n) as subclauses >> n & 1 = 1;
+
+-- Prose that holds a number whose decimal mark can only be `mark`: 0.25, 1,200.50, 1,200,000, 2.5%.
+create macro shows_mark(text, mark, other) as regexp_matches(
+    text,
+    '(^|[^\d.,])(0' || mark || '\d+|\d{1,3}(' || other || '\d{3})+(' || mark || '\d+|' || other
+        || '\d{3})|' || lexicon_currency() || ' ?\d+' || mark || '\d\d?|\d+' || mark || '\d\d? ?'
+        || '(%|' || unit_pattern() || '))($|[\s;:)]|[.,]($|\s))'
+);
+create macro implies_thousands_comma(text) as regexp_matches(lower(text), lexicon_thousands_comma());

@@ -19,10 +19,26 @@ create macro is_numeric(text) as regexp_matches(text, '\d') and regexp_full_matc
 create macro serial_of(text, max_digits := 6) as
     try_cast(regexp_extract(text, '^[(（]?(\d{1,' || max_digits || '})[.)）、]?$', 1) as integer);
 
--- Sums of larger figures could overflow.
-create macro max_addend() as 100_000_000_000_000_000_000::decimal(38, 10);
 -- A decimal without its trailing zeros.
 create macro decimal_text(number) as rtrim(rtrim(number::decimal(38, 10)::varchar, '0'), '.');
+
+-- Sums of larger figures could overflow.
+create macro max_addend() as 100_000_000_000_000_000_000::decimal(38, 10);
+-- In a longer table, totals are checked against whole runs of rows.
+create macro max_rows_added_singly() as 1000;
+-- What the last digit of a figure is worth, if it may be rounded. Small whole numbers are counts or
+-- points, which are exact. A sheet's figures may have more decimals than a value keeps.
+create macro n_decimals(text, value) as
+    length(regexp_replace(text, '\D', '', 'g')) - length(abs(trunc(value))::hugeint::varchar);
+create macro last_digit(text, value, has_unit) as case
+    when n_decimals(text, value) > 0 then pow(0.1, least(n_decimals(text, value), 8))
+    when has_unit or abs(value) > 100 then 1
+    else 0
+end;
+-- Rounded figures drift from their total by about the root of their number.
+create macro rounding_drift(step, n_terms) as step * floor(sqrt(n_terms)) * 1.001 + n_terms * 1e-10;
+create macro adds_up(printed, added, n_terms) as
+    abs(printed - added) <= rounding_drift(last_digit(decimal_text(printed), printed, false), n_terms);
 
 -- Longer texts, in bytes, are prose.
 create macro may_hold_figure(text) as strlen(text) <= 80 and regexp_matches(text, '[0-9０-９〇○零]');

@@ -58,6 +58,17 @@ create macro label_opens_with(text, pattern) as
     regexp_matches(text, '(?i)^[-–—•·\s\d.、(（)）]*' || pattern);
 create macro says_of_which(text) as label_opens_with(text, lexicon_of_which());
 create macro says_less(text) as label_opens_with(text, lexicon_less());
+create macro says_balance(text) as label_opens_with(text, lexicon_balance_label());
+create macro may_be_name(text) as regexp_matches(text, lexicon_total_in_name());
+create macro has_word(text) as regexp_matches(text, '(?i)[a-zа-я一-龥]{2}');
+create macro is_in_capitals(text) as text = upper(text) and text <> lower(text);
+-- Chinese lists nest as 一、 （一） 1. （1）. A row without a number stands level with 1.
+create macro numbering_rank(text) as case
+    when regexp_matches(text, '^[一二三四五六七八九十]+、') then 1
+    when regexp_matches(text, '^[(（][一二三四五六七八九十]+[)）]') then 2
+    when regexp_matches(text, '^[(（]\d\d?[)）]') then 4
+    else 3
+end;
 
 -- What a wrapped line's end stands for, where no model has judged it: nothing in Chinese.
 create macro wrap_beside(letter) as

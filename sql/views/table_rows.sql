@@ -1,4 +1,5 @@
--- A body row of a table. A merged cell fills every slot that it covers.
+-- A body row of a table. A merged cell fills every slot that it covers with its text. Its
+-- value stands in the first alone, so that sums count it once.
 create view table_rows as
 with slots as (
     select *, unnest(range(first_col, first_col + col_span)) as col
@@ -16,7 +17,9 @@ gathered as (
     select
         doc_id, table_id, row,
         max(page) as page,
-        list_sort(list({col: col, text: text, value: value})) as slots
+        list_sort(list({
+            col: col, text: text, value: if(row = first_row and col = first_col, value, null)
+        })) as slots
     from slots
     group by doc_id, table_id, row
     having arg_max(row_kind, first_row) = 'body'

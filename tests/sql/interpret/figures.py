@@ -37,14 +37,17 @@ class Figures:
 
     @cached_property
     def typed(self) -> dict[Place, str]:
-        with StepRunner({"named_cells": pa.Table.from_pylist(self.cells)}) as workspace:
+        cells = pa.Table.from_pylist(self.cells)
+        no_lines = cells.select(["doc_id", "text"]).slice(0, 0)
+        relations = {"named_cells": cells, "extra_lines": no_lines, "sheet_lines": no_lines}
+        with StepRunner(relations) as workspace:
             workspace.build(VALUE_STEPS)
-            rows = workspace.db.table("cell_values").fetchall()
+            rows = workspace.db.sql("from cell_values where not is_ambiguous").fetchall()
         return {
             (table_id, row, col): (
                 str(date)
                 if date
                 else f"{f'{value:f}'.rstrip('0').rstrip('.')} {unit or ''}".strip()
             )
-            for _, table_id, row, col, value, unit, date in rows
+            for _, table_id, row, col, value, unit, date, _ in rows
         }

@@ -67,6 +67,9 @@ KINDS = {
     "项目|金额 / 收入|< / 甲|3 / 小计|3 / 合 计|3": "header section body subtotal total",
     "Item|Cost / Tea|3 / Total drinks|3 / Total|3": "header body subtotal total",
     "Вид|Сумма / Чай|3 / Итого|3 / Всего|3": "header body subtotal total",
+    "Payee|Paid / Shop|10 / Total Fitness|21 / Rent|42 / Total|73": "header body body body total",
+    "Item|Cost / Tea|3 / Jam|4 / Total Food|7 / Tax|1": "header body body total body",
+    "Item|Cost / Cash|3 / Total current assets|9 / Land|1": "header body total body",
     "Item|Note / Totally new|3 / Total recall|a film": "header body body",
     "Item|Cost / Tea|3 / Item|Cost / Jam|4": "header body header body",
 }

@@ -15,6 +15,10 @@ SOUND = {
     "subtotals": "Item|Cost / A|3 / B|4 / Subtotal|7 / C|5 / D|6 / Subtotal|11 / Total|18",
     "total first": "Item|Cost / Total|7 / A|3 / B|4",
     "unmarked group": "Item|Cost / Drinks|70 / Tea|30 / Milk|40 / Jam|5 / Total|75",
+    "plain mean": "Court|Months / A|7.5 / B|9.5 / Total|8.5",
+    "difference": "Item|Cost / Sales|700 / Costs|450 / Total|250",
+    "running total": "Item|Cost / A|3 / B|4 / Total goods|7 / C|5 / D|6 / Total costs|18",
+    "summary": "Item|Now|Then / Cash|300|200 / Debt|500|400 / Total assets|2500|1900",
     "new count": "No.|Item / 1|A / 2|B / 1|C / 2|D / 2.1|E / 3|F",
 }
 FAULTY = {
@@ -36,6 +40,14 @@ FAULTY = {
         "金额 prints 170 but adds up to 150",
     ),
     "Item|Now|Then / Total|9|5 / A|3|1 / B|4|4": ("wrong_total", "Now prints 9 but adds up to 7"),
+    "Item|Now|Then / A|30|10 / B|400|40 / Total goods|130|50": (
+        "wrong_total",
+        "Now prints 130 but adds up to 430",
+    ),
+    "Ware|Betrag / Tee|5.000 / Milch|950": (
+        "ambiguous_number",
+        "Figures without a value, since their mark may part thousands or decimals: 1",
+    ),
     "No.|Item / 1|A / 2|B / 4|C": ("serial_gap", "4 follows 2"),
     "No.|Item / 1.|A / *2|B / (4)|C": ("serial_gap", "4 follows 2"),
     "No.|Item / 1|A / 2|B / 3000000|C": ("serial_gap", "3000000 follows 2"),
