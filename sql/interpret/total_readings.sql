@@ -4,7 +4,7 @@ with runs as (
     select
         table_id, col, run, sum(terms[1]) as run_sum,
         sum(n_figures) filter (not is_total) as n_items,
-        count(unit) > 0 as has_unit,
+        bool_or(count(unit) > 0) over (partition by table_id) as has_unit,
         bool_or(is_percentage) as has_percentages,
         sum(n_unread) > 0 as has_unread
     from addends
@@ -19,8 +19,12 @@ totals as (
     join runs using (table_id, col, run)
     join named_columns using (doc_id, table_id, col)
     left join units using (doc_id, table_id)
-    -- Of ratios, only shares of a whole add up.
-    where not names_ratio(column_name) and (not has_percentages or total.unit not in ('%', '‰'))
+    -- Of ratios, only shares of a whole add up, and percentages that do so in another column.
+    qualify not names_ratio(column_name) and (
+            not has_percentages or total.unit not in ('%', '‰')
+            or bool_or(has_percentages and figure = run_sum and figure <> 100 and n_items > 2)
+                over (partition by table_id, row)
+        )
         or figure = 100 and abs(run_sum - 100) < 50 or run_sum = 100 and figure > 100
 ),
 
