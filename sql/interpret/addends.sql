@@ -48,33 +48,44 @@ members as (
     where row_kind = 'body'
 ),
 
+described_rows as materialized (
+    select
+        table_id, row, first_row as run,
+        if(is_long and row < last_row, first_row, row) as addend_row,
+        row = last_row as is_marked,
+        coalesce(is_part, false) as is_part,
+        is_deducted,
+        members.row is not null as is_member,
+        -- Only the first part says "of which": the rows after it may be parts too.
+        row > first_part and row < last_row as may_be_part
+    from rows
+    left join qualified using (table_id, row)
+    left join members using (table_id, row)
+    left join first_parts using (table_id, first_row)
+),
+
 figures as (
     select
-        doc_id, table_id, col,
-        if(is_long and row < last_row, first_row, row) as row,
-        any_value(first_row) as run,
-        any_value(row_kind like '%total') as is_total,
-        any_value(text) filter (row = last_row) as text,
+        doc_id, table_id, col, addend_row as row, run,
+        bool_or(is_marked and row_kind like '%total') as is_total,
+        any_value(text) filter (is_marked) as text,
         any_value(value_unit) as unit,
-        bool_or(coalesce(value_unit, text[-1]) in ('%', '‰')) as is_percentage,
+        bool_or(value_unit in ('%', '‰') or value is null and suffix(text, '%')) is true
+            as is_percentage,
         count(value)::integer as n_figures,
         count_if(value is null and is_numeric(text))::integer as n_unread,
         coalesce(sum(value), 0) as figure,
-        coalesce(sum(if(is_deducted, -abs(value), value)) filter (is_part is null or not is_part), 0)
+        coalesce(sum(case when is_part then 0 when is_deducted then -abs(value) else value end), 0)
             as net,
-        coalesce(sum(value) filter (members.row is null), 0) as outermost,
-        -- Only the first part says "of which": the rows after it may be parts too.
-        coalesce(sum(abs(value)) filter (row > first_part and row < last_row), 0) as doubtful
+        coalesce(sum(if(is_member, 0, value)), 0) as outermost,
+        coalesce(sum(if(may_be_part, abs(value), 0)), 0) as doubtful
     from (
         from cells
         where row_kind <> 'header' and col > 0 and date is null
             and if(value is null, is_numeric(text) or suffix(text, '%'), abs(value) < max_addend())
     )
-    join rows using (table_id, row)
-    left join qualified using (table_id, row)
-    left join members using (table_id, row)
-    left join first_parts using (table_id, first_row)
-    group by doc_id, table_id, col, 4
+    join described_rows using (table_id, row)
+    group by doc_id, table_id, col, addend_row, run
 ),
 
 -- What each addend counts for in each way of adding up. The usual way is the first.

@@ -14,7 +14,8 @@ details as (
     join (select *, unnest([row - 1, row, row + 1]) as near_row from plain_looking) as total
         on total.table_id = cell.table_id and near_row = cell.row and total.col <> cell.col
     left join cell_dates
-        on (cell_dates.table_id, cell_dates.row, cell_dates.col) = (cell.table_id, cell.row, cell.col)
+        on cell_dates.table_id = cell.table_id and cell_dates.row = cell.row
+        and cell_dates.col = cell.col
     where not is_header and (coalesce(date, stored_date) is not null or has_word(cell.text))
     group by all
 ),
@@ -68,7 +69,9 @@ runs as (
         where abs(figure) < max_addend()
     ) as cell
     asof join (
-        select table_id, row as end_row from totals union all select table_id, n_rows from grid_tables
+        select table_id, row as end_row from totals
+        union all
+        select table_id, n_rows from grid_tables
     ) as ends on ends.table_id = cell.table_id and ends.end_row >= cell.row
     group by all
 ),
@@ -91,4 +94,5 @@ select table_id, row
 from doubted
 anti join sums using (table_id, row)
 -- One wrong figure does not unmake a total, where others like it add up.
-where is_dated or table_id not in (select table_id from doubted semi join sums using (table_id, row))
+where is_dated
+    or table_id not in (select table_id from doubted semi join sums using (table_id, row))

@@ -1,10 +1,14 @@
 -- A row of a table that has sections, indents or numbering, with its level. A row holds those after
 -- it that have a higher level. Indents count most, then numbering, then sections.
 with first_cells as (
-    from named_cells where col = 0 and not is_header and not is_typed or col = 0 and depth > 0
+    select table_id, text, depth from named_cells where col = 0 and not is_header
 ),
 
-numbered_tables as (select distinct table_id from first_cells where numbering_rank(text) < 3),
+numbered_tables as (
+    select distinct table_id
+    from first_cells
+    where regexp_matches(text, '^[(（]?[一二三四五六七八九十]+[、)）]')
+),
 
 nested_tables as (
     select table_id from marked_rows where row_kind = 'section'

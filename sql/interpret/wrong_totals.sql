@@ -25,7 +25,8 @@ groups as (
     group by table_id, row, col
 ),
 
--- A mean is plain, or weighted by another column, as a rate is by its base. Even a small one is rounded.
+-- A mean is plain, or weighted by another column, as a rate is by its base.
+-- It is rounded, however small.
 means as (
     select items.table_id, items.row, items.col
     from items
