@@ -9,6 +9,7 @@ import gc
 import hashlib
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import tempfile
@@ -181,6 +182,7 @@ def compile_calls(calls: list[Call], locks: Path) -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end in silence if the reader is gone
     gc.disable()
     # Where SciPy is installed, numba would import it for a BLAS that no kernel uses.
     sys.modules["scipy.linalg.cython_blas"] = None  # type: ignore[assignment]

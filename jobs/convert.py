@@ -6,6 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import NamedTuple
 
+import duckdb
 import pyarrow as pa
 
 from tablemill.engine.sheets.sheet import is_spreadsheet
@@ -19,6 +20,7 @@ from tablemill.jobs.query import table as public
 from tablemill.jobs.stages.derive import derive
 from tablemill.jobs.stages.discover import document_id
 from tablemill.jobs.stages.extract import check_reading_inputs, describe_flaws, reject_unread
+from tablemill.jobs.stages.memory import out_of_memory
 from tablemill.jobs.stages.relations import to_arrow
 from tablemill.jobs.stages.table_records import (
     cells_by_table,
@@ -53,7 +55,10 @@ def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], 
     assert isinstance(reply, Parsed)
     doc_id = document_id(file.parent.resolve(), file.name)
     extracted = to_arrow([(doc_id, part) for part in reply.parts])
-    return derive(extracted, options.language_model), reply
+    try:
+        return derive(extracted, options.language_model, max_memory=options.max_memory), reply
+    except duckdb.OutOfMemoryException as error:
+        raise ConversionError(f"{as_text(file)}: {out_of_memory(options).error}") from error
 
 
 def read_tables(file: Path, options: Options) -> Conversion:

@@ -138,7 +138,11 @@ class Options:
         Stamp.LIMITS,
     )
     max_memory: int = option(
-        4 << 30, Kind.SIZE, PARSING, "Give up a document whose parser grows past this", Stamp.LIMITS
+        4 << 30,
+        Kind.SIZE,
+        PARSING,
+        "Give up a document that needs more memory than this",
+        Stamp.LIMITS,
     )
     ocr_timeout: float = option(
         300.0, Kind.SECONDS, READING, "Give up a scanned page after this long", Stamp.LIMITS

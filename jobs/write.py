@@ -77,6 +77,7 @@ def write(
         written = _write_into_store(request)
     else:
         with open_catalog(store) as db:
+            _check_outside_sources(db, request)
             choose(db, where)
             written = _write_chosen(db, request)
     return WriteSummary(
@@ -95,6 +96,17 @@ def _check(request: WriteRequest) -> None:
         raise JobError(f"The output {request.output} is a file. Name a folder with -o.")
     check_published(request.store)
     check_template(request.options.layout)
+
+
+def _check_outside_sources(db: DuckDBPyConnection, request: WriteRequest) -> None:
+    if request.output.is_relative_to(request.store.folder):  # no run searches a store
+        return
+    for (source,) in db.sql("select distinct unnest(sources) from runs order by all").fetchall():
+        if request.output.is_relative_to(Path(source).resolve()):
+            raise JobError(
+                f"The output {request.output} lies in the source {source}, where the next run "
+                "would read it. Name another folder with -o."
+            )
 
 
 def _write_into_store(request: WriteRequest) -> list[BatchReport]:

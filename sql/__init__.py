@@ -24,5 +24,8 @@ def script(folder: str) -> list[str]:
 
 
 def connect(path: str | Path = ":memory:", read_only: bool = False) -> duckdb.DuckDBPyConnection:
-    # DuckDB would otherwise download any extension that a query mentions.
-    return duckdb.connect(path, read_only, config={"autoinstall_known_extensions": False})
+    # DuckDB would otherwise download any extension that a query mentions, and spill to the
+    # working folder. A caller that may need to spill names a folder.
+    return duckdb.connect(
+        path, read_only, config={"autoinstall_known_extensions": False, "temp_directory": ""}
+    )

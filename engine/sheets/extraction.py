@@ -15,7 +15,7 @@ from tablemill.engine.addresses import cell_address
 from tablemill.engine.arrays import Array
 from tablemill.engine.errors import DocumentError
 from tablemill.engine.extracted import Spreadsheet
-from tablemill.engine.limits import MAX_SHEET_SLOTS, check_limit
+from tablemill.engine.limits import check_table
 from tablemill.engine.sheets.readers.delimited import doubt_about
 from tablemill.engine.sheets.relations import BLOCKS, SHEET_CELLS, SHEETS
 from tablemill.engine.sheets.sheet import TEXT, Block, Sheet, Tab
@@ -161,7 +161,7 @@ def tile(sheet: Sheet, members: Array) -> Tiles:
     """Place the cells, and blanks so that each slot is covered once. Merges must be sorted."""
     sheet_rows, sheet_cols, _, rows, cols, *_ = scatter(sheet, members)
     n_rows, n_cols = len(sheet_rows), len(sheet_cols)
-    check_limit(n_rows * n_cols, MAX_SHEET_SLOTS, "slots in a table", "split the sheet")
+    check_table(n_rows, n_cols, len(members))
     grid = np.full((n_rows, n_cols), BLANK, np.int32)
     grid[rows, cols] = members
     spans = _merge(grid, _merges_on_grid(sheet.merges, sheet_rows, sheet_cols))

@@ -13,9 +13,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import BinaryIO
 
-import psutil
-
-from tablemill.jobs.parser.messages import AnyRequest, Compiled, CompileRequest, Heartbeat, Signal
+from tablemill.jobs.parser.messages import (
+    AnyRequest,
+    Called,
+    CallRequest,
+    Compiled,
+    CompileRequest,
+    Heartbeat,
+    Signal,
+)
 
 HEARTBEAT_SECONDS = 0.1  # a message for every page would cost as much as a simple page
 PARENT_POLL_SECONDS = 0.1
@@ -74,8 +80,17 @@ def serve(parent_pid: int) -> None:
         if isinstance(request, CompileRequest):
             compile_kernels(request.kind, lambda: channel.beat(None))
             channel.send(Compiled(request.kind))
+        elif isinstance(request, CallRequest):
+            channel.send(_call(request))
         else:
             channel.send(answer(request, channel.beat))
+
+
+def _call(request: CallRequest) -> Called:
+    try:
+        return Called(request.function())
+    except Exception as error:  # noqa: BLE001 - the parent raises it
+        return Called(None, error)
 
 
 def follow_parent(parent_pid: int) -> None:
@@ -88,8 +103,7 @@ def follow_parent(parent_pid: int) -> None:
 
 
 def _exit_when_orphaned(parent_pid: int) -> None:
-    # POSIX gives an orphan a new parent; Windows goes on naming the dead one.
-    while os.getppid() == parent_pid and psutil.pid_exists(parent_pid):
+    while os.getppid() == parent_pid:
         time.sleep(PARENT_POLL_SECONDS)
     os._exit(1)
 

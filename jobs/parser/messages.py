@@ -1,10 +1,10 @@
 """Define the requests that a supervisor sends to its child, and the replies."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, StrEnum, auto
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from tablemill.engine.extracted import ImageFile, Part, Picture, Placement
 from tablemill.engine.warm_up import FileKind
@@ -45,8 +45,12 @@ class CompileRequest(NamedTuple):
     kind: FileKind
 
 
+class CallRequest(NamedTuple):
+    function: Callable[[], object]
+
+
 FileRequest = ParseRequest | DrawRequest | CopyRequest
-AnyRequest = FileRequest | CompileRequest
+AnyRequest = FileRequest | CompileRequest | CallRequest
 
 
 class Signal(Enum):
@@ -111,5 +115,10 @@ class Compiled(NamedTuple):
     kind: FileKind
 
 
+class Called(NamedTuple):
+    result: Any
+    error: Exception | None = None
+
+
 Reply = Parsed | Unchanged | Failure
-AnyReply = Reply | DrawnPages | CopiedPictures | Compiled
+AnyReply = Reply | DrawnPages | CopiedPictures | Compiled | Called

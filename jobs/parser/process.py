@@ -2,9 +2,11 @@
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
+import weakref
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
@@ -59,7 +61,10 @@ class Child:
         self._kinds: set[FileKind] = set()
         self._n_compiling = 0
         self.idle_memory = 0  # before any file; known once the child is ready
-        threading.Thread(target=self._listen, args=(self._process.stdout,), daemon=True).start()
+        listened = self._process.stdout, self._inbox
+        threading.Thread(target=_listen, args=listened, daemon=True).start()
+        # A thread that ends drops its child, which would otherwise idle until the program ends.
+        self._end = weakref.finalize(self, _end, self._process, os.getpid())
 
     def ask_for_kernels(self, kind: FileKind) -> None:
         """Have the child compile the kernels for a kind of file, unless it was asked before."""
@@ -103,24 +108,32 @@ class Child:
 
         That is None while a read from a dead share keeps the child from ending.
         """
-        with suppress(psutil.NoSuchProcess):
-            self._process.kill()
-        with suppress(OSError):
-            self._process.stdin.close()
-        with suppress(psutil.TimeoutExpired):
-            return int(self._process.wait(timeout=5))
-        return None
+        return self._end()
 
     def _fail_to_start(self) -> NoReturn:
         raise JobError(f"The parser could not start (exit status {self.stop()}). See above.")
 
-    def _listen(self, pipe: IO[bytes]) -> None:
-        try:
-            with pipe, suppress(EOFError, pickle.UnpicklingError):
-                while True:
-                    self._inbox.put(pickle.load(pipe))
-        finally:
-            self._inbox.put(Signal.ENDED)
+
+def _end(process: psutil.Popen, parent_pid: int) -> int | None:
+    if os.getpid() != parent_pid:  # a fork must leave its parent's child alone
+        return None
+    if process.poll() is None:
+        with suppress(ProcessLookupError, PermissionError):  # macOS refuses one that just ended
+            os.killpg(process.pid, signal.SIGKILL)  # with any compilers that it started
+    with suppress(OSError):
+        process.stdin.close()
+    with suppress(psutil.TimeoutExpired):
+        return int(process.wait(timeout=5))
+    return None
+
+
+def _listen(pipe: IO[bytes], inbox: SimpleQueue[AnyReply | Heartbeat | Signal]) -> None:
+    try:
+        with pipe, suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                inbox.put(pickle.load(pipe))
+    finally:
+        inbox.put(Signal.ENDED)
 
 
 @dataclass
@@ -128,6 +141,7 @@ class Watchdog:
     """Follows the child's progress on one request, and says when it breaks a limit."""
 
     options: Options
+    work: str  # as a failure names it
     last: Heartbeat = BEFORE_ANY_PAGE
     silence: float = 0.0  # counted in polls, so a machine that was asleep blames no document
     has_scanned: bool = False  # the model then stays in memory
@@ -159,11 +173,11 @@ class Watchdog:
         if is_scan:
             return Failure(cause, f"recognition {what}; {remedy}", scan=page)
         place = f" at or after page {page}" if page else ""
-        return Failure(cause, f"parsing {what}{place}; {remedy}")
+        return Failure(cause, f"{self.work} {what}{place}; {remedy}")
 
 
-def await_reply(child: Child, options: Options) -> AnyReply:
-    watchdog = Watchdog(options)
+def await_reply(child: Child, options: Options, work: str = "parsing") -> AnyReply:
+    watchdog = Watchdog(options, work)
     while True:
         match child.receive(POLL_SECONDS):
             case None:

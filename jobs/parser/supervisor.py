@@ -1,9 +1,11 @@
 """Keep one long-lived child for each thread, and have it parse documents."""
 
 import math
+import os
 import threading
+from collections.abc import Callable
 from pathlib import Path
-from typing import overload
+from typing import TypeVar, cast, overload
 
 from tablemill.engine.sheets.sheet import is_spreadsheet
 from tablemill.jobs.corrections import Correction
@@ -11,6 +13,8 @@ from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import SPARE_READER, Options, ocr_model_file
 from tablemill.jobs.parser.messages import (
     AnyReply,
+    Called,
+    CallRequest,
     Cause,
     CopiedPictures,
     CopyRequest,
@@ -25,6 +29,9 @@ from tablemill.jobs.parser.messages import (
 from tablemill.jobs.parser.process import MIB, Child, await_reply
 
 SHEET_LEFTOVERS = 300 * MIB  # a long sheet leaves more in the child, and its worker needs the room
+SMALL_FILE_BYTES = 35 * MIB  # what one small page adds to an idle child
+
+Result = TypeVar("Result")
 
 
 class Supervisor(threading.local):
@@ -71,9 +78,11 @@ class Supervisor(threading.local):
         except BaseException:
             self.dismiss()
             raise
-        if child.idle_memory >= options.max_memory:
-            needed = child.idle_memory // MIB
-            raise JobError(f"The parser needs {needed} MiB before any file. Raise --max-memory.")
+        if (needed := child.idle_memory + SMALL_FILE_BYTES) > options.max_memory:
+            raise JobError(
+                f"The parser needs over {needed // MIB} MiB for even a small file. "
+                f"Raise --max-memory to {2 * needed // MIB}M or more."
+            )
         return child
 
     def dismiss_if_grown(self, n_bytes: int) -> None:
@@ -87,6 +96,24 @@ class Supervisor(threading.local):
 
 
 SUPERVISOR = Supervisor()
+os.register_at_fork(after_in_child=SUPERVISOR.dismiss)
+
+
+def call_within(max_memory: int, function: Callable[[], Result], work: str) -> Result | Failure:
+    """Call a function in a child of its own, which is stopped if it outgrows the memory."""
+    child = Child()
+    try:
+        child.wait_until_ready()
+        child.send(CallRequest(function))
+        reply = await_reply(child, Options(max_memory=max_memory, timeout=math.inf), work)
+    finally:
+        child.stop()
+    if isinstance(reply, Failure):
+        return reply
+    assert isinstance(reply, Called)
+    if reply.error:
+        raise reply.error
+    return cast(Result, reply.result)
 
 
 def parse(

@@ -27,21 +27,28 @@ def derive(
     extracted: Mapping[str, pa.Table],
     language_model: Path | None = None,
     keep: Collection[str] = DERIVED,
+    max_memory: int | None = None,
 ) -> dict[str, pa.Table]:
     """Make the tables, cells, page links and issues of a shard of whole documents."""
     relations = {**to_arrow([]), "ruled_breaks": RULED_BREAKS.empty_table(), **extracted}
     ids = IntegerIds(relations.values())
     derived = _run_stages(
-        {name: ids.encode(rows) for name, rows in relations.items()}, language_model, keep
+        {name: ids.encode(rows) for name, rows in relations.items()},
+        language_model,
+        keep,
+        max_memory,
     )
     derived["cells"] = _sort_cells(derived.pop("cells"), derived["tables"])
     return {name: ids.decode(rows, derived["tables"]) for name, rows in derived.items()}
 
 
 def _run_stages(
-    relations: Mapping[str, pa.Table], language_model: Path | None, keep: Collection[str]
+    relations: Mapping[str, pa.Table],
+    language_model: Path | None,
+    keep: Collection[str],
+    max_memory: int | None,
 ) -> dict[str, pa.Table]:
-    with StepRunner(relations) as runner:
+    with StepRunner(relations, max_memory) as runner:
         runner.build(score.STEPS_BEFORE_MODEL)
         breaks, model = runner.read("line_breaks"), shipped("line_breaks")
         runner.add("break_scores", score.score_breaks(breaks, model, language_model))

@@ -93,8 +93,10 @@ def _literal(value: object) -> str:
 class StepRunner:
     """Hold a connection with the macros, the given relations and the tables made so far."""
 
-    def __init__(self, relations: Mapping[str, pa.Table]) -> None:
+    def __init__(self, relations: Mapping[str, pa.Table], max_memory: int | None = None) -> None:
         self.db = sql.connect()
+        if max_memory:
+            self.db.execute(f"set memory_limit = '{max_memory}B'")
         self.db.execute("set threads = 1")  # the job's workers already fill the cores
         # Joins run as written. Left to guess, DuckDB may pair up all the rows of a document.
         self.db.execute("set disabled_optimizers = 'join_order'")

@@ -4,14 +4,17 @@ It is never changed in place: a new one is drafted aside, and swapped in. The vi
 paths, so they are bound again when the store has moved, or a release has changed them.
 """
 
+import os
 import shutil
 import tempfile
 import tomllib
+import uuid
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from multiprocessing.util import get_temp_dir
 from pathlib import Path
 
 import duckdb
@@ -57,7 +60,19 @@ def next_catalog(
         db.execute("checkpoint catalog")  # closing would do it too, but would hide a full disk
     # A client that wrote to the old catalog leaves a log, which does not fit the new one.
     Path(f"{store.catalog}.wal").unlink(missing_ok=True)
+    if store.catalog.exists():
+        _copy_permissions(store.catalog, draft)
     draft.replace(store.catalog)
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    """Copy the mode, group and owner, as far as this user and this file system may."""
+    status = old.stat()
+    with suppress(OSError):
+        shutil.copymode(old, new)
+    with suppress(OSError):
+        os.chown(new, -1, status.st_gid)
+        os.chown(new, status.st_uid, -1)
 
 
 @contextmanager
@@ -139,6 +154,9 @@ def _attach(path: Path, how: str) -> DuckDBPyConnection:
     """
     db = sql.connect()
     db.execute("set enable_progress_bar = false")
+    with suppress(FileNotFoundError):  # no temporary folder is writable
+        # Only this user can read that folder, and it goes when the process ends.
+        db.execute(f"set temp_directory = {literal(Path(get_temp_dir(), uuid.uuid4().hex))}")
     db.execute(f"attach {literal(path)} as catalog ({how}); use catalog")
     return db
 

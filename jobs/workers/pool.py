@@ -1,10 +1,12 @@
 """Run tasks in this process, in loky's processes or on a Dask cluster, all through joblib."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
@@ -15,6 +17,8 @@ from tablemill.jobs.options import Options
 from tablemill.jobs.parser.child import follow_parent
 from tablemill.jobs.parser.supervisor import SUPERVISOR
 
+MAX_LOSSES = 3  # of one task, with its worker
+
 Result = TypeVar("Result")
 
 
@@ -24,15 +28,36 @@ class Workers:
     backend: Any
 
     def run(self, tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
-        """Yield results as they are ready. Tasks are drawn just ahead of the workers."""
-        parallel = Parallel(self.count, self.backend, return_as="generator_unordered", batch_size=1)
-        try:
-            yield from parallel(delayed(task)() for task in tasks)
-        except BrokenProcessPool as error:
-            raise JobError(
-                "A worker was killed, perhaps for lack of memory. Run again with fewer --jobs; "
-                "finished work is kept."
-            ) from error
+        """Yield results as they are ready. Tasks are drawn just ahead of the workers.
+
+        If a worker is killed, the tasks under way go to new workers, as they do on Dask.
+        """
+        numbered, n_losses = enumerate(tasks), Counter[int]()
+        under_way: dict[int, Callable[[], Result]] = {}
+
+        def draw() -> Iterator[Any]:
+            for number, task in chain(list(under_way.items()), numbered):
+                under_way[number] = task
+                yield delayed(_call)(number, task)
+
+        while True:
+            pool = Parallel(self.count, self.backend, return_as="generator_unordered", batch_size=1)
+            try:
+                for number, result in pool(draw()):
+                    del under_way[number]
+                    yield result
+                return
+            except BrokenProcessPool as error:
+                n_losses.update(list(under_way))
+                if max(n_losses.values(), default=MAX_LOSSES) >= MAX_LOSSES:
+                    raise JobError(
+                        "Workers keep being killed, perhaps for lack of memory. Run again with "
+                        "fewer --jobs; finished work is kept."
+                    ) from error
+
+
+def _call(number: int, task: Callable[[], Result]) -> tuple[int, Result]:
+    return number, task()
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Take parsed documents through the later stages, to a finished shard and their outputs."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 import duckdb
 import pyarrow as pa
@@ -12,10 +13,12 @@ from tablemill.jobs.corrections import Action
 from tablemill.jobs.errors import JobError, is_ctrl_c
 from tablemill.jobs.outputs.files import BLOCKED, remove_folder
 from tablemill.jobs.parser.messages import Cause, Failure
+from tablemill.jobs.parser.supervisor import call_within
 from tablemill.jobs.records.finding import find_records
 from tablemill.jobs.records.outputs import RecordOutputs
 from tablemill.jobs.stages.derive import derive
 from tablemill.jobs.stages.extract import ParsedDocument, document_from
+from tablemill.jobs.stages.memory import LATER_WORK, most_memory, out_of_memory
 from tablemill.jobs.stages.relations import RULED_BREAKS, to_arrow, whole_text_relations
 from tablemill.jobs.stages.write import UNWRITTEN, tables_by_document, write_folder
 from tablemill.jobs.store.shards import ATTEMPTS, Attempt, ShardDraft, attempts_table
@@ -34,23 +37,66 @@ MISSES = {
 }
 
 
-def finish(documents: Sequence[ParsedDocument], job: Job, watch: Stopwatch) -> None:
-    """Take documents through the later stages together.
+def finish(
+    documents: Sequence[ParsedDocument], job: Job, watch: Stopwatch, is_suspect: bool = False
+) -> None:
+    """Take documents through the later stages together, but each very large one alone.
 
-    If that fails, each half is tried, until the document to blame is found.
+    `is_suspect` says that a worker died while it had these documents.
     """
+    large, usual = [], []
+    for document in documents:
+        is_large = most_memory(document.parts) > job.options.max_memory / 2
+        (large if is_large else usual).append(document)
+    for shard in filter(None, [usual, *([document] for document in large)]):
+        _finish_or_blame(shard, job, watch, is_suspect)
+
+
+def _finish_or_blame(
+    documents: Sequence[ParsedDocument], job: Job, watch: Stopwatch, is_suspect: bool
+) -> None:
+    """If the documents fail together, each half is tried, until the one to blame is found."""
+    if not (failure := _try_to_finish(documents, job, watch, is_suspect)):
+        return
+    if middle := len(documents) // 2:
+        _finish_or_blame(documents[:middle], job, watch, is_suspect)
+        _finish_or_blame(documents[middle:], job, watch, is_suspect)
+    else:
+        attempt = documents[0].attempt
+        failed = document_from(attempt.source, failure._replace(sha256=attempt.sha256))
+        _finish_together([failed], job, watch)
+
+
+def _try_to_finish(
+    documents: Sequence[ParsedDocument], job: Job, watch: Stopwatch, is_suspect: bool
+) -> Failure | None:
+    """Work in a supervised child if the documents could outgrow the limit, or else right here."""
+    limit = job.options.max_memory
+    could_outgrow = sum(most_memory(document.parts) for document in documents) > limit
     try:
-        _finish_together(documents, job, watch)
+        if _any_converted(documents) and (is_suspect or could_outgrow):
+            reply = call_within(limit, partial(_finish_in_child, documents, job), LATER_WORK)
+            if isinstance(reply, Failure):
+                return reply
+            watch.add(reply)
+        else:
+            _finish_together(documents, job, watch)
     except ENVIRONMENT_ERRORS:
         raise
     except Exception as error:
         if is_ctrl_c(error) or not _any_converted(documents):
             raise
-        if middle := len(documents) // 2:
-            finish(documents[:middle], job, watch)
-            finish(documents[middle:], job, watch)
-        else:
-            finish([_as_failed(documents[0], error)], job, watch)
+        if isinstance(error, MemoryError | duckdb.OutOfMemoryException):
+            return out_of_memory(job.options)
+        reason = f"its tables could not be assembled ({error!r}); please report this"
+        return Failure(Cause.CONTENT, reason)
+    return None
+
+
+def _finish_in_child(documents: Sequence[ParsedDocument], job: Job) -> dict[str, float]:
+    watch = Stopwatch()
+    _finish_together(documents, job, watch)
+    return watch.seconds
 
 
 def _finish_together(documents: Sequence[ParsedDocument], job: Job, watch: Stopwatch) -> None:
@@ -80,7 +126,9 @@ def _store_relations(
     with watch.timing("derive"):
         breaks = corrected_breaks(document.attempt for document in documents)
         unstored = whole_text_relations(parts) | {"ruled_breaks": breaks}
-        derived = derive(extracted | unstored, job.options.language_model)
+        derived = derive(
+            extracted | unstored, job.options.language_model, max_memory=job.options.max_memory
+        )
         draft.write({name: rows for name, rows in derived.items() if name != "text_lines"})
     return derived
 
@@ -107,13 +155,6 @@ def _note_unapplied(
 
 def _any_converted(documents: Sequence[ParsedDocument]) -> bool:
     return any(document.parts for document in documents)
-
-
-def _as_failed(document: ParsedDocument, error: Exception) -> ParsedDocument:
-    is_memory = isinstance(error, MemoryError | duckdb.OutOfMemoryException)
-    reason = f"its tables could not be assembled ({error!r}); please report this"
-    failure = Failure(Cause.MEMORY if is_memory else Cause.CONTENT, reason, document.attempt.sha256)
-    return document_from(document.attempt.source, failure)
 
 
 def corrected_breaks(attempts: Iterable[Attempt]) -> pa.Table:

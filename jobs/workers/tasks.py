@@ -161,10 +161,12 @@ def parse_turn(tasks: Sequence[ParseTask], job: Job) -> TurnResult:
 def finish_shard(batch: ParsedBatch, job: Job) -> ShardResult:
     from tablemill.jobs.workers.shard import finish  # these imports would delay the first parsing
 
-    watch = Stopwatch()
+    watch, begun = Stopwatch(), batch.files[0].with_suffix(".begun")
+    is_suspect = begun.exists()  # a task comes again only if its worker died
+    begun.touch()
     with watch.timing("extract"):
         documents = load_batch(batch)
-    finish(documents, job, watch)
+    finish(documents, job, watch, is_suspect)
     return ShardResult(watch.seconds, batch)
 
 

@@ -7,6 +7,7 @@ import ctypes
 import errno
 import os
 import resource
+import signal
 import sys
 import time
 from functools import cache
@@ -44,6 +45,12 @@ def faulty_compiler(*_: object) -> None:
     time.sleep(5)
 
 
+def misbehave_in_writing(event: str, arguments: tuple[object, ...]) -> None:
+    """End whichever process makes the output folder of a document that is named for it."""
+    if event == "os.mkdir" and "/output/" in str(arguments[0]) and "killer" in str(arguments[0]):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
 def is_in(module_file: str) -> bool:
     frame = sys._getframe()
     while frame := frame.f_back:
@@ -57,6 +64,7 @@ def on_event(event: str, arguments: tuple[object, ...]) -> None:
         misbehave(Path(str(arguments[0])).name)
 
 
+sys.addaudithook(misbehave_in_writing)
 if "tablemill.jobs.parser.child" in sys.orig_argv:
     sys.addaudithook(on_event)
     if "TABLEMILL_TEST_COMPILER" in os.environ:

@@ -17,6 +17,7 @@ from tests.jobs.parser.test_bad_files import LIMITS, add_troublemakers, check_tr
 from tests.jobs.pdfs import make_corpus
 from tests.jobs.processes import faulty_path, finish, start, wait_until
 from tests.jobs.sites import Site
+from tests.jobs.workers.test_memory import check_that_a_killer_fails_alone
 
 pytestmark = pytest.mark.system
 
@@ -58,6 +59,10 @@ def test_a_crash_a_hang_and_a_blow_up_each_cost_one_document_on_dask(site, clust
     add_troublemakers(site)
     summary = finish(start(site, "--scheduler", cluster.address, *LIMITS), status=3)
     check_troublemakers(site, summary)
+
+
+def test_a_document_that_kills_its_worker_fails_alone_on_dask(site, cluster):
+    check_that_a_killer_fails_alone(site, "--scheduler", cluster.address)
 
 
 def test_a_worker_killed_in_mid_run_changes_nothing(site, cluster, tmp_path):
