@@ -62,7 +62,7 @@ class ColumnSql:
 
     def gathering(self) -> str:
         covers = f"text is not null and cols[{self.n}] between col and col + col_span - 1"
-        cell = "{text: text, value: value, date: date, unit: value_unit}"
+        cell = "{text: text, value: value, date: date, unit: value_unit, page: page}"
         return f"any_value({cell})\n            filter ({covers}) as {self.own_cell}"
 
     def filling(self) -> str:
@@ -139,8 +139,9 @@ class ColumnSql:
             is_number = f"regexp_full_match({self._text()}, {literal(NUMBER_BY_MARK[mark])})"
             return f"if({is_number}, {number}, null)"
         value = f"cell_{self.n}.value"
-        # The catalog comes first: a workbook's own 1.234 was never ambiguous.
-        return f"coalesce({value}, if({self._is_ambiguous()}, {number}, null))" if mark else value
+        # The map overrules what the catalog inferred, but a workbook's own 1.234 is not ambiguous.
+        is_open = f"{self._is_ambiguous()} and (cell_{self.n}.page is not null or {value} is null)"
+        return f"if({is_open}, {number}, {value})" if mark else value
 
 
 def compile_map(the_map: Map, matching: Matching) -> str:

@@ -7,9 +7,9 @@ there with plain text and paths. So both readers see what a viewer shows.
 import io
 import re
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import cast
+from typing import BinaryIO, cast
 
 import numpy as np
 import pikepdf
@@ -37,7 +37,10 @@ class NoStructureError(DamagedError):
 
 class Structure:
     def __init__(self, path: Path, password: str, n_pages: int) -> None:
-        self._pdf = open_objects(path, password)
+        with ExitStack() as opened:
+            file = opened.enter_context(path.open("rb"))  # pikepdf takes only UTF-8 names
+            self._pdf = opened.enter_context(open_objects(file, password))
+            self._opened = opened.pop_all()
         self._has_layers = "/OCProperties" in self._pdf.Root
         self._plain_forms: set[tuple[int, int]] = set()
         self._pages = list_pages(self._pdf)
@@ -75,7 +78,7 @@ class Structure:
         return file.getvalue()
 
     def close(self) -> None:
-        self._pdf.close()
+        self._opened.close()
 
     def _is_intricate(self, content: bytes, resources: Object | None) -> bool:
         """Also checks the streams of the forms that it draws."""
@@ -118,12 +121,12 @@ class Structure:
             raise DamagedError(CORRUPT) from error
 
 
-def open_objects(path: Path, password: str) -> pikepdf.Pdf:
+def open_objects(file: BinaryIO, password: str) -> pikepdf.Pdf:
     """PDFium accepts files and passwords that qpdf refuses, and can write those out for it."""
     with suppress(pikepdf.PdfError, pikepdf.PasswordError):
-        return pikepdf.open(path, password=password, inherit_page_attributes=False)
+        return pikepdf.open(file, password=password, inherit_page_attributes=False)
     try:
-        with closing(pypdfium2.PdfDocument(path, password or None)) as document:
+        with closing(pypdfium2.PdfDocument(file, password or None)) as document:
             document.save(copy := io.BytesIO(), flags=pypdfium2.raw.FPDF_REMOVE_SECURITY)
         return pikepdf.open(copy, inherit_page_attributes=False)
     except (pypdfium2.PdfiumError, pikepdf.PdfError, pikepdf.PasswordError) as error:

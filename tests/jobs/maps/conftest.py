@@ -27,9 +27,9 @@ DOCUMENTS = {
     ],
     "ledger_short.pdf": [["Date", "Account", "Debit"], ["2025-04-01", "1", "3.00"]],
     "o'clock 2025-06.pdf": [
-        ["Day", ODD_HEADER, "Weight"],
-        ["01/02/2025", "No. 7", "1,234"],
-        ["03/04/2025", "none", "2,000"],
+        ["Day", ODD_HEADER, "Weight", "Load"],
+        ["01/02/2025", "No. 7", "1,234", "1.234"],
+        ["03/04/2025", "none", "2,000", "2.000"],
     ],
 }
 

@@ -102,7 +102,7 @@ def test_a_column_may_come_from_the_section_above(loader):
 @pytest.mark.parametrize(
     ("text", "loaded", "rejected"),
     [
-        (one_column("number", "'Weight'"), [], "x: 1,234 is ambiguous without decimal_mark"),
+        (one_column("number", "'Load'"), [], "x: 1.234 is ambiguous without decimal_mark"),
         (one_column("number", "'Weight'", "decimal_mark = '.'"), [1234, 2000], None),
         (one_column("integer", "'Weight'", "decimal_mark = ','"), [2], "x: 1,234 is not a whole"),
         (one_column("date", "'Day'"), [], "x: 01/02/2025 is not a date, or needs a format"),
