@@ -18,8 +18,8 @@ from tablemill.jobs.parser.messages import Failure, Parsed
 from tablemill.jobs.parser.supervisor import parse
 from tablemill.jobs.query import table as public
 from tablemill.jobs.stages.derive import derive
-from tablemill.jobs.stages.discover import document_id
 from tablemill.jobs.stages.extract import check_reading_inputs, describe_flaws, reject_unread
+from tablemill.jobs.stages.identity import document_id
 from tablemill.jobs.stages.memory import out_of_memory
 from tablemill.jobs.stages.relations import to_arrow
 from tablemill.jobs.stages.table_records import (

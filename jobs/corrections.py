@@ -6,7 +6,7 @@ The whole file is checked first, so that a mistake in it stops a run before any 
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from itertools import chain, repeat
@@ -83,7 +83,16 @@ class Corrections:
     def about(self, root: str, path: str) -> tuple[Correction, ...]:
         """Return a document's corrections, sorted so that moving an entry redoes nothing."""
         names = (path, f"{root.rstrip('/')}/{path}")
-        return tuple(sorted(found for name in names for found in self.by_name.get(name, ())))
+        entries = sorted(found for name in names for found in self.by_name.get(name, ()))
+        # One that is written under two of the document's names counts once.
+        return tuple({found._replace(document=""): found for found in entries}.values())
+
+    def following(self, moves: Iterable[tuple[str, str]]) -> "Corrections":
+        """Add the corrections of each former name to those of the document's full path now."""
+        by_name = dict(self.by_name)
+        for former, now in moves:
+            by_name[now] = [*by_name.get(now, ()), *self.by_name.get(former, ())]
+        return Corrections(by_name)
 
 
 ENTRIES = ", ".join(f"[[{action}]]" for action in Action)

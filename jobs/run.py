@@ -5,10 +5,11 @@ The workers' modules are imported only when there is work, so a night without an
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tablemill.jobs.options import Options
-from tablemill.jobs.records.template import read_templates
+from tablemill.jobs.records.template import read_templates, templates_for
 from tablemill.jobs.records.views import bind_record_views
 from tablemill.jobs.stages.discover import SourceSearch, check_sources, enter_found_files, make_plan
 from tablemill.jobs.stages.extract import check_reading_inputs
@@ -56,7 +57,7 @@ def run(
 
         with watch.timing("discover"):
             ledger.adopt_shards()  # those of a run that was cut short
-            enter_found_files(ledger, search)
+            enter_found_files(ledger, search, partial(templates_for, templates))
             if options.prune:
                 check_prunable(ledger, search.roots)
             n_due = make_plan(ledger, recipe, options)
@@ -71,7 +72,7 @@ def run(
         with watch.timing("publish"):
             if n_due:
                 ledger.adopt_shards()
-            pruned = prune(ledger, search.roots, options.force) if options.prune else Pruned()
+            pruned = prune(ledger, search, options.force) if options.prune else Pruned()
             tidy_shards(ledger, workspace, has_changed=bool(n_due or pruned.n_documents))
 
         summary = summarize(ledger, search, pruned, watch)

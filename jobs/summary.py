@@ -42,7 +42,7 @@ def _place(table: TableRecord) -> str:
 
 
 class FileProblem(NamedTuple):
-    kind: str  # failed, partial, edited, correction or unreadable
+    kind: str  # failed, partial, edited, correction, unreadable or offline
     root: str
     path: str
     detail: str

@@ -39,6 +39,7 @@ class ListedTable:
     header: list[str]
     caption: str | None
     unit: str | None
+    duplicate_of: str | None = None
 
 
 def list_tables(db: DuckDBPyConnection, files: str = "*") -> list[ListedTable]:

@@ -38,7 +38,12 @@ def match_tables(db: DuckDBPyConnection, layouts: Sequence[Layout]) -> Matching:
     """Give each table to the first layout that fits it, so that none is loaded twice."""
     found = Matching([[] for _ in layouts], [])
     needs = [[list(map(_folded, names)) for names in _needed(layout)] for layout in layouts]
-    for table in list_tables(db):
+    taken: set[tuple[str, int]] = set()  # a map may name a copy's path and not the first's
+    seen: set[str] = set()
+    for table in sorted(list_tables(db), key=lambda table: table.duplicate_of is not None):
+        if (key := (table.duplicate_of or table.doc_id, table.number)) in taken:
+            seen.add(table.path)
+            continue
         cols = {_folded(name): col for col, name in reversed(list(enumerate(table.header)))}
         having = (n for n, own in enumerate(needs) if not any(map(cols.keys().isdisjoint, own)))
         n = next((n for n in having if not any(_unmet_conditions(table, layouts[n]))), None)
@@ -46,7 +51,10 @@ def match_tables(db: DuckDBPyConnection, layouts: Sequence[Layout]) -> Matching:
             found.misses.extend(_near_miss(table, cols, layouts))
         else:
             found.by_layout[n].append(Match(table, _bound(layouts[n], cols)))
-    found.misses.extend(list(_missed_documents(db, layouts, found)))
+            taken.add(key)
+            seen.add(table.path)
+    seen |= {miss.path for miss in found.misses}
+    found.misses.extend(_missed_documents(db, layouts, seen))
     return found
 
 
@@ -101,11 +109,9 @@ def _unmet_conditions(table: ListedTable, layout: Layout) -> Iterator[str]:
 
 
 def _missed_documents(
-    db: DuckDBPyConnection, layouts: Sequence[Layout], found: Matching
+    db: DuckDBPyConnection, layouts: Sequence[Layout], seen: set[str]
 ) -> Iterator[NearMiss]:
     """Yield the files that were not read whole, or that the map names but takes nothing from."""
-    seen = {match.table.path for matches in found.by_layout for match in matches}
-    seen |= {miss.path for miss in found.misses}
     named = {layout.files for layout in layouts}
     for path, trouble in db.sql(sql.text("maps/documents")).fetchall():
         patterns = {pattern for pattern in named if path_fits(path, pattern)}

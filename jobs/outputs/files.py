@@ -178,9 +178,26 @@ def remove_folder(folder: Path, force: bool, within: Path) -> list[str]:
     return edited
 
 
+def move_folder(folder: Path, destination: Path, within: Path) -> None:
+    """Move a folder with all that it holds, if it is there. Nothing is replaced."""
+    if folder == destination or not folder.is_dir():
+        return
+    if destination.is_relative_to(folder) or (
+        destination.exists() and not destination.samefile(folder)
+    ):
+        raise FileExistsError(destination)
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    folder.rename(destination)
+    _remove_empty_parents(folder, within)
+
+
 def _delete(path: Path, within: Path) -> None:
     path.unlink(missing_ok=True)
     draft_of(path).unlink(missing_ok=True)
+    _remove_empty_parents(path, within)
+
+
+def _remove_empty_parents(path: Path, within: Path) -> None:
     with suppress(OSError):  # the first folder that holds something else ends the climb
         for parent in path.relative_to(within).parents[:-1]:
             (within / parent).rmdir()

@@ -135,3 +135,7 @@ def bare_key(key: str) -> str:
     Typesetters space a short key out to the width of the others, as in "项 目 名 称".
     """
     return "".join(key.split()).rstrip(":：")
+
+
+def templates_for(templates: Sequence[Template], path: str) -> list[Template]:
+    return [template for template in templates if template.applies_to(path)]

@@ -3,8 +3,6 @@
 DuckDB holds the lists, so memory does not grow with the number of files.
 """
 
-import base64
-import hashlib
 import os
 import stat
 from collections.abc import Iterator, Sequence
@@ -17,6 +15,7 @@ import pyarrow as pa
 from tablemill.engine.sheets.sheet import SHEET_TYPES
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import Options
+from tablemill.jobs.stages.identity import TemplatesFor, identify_files
 from tablemill.jobs.store.layout import MARKER
 from tablemill.jobs.store.ledger import Ledger
 from tablemill.jobs.store.recipe import Recipe, corrections_stamp
@@ -32,12 +31,12 @@ CHUNK_ROWS = 2000
 
 
 class FoundFile(NamedTuple):
-    doc_id: str
     root: str
     path: str
     location: bytes  # exact, where root and path only spell out a name that is not UTF-8
     size: int
     mtime_ns: int
+    wanted_output: str
 
 
 class UnreadablePath(NamedTuple):
@@ -47,10 +46,9 @@ class UnreadablePath(NamedTuple):
     path: str
     reason: str
 
-
-def document_id(root: Path, path: str) -> str:
-    digest = hashlib.sha256(os.fsencode(f"{root}\0{path}")).digest()
-    return base64.urlsafe_b64encode(digest).translate(None, b"-_")[:12].decode()
+    @property
+    def full_path(self) -> str:
+        return f"{self.root.rstrip('/')}/{self.path}"
 
 
 def check_sources(sources: Sequence[Path]) -> list[Path]:
@@ -79,6 +77,8 @@ class SourceSearch:
         self.roots = [source for source in sources if source.is_dir()]
         self.n_skipped = 0
         self.unreadable: list[UnreadablePath] = []
+        self.offline: list[UnreadablePath] = []  # how a folder looks when it is not mounted
+        self._searched = {str(root) for root in self.roots}
 
     def __iter__(self) -> Iterator[FoundFile]:
         roots = set(self.roots)
@@ -93,32 +93,44 @@ class SourceSearch:
 
         Links to folders come last and in order, so a folder is always met by the same name.
         """
-        searched: list[Path] = []
-        links = [""]
+        links: list[str] = []
+        yield from self._search_tree(root, "", str(root), links)
         while links:
             links.sort(reverse=True)
-            start = links.pop()
-            target = (root / start).resolve()
-            if not any(_overlap(target, other) for other in searched):
-                searched.append(target)
-                yield from self._search_tree(root, start, links)
+            link = root / (start := links.pop())
+            target = link.resolve()
+            leads_back = any(own.is_relative_to(target) for own in (root, link.parent.resolve()))
+            if not leads_back and self._searched.isdisjoint(map(str, [target, *target.parents])):
+                self._searched.add(str(target))
+                yield from self._search_tree(root, start, str(target), links)
 
-    def _search_tree(self, root: Path, start: str, links: list[str]) -> Iterator[FoundFile]:
-        folders = [start]
+    def _search_tree(
+        self, root: Path, start: str, target: str, links: list[str]
+    ) -> Iterator[FoundFile]:
+        """Search the folder `target`, which lies at `start`, but for the parts searched before."""
+        folders = [(start, target)]
         while folders:
-            folder = folders.pop()
+            folder, real_folder = folders.pop()
             for entry in self._entries(root, folder):
                 path = f"{folder}/{entry.name}" if folder else entry.name
-                if _is_folder(entry):
-                    (links if entry.is_symlink() else folders).append(path)
-                else:
+                if not _is_folder(entry):
                     yield from self._examine(root, path)
+                    if entry.is_symlink() and _is_broken(entry):
+                        self._note_offline(root, path, "the link leads nowhere")
+                elif entry.is_symlink():
+                    links.append(path)
+                elif (real_path := f"{real_folder}/{entry.name}") not in self._searched:
+                    folders.append((path, real_path))
 
     def _entries(self, root: Path, folder: str) -> Iterator[os.DirEntry[str]]:
         try:
             if not (root / folder / MARKER).exists():  # a store is never input
                 with os.scandir(root / folder) as entries:
-                    yield from entries
+                    if first := next(entries, None):
+                        yield first
+                        yield from entries
+                    else:
+                        self._note_offline(root, folder, "the folder is empty")
         except OSError as error:
             self._note_unreadable(root, folder, error)
 
@@ -126,9 +138,9 @@ class SourceSearch:
         name = path.rpartition("/")[2].lower()
         wanted = name.endswith(EXTENSIONS) and not name.startswith(SIDECARS)
         if wanted and (status := self._status(root, path)) and stat.S_ISREG(status.st_mode):
-            identity = document_id(root, path), as_text(root), as_text(path)
-            location = os.fsencode(f"{root}/{path}")
-            yield FoundFile(*identity, location, status.st_size, status.st_mtime_ns)
+            text, location = as_text(path), os.fsencode(f"{root}/{path}")
+            size, mtime_ns = status.st_size, status.st_mtime_ns
+            yield FoundFile(as_text(root), text, location, size, mtime_ns, _output_name(text))
         else:
             self.n_skipped += 1
 
@@ -146,6 +158,9 @@ class SourceSearch:
             UnreadablePath(as_text(root), as_text(path), error.strerror or "unreadable")
         )
 
+    def _note_offline(self, root: Path, path: str, reason: str) -> None:
+        self.offline.append(UnreadablePath(as_text(root), as_text(path), reason))
+
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
     try:
@@ -154,37 +169,48 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
         return False
 
 
-def _overlap(one: Path, other: Path) -> bool:
-    return one.is_relative_to(other) or other.is_relative_to(one)
+def _is_broken(link: os.DirEntry[str]) -> bool:
+    return not os.path.exists(link)  # noqa: PTH110 - Path.exists raises on a dead mount
 
 
 FOUND = pa.schema(
-    zip(FoundFile._fields, [*[pa.string()] * 3, pa.binary(), *[pa.int64()] * 2], strict=True)
+    {
+        "root": pa.string(),
+        "path": pa.string(),
+        "location": pa.binary(),
+        "size": pa.int64(),
+        "mtime_ns": pa.int64(),
+        "wanted_output": pa.string(),
+    }
 )
 
 
-def enter_found_files(ledger: Ledger, search: SourceSearch) -> None:
-    ledger.execute("found")
-    found = iter(search)
-    while chunk := list(islice(found, CHUNK_ROWS)):
-        rows = pa.table([*zip(*chunk, strict=True)], schema=FOUND)
-        names = pa.array([_output_name(file.path) for file in chunk], pa.string())
-        stamps = [
-            corrections_stamp(ledger.corrections.about(file.root, file.path)) for file in chunk
-        ]
-        rows = rows.append_column("wanted_output", names).append_column(
-            "corrections_stamp", [stamps]
-        )
-        ledger.db.from_arrow(rows).insert_into("found")
+def enter_found_files(ledger: Ledger, search: SourceSearch, templates_for: TemplatesFor) -> None:
+    """List the sources' files in the table `found`, and bring the ledger's paths up to date."""
+    ledger.execute("seen")
+    files = iter(search)
+    while chunk := list(islice(files, CHUNK_ROWS)):
+        ledger.db.from_arrow(pa.table([*zip(*chunk, strict=True)], FOUND)).insert_into("seen")
     ledger.execute("corrected", names=list(ledger.corrections.by_name))
+    ledger.execute("forget_former_names")
+    identify_files(ledger, search.roots, templates_for)
+    ledger.execute("found", **_follow_corrections(ledger))
     ledger.execute(
         "mark_missing",
         roots=[as_text(root) for root in search.roots],
-        unreadable=[
-            f"{unreadable.root}/{unreadable.path}".rstrip("/") + "/"
-            for unreadable in search.unreadable
-        ],
+        unreadable=[each.full_path for each in search.unreadable],
     )
+
+
+def _follow_corrections(ledger: Ledger) -> dict[str, list[str]]:
+    """Give moved documents the corrections of their former names, and stamp all corrected ones."""
+    doc_ids, stamps = [], []
+    if ledger.corrections.by_name:
+        ledger.corrections = ledger.corrections.following(ledger.rows("renamed"))
+        for doc_id, root, path in ledger.rows("corrected_files"):
+            doc_ids.append(doc_id)
+            stamps.append(corrections_stamp(ledger.corrections.about(root, path)))
+    return {"doc_ids": doc_ids, "stamps": stamps}
 
 
 def make_plan(ledger: Ledger, recipe: Recipe, options: Options) -> int:

@@ -9,11 +9,11 @@ import pyarrow as pa
 
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.outputs.files import remove_folder
-from tablemill.jobs.stages.discover import SourceSearch
+from tablemill.jobs.stages.discover import SourceSearch, UnreadablePath
 from tablemill.jobs.store.layout import Workspace, as_duckdb_sees, patterns
 from tablemill.jobs.store.ledger import Ledger, compact
 from tablemill.jobs.store.shards import ShardDraft, relation_file
-from tablemill.jobs.summary import FileProblem, Stopwatch, Summary
+from tablemill.jobs.summary import FileProblem, Stopwatch, Summary, counted
 from tablemill.jobs.user_files import as_text
 
 MAX_LISTED_PROBLEMS = 200
@@ -26,7 +26,7 @@ class Pruned(NamedTuple):
 
 def check_prunable(ledger: Ledger, roots: Sequence[Path]) -> None:
     """Refuse to prune a source without documents: a share that is not mounted looks like one."""
-    stocked = {root for (root,) in ledger.db.sql("select distinct root from found").fetchall()}
+    stocked = {root for (root,) in ledger.db.sql("select distinct root from seen").fetchall()}
     for root in roots:
         if as_text(root) not in stocked:
             raise JobError(
@@ -35,15 +35,31 @@ def check_prunable(ledger: Ledger, roots: Sequence[Path]) -> None:
             )
 
 
-def prune(ledger: Ledger, roots: Sequence[Path], force: bool) -> Pruned:
+def prune(ledger: Ledger, search: SourceSearch, force: bool) -> Pruned:
     """Forget the documents whose sources are gone, and delete their outputs."""
     count, edited, outputs = 0, [], ledger.store.output
-    for root, path, output in ledger.rows("prune", roots=[as_text(root) for root in roots]):
+    roots = [as_text(root) for root in search.roots]
+    spared = [folder.full_path for folder in _offline_folders(ledger, search) + search.unreadable]
+    for root, path, output in ledger.rows("prune", roots=roots, spared=spared):
         count += 1
         for name in remove_folder(outputs / output, force, within=outputs):
             detail = f"pruned, but kept the edited output/{output}/{name}"
             edited.append(FileProblem("edited", root, path, detail))
     return Pruned(count, edited)
+
+
+def _offline_folders(ledger: Ledger, search: SourceSearch) -> list[UnreadablePath]:
+    """List the empty folders and broken links that documents are missing from."""
+    folders = [folder for folder in search.offline if folder.path]
+    counts = ledger.rows("offline_folders", folders=[folder.full_path for folder in folders])
+    return [_as_offline(folders[place - 1], count) for place, count in counts] if folders else []
+
+
+def _as_offline(folder: UnreadablePath, n_documents: int) -> UnreadablePath:
+    return folder._replace(
+        reason=f"{folder.reason}, so --prune keeps its {counted(n_documents, 'document')}; "
+        "mount it, or delete it if it is gone for good"
+    )
 
 
 def tidy_shards(ledger: Ledger, workspace: Workspace, has_changed: bool) -> None:
@@ -71,6 +87,7 @@ def summarize(ledger: Ledger, search: SourceSearch, pruned: Pruned, watch: Stopw
             *map(FileProblem._make, listed),
             *pruned.edited,
             *(FileProblem("unreadable", *unreadable) for unreadable in search.unreadable),
+            *(FileProblem("offline", *folder) for folder in _offline_folders(ledger, search)),
         ],
     )
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from tablemill.jobs.options import Options
 from tablemill.jobs.parser.messages import FILE_CHANGED, Parsed, Reply
 from tablemill.jobs.parser.supervisor import SUPERVISOR, parse
-from tablemill.jobs.records.template import Template
+from tablemill.jobs.records.template import Template, templates_for
 from tablemill.jobs.stages.extract import ParsedDocument, document_from
 from tablemill.jobs.store.layout import Workspace
 from tablemill.jobs.store.recipe import Recipe
@@ -38,7 +38,7 @@ class Job:
     templates: tuple[Template, ...] = ()
 
     def templates_for(self, source: SourceFile) -> list[Template]:
-        return [template for template in self.templates if template.applies_to(source.path)]
+        return templates_for(self.templates, source.path)
 
 
 class ParsedPiece(NamedTuple):

@@ -44,5 +44,6 @@ scored as (
 select table_id, score
 from scored
 join documents using (doc_id)
+where duplicate_of is null
 order by n_words desc, score desc, path, strlen(table_id), table_id
 limit $limit

@@ -24,6 +24,12 @@ create table if not exists ledger.documents (
     run integer
 );
 
+-- After a failure, the hash of the version that its rows came from.
+alter table ledger.documents add column if not exists stale_sha256 varchar;
+
+-- One row is a name that corrections gave a document before it moved.
+create table if not exists ledger.former_names (doc_id varchar, name varchar);
+
 -- One row is a folder under parquet/.
 create table if not exists ledger.shards (
     shard varchar,

@@ -31,6 +31,7 @@ problems as (
 
     select 'correction', '', name, 'the store has no such document; see `path` in `documents`'
     from ledger.corrected
+    anti join (from ledger.former_names semi join ledger.documents using (doc_id)) using (name)
     anti join ledger.documents as by_path on name = by_path.path
     anti join ledger.documents as in_full on name = rtrim(in_full.root, '/') || '/' || in_full.path
 )

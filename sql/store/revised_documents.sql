@@ -27,6 +27,8 @@ redone as (
         if(has_rows, $shard, known.shard) as shard,
         if(has_rows, tried.n_pages, known.n_pages) as n_pages,
         if(has_rows, tried.n_tables, known.n_tables) as n_tables,
+        case when not has_rows then if(known.status = 'failed', known.stale_sha256, known.sha256) end
+            as stale_sha256,
         false as is_missing,
         $run as run
     from tried

@@ -19,4 +19,4 @@ join fact_columns on fact_columns.table_id = cells.table_id and fact_columns.run
     and fact_columns.col = cells.col
 join tables on tables.table_id = cells.table_id
 join documents on documents.doc_id = cells.doc_id
-where value is not null;
+where value is not null and duplicate_of is null;

@@ -25,6 +25,8 @@ EXCEL_HINT = re.compile(r"sep=(.)\r?\n")
 
 def read_delimited(path: Path) -> Tab:
     text, encoding = _decoded(path.read_bytes())
+    if not text.strip():  # as a transfer or an export that broke off leaves it
+        raise DocumentError("the file is empty; copy or export it again")
     if hint := EXCEL_HINT.match(text):
         text, delimiter = text[hint.end() :], hint[1]
     else:

@@ -12,7 +12,7 @@ import duckdb
 import pytest
 
 from tablemill import connect
-from tablemill.jobs.stages import discover
+from tablemill.jobs.stages import identity
 from tablemill.jobs.store.layout import Store
 from tests.jobs.pdfs import SAMPLE
 from tests.jobs.sites import Site, tablemill
@@ -41,8 +41,8 @@ def lost_rows(old: Site) -> dict[str, int]:
 
 
 def pretend_share_never_moved(old: Site, monkeypatch) -> None:
-    document_id = discover.document_id
-    monkeypatch.setattr(discover, "document_id", lambda _, path: document_id(HOME / "share", path))
+    document_id = identity.document_id
+    monkeypatch.setattr(identity, "document_id", lambda _, path: document_id(HOME / "share", path))
     with duckdb.connect(old.store / "catalog.duckdb") as db:
         db.execute("update ledger.documents set root = ?", [str(old.share)])
 

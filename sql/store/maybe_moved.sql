@@ -1,0 +1,5 @@
+-- One row is a new file of the same size as a document that this run has not found.
+select location
+from unidentified
+semi join unclaimed using (size)
+where size <= $max_bytes
