@@ -7,14 +7,16 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
+from multiprocessing import current_process
 from typing import Any, TypeVar
 
-from joblib import Parallel, cpu_count, delayed
-from joblib.parallel import LokyBackend
+from joblib import Parallel, ParallelBackendBase, cpu_count, delayed
+from joblib.externals.loky import ProcessPoolExecutor
 
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import Options
 from tablemill.jobs.parser.child import follow_parent
+from tablemill.jobs.parser.process import ONE_THREAD
 from tablemill.jobs.parser.supervisor import SUPERVISOR
 
 MAX_LOSSES = 3  # of one task, with its worker
@@ -67,8 +69,42 @@ def open_workers(options: Options, n_wanted: int) -> Iterator[Workers]:
         with _cluster_backend(options.scheduler) as backend:
             yield Workers(backend.effective_n_jobs(-1), backend)
     else:
-        backend = LokyBackend(nesting_level=0, initializer=_start_worker, initargs=(os.getpid(),))
-        yield Workers(min(options.jobs or cpu_count(), n_wanted), backend)
+        most = 1 if current_process().daemon else n_wanted  # a daemon may have no workers
+        count = min(options.jobs or cpu_count(), most)
+        yield Workers(count, LocalBackend(nesting_level=0) if count > 1 else "sequential")
+
+
+class LocalBackend(ParallelBackendBase):  # type: ignore[misc]
+    """Submits joblib's calls to loky processes that end with the job.
+
+    joblib's own back end keeps one pool for the whole program. Jobs in other threads would share
+    its fate, and a forked process would wait five minutes for it before it could end.
+    """
+
+    supports_retrieve_callback = True
+
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        return n_jobs
+
+    def configure(self, n_jobs: int = 1, *_: object, **__: object) -> int:
+        self._pool = ProcessPoolExecutor(
+            n_jobs, initializer=_start_worker, initargs=(os.getpid(),), env=ONE_THREAD
+        )
+        return n_jobs
+
+    def submit(self, func: Callable[[], object], callback: Callable[[Any], None]) -> Any:
+        future = self._pool.submit(func)
+        future.add_done_callback(callback)
+        return future
+
+    def retrieve_result_callback(self, future: Any) -> object:
+        return future.result()
+
+    def abort_everything(self, ensure_ready: bool = True) -> None:
+        self._pool.shutdown(kill_workers=True)
+
+    def terminate(self) -> None:
+        self._pool.shutdown()
 
 
 def _start_worker(coordinator_pid: int) -> None:

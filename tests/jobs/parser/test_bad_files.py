@@ -71,7 +71,9 @@ def test_the_time_limit_follows_progress(site):
 
 def test_a_memory_limit_below_the_parsers_own_size_stops_the_run(site):
     site.add("a.pdf", "apple")
-    assert "Raise --max-memory" in site.run("--max-memory", "10M", status=1)
+    refusal = site.run("--max-memory", "10M", status=1)
+    site.run("--max-memory", refusal.partition("Raise --max-memory to ")[2].split()[0])
+    assert site.words() == [("a.pdf", "apple")]
 
 
 def test_a_document_that_breaks_a_later_stage_costs_its_shard_nothing(site, monkeypatch):

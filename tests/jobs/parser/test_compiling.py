@@ -1,9 +1,13 @@
 """The child compiles kernels for the kind of file at hand, and no document pays for it."""
 
+import os
+import signal
+
 import pytest
 
 from tablemill.jobs.parser.messages import CompileRequest
 from tablemill.jobs.parser.process import Child
+from tests.jobs.processes import finish, start, survivors, wait_until
 
 
 @pytest.mark.usefixtures("faulty_parser")
@@ -29,3 +33,16 @@ def test_a_failure_to_compile_stops_the_run_and_blames_no_document(site, monkeyp
     monkeypatch.setenv("TABLEMILL_TEST_COMPILER", "broken")
     site.add("a.pdf", "apple")
     assert "The parser could not start" in site.run(status=1)
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_during_the_first_compile_ends_the_compilers_in_silence(site, monkeypatch, jobs):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(site.share.with_name("kernels")))
+    site.add("a.pdf", "apple")
+    site.add("b.pdf", "bean")
+    process = start(site, "--jobs", jobs)
+    wait_until(lambda: any("list" in other.cmdline() for other in survivors(site)))
+    os.killpg(process.pid, signal.SIGINT)
+    assert finish(process, status=1).split("install.")[1].strip() == "Aborted!"
+    wait_until(lambda: not survivors(site), seconds=5)
