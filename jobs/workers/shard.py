@@ -44,7 +44,8 @@ def finish(
 
     `is_suspect` says that a worker died while it had these documents.
     """
-    large, usual = [], []
+    large: list[ParsedDocument] = []
+    usual: list[ParsedDocument] = []
     for document in documents:
         is_large = most_memory(document.parts) > job.options.max_memory / 2
         (large if is_large else usual).append(document)
