@@ -8,10 +8,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from tablemill.jobs.changes.recording import ChangeLog
 from tablemill.jobs.options import Options
 from tablemill.jobs.records.template import read_templates, templates_for
 from tablemill.jobs.records.views import bind_record_views
 from tablemill.jobs.stages.discover import SourceSearch, check_sources, enter_found_files, make_plan
+from tablemill.jobs.stages.erase import erasing
 from tablemill.jobs.stages.extract import check_reading_inputs
 from tablemill.jobs.stages.publish import (
     Pruned,
@@ -50,10 +52,12 @@ def run(
 
     with (
         open_workspace(Store.create_or_open(store)) as workspace,
+        erasing(workspace, bind_record_views),  # what is pruned, once the catalog is published
         next_catalog(workspace, bind_record_views) as db,  # published when this block ends
     ):
         recipe = recipe_for(options, [template.settings() for template in templates])
         ledger = Ledger(db, workspace.store)
+        changes = ChangeLog(ledger)
 
         with watch.timing("discover"):
             ledger.adopt_shards()  # those of a run that was cut short
@@ -73,6 +77,7 @@ def run(
             if n_due:
                 ledger.adopt_shards()
             pruned = prune(ledger, search, options.force) if options.prune else Pruned()
+            changes.record(workspace.started)
             tidy_shards(ledger, workspace, has_changed=bool(n_due or pruned.n_documents))
 
         summary = summarize(ledger, search, pruned, watch)

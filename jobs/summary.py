@@ -42,7 +42,7 @@ def _place(table: TableRecord) -> str:
 
 
 class FileProblem(NamedTuple):
-    kind: str  # failed, partial, edited, correction, unreadable or offline
+    kind: str  # failed, partial, edited, correction, unreadable, offline, source or copy
     root: str
     path: str
     detail: str
@@ -114,6 +114,19 @@ class WriteSummary:
         yield from map(str, self.problems)
         done = f"{counted(self.tables, 'table')} of {counted(self.documents, 'document')}"
         yield f"{done} in {self.seconds:.1f} s; {self.failed:,} failed"
+
+
+@dataclass(frozen=True)
+class ForgetSummary:
+    """What `forget` did."""
+
+    forgotten: Sequence[str]  # the sources' full paths
+    problems: Sequence[FileProblem]  # what is left, and is not tablemill's to delete
+
+    def lines(self) -> Iterator[str]:
+        yield from (printable(f"forgotten: {location}") for location in self.forgotten)
+        yield from map(str, self.problems)
+        yield f"{counted(len(self.forgotten), 'document')} forgotten"
 
 
 class Stopwatch:

@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING
 
 __all__ = [
     "Cell",
+    "Change",
     "ConversionError",
+    "ForgetSummary",
     "JobError",
     "Match",
     "PartialWarning",
@@ -12,7 +14,9 @@ __all__ = [
     "Table",
     "WriteSummary",
     "connect",
+    "diff",
     "find",
+    "forget",
     "read",
     "run",
     "write",
@@ -21,7 +25,9 @@ __all__ = [
 if TYPE_CHECKING:
     from tablemill.jobs.api import (
         Cell,
+        Change,
         ConversionError,
+        ForgetSummary,
         JobError,
         Match,
         PartialWarning,
@@ -29,7 +35,9 @@ if TYPE_CHECKING:
         Table,
         WriteSummary,
         connect,
+        diff,
         find,
+        forget,
         read,
         run,
         write,

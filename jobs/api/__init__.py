@@ -20,6 +20,8 @@ from tablemill.jobs.api.keywords import (
     WriteKeywords,
     options_of,
 )
+from tablemill.jobs.changes.listing import Change as Change
+from tablemill.jobs.changes.listing import open_diff
 from tablemill.jobs.errors import ConversionError as ConversionError
 from tablemill.jobs.errors import JobError as JobError
 from tablemill.jobs.query.find import Match as Match
@@ -29,6 +31,7 @@ from tablemill.jobs.query.table import Table as Table
 from tablemill.jobs.query.table import Tables
 from tablemill.jobs.store.catalog import connect_catalog
 from tablemill.jobs.store.layout import Store
+from tablemill.jobs.summary import ForgetSummary as ForgetSummary
 from tablemill.jobs.summary import Summary as Summary
 from tablemill.jobs.summary import WriteSummary as WriteSummary
 from tablemill.jobs.user_files import as_text
@@ -64,9 +67,7 @@ def run(
     """
     from tablemill.jobs import run as job
 
-    paths = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
-    if not paths:
-        raise ValueError("Name at least one source file or folder.")
+    paths = _some(sources, "source file")
     return job.run(list(map(Path, paths)), Path(store), options_of(keywords, "run"))
 
 
@@ -92,6 +93,30 @@ def find(store: AnyPath, words: str, *, limit: int = 10) -> list[Match]:
     return find_tables(Store.existing(Path(store)), words, limit)
 
 
+def diff(store: AnyPath, *, since: int | None = None) -> list[Change]:
+    """Return what the last run changed, or every run after `since`, as `tablemill diff` does."""
+    with open_diff(Store.existing(Path(store)), since) as found:
+        if found.warning:
+            warnings.warn(found.warning, stacklevel=2)
+        return list(found.changes)
+
+
+def forget(
+    store: AnyPath, paths: AnyPath | Iterable[AnyPath], *, force: bool = False
+) -> ForgetSummary:
+    """Erase documents, or folders of them, from a store, as `tablemill forget` does."""
+    from tablemill.jobs.forget import forget
+
+    return forget(Path(store), [os.fspath(path) for path in _some(paths, "document")], force)
+
+
 def connect(store: AnyPath) -> DuckDBPyConnection:
     """Open a read-only DuckDB connection to a store's catalog, as its last run left it."""
     return connect_catalog(Store.existing(Path(store)), AT_EXIT)
+
+
+def _some(given: AnyPath | Iterable[AnyPath], what: str) -> list[AnyPath]:
+    paths = [given] if isinstance(given, str | os.PathLike) else list(given)
+    if not paths:
+        raise ValueError(f"Name at least one {what} or folder.")
+    return paths

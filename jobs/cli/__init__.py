@@ -3,6 +3,7 @@
 import click
 
 from tablemill.jobs.cli.converting import convert, run, write
+from tablemill.jobs.cli.history import diff, forget
 from tablemill.jobs.cli.mapping import cards, draft_map, load
 from tablemill.jobs.cli.models import model, train
 from tablemill.jobs.cli.querying import find, review, show, sql, status
@@ -14,6 +15,7 @@ __all__ = ["convert", "main"]
     commands=[
         *(convert, run, write),
         *(find, sql, show, status, review),
+        *(diff, forget),
         *(cards, draft_map, load),
         *(model, train),
     ],

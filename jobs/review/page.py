@@ -44,7 +44,7 @@ def write_review(folder: Path, scope: Scope, output: Path | None, options: Optio
         selection = select(db, scope)
     pages = selection.pages()
     drawn = {document.doc_id: draw(document, pages[document], options) for document in pages}
-    path = output or folder / "review.html"
+    path = output or Store(folder).review_page
     chunks = map(str.encode, review_html(folder, scope, selection, drawn))
     write_lone_file(path, chunks, force=options.force or output is None)
     reasons = {found.name: why for found in pages if (why := drawn[found.doc_id].reason)}

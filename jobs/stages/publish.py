@@ -8,8 +8,8 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from tablemill.jobs.errors import JobError
-from tablemill.jobs.outputs.files import remove_folder
 from tablemill.jobs.stages.discover import SourceSearch, UnreadablePath
+from tablemill.jobs.store.erasure import ErasedDocument, ErasureOrder
 from tablemill.jobs.store.layout import Workspace, as_duckdb_sees, patterns
 from tablemill.jobs.store.ledger import Ledger, compact
 from tablemill.jobs.store.shards import ShardDraft, relation_file
@@ -21,7 +21,7 @@ MAX_LISTED_PROBLEMS = 200
 
 class Pruned(NamedTuple):
     n_documents: int = 0
-    edited: Sequence[FileProblem] = ()
+    remains: Sequence[FileProblem] = ()
 
 
 def check_prunable(ledger: Ledger, roots: Sequence[Path]) -> None:
@@ -36,16 +36,12 @@ def check_prunable(ledger: Ledger, roots: Sequence[Path]) -> None:
 
 
 def prune(ledger: Ledger, search: SourceSearch, force: bool) -> Pruned:
-    """Forget the documents whose sources are gone, and delete their outputs."""
-    count, edited, outputs = 0, [], ledger.store.output
+    """Order the documents whose sources are gone to be erased, and delete their outputs."""
     roots = [as_text(root) for root in search.roots]
     spared = [folder.full_path for folder in _offline_folders(ledger, search) + search.unreadable]
-    for root, path, output in ledger.rows("prune", roots=roots, spared=spared):
-        count += 1
-        for name in remove_folder(outputs / output, force, within=outputs):
-            detail = f"pruned, but kept the edited output/{output}/{name}"
-            edited.append(FileProblem("edited", root, path, detail))
-    return Pruned(count, edited)
+    gone = ledger.rows("prune", roots=roots, spared=spared)
+    order = ErasureOrder(list(map(ErasedDocument._make, gone)), force)
+    return Pruned(len(order.documents), order.begin(ledger))
 
 
 def _offline_folders(ledger: Ledger, search: SourceSearch) -> list[UnreadablePath]:
@@ -85,7 +81,7 @@ def summarize(ledger: Ledger, search: SourceSearch, pruned: Pruned, watch: Stopw
         stage_seconds=watch.seconds,
         problems=[
             *map(FileProblem._make, listed),
-            *pruned.edited,
+            *pruned.remains,
             *(FileProblem("unreadable", *unreadable) for unreadable in search.unreadable),
             *(FileProblem("offline", *folder) for folder in _offline_folders(ledger, search)),
         ],

@@ -40,12 +40,16 @@ ITSELF = "_"  # the key of a relation's own comment
 
 @contextmanager
 def next_catalog(
-    workspace: Workspace, add_views: Callable[[DuckDBPyConnection], None] | None = None
+    workspace: Workspace,
+    add_views: Callable[[DuckDBPyConnection], None] | None = None,
+    afresh: bool = False,
 ) -> Iterator[DuckDBPyConnection]:
     """Open a copy of the catalog to change, and publish it if the block ends without an error.
 
     `add_views` lets a feature make views over the store's own, in a schema of its own. They name no
     files, so they are kept as they are when the store moves.
+
+    `afresh` writes a new file, since deleted rows stay in the blocks of a copied one.
     """
     store = workspace.store
     draft = as_duckdb_sees(store).work / workspace.name / store.catalog.name
@@ -58,6 +62,8 @@ def next_catalog(
         if add_views:
             add_views(db)
         db.execute("checkpoint catalog")  # closing would do it too, but would hide a full disk
+        if afresh:
+            _write_afresh(db, path)
     # A client that wrote to the old catalog leaves a log, which does not fit the new one.
     Path(f"{store.catalog}.wal").unlink(missing_ok=True)
     if store.catalog.exists():
@@ -73,6 +79,14 @@ def _copy_permissions(old: Path, new: Path) -> None:
     with suppress(OSError):
         os.chown(new, -1, status.st_gid)
         os.chown(new, status.st_uid, -1)
+
+
+def _write_afresh(db: DuckDBPyConnection, path: Path) -> None:
+    fresh = path.with_name("fresh.duckdb")
+    db.execute(f"attach {literal(fresh)} as fresh (storage_version '{OLDEST_CLIENT}')")
+    db.execute("copy from database catalog to fresh; checkpoint fresh")
+    db.close()
+    fresh.replace(path)
 
 
 @contextmanager

@@ -71,6 +71,15 @@ class Store:
         return self.folder / "output"
 
     @property
+    def review_page(self) -> Path:
+        return self.folder / "review.html"
+
+    @property
+    def erasure_order(self) -> Path:
+        """Name the list of documents to erase. It exists only until they are gone."""
+        return self.folder / "erasing.json"
+
+    @property
     def work(self) -> Path:
         """Name the scratch folder. It exists only during a run, or after one was cut short."""
         return self.folder / "work"

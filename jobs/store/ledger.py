@@ -1,7 +1,7 @@
 """Keep the ledger, which says what is known of each source and which shard holds its rows."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -107,6 +107,13 @@ def compact(ledger: Ledger, workspace: Workspace) -> None:
     live = map(LiveShard._make, ledger.rows("live_shards"))
     older = [shard for shard in live if shard.n_live and not shard.name.startswith(workspace.name)]
     for group in _groups(_worth_merging(older)):
+        _merge([shard.name for shard in group], ledger, workspace)
+
+
+def rewrite(names: Container[str], ledger: Ledger, workspace: Workspace) -> None:
+    """Move the live rows of these shards to new ones, which leaves the old ones unused."""
+    live = map(LiveShard._make, ledger.rows("live_shards"))
+    for group in _groups([shard for shard in live if shard.name in names]):
         _merge([shard.name for shard in group], ledger, workspace)
 
 

@@ -7,4 +7,4 @@ where doc_id in (
     semi join unnest($roots::varchar[]) as searched (folder) on lies_in(place, searched.folder)
     anti join unnest($spared::varchar[]) as spared (folder) on lies_in(place, spared.folder)
 )
-returning root, path, output
+returning doc_id, root, path, output

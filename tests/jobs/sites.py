@@ -62,6 +62,6 @@ class Site:
     def contents(self) -> dict[str, object]:
         """The rows of every public relation but the history of runs, and the outputs."""
         with open_catalog(Store.existing(self.store)) as db:
-            names = [name for (name,) in db.sql("show tables").fetchall() if name != "runs"]
+            names = {name for (name,) in db.sql("show tables").fetchall()} - {"runs", "changes"}
             rows = {name: db.sql(f'from "{name}" order by all').fetchall() for name in names}
         return rows | {"outputs": self.outputs()}

@@ -17,6 +17,7 @@ from tablemill.jobs.store.layout import Store
 from tests.jobs.pdfs import SAMPLE
 from tests.jobs.sites import Site, tablemill
 from tests.jobs.store.old_stores.freezing import HOME, rows_of
+from tests.jobs.store.traces import traces
 
 ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.xz"))
 TEMPLATE = "appeals.toml"
@@ -106,3 +107,13 @@ def test_find_searches_an_old_stores_tables_beside_new_ones(old, tmp_path):
     holders = old.query("select table_id from cells where text = 'avocado' order by all")
     assert sorted((each["table_id"],) for each in found) == holders
     assert {each["path"] for each in found} == {"changed.pdf", "new.pdf"}
+
+
+def test_diff_and_forget_work_on_an_old_store(old):
+    assert tablemill("diff", old.store).output == "Since run 1: no changes\n"
+    assert traces(old.store, "gone.pdf")
+    records = old.query("from records.appeals order by all")
+    assert tablemill("forget", old.store, "gone.pdf").output.endswith("1 document forgotten\n")
+    assert traces(old.store, "gone.pdf", "bean") == set()
+    assert old.query("select count(*) from tables") == [(12,)]
+    assert old.query("from records.appeals order by all") == records

@@ -1,0 +1,1 @@
+"""Find, record and list what each run changed."""
