@@ -119,7 +119,7 @@ def test_writes_that_the_system_really_refuses_end_the_run_cleanly(site, room, j
 
 
 def test_ctrl_c_in_a_query_stops_the_run_and_blames_no_document(site, monkeypatch):
-    def slow_query(*_):
+    def slow_query(*_, **__):
         db = sql.connect().execute("set threads = 1")  # as the stages do
         threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
         db.sql("select sum(hash(range)) from range(3_000_000_000)").fetchall()
