@@ -4,6 +4,7 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel
+from tablemill.engine.pdf.tables.drawing import NONE
 from tablemill.engine.pdf.tables.grid import Grid
 from tablemill.engine.pdf.text.spelling import PARTS_PER_FRAME
 
@@ -24,18 +25,20 @@ def add_roles(grid: Grid, lines: Array, header_rows: int) -> None:
         for row in range(cell.row, cell.row + cell.row_span * opens_cell(lines, i)):
             n_filled[row] += 1
     parents, depth = np.empty(len(grid.ys)), 0  # the indents of the rows that hold this one
+    before = NONE  # the label of the row above
     for i, line in enumerate(lines):
         cell, em = grid.cells[line.owner // PARTS_PER_FRAME], line.y1 - line.y0
         if cell.col or cell.row < header_rows or not opens_cell(lines, i):
             continue
-        is_last = cell.row + cell.row_span == len(grid.ys) - 1
-        cell.is_section = n_filled[cell.row] == 1 and len(grid.xs) > 2 and not is_last
         is_centred = cell.col_span > 1 and abs(line.x0 + line.x1 - line.frame_width) < em
         indent = 0.0 if is_centred else line.indent
         while depth and indent < parents[depth - 1] + MIN_STEP * em:
             depth -= 1
+        # A label that stands alone may be an item with no figures, unless it holds the next row.
+        if before != NONE and depth > grid.cells[before].depth and len(grid.xs) > 2:
+            grid.cells[before].is_section = n_filled[grid.cells[before].row] == 1
         cell.depth, parents[depth] = depth, indent
-        depth += 1
+        before, depth = line.owner // PARTS_PER_FRAME, depth + 1
 
 
 @kernel

@@ -204,3 +204,13 @@ def test_lists_side_by_side_each_have_their_own_labels():
         ("Stock", 20),
         ("Capital", 40),
     ]
+
+
+unpriced = under(
+    [], [["Item", "Count", "Price"], ["Bolts", "", ""], ["Nuts", "4", "9"], ["Pins", "2", "5"]]
+)
+
+
+def test_an_item_without_figures_is_a_body_row_and_holds_no_others():
+    assert {cell["row_kind"] for cell in unpriced.rows_of("cells") if cell["row"]} == {"body"}
+    assert facts(unpriced, "row_path")[0] == (["Nuts"],)
