@@ -53,8 +53,9 @@ class Stamp(Enum):
     """The documents that a run does again when an option changes."""
 
     ROWS = auto()  # all of them
+    STAGES = auto()  # all, from their stored extraction
     SCANS = auto()  # those with scanned pages
-    WORD = auto()  # all, if Word files are asked for
+    WORD = auto()  # all, from their stored tables, if Word files are asked for
     LIMITS = auto()  # those that failed for lack of time, memory or a password
 
 
@@ -118,7 +119,7 @@ class Options:
         None, Kind.DIR, READING, "Read scans with this model, for another script", Stamp.SCANS
     )
     language_model: Path | None = option(
-        None, Kind.DIR, READING, "A [model](models.md) that settles doubtful joins", Stamp.ROWS
+        None, Kind.DIR, READING, "A [model](models.md) that settles doubtful joins", Stamp.STAGES
     )
     sheet_model: Path | None = option(
         None,
@@ -235,6 +236,14 @@ class Options:
 
 
 OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Options)}
+
+
+# What a store keeps from run to run: all that shapes its results. Limits belong to the machine.
+REMEMBERED = [
+    name
+    for name, each in OPTIONS.items()
+    if each.stamp not in (None, Stamp.LIMITS) or name in ("formats", "records", "password_file")
+]
 
 
 def options_for(command: str) -> dict[str, Option]:

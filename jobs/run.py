@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tablemill.jobs.changes.recording import ChangeLog
 from tablemill.jobs.options import Options
+from tablemill.jobs.outputs.files import UNWRITTEN
 from tablemill.jobs.records.template import read_templates, templates_for
 from tablemill.jobs.records.views import bind_record_views
 from tablemill.jobs.stages.discover import SourceSearch, check_sources, enter_found_files, make_plan
@@ -23,10 +24,12 @@ from tablemill.jobs.stages.publish import (
     summarize,
     tidy_shards,
 )
+from tablemill.jobs.store import damage
 from tablemill.jobs.store.catalog import next_catalog
 from tablemill.jobs.store.layout import Store, open_workspace
 from tablemill.jobs.store.ledger import Ledger
-from tablemill.jobs.store.recipe import recipe_for
+from tablemill.jobs.store.recipe import Recipe, recipe_for
+from tablemill.jobs.store.settings import save_settings
 from tablemill.jobs.summary import Progress, Stopwatch, Summary, no_progress
 
 
@@ -60,10 +63,15 @@ def run(
         changes = ChangeLog(ledger)
 
         with watch.timing("discover"):
+            workspace.store.mark_format()
+            damaged = damage.set_aside_damaged_shards(ledger)
             ledger.adopt_shards()  # those of a run that was cut short
+            if templates:
+                damage.forget_lost_records(ledger)
             enter_found_files(ledger, search, partial(templates_for, templates))
             if options.prune:
                 check_prunable(ledger, search.roots)
+            save_settings(workspace.store, options)
             n_due = make_plan(ledger, recipe, options)
 
         if n_due:
@@ -72,14 +80,41 @@ def run(
 
             # The workers extract (workers/tasks.py), then derive and write (workers/shard.py).
             convert_planned(ledger, Job(workspace, options, recipe, templates), watch, progress)
+            with watch.timing("publish"):
+                ledger.adopt_shards()
+
+        with watch.timing("discover"):
+            n_stored = _plan_stored(ledger, recipe, options)
+
+        if n_stored:
+            from tablemill.jobs.workers.stored import redo_stored
+            from tablemill.jobs.workers.tasks import Job
+
+            redo_stored(ledger, Job(workspace, options, recipe, templates), watch, progress)
 
         with watch.timing("publish"):
-            if n_due:
+            if n_stored:
                 ledger.adopt_shards()
             pruned = prune(ledger, search, options.force) if options.prune else Pruned()
             changes.record(workspace.started)
-            tidy_shards(ledger, workspace, has_changed=bool(n_due or pruned.n_documents))
+            has_changed = bool(n_due or n_stored or pruned.n_documents)
+            tidy_shards(ledger, workspace, has_changed)
+            damage.delete_replaced_shards(ledger)
 
         summary = summarize(ledger, search, pruned, watch)
         record_run(ledger, workspace.started, search.sources, summary)
-    return replace(summary, seconds=watch.elapsed)
+    return replace(summary, seconds=watch.elapsed, problems=[*damaged, *summary.problems])
+
+
+def _plan_stored(ledger: Ledger, recipe: Recipe, options: Options) -> int:
+    """List in `stored_plan` the documents that are due but need no parsing, and count them."""
+    ledger.execute(
+        "stored_plan",
+        run=ledger.run,
+        stages=recipe.stages,
+        files=recipe.files,
+        force=options.force,
+        unwritten=UNWRITTEN,
+        incomplete=list(damage.lacking_outputs(ledger, options.formats)),
+    )
+    return int(ledger.value("select count(*) from stored_plan"))

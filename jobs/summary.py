@@ -42,7 +42,7 @@ def _place(table: TableRecord) -> str:
 
 
 class FileProblem(NamedTuple):
-    kind: str  # failed, partial, edited, correction, unreadable, offline, source or copy
+    kind: str  # failed, partial, edited, correction, unreadable, offline, damaged, source or copy
     root: str
     path: str
     detail: str
@@ -74,7 +74,7 @@ class Summary:
     def lines(self) -> Iterator[str]:
         yield from map(str, self.problems)
         listed = sum(problem.kind in ("failed", "partial") for problem in self.problems)
-        if unlisted := self.failed + self.partial - listed:
+        if (unlisted := self.failed + self.partial - listed) > 0:
             yield f"... and {unlisted:,} more, which `tablemill status` lists."
         for kind, count, fault in (
             ("stray_text", self.with_stray_text, "reached no cell"),

@@ -14,14 +14,14 @@ from tablemill import sql
 from tablemill.engine.writers.table import FormatLimitError, TableRecord
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import Options
-from tablemill.jobs.outputs.files import BLOCKED
+from tablemill.jobs.outputs.files import BLOCKED, UNWRITTEN
 from tablemill.jobs.outputs.formats import (
     check_template,
     needs_readings,
 )
 from tablemill.jobs.records.views import bind_record_views
 from tablemill.jobs.stages.table_records import COLUMNS, READING_COLUMNS
-from tablemill.jobs.stages.write import UNWRITTEN, TableChoice, tables_by_document, write_folder
+from tablemill.jobs.stages.write import TableChoice, tables_by_document, write_folder
 from tablemill.jobs.store.catalog import bind_views, check_published, next_catalog, open_catalog
 from tablemill.jobs.store.layout import Store, as_duckdb_sees, open_workspace, patterns
 from tablemill.jobs.store.ledger import Ledger, fetched_rows

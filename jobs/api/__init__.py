@@ -18,12 +18,14 @@ from tablemill.jobs.api.keywords import (
     ReadKeywords,
     RunKeywords,
     WriteKeywords,
+    given_keywords,
     options_of,
 )
 from tablemill.jobs.changes.listing import Change as Change
 from tablemill.jobs.changes.listing import open_diff
 from tablemill.jobs.errors import ConversionError as ConversionError
 from tablemill.jobs.errors import JobError as JobError
+from tablemill.jobs.options import Options
 from tablemill.jobs.query.find import Match as Match
 from tablemill.jobs.query.find import find_tables
 from tablemill.jobs.query.table import Cell as Cell
@@ -31,6 +33,7 @@ from tablemill.jobs.query.table import Table as Table
 from tablemill.jobs.query.table import Tables
 from tablemill.jobs.store.catalog import connect_catalog
 from tablemill.jobs.store.layout import Store
+from tablemill.jobs.store.settings import with_settings
 from tablemill.jobs.summary import ForgetSummary as ForgetSummary
 from tablemill.jobs.summary import Summary as Summary
 from tablemill.jobs.summary import WriteSummary as WriteSummary
@@ -63,12 +66,14 @@ def run(
 ) -> Summary:
     """Bring a store up to date with files and folders, as `tablemill run` does.
 
+    A keyword that is left out keeps the store's setting.
     A document that fails raises nothing: the summary counts it, and lists it in `problems`.
     """
     from tablemill.jobs import run as job
 
     paths = _some(sources, "source file")
-    return job.run(list(map(Path, paths)), Path(store), options_of(keywords, "run"))
+    options = Options(**with_settings(Path(store), given_keywords(keywords, "run")))
+    return job.run(list(map(Path, paths)), Path(store), options)
 
 
 def write(

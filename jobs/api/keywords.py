@@ -50,8 +50,12 @@ class RunKeywords(ParseKeywords, WriteKeywords, total=False):
 
 
 def options_of(keywords: Mapping[str, Any], function: str) -> Options:
+    return Options(**given_keywords(keywords, function))
+
+
+def given_keywords(keywords: Mapping[str, Any], function: str) -> dict[str, Any]:
     known = options_for(function)
     if unknown := keywords.keys() - known.keys():
         choices = ", ".join(known)
         raise TypeError(f"{min(unknown)!r} is not a known keyword. Choose from: {choices}.")
-    return Options(**{name: known[name].from_python(value) for name, value in keywords.items()})
+    return {name: known[name].from_python(value) for name, value in keywords.items()}

@@ -10,8 +10,10 @@ from tablemill.jobs.cli.flags import (
     FILE,
     PATH,
     check_some_format,
+    given_flags,
     option_flags,
     options_from,
+    unset_flags,
 )
 from tablemill.jobs.cli.reporting import Command, emit, progress_bar, report
 from tablemill.jobs.options import FORMATS
@@ -91,14 +93,19 @@ def _chosen_formats(asked: tuple[str, ...] | None, file: Path | None) -> tuple[s
     help="A new or empty folder, or the store of an earlier run.",
 )
 @option_flags("run")
+@unset_flags
 def run(sources: tuple[Path, ...], store: Path, **flags: Any) -> None:
     """Convert the new and changed documents of folders into a store.
+
+    The store remembers the flags that shape its results.
 
     \b
       tablemill run /mnt/share -o store
       tablemill run a.pdf reports/ -o store --format none
     """
-    options = options_from(**flags)
+    from tablemill.jobs.store.settings import with_settings
+
+    options = options_from(**with_settings(store, given_flags(flags)))
 
     from tablemill.jobs import run as job
 

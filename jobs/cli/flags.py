@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from tablemill.jobs.options import (
     OPTIONS,
+    REMEMBERED,
     Kind,
     Option,
     Options,
@@ -60,6 +62,29 @@ def option_flags(command: str) -> Callable[[Function], Function]:
         return function
 
     return add_flags
+
+
+def unset_flags(function: Function) -> Function:
+    """Give `run` a flag such as --no-ocr for each setting that is off by default."""
+    for name in reversed(REMEMBERED):
+        if not OPTIONS[name].default:
+            flag = flag_names(name)[0]
+            text = f"Drop the store's {flag}."
+            function = click.option(f"--no{flag[1:]}", is_flag=True, help=text)(function)
+    return function
+
+
+def given_flags(flags: dict[str, Any]) -> dict[str, Any]:
+    """Keep the options that the user typed, with the default for each that was unset."""
+    source = click.get_current_context().get_parameter_source
+    typed = {name: flags[name] for name in flags if source(name) is not ParameterSource.DEFAULT}
+    for name in REMEMBERED:
+        if typed.pop(f"no_{name}", False):
+            if name in typed:
+                flag = flag_names(name)[0]
+                raise click.UsageError(f"Give either {flag} or --no{flag[1:]}.")
+            typed[name] = OPTIONS[name].default
+    return typed
 
 
 def flag_names(name: str) -> tuple[str, ...]:

@@ -21,12 +21,18 @@ from tablemill.jobs.errors import JobError
 LONE_NAME = "file"  # each path has receipts of its own, so they need not spell it
 
 RECEIPTS = ".tablemill"
+UNWRITTEN = "its outputs cannot be written"
+MANIFEST = "tables.json"
 RECORDS_FILE = "records.json"
 IMAGES_FOLDER = "images/"
 # Receipts lie where anyone can edit them, and must not lead outside their folder.
 OWN_NAME = re.compile(r"(\w+/)?\w+\.\w+")
 # Trouble with one folder, such as a file that Word holds open. A full disk stops the whole job.
 BLOCKED = (PermissionError, FileExistsError, IsADirectoryError, NotADirectoryError)
+
+
+def table_file(number: int, extension: str) -> str:
+    return f"tables/table_{number:03}.{extension}"
 
 
 def draft_of(path: Path) -> Path:
@@ -51,6 +57,11 @@ def drafting(path: Path) -> Iterator[Path]:
 def write_whole(path: Path, content: bytes) -> None:
     with drafting(path) as draft:
         draft.write_bytes(content)
+
+
+def write_if_changed(path: Path, content: bytes) -> None:
+    if not path.exists() or path.read_bytes() != content:
+        write_whole(path, content)
 
 
 class Receipts:

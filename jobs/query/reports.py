@@ -1,5 +1,6 @@
 """Print one table for `tablemill show`, and a store's state for `tablemill status`."""
 
+import json
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from tablemill.jobs.query.table import spread
 from tablemill.jobs.query.values import QueryResult, named_rows
 from tablemill.jobs.store.catalog import open_catalog, rebind_if_moved
 from tablemill.jobs.store.layout import Store
+from tablemill.jobs.store.settings import read_settings
 from tablemill.jobs.summary import FileProblem, counted, describe_table, printable
 
 CELL_COLUMNS = "row, col, row_span, col_span, text, value is not null"
@@ -59,10 +61,16 @@ class Status(NamedTuple):
     documents: dict[str, int]
     runs: list[dict[str, Any]]
     problems: list[dict[str, Any]]
+    settings: dict[str, Any]  # those that are not at their defaults
 
     def lines(self) -> Iterator[str]:
         counts = ", ".join(f"{count:,} {status}" for status, count in self.documents.items())
-        yield f"{counted(sum(self.documents.values()), 'document')}: {counts}\n\n"
+        yield f"{counted(sum(self.documents.values()), 'document')}: {counts}\n"
+        listed = (
+            f"{name} = {json.dumps(value, ensure_ascii=False)}"
+            for name, value in self.settings.items()
+        )
+        yield printable(f"Settings: {', '.join(listed) or 'the defaults'}") + "\n\n"
         yield from table_lines(_recent(self.runs))
         if self.unfinished_run:
             yield "\nA later run is under way, or was cut short.\n"
@@ -80,6 +88,7 @@ def read_status(store: Store) -> Status:
             _records(db, "status_counts")[0],
             _records(db, "status_runs"),
             _records(db, "problems", since_run=0, at_most=None),
+            json.loads(json.dumps(read_settings(store), default=str)),
         )
 
 

@@ -221,7 +221,9 @@ def make_plan(ledger: Ledger, recipe: Recipe, options: Options) -> int:
         max_tries=MAX_TRIES,
         retry_failed=options.retry_failed,
         force=options.force,
-        **recipe._asdict(),
+        rows=recipe.rows,
+        scans=recipe.scans,
+        allowance=recipe.allowance,
     )
     _name_outputs(ledger)
     return int(ledger.value("select count(*) from plan"))

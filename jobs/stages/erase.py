@@ -40,6 +40,7 @@ def _erase(workspace: Workspace, add_views: AddViews) -> None:
     order.remove_outputs(store)
     for page in (store.review_page, draft_of(store.review_page)):
         page.unlink(missing_ok=True)
+    _delete(store.damaged)  # which cannot be searched
 
     with next_catalog(workspace, add_views, afresh=True) as db:
         ledger = Ledger(db, store)

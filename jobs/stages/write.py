@@ -9,11 +9,16 @@ import pyarrow as pa
 from tablemill.engine.writers.manifest import write_tables_json
 from tablemill.engine.writers.table import TableRecord
 from tablemill.jobs.options import FORMATS, Options
-from tablemill.jobs.outputs.files import own_files, update_folder, write_lone_file
+from tablemill.jobs.outputs.files import (
+    MANIFEST,
+    own_files,
+    table_file,
+    update_folder,
+    write_lone_file,
+)
 from tablemill.jobs.outputs.formats import needs_readings, render, why_not_in_word
 from tablemill.jobs.stages.table_records import table_records
 
-UNWRITTEN = "its outputs cannot be written"
 SINGLE_PATHS = {extension: f"tables.{extension}" for extension in FORMATS}
 
 
@@ -48,14 +53,16 @@ def write_folder(
     *,
     choice: TableChoice | None = None,
     other_files: Mapping[str, bytes] | None = None,
+    spared: Set[str] = frozenset(),
 ) -> KeptFiles:
     """Bring the folder of the document at the path `source` up to date.
 
-    Without a choice, every table is written and tablemill's older files are deleted.
+    Without a choice, every table is written and tablemill's older files are deleted, but `spared`.
     """
     chosen = [table for table in tables if choice is None or table.number in choice.numbers]
     files = (_single_files if choice and choice.single else _table_files)(source, chosen, options)
-    spared = own_files(folder, among=_files_of(tables)) - files.keys() if choice else set()
+    if choice:
+        spared = own_files(folder, among=_files_of(tables)) - files.keys()
     if options.formats:
         name = source.rpartition("/")[2]
         files |= _manifest(name, tables, files.keys() | spared, chosen if choice else (), options)
@@ -115,7 +122,7 @@ def _manifest(
     listed = [_own_file(table, present) or fallbacks.get(table.number) for table in tables]
     lacking = (table for table in tables if _table_path(table, "docx") not in present)
     notes = {table.number: note for table in lacking if (note := why_not_in_word(table, options))}
-    return {"tables.json": write_tables_json(name, tables, listed, notes)}
+    return {MANIFEST: write_tables_json(name, tables, listed, notes)}
 
 
 def _own_file(table: TableRecord, present: Container[str]) -> str | None:
@@ -124,4 +131,4 @@ def _own_file(table: TableRecord, present: Container[str]) -> str | None:
 
 
 def _table_path(table: TableRecord, extension: str) -> str:
-    return f"tables/table_{table.number:03}.{extension}"
+    return table_file(table.number, extension)

@@ -17,9 +17,9 @@ from typing import Self
 import platformdirs
 
 from tablemill.jobs.errors import JobError
-from tablemill.jobs.outputs.files import draft_of, write_whole
+from tablemill.jobs.outputs.files import draft_of, write_if_changed
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MARKER = "tablemill-store.json"
 LOCK = ".lock"
 # What an empty folder may hold: a file system's own, or what a first run that was killed left.
@@ -51,8 +51,20 @@ class Store:
             _check_vacant(folder)
             folder.mkdir(parents=True, exist_ok=True)
             with cls(folder).locked():
-                write_whole(folder / MARKER, json.dumps({"format": FORMAT_VERSION}).encode())
+                cls(folder).mark_format()
         return cls.existing(folder)
+
+    def mark_format(self) -> None:
+        """Keep earlier releases out. They would ignore the settings, and undo what these made."""
+        write_if_changed(self.folder / MARKER, json.dumps({"format": FORMAT_VERSION}).encode())
+
+    @property
+    def settings(self) -> Path:
+        return self.folder / "settings.json"
+
+    @property
+    def damaged(self) -> Path:
+        return self.folder / "damaged"
 
     @property
     def catalog(self) -> Path:

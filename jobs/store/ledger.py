@@ -57,7 +57,8 @@ class Ledger:
         known = {name for (name,) in self.db.sql("select shard from ledger.shards").fetchall()}
         present = {shard.name for shard in self.store.shards.glob("[0-9]*-*")}
         if lost := known - present:
-            self.execute("forget_lost_rows", shards=list(lost))
+            self.execute("forget_lost_rows", shards=list(lost), run=self.run)
+            self.db.execute("delete from ledger.shards where shard in ?", [list(lost)])
         for name in sorted(present - known):  # earlier runs first
             self._adopt(as_duckdb_sees(self.store).shards / name)
 

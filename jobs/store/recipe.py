@@ -8,19 +8,30 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tablemill import sql
 from tablemill.engine.extracted import EXTRACTOR_VERSION
 from tablemill.jobs.corrections import Correction
 from tablemill.jobs.options import OPTIONS, Kind, Option, Options, Stamp
 from tablemill.jobs.outputs.files import file_hash
 
+# All that decides what the stages from score to interpret make of an extraction.
+STAGE_FILES = (
+    *(f"sql/{name}/*.sql" for name in ("macros", "score", "link", "assemble", "interpret")),
+    *(f"jobs/stages/{name}.py" for name in ("score", "link", "assemble", "interpret", "sections")),
+    "engine/lexicon.toml",
+    "models/*.onnx",
+)
+
 
 class Recipe(NamedTuple):
     """Fingerprints of all that decides a result, besides the source."""
 
-    rows: str
+    rows: str  # of extraction
+    stages: str  # the version of the extraction that they read, a colon, and their own stamp
     files: str | None  # their kinds, parted by spaces; None where no files are asked for
     allowance: str  # the limits and passwords, which decide only whether a document fails
     scans: str  # ends the recipe of the rows, but only of a document with scanned pages
@@ -30,12 +41,22 @@ def recipe_for(options: Options, templates: Sequence[Mapping[str, object]] = ())
     """Stamp a run's options. `templates` holds the settings of each record template."""
     options = replace(options, ocr=options.ocr or bool(options.ocr_model))  # a model implies --ocr
     scans = _fingerprint(_values(options, Stamp.SCANS))
+    later = _values(options, Stamp.STAGES)
+    # Records are read only while parsing, and with the same models.
+    parsing = _values(options, Stamp.ROWS) | (later if templates else {})
     return Recipe(
-        rows=_fingerprint(EXTRACTOR_VERSION, _values(options, Stamp.ROWS), *templates),
+        rows=_fingerprint(EXTRACTOR_VERSION, parsing, *templates),
+        stages=f"{EXTRACTOR_VERSION}:{_fingerprint(stages_digest(), later)}",
         files=" ".join(file_kinds(options)) or None,
         allowance=_fingerprint(_values(options, Stamp.LIMITS), scans),
         scans=scans,
     )
+
+
+@cache
+def stages_digest() -> str:
+    files = (file for pattern in STAGE_FILES for file in sorted(sql.FOLDER.parent.glob(pattern)))
+    return _fingerprint(*map(file_hash, files))
 
 
 def file_kinds(options: Options) -> list[str]:

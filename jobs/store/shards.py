@@ -5,6 +5,7 @@ A shard also records each attempt to convert a document, and the ledger is updat
 
 import os
 from collections.abc import Mapping, Sequence
+from enum import StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ ATTEMPTS_SCHEMA = pa.schema(
     {
         **dict.fromkeys(["doc_id", "root", "path", "output"], pa.string()),
         **dict.fromkeys(["size", "mtime_ns"], pa.int64()),
-        **dict.fromkeys(["status", "sha256", "error", "cause"], pa.string()),
+        **dict.fromkeys(["status", "sha256", "error", "cause", "stages", "redone"], pa.string()),
         **dict.fromkeys(["n_pages", "n_tables"], pa.int32()),
         **dict.fromkeys(["edited", "unapplied"], pa.list_(pa.string())),
         "recipe": pa.struct(dict.fromkeys(["rows", "files", "allowance"], pa.string())),
@@ -52,6 +53,13 @@ class SourceFile(NamedTuple):
         return Path(os.fsdecode(self.location))
 
 
+class Redone(StrEnum):
+    """The first stage of an attempt that starts from the store, and opens no source."""
+
+    DERIVE = auto()
+    WRITE = auto()
+
+
 class Attempt(NamedTuple):
     """The result of trying to convert a document."""
 
@@ -65,6 +73,9 @@ class Attempt(NamedTuple):
     edited: Sequence[str] = ()
     unapplied: Sequence[str] = ()  # about corrections that had no effect
     has_scans: bool = False
+    is_written: bool = True  # or else its outputs are to be tried again
+    redone: Redone | None = None
+    stored_recipe: Mapping[str, str] | None = None  # of the extraction that it starts from
 
     def flawed(self, note: str, cause: str) -> "Attempt":
         notes = "; ".join(filter(None, [self.error, note]))
@@ -77,8 +88,10 @@ def attempts_table(attempts: Sequence[Attempt], recipe: Recipe) -> pa.Table:
 
 def _row(attempt: Attempt, recipe: Recipe) -> dict[str, object]:
     scans = recipe.scans if attempt.has_scans else ""
-    own = recipe._replace(rows=recipe.rows + attempt.source.corrections_stamp + scans)
-    return attempt.source._asdict() | attempt._asdict() | {"recipe": own._asdict()}
+    parsed = recipe._replace(rows=recipe.rows + attempt.source.corrections_stamp + scans)
+    files = recipe.files if attempt.is_written else None
+    own = {**(attempt.stored_recipe or parsed._asdict()), "files": files}
+    return attempt.source._asdict() | attempt._asdict() | {"recipe": own, "stages": recipe.stages}
 
 
 class ShardDraft:
@@ -98,6 +111,7 @@ class ShardDraft:
                     ROW_GROUP_ROWS,
                     use_dictionary=_repetitive(rows.schema),
                     write_statistics=SOUGHT_COLUMNS,
+                    write_page_checksum=True,
                 )
                 file.flush()
                 os.fsync(file.fileno())

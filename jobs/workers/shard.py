@@ -11,7 +11,7 @@ from tablemill.engine.extracted import Part
 from tablemill.engine.writers.table import FormatLimitError, TableRecord
 from tablemill.jobs.corrections import Action
 from tablemill.jobs.errors import JobError, is_ctrl_c
-from tablemill.jobs.outputs.files import BLOCKED, remove_folder
+from tablemill.jobs.outputs.files import BLOCKED, UNWRITTEN, own_files, remove_folder
 from tablemill.jobs.parser.messages import Cause, Failure
 from tablemill.jobs.parser.supervisor import call_within
 from tablemill.jobs.records.finding import find_records
@@ -20,8 +20,8 @@ from tablemill.jobs.stages.derive import derive
 from tablemill.jobs.stages.extract import ParsedDocument, document_from
 from tablemill.jobs.stages.memory import LATER_WORK, most_memory, out_of_memory
 from tablemill.jobs.stages.relations import RULED_BREAKS, to_arrow, whole_text_relations
-from tablemill.jobs.stages.write import UNWRITTEN, tables_by_document, write_folder
-from tablemill.jobs.store.shards import ATTEMPTS, Attempt, ShardDraft, attempts_table
+from tablemill.jobs.stages.write import TableChoice, tables_by_document, write_folder
+from tablemill.jobs.store.shards import ATTEMPTS, Attempt, Redone, ShardDraft, attempts_table
 from tablemill.jobs.summary import Stopwatch
 from tablemill.jobs.workers.tasks import Job
 
@@ -111,7 +111,7 @@ def _finish_together(documents: Sequence[ParsedDocument], job: Job, watch: Stopw
         with watch.timing("write"):
             converted = [key for key, attempt in attempts.items() if attempt.n_pages is not None]
             for key, tables in tables_by_document(derived, converted, job.options):
-                attempts[key] = _write(*records.take(attempts[key]), tables, job)
+                attempts[key] = write_outputs(*records.take(attempts[key]), tables, job)
             draft.write(records.relations())
     draft.write({ATTEMPTS: attempts_table(list(attempts.values()), job.recipe)})
     draft.commit()
@@ -183,7 +183,7 @@ def unapplied(attempt: Attempt, parts: Sequence[Part], page_links: pa.Table) -> 
             yield f"the {found} matches nothing: {MISSES[found.action]}"
 
 
-def _write(
+def write_outputs(
     attempt: Attempt, files: dict[str, bytes], tables: Sequence[TableRecord], job: Job
 ) -> Attempt:
     """Write a document's folder, with its records' `files`, and note the outcome in its attempt."""
@@ -192,14 +192,25 @@ def _write(
     options, outputs = job.options, job.workspace.store.output
     folder = outputs / attempt.source.output
     try:
-        if options.formats or files:
+        spared = own_files(folder, among=()) if attempt.redone else set()  # those of its records
+        # While its tables stay as they are, so do its files in other formats.
+        whole = TableChoice({table.number for table in tables}, single=False)
+        choice = whole if attempt.redone == Redone.WRITE else None
+        if options.formats or files or spared or choice:
             edited, _ = write_folder(
-                folder, attempt.source.path, tables, options, other_files=files
+                folder,
+                attempt.source.path,
+                tables,
+                options,
+                choice=choice,
+                other_files=files,
+                spared=spared,
             )
         else:
             edited = remove_folder(folder, options.force, within=outputs)
     except BLOCKED as error:
-        return attempt.flawed(f"{UNWRITTEN} ({error.strerror}); each run tries again", Cause.IO)
+        note = f"{UNWRITTEN} ({error.strerror}); each run tries again"
+        return attempt.flawed(note, Cause.IO)._replace(is_written=False)
     except FormatLimitError as error:
         return attempt.flawed(f"{UNWRITTEN} ({error})", Cause.CONTENT)
     return attempt._replace(edited=edited)

@@ -23,6 +23,8 @@ create table if not exists ledger.documents (
     is_missing boolean,
     run integer
 );
+-- The stamp of the later stages that made its tables. Format 1 lacks it.
+alter table ledger.documents add column if not exists stages varchar;
 
 -- After a failure, the hash of the version that its rows came from.
 alter table ledger.documents add column if not exists stale_sha256 varchar;

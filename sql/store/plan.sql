@@ -10,11 +10,8 @@ with compared as (
             known.recipe.rows not in (
                 $rows || corrections_stamp, $rows || corrections_stamp || $scans
             )
-            or not list_has_all(
-                string_split(coalesce(known.recipe.files, ''), ' '),
-                string_split($files::varchar, ' ')
-            )
-            or ($force and len(known.edited) > 0),
+            -- The files of records are made only from the source.
+            or ($force and regexp_matches(known.edited::varchar, 'records\.json|images/')),
             false
         ) as is_outdated,
         coalesce(

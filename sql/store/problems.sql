@@ -2,7 +2,8 @@
 with recent as (
     select root, path, output, status, error, shard, edited, unapplied, is_missing
     from ledger.documents
-    where run >= $since_run
+    -- Stale rows are a problem for as long as queries return them.
+    where run >= $since_run or status = 'failed' and shard is not null
 ),
 
 problems as (

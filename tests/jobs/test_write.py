@@ -92,7 +92,7 @@ def test_a_run_accepts_the_files_that_write_made_or_added(copy):
     write(copy, "--single")
     assert n_redone(copy, "--margin", 1) == 0
     assert n_redone(copy, "--margin", 1, "--format", "csv,docx") == 0
-    assert n_redone(copy) == 6
+    assert n_redone(copy, "--margin", 2) == 6
 
 
 def test_an_edited_file_is_kept_and_remembered_until_forced(copy):

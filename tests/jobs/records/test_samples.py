@@ -86,6 +86,6 @@ def test_editing_a_template_redoes_the_documents_and_dropping_it_drops_the_recor
     template.write_text(text.replace('"integer"', '"text"'), "utf-8")
     site.run("--records", template)
     assert site.query("select min(code) from records.appeals") == [("1041",)]
-    site.run()
+    site.run("--no-records")
     assert site.query("from duckdb_views() where schema_name = 'records'") == []
     assert list(site.outputs()) == ["appeals.pdf/tables.json"]

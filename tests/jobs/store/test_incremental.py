@@ -38,10 +38,10 @@ def test_a_touched_file_is_hashed_once_and_not_converted(site):
 def test_options_redo_a_document_just_when_its_result_would_differ(site, monkeypatch):
     site.add("a.pdf", "apple")
     site.run("--format", "none")
-    assert site.run().startswith("1 document")
+    assert site.run("--format", "docx").startswith("1 document")
     assert site.run("--timeout", 9, "--format", "none").startswith("0 documents")
     assert len(site.outputs()) == 2
-    assert site.run("--margin", 1).startswith("1 document")
+    assert site.run("--margin", 1, "--format", "docx").startswith("1 document")
     monkeypatch.setattr(recipe, "EXTRACTOR_VERSION", -1)
     assert site.run("--margin", 1).startswith("1 document")
 

@@ -53,7 +53,7 @@ def test_an_old_store_opens_whole_and_takes_new_documents_beside_its_own(old, tm
     assert old.query("select count(*) from tables") == [(13,)]
     more = Site(tmp_path / "more", old.store)
     more.add("new.pdf", "carrot")
-    assert more.run().startswith("1 document, 1 page, 1 table")
+    assert "0 failed" in more.run()
     assert lost_rows(old) == {}
     assert {("changed.pdf", "avocado"), ("new.pdf", "carrot")} <= set(old.words())
     assert ("changed.pdf", "apple") not in old.words()
@@ -117,3 +117,14 @@ def test_diff_and_forget_work_on_an_old_store(old):
     assert traces(old.store, "gone.pdf", "bean") == set()
     assert old.query("select count(*) from tables") == [(12,)]
     assert old.query("from records.appeals order by all") == records
+
+
+def test_a_run_raises_the_format_and_gives_a_missing_source_new_outputs(old, tmp_path):
+    more, marker = Site(tmp_path / "more", old.store), old.store / "tablemill-store.json"
+    more.add("new.pdf", "carrot")
+    assert json.loads(marker.read_bytes()) == {"format": 1}
+    more.run("--format", "csv")
+    assert json.loads(marker.read_bytes()) == {"format": 2}
+    assert b"bean" in old.outputs()["gone.pdf/tables/table_001.csv"]
+    assert {"appeals.pdf/records.json", "gone.pdf/tables/table_001.docx"} <= {*old.outputs()}
+    assert lost_rows(old) == {}

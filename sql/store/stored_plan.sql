@@ -1,0 +1,26 @@
+-- One row is a document to redo from its stored rows, whether or not its source is there.
+create temporary table stored_plan as
+with compared as (
+    select
+        *,
+        case
+            -- The stages can read only what this version of the extractor stores.
+            when stages <> $stages and split_part(stages, ':', 1) = split_part($stages, ':', 1)
+                then 'derive'
+            when not list_has_all(
+                    string_split(coalesce(recipe.files, ''), ' '),
+                    string_split($files::varchar, ' ')
+                )
+                or ($force and len(edited) > 0)
+                or doc_id in (select unnest($incomplete::varchar[]))
+                then 'write'
+        end as redone
+    from ledger.documents
+    where shard is not null and not (run = $run and contains(coalesce(error, ''), $unwritten))
+)
+
+select
+    shard, redone, doc_id, root, path, output, size, mtime_ns, sha256, status, error, cause,
+    n_pages, n_tables, unapplied, recipe
+from compared
+where redone is not null
