@@ -62,6 +62,7 @@ STEPS: tuple[Step, ...] = (
     "interpret/row_parents",
     "interpret/column_roles",
     "interpret/row_labels",
+    "interpret/lone_labels",
     "interpret/context_texts",
     "interpret/fact_texts",
     "interpret/stated_units",

@@ -26,9 +26,7 @@ select table_id, text, 0 as distance, col = 0 as may_date, true as is_title
 from own_headings
 where col = 0 or starts_with(text, '(') and col_span > 1 or labels_unit(text)
 union all
-select table_id, label, 0, false, false
-from row_levels
-where row_kind = 'section' and row < 6 and label ^@ '('
+select table_id, label, 0, false, false from lone_labels where row < 6 and label ^@ '('
 union all
 select table_id, text, -nearest, nth = 0, false from above
 union all

@@ -5,6 +5,8 @@ select array_to_string(column_path, ' / ') from column_roles
 union
 select unnest(row_path) from row_labels
 union
+select label from lone_labels
+union
 select '(' || own_unit || ')' from row_labels
 union
 select '(' || value_unit || ')' from cell_values where value_unit is not null

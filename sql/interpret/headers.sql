@@ -83,7 +83,10 @@ judged as (
 counted as (
     select
         *,
-        coalesce(min(row) filter (may_head is not true) over own, least(n_rows - 1, 1)) as n_heading
+        coalesce(
+            min(row) filter (may_head is not true) over own,
+            least(n_rows - 1, coalesce(found_header_rows, 1))
+        ) as n_heading
     from judged
     window own as (partition by table_id)
 )

@@ -10,9 +10,9 @@ with unit_words as (
 -- "June 30, 2023" dates every row down to the next such line, whatever their indents.
 dating_sections as (
     select table_id, row, label
-    from row_levels
+    from lone_labels
     join stated_periods on text = label
-    where row_kind = 'section' and (is_bare or is_balance or months is not null)
+    where is_bare or is_balance or months is not null
 ),
 
 compared as (
