@@ -122,3 +122,15 @@ def test_stale_rows_are_mentioned_in_every_summary_and_get_new_outputs(site):
     assert "its earlier results are kept" in site.run("--format", "csv")
     assert b"apple" in site.outputs()["a.pdf/tables/table_001.csv"]
     assert site.query("select status, stale from documents") == [("failed", True)]
+
+
+@pytest.mark.system
+def test_workers_redo_stored_documents_within_the_memory_limit(site):
+    (site.share / "long.csv").write_text("Name,Sum\n" + "North,1\n" * 5001)
+    site.run("--format", "none")
+    site.add("a.pdf", "apple")
+    site.run()
+    assert "raise --max-memory" in site.run("--format", "csv", "--max-memory", "1M", "--jobs", 2)
+    assert site.statuses() == {"a.pdf": "ok", "long.csv": "partial"}
+    assert site.run().startswith("1 document")
+    assert site.outputs()["long.csv/tables/table_001.csv"].count(b"North") == 5001
