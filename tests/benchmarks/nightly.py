@@ -1,4 +1,4 @@
-"""How a run grows with the number of documents: its time, its memory, a rerun and a lookup.
+"""How a run grows with the number of documents: its time, its memory, a rerun, a move, a lookup.
 
 python -m tests.benchmarks.nightly [--documents 2000 20000] [--jobs 2]
 """
@@ -54,10 +54,12 @@ def slowest_lookup(site: Site) -> float:
 def measure(folder: Path, n_documents: int, jobs: int) -> str:
     site = Site(make_corpus(folder / "share", n_documents), folder / "store")
     first, rerun = measure_run(site, jobs), measure_run(site, jobs)
+    moved = measure_run(Site(site.share.rename(folder / "mount"), site.store), jobs)
     return (
         f"{n_documents:9,}{first.seconds:10.1f}{1000 * first.seconds / n_documents:8.2f}"
         f"{first.peak_mib:10.0f}{rerun.seconds:9.2f}{rerun.seconds / first.seconds:8.1%}"
         f"{1000 * slowest_lookup(site):11.0f}"
+        f"{moved.seconds:9.2f}{moved.seconds / first.seconds:8.1%}"
     )
 
 
@@ -68,7 +70,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         measure(Path(scratch, "warm-up"), N_LOOKUPS, arguments.jobs)
-        print("documents   first s  ms/doc  peak MiB  rerun s   share  lookup ms")
+        print("documents   first s  ms/doc  peak MiB  rerun s   share  lookup ms  moved s   share")
         for n_documents in arguments.documents:
             print(measure(Path(scratch, str(n_documents)), n_documents, arguments.jobs), flush=True)
 
