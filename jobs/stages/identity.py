@@ -18,7 +18,7 @@ from tablemill.jobs.outputs.files import BLOCKED, RECORDS_FILE, move_folder
 from tablemill.jobs.store.ledger import Ledger
 from tablemill.jobs.user_files import as_text
 
-NEXT_UNIDENTIFIED = "select location, root, path from unidentified limit 50000"
+CHUNK_ROWS = 50_000  # that are held in memory at once
 
 TemplatesFor = Callable[[str], object]  # gives the record templates that apply to a path
 
@@ -44,8 +44,8 @@ def identify_files(ledger: Ledger, roots: Sequence[Path], templates_for: Templat
 
 def hash_files(ledger: Ledger, query: str) -> None:
     """Add the files that a query lists to the table `hashed`. The parser reports bad ones."""
-    files = ledger.rows(query, max_bytes=MAX_FILE_BYTES)
-    _insert(ledger, "hashed", [(location, _hash(location)) for (location,) in files])
+    while files := list(ledger.rows(query, max_bytes=MAX_FILE_BYTES, at_most=CHUNK_ROWS)):
+        _insert(ledger, "hashed", [(location, _hash(location)) for (location,) in files])
 
 
 def _hash(location: bytes) -> str | None:
@@ -119,8 +119,8 @@ def _move_outputs(outputs: Path, former: str, wanted: str) -> str:
 
 def _identify_as_new(ledger: Ledger) -> None:
     """Make ids from paths. A document that has moved keeps its id, so that one may be taken."""
-    salt = ""
-    while files := ledger.db.execute(NEXT_UNIDENTIFIED).fetchall():
+    salt, unidentified = "", ledger.db.sql("select location, root, path from unidentified")
+    while files := unidentified.limit(CHUNK_ROWS).fetchall():
         ids = [(location, document_id(root, path + salt)) for location, root, path in files]
         ledger.db.execute("truncate proposed")
         _insert(ledger, "proposed", ids)

@@ -10,3 +10,4 @@ from plan
 semi join (select size from documents group by size having count(*) > 1) using (size)
 anti join hashed using (location)
 where size <= $max_bytes
+limit $at_most

@@ -2,4 +2,6 @@
 select location
 from unidentified
 semi join unclaimed using (size)
+anti join hashed using (location)
 where size <= $max_bytes
+limit $at_most
