@@ -13,6 +13,7 @@ from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.files import UNWRITTEN
 from tablemill.jobs.records.template import read_templates, templates_for
 from tablemill.jobs.records.views import bind_record_views
+from tablemill.jobs.stages.copies import parsing_rounds
 from tablemill.jobs.stages.discover import SourceSearch, check_sources, enter_found_files, make_plan
 from tablemill.jobs.stages.erase import erasing
 from tablemill.jobs.stages.extract import check_reading_inputs
@@ -78,13 +79,15 @@ def run(
             from tablemill.jobs.workers.backlog import convert_planned
             from tablemill.jobs.workers.tasks import Job
 
+            job = Job(workspace, options, recipe, templates)
             # The workers extract (workers/tasks.py), then derive and write (workers/shard.py).
-            convert_planned(ledger, Job(workspace, options, recipe, templates), watch, progress)
-            with watch.timing("publish"):
-                ledger.adopt_shards()
+            for _ in parsing_rounds(ledger, recipe, partial(templates_for, templates), watch):
+                convert_planned(ledger, job, watch, progress)
+                with watch.timing("publish"):
+                    ledger.adopt_shards()
 
         with watch.timing("discover"):
-            n_stored = _plan_stored(ledger, recipe, options)
+            n_stored = _plan_stored(ledger, recipe, options, has_copies=bool(n_due))
 
         if n_stored:
             from tablemill.jobs.workers.stored import redo_stored
@@ -106,7 +109,7 @@ def run(
     return replace(summary, seconds=watch.elapsed, problems=[*damaged, *summary.problems])
 
 
-def _plan_stored(ledger: Ledger, recipe: Recipe, options: Options) -> int:
+def _plan_stored(ledger: Ledger, recipe: Recipe, options: Options, has_copies: bool) -> int:
     """List in `stored_plan` the documents that are due but need no parsing, and count them."""
     ledger.execute(
         "stored_plan",
@@ -117,4 +120,6 @@ def _plan_stored(ledger: Ledger, recipe: Recipe, options: Options) -> int:
         unwritten=UNWRITTEN,
         incomplete=list(damage.lacking_outputs(ledger, options.formats)),
     )
+    if has_copies:
+        ledger.execute("plan_copies")
     return int(ledger.value("select count(*) from stored_plan"))

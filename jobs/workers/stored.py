@@ -61,7 +61,7 @@ def _batches(ledger: Ledger) -> Iterator[tuple[str, list[StoredDocument]]]:
     planned = ledger.db.sql("from stored_plan order by shard, redone, doc_id").to_arrow_reader(1000)
     entries = (entry for batch in planned for entry in batch.to_pylist())
     for (shard, _), own in groupby(entries, lambda entry: (entry["shard"], entry["redone"])):
-        yield shard, [StoredDocument(_attempt(entry, ledger), entry["doc_id"]) for entry in own]
+        yield shard, [StoredDocument(_attempt(entry, ledger), entry["stored_id"]) for entry in own]
 
 
 def _attempt(entry: dict[str, Any], ledger: Ledger) -> Attempt:

@@ -12,7 +12,7 @@ stored as (
     from ledger.documents
     semi join due using (sha256)
     anti join due using (doc_id)
-    where shard is not null and status <> 'failed'
+    where shard is not null and status <> 'failed' and recipe.rows in ($rows, $rows || $scans)
 )
 
 select *, sha256 || extension(path) as content

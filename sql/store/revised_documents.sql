@@ -22,7 +22,7 @@ restaged as (
         known.stale_sha256,
         coalesce(known.tries, 0) as tries,
         coalesce(known.is_missing, false) as is_missing,
-        if(known.status = 'failed', known.run, $run) as run
+        if(attempts.status = 'failed', known.run, $run) as run
     from attempts
     left join ledger.documents as known using (doc_id)
     where redone = 'derive' or redone = 'write' and known.shard is not null

@@ -21,6 +21,6 @@ with compared as (
 
 select
     shard, redone, doc_id, root, path, output, size, mtime_ns, sha256, status, error, cause,
-    n_pages, n_tables, unapplied, recipe
+    n_pages, n_tables, unapplied, recipe, doc_id as stored_id
 from compared
 where redone is not null

@@ -186,6 +186,20 @@ def test_copies_count_once_whatever_becomes_of_the_first(site, parsed):
     assert counted_paths(site) == "d.csv"
 
 
+def test_a_later_copy_is_not_parsed_and_has_the_rows_of_a_fresh_run(stocked, parsed, tmp_path):
+    shutil.copy(stocked.share / "a.pdf", stocked.share / "z.pdf")
+    assert stocked.run().startswith("1 document, 1 page, 1 table")
+    assert parsed == []
+    assert stocked.contents() == fresh_like(stocked, tmp_path).contents()
+
+
+def test_each_copy_of_a_damaged_file_is_reported(site):
+    for name in "ab":
+        (site.share / f"{name}.pdf").write_text("not a PDF")
+    site.run(status=3)
+    assert site.statuses() == {"a.pdf": "failed", "b.pdf": "failed"}
+
+
 @pytest.mark.parametrize("files", ["*", "b.csv"])
 def test_load_takes_one_of_the_copies_that_its_map_names(site, tmp_path, files):
     for name in "ab":
