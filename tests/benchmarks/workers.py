@@ -51,7 +51,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
         for copy in range(arguments.copies):
-            shutil.copytree(arguments.corpus, scratch / "share" / str(copy))
+            copied = shutil.copytree(arguments.corpus, scratch / "share" / str(copy))
+            for pdf in copied.rglob("*.pdf"):  # files with the same bytes would be parsed once
+                pdf.write_bytes(pdf.read_bytes() + b"\n" * copy)
         build_pdf(scratch / "long.pdf", arguments.pages)
         timed_run(SAMPLE, scratch, 1)  # compiles the kernels, if they are not cached
         compare(f"{arguments.copies} copies of the corpus", scratch / "share", scratch)
