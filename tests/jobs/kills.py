@@ -38,7 +38,10 @@ class Night:
         process.kill()
         process.communicate(timeout=10)
         wait_until(lambda: not survivors(site), seconds=5)
-        seen, finished = _rows(site.contents()), site.shards() - self.evening.shards()
+        seen = _rows(site.contents())
+        # A merged shard has no attempts, and is not taken over.
+        converted = {file.parent.name for file in site.store.glob("parquet/*/attempts.parquet")}
+        finished = converted - self.evening.shards()
         is_published = seen == _rows(self.after)
         assert is_published or seen == _rows(self.before)
         site.run("--prune", status=0 if is_published else 3)
