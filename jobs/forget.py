@@ -7,6 +7,7 @@ from tablemill import sql
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.records.views import bind_record_views
 from tablemill.jobs.stages.erase import erasing, take_over_shards
+from tablemill.jobs.stages.publish import tidy_shards
 from tablemill.jobs.store.catalog import check_published, next_catalog
 from tablemill.jobs.store.erasure import ErasedDocument, ErasureOrder
 from tablemill.jobs.store.layout import Store, open_workspace
@@ -28,6 +29,7 @@ def forget(folder: Path, names: Sequence[str], force: bool = False) -> ForgetSum
         take_over_shards(ledger, workspace)
         documents = list(dict.fromkeys(found for name in names for found in _named(name, ledger)))
         problems = [*ErasureOrder(documents, force).begin(ledger), *_remains(documents, ledger)]
+        tidy_shards(ledger, workspace, has_changed=False)
     return ForgetSummary([document.location for document in documents], problems)
 
 

@@ -17,9 +17,11 @@ from tablemill.jobs.changes.recording import ChangeLog
 from tablemill.jobs.outputs.files import draft_of
 from tablemill.jobs.stages.publish import tidy_shards
 from tablemill.jobs.store.catalog import next_catalog
+from tablemill.jobs.store.damage import set_aside_damaged_shards
 from tablemill.jobs.store.erasure import ErasureOrder
 from tablemill.jobs.store.layout import Workspace, as_duckdb_sees, patterns
 from tablemill.jobs.store.ledger import Ledger, rewrite
+from tablemill.jobs.store.shards import ATTEMPTS, read_relation
 
 AddViews = Callable[[DuckDBPyConnection], None]
 
@@ -40,7 +42,6 @@ def _erase(workspace: Workspace, add_views: AddViews) -> None:
     order.remove_outputs(store)
     for page in (store.review_page, draft_of(store.review_page)):
         page.unlink(missing_ok=True)
-    _delete(store.damaged)  # which cannot be searched
 
     with next_catalog(workspace, add_views, afresh=True) as db:
         ledger = Ledger(db, store)
@@ -54,7 +55,19 @@ def _erase(workspace: Workspace, add_views: AddViews) -> None:
     # They stay in the ledger until the next run, so that a half-deleted one is never adopted.
     for (name,) in retired:
         _delete(store.shards / name)
+    doc_ids = {document.doc_id for document in order.documents}
+    for shard in store.damaged.glob("*"):
+        if _may_hold(shard, doc_ids):
+            _delete(shard)
     store.erasure_order.unlink()
+
+
+def _may_hold(damaged: Path, doc_ids: set[str]) -> bool:
+    """A damaged shard cannot be rewritten, so it stays only if it shows that it has none."""
+    try:
+        return not doc_ids.isdisjoint(read_relation(damaged, ATTEMPTS)["doc_id"].to_pylist())
+    except (OSError, pa.ArrowInvalid):
+        return True
 
 
 def _delete(shard: Path) -> None:
@@ -65,6 +78,7 @@ def _delete(shard: Path) -> None:
 def take_over_shards(ledger: Ledger, workspace: Workspace) -> None:
     """Adopt the shards of a run that was cut short, and note its changes for the next run."""
     changes = ChangeLog(ledger)
+    set_aside_damaged_shards(ledger)
     ledger.adopt_shards()
     changes.record(workspace.started)
 

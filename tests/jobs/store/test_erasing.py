@@ -75,6 +75,15 @@ def test_a_moved_document_leaves_neither_name_and_its_copy_is_named(site):
     assert site.query(ROWS) == KEPT
 
 
+def test_forget_deletes_a_damaged_shard_that_holds_the_document(used):
+    for file in used.store.glob("parquet/*/cells.parquet"):
+        file.write_bytes(file.read_bytes()[:-20])
+    api.forget(used.store, SECRET)
+    assert traces(used.store, *MARKERS) == set()
+    used.run()
+    assert KEPT[0] in used.query(ROWS)
+
+
 def test_prune_leaves_no_byte(used):
     shutil.rmtree(used.share / "hr")
     used.run("--prune")
