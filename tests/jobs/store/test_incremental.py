@@ -96,15 +96,15 @@ def test_small_shards_are_merged_and_deleted_a_run_later(site, monkeypatch):
 
 def test_a_mostly_superseded_shard_is_rewritten(site):
     for name in "abc":
-        site.add(f"{name}.pdf", "old")
+        site.add(f"{name}.pdf", f"old {name}")
     site.run()
     (first,) = site.shards()
     site.add("a.pdf", "newer")
-    site.add("b.pdf", "newer")
+    site.add("b.pdf", "newest")
     site.run()
     site.run()
     assert first not in site.shards()
-    assert site.words() == [("a.pdf", "newer"), ("b.pdf", "newer"), ("c.pdf", "old")]
+    assert site.words() == [("a.pdf", "newer"), ("b.pdf", "newest"), ("c.pdf", "old c")]
 
 
 def test_a_deleted_catalog_or_shard_is_made_good(site):
