@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from tablemill.engine.sheets.sheet import TEXT, Sheet
+from tablemill.engine.sheets.sheet import TEXT, Sheet, plain_sheet
 
 FileKind = Literal["pdf", "sheet"]
 
@@ -35,11 +35,10 @@ def warm_up_sheet() -> Sheet:
     lines = ["Item,In,Out", "Rent,10,20", "Fuel,30,40", "", "Signed:,A. N."]
     rows = [line.split(",") if line else [] for line in lines]
     texts = [text for row in rows for text in row]
-    return Sheet(
+    return plain_sheet(
         rows=np.array([number for number, row in enumerate(rows) for _ in row], np.int32),
         cols=np.array([col for row in rows for col in range(len(row))], np.int32),
         kinds=np.full(len(texts), TEXT, np.uint8),
         utf8=np.frombuffer("".join(texts).encode(), np.uint8).copy(),
         offsets=np.cumsum([0, *map(len, texts)], dtype=np.int64),
-        merges=np.empty((0, 4), np.int32),
     )

@@ -19,6 +19,7 @@ from tablemill.engine.limits import check_table
 from tablemill.engine.sheets.readers.delimited import doubt_about
 from tablemill.engine.sheets.relations import BLOCKS, SHEET_CELLS, SHEETS
 from tablemill.engine.sheets.sheet import TEXT, Block, Sheet, Tab
+from tablemill.engine.style import NO_COLOR
 
 Finder = Callable[[Sheet], list[Block]]
 Row = dict[str, Any]
@@ -55,6 +56,7 @@ def extract_sheets(tabs: Iterable[Tab], find_blocks: Finder) -> Spreadsheet:
             row = _block_row(block, tiles) | {"block": len(blocks) + 1, "sheet": tab.name}
             if block.kind == "table":
                 row |= {"table_number": next(table_numbers), "widths": _widths(sheet, tiles)}
+                row |= _stated_header(sheet, tiles)
             else:
                 row |= {"text": _lines(cells[-1])}
             blocks.append(row)
@@ -108,8 +110,33 @@ def _cells(sheet: Sheet, tiles: Tiles, block: int) -> pa.Table:
         "sheet_col": (tiles.sheet_cols + 1).astype(np.int32)[tiles.cols],
         "type": np.where(is_blank, TEXT, sheet.kinds[tiles.members]),
         "text": texts.take(pa.array(tiles.members, mask=is_blank)).fill_null(""),
+        "is_bold": sheet.is_bold[tiles.members] & ~is_blank,
+        "is_hidden": _is_hidden(tiles.sheet_rows, sheet.hidden_rows, tiles.rows, tiles.row_spans)
+        | _is_hidden(tiles.sheet_cols, sheet.hidden_cols, tiles.cols, tiles.col_spans),
+        "fill": np.where(is_blank, NO_COLOR, sheet.fills[tiles.members]),
+        "indent": np.where(is_blank, 0, sheet.indents[tiles.members]),
+        "outline_level": sheet.levels[np.searchsorted(sheet.rows, tiles.sheet_rows)][tiles.rows],
     }
     return pa.table(columns, SHEET_CELLS)
+
+
+def _is_hidden(lines: Array, hidden: Array, starts: Array, spans: Array) -> Array:
+    """Tell which cells lie wholly in hidden rows, or wholly in hidden columns."""
+    if not len(hidden):
+        return np.zeros(len(starts), bool)
+    n_shown_before = np.cumsum(np.append(0, ~np.isin(lines, hidden)))
+    return np.asarray(n_shown_before[starts + spans] == n_shown_before[starts])
+
+
+def _stated_header(sheet: Sheet, tiles: Tiles) -> Row:
+    """Count a table's rows that are frozen, and those that head a defined Table at its corner."""
+    top, left = tiles.sheet_rows[0], tiles.sheet_cols[0]
+    tops, lefts, _, rights, header_rows = sheet.tables.T
+    defined = header_rows[(tops == top) & (lefts <= left) & (left <= rights)]
+    return {
+        "frozen_rows": np.count_nonzero(np.isin(sheet.frozen_rows, tiles.sheet_rows)),
+        "defined_header_rows": defined[0] if len(defined) else None,
+    }
 
 
 def _sheet_row(tab: Tab, number: int) -> Row:

@@ -20,6 +20,7 @@ BLOCKS = pa.schema(
         "confidence": pa.float32(),
         "text": pa.string(),
         "widths": pa.list_(pa.float32()),
+        **dict.fromkeys(["frozen_rows", "defined_header_rows"], pa.int32()),
     }
 )
 SHEET_CELLS = pa.schema(
@@ -28,6 +29,9 @@ SHEET_CELLS = pa.schema(
         **dict.fromkeys(["sheet_row", "sheet_col"], pa.int32()),
         "type": pa.uint8(),
         "text": pa.string(),
+        **dict.fromkeys(["is_bold", "is_hidden"], pa.bool_()),
+        "fill": pa.int32(),
+        **dict.fromkeys(["indent", "outline_level"], pa.uint8()),
     }
 )
 SHEET_SCHEMAS = {"sheets": SHEETS, "blocks": BLOCKS, "sheet_cells": SHEET_CELLS}

@@ -2,7 +2,10 @@
 
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from tablemill.engine.arrays import Array
+from tablemill.engine.style import NO_COLOR
 
 DELIMITED_TYPES = (".csv", ".tsv")
 SHEET_TYPES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *DELIMITED_TYPES)
@@ -27,6 +30,34 @@ class Sheet(NamedTuple):
     utf8: Array  # uint8: every cell's text, stripped, end to end, as in an Arrow array
     offsets: Array  # int64: where each text starts, and the end of the last
     merges: Array  # int32, one row each: top, left, bottom, right, all inclusive
+    is_bold: Array  # bool, for each cell
+    fills: Array  # int32, for each cell: 0xRRGGBB or NO_COLOR
+    indents: Array  # uint8, for each cell
+    levels: Array  # uint8, for each cell: the outline level of its row, from 0
+    hidden_rows: Array  # int32, ascending
+    hidden_cols: Array  # int32, ascending
+    frozen_rows: Array  # int32, ascending: those that stay in view
+    tables: Array  # int32, one row for each defined Table: its range as in merges, its header rows
+
+
+def plain_sheet(rows: Array, cols: Array, kinds: Array, utf8: Array, offsets: Array) -> Sheet:
+    """Make a sheet with no merges and no formatting."""
+    return Sheet(
+        rows,
+        cols,
+        kinds,
+        utf8,
+        offsets,
+        merges=np.empty((0, 4), np.int32),
+        is_bold=np.zeros(len(rows), bool),
+        fills=np.full(len(rows), NO_COLOR, np.int32),
+        indents=np.zeros(len(rows), np.uint8),
+        levels=np.zeros(len(rows), np.uint8),
+        hidden_rows=np.empty(0, np.int32),
+        hidden_cols=np.empty(0, np.int32),
+        frozen_rows=np.empty(0, np.int32),
+        tables=np.empty((0, 5), np.int32),
+    )
 
 
 class Tab(NamedTuple):

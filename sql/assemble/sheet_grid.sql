@@ -1,13 +1,13 @@
 -- A cell of a sheet's table, as the interpret stage takes it.
--- Styles are not read, so all cells look alike.
 select
     doc_id, table_id, number, row, col, row_span, col_span, text, text as raw_text,
-    sheet_row, sheet_col,
+    sheet_row, sheet_col, is_hidden,
     type > 0 as is_typed,
     stored_number(text, type = 1) as stored_value,
     if(type = 2, try_cast(text[:10] as date), null) as stored_date,
-    20::bigint << 28 as style, -- 10 points
-    -1 as fill, 15 as borders, 0 as angle,
+    (20::bigint << 28) + (is_bold::bigint << 24) as style, -- 10 points
+    if(col = 0, outline_level::integer + indent, 0) as depth,
+    fill, 15 as borders, 0 as angle,
     case when col_span > 1 then 'center' when is_typed then 'right' else 'left' end as align,
     'top' as valign
 from sheet_cells

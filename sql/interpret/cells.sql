@@ -7,6 +7,7 @@ select
     column_name,
     if(is_header, 'header', coalesce(row_kind, 'body')) as row_kind,
     page, bbox, sheet_row, sheet_col,
+    coalesce(is_hidden, false) as is_hidden,
     style, runs, fill, borders, align, valign, angle
 from named_cells
 left join cell_values using (doc_id, table_id, row, col)

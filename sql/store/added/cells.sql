@@ -1,0 +1,3 @@
+-- The columns of `cells` that the shards of an earlier release lack. There they are NULL.
+select null::boolean as is_hidden
+where false
