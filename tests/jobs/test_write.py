@@ -67,8 +67,8 @@ def test_where_leaves_the_other_files_and_the_list_as_they_were(copy):
     write(copy, "--where", SECOND_TABLE, "--margin", 1, "--format", "docx,csv")
     names = {f"{TENDER}/tables/table_002.{extension}" for extension in ("docx", "csv")}
     assert changed(before, copy.outputs()) == names
-    assert n_redone(copy) == 1
-    assert copy.outputs() == before
+    assert n_redone(copy) == 1  # it restores the store's own margin, and keeps the added format
+    assert changed(before, copy.outputs()) == {f"{TENDER}/tables/table_002.csv"}
 
 
 def test_the_list_in_another_folder_names_only_the_files_that_are_there(sample, tmp_path):
