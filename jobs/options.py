@@ -47,6 +47,7 @@ class Kind(Enum):
     CM = auto()
     N = auto()
     ADDRESS = auto()
+    NAME = auto()
 
 
 class Stamp(Enum):
@@ -55,6 +56,7 @@ class Stamp(Enum):
     ROWS = auto()  # all of them
     STAGES = auto()  # all, from their stored extraction
     SCANS = auto()  # those with scanned pages
+    TEXT = auto()  # those that may be text files
     WORD = auto()  # all, from their stored tables, if Word files are asked for
     LIMITS = auto()  # those that failed for lack of time, memory or a password
 
@@ -127,6 +129,13 @@ class Options:
         READING,
         "A link model for your own [spreadsheets](spreadsheets.md)",
         Stamp.ROWS,
+    )
+    encoding: str | None = option(
+        None,
+        Kind.NAME,
+        READING,
+        "The [encoding](spreadsheets.md#encodings) of text files that are not Unicode",
+        Stamp.TEXT,
     )
     password_file: Path | None = option(
         None, Kind.FILE, PARSING, "Passwords to try, one a line", Stamp.LIMITS
@@ -215,6 +224,8 @@ class Options:
         _ = self.layout  # it checks the page's sizes and the template
         _check_choice("reader", self.reader, READERS)
         _check_choice("kind of tables", self.tables, TABLE_KINDS)
+        if self.encoding is not None:
+            _check_encoding(self.encoding)
         for name in self.formats:
             _check_choice("format", name, FORMATS)
         for name, value in self._given(Kind.SECONDS, Kind.SIZE, Kind.N).items():
@@ -279,6 +290,15 @@ def ocr_model_file(options: Options) -> Path | None:
     except RecognitionError as error:
         raise JobError(str(error)) from error
     return model
+
+
+def _check_encoding(name: str) -> None:
+    try:
+        b"text".decode(name, "replace")
+    except (LookupError, ValueError):
+        raise ValueError(
+            f"{name!r} is not a known encoding. Name one such as windows-1251, gbk or big5."
+        ) from None
 
 
 def _check_choice(what: str, choice: str, known: tuple[str, ...]) -> None:

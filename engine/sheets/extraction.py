@@ -16,7 +16,6 @@ from tablemill.engine.arrays import Array
 from tablemill.engine.errors import DocumentError
 from tablemill.engine.extracted import Spreadsheet
 from tablemill.engine.limits import check_table
-from tablemill.engine.sheets.readers.delimited import doubt_about
 from tablemill.engine.sheets.relations import BLOCKS, SHEET_CELLS, SHEETS
 from tablemill.engine.sheets.sheet import TEXT, Block, Sheet, Tab
 from tablemill.engine.style import NO_COLOR
@@ -50,7 +49,7 @@ def extract_sheets(tabs: Iterable[Tab], find_blocks: Finder) -> Spreadsheet:
     for number, tab in enumerate(tabs, 1):
         sheet = tab.sheet
         listed.append(_sheet_row(tab, number))
-        doubt = doubt or doubt_about(tab)
+        doubt = doubt or tab.doubt
         for block, tiles in _laid_out(sheet, find_blocks):
             cells.append(_cells(sheet, tiles, len(blocks) + 1))
             row = _block_row(block, tiles) | {"block": len(blocks) + 1, "sheet": tab.name}

@@ -1,5 +1,8 @@
 """The sheet record that every spreadsheet reader returns, and the blocks that it is cut into."""
 
+import json
+from collections import Counter
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -7,8 +10,10 @@ import numpy as np
 from tablemill.engine.arrays import Array
 from tablemill.engine.style import NO_COLOR
 
-DELIMITED_TYPES = (".csv", ".tsv")
+DELIMITED_TYPES = (".csv", ".tsv", ".txt")
 SHEET_TYPES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *DELIMITED_TYPES)
+ONLY_SHEET = "Sheet1"  # the name of a text file's sheet
+HEAD_BYTES = 1 << 15
 
 # What a cell holds. A csv file has only text.
 TEXT, NUMBER, DATE = range(3)
@@ -16,6 +21,21 @@ TEXT, NUMBER, DATE = range(3)
 
 def is_spreadsheet(name: str) -> bool:
     return name.lower().endswith(SHEET_TYPES)
+
+
+def read_head(path: Path) -> str:
+    """Return a file's start, in which only ASCII is sure to be right. A binary file gives none."""
+    with path.open("rb") as file:
+        head = file.read(HEAD_BYTES)
+    text = head.decode(json.detect_encoding(head), "replace")
+    return "" if "\0" in text else text
+
+
+def has_tabbed_rows(head: str) -> bool:
+    """Tell a table from prose: at least half its lines, and two, have as many tabs."""
+    lines = [line for line in head.splitlines() if line.strip()]
+    widths = Counter(line.count("\t") for line in lines if "\t" in line.lstrip())
+    return max(widths.values(), default=0) >= max(2, len(lines) / 2)
 
 
 class Sheet(NamedTuple):
@@ -66,7 +86,8 @@ class Tab(NamedTuple):
     name: str
     sheet: Sheet
     is_hidden: bool = False
-    encoding: str | None = None  # of a csv file
+    encoding: str | None = None  # of a text file
+    doubt: str | None = None  # why its cells may be wrong, and the remedy
 
 
 class Block(NamedTuple):

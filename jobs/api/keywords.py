@@ -20,6 +20,7 @@ class ParseKeywords(TypedDict, total=False):
     ocr_model: AnyPath | None
     language_model: AnyPath | None
     sheet_model: AnyPath | None
+    encoding: str | None
     password_file: AnyPath | None
     timeout: float  # seconds
     max_memory: int  # bytes

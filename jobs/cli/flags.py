@@ -50,6 +50,7 @@ TYPES: dict[Kind, Any] = {
     Kind.CM: float,
     Kind.N: int,
     Kind.ADDRESS: str,
+    Kind.NAME: str,
 }
 
 

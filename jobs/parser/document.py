@@ -210,7 +210,7 @@ def parse_spreadsheet(request: ParseRequest, beat: Callable[[None], None]) -> Sp
         return find_blocks(sheet, request.sheet_model)
 
     try:
-        return extract_sheets(read_tabs(request.path), cut)
+        return extract_sheets(read_tabs(request.path, request.encoding), cut)
     except (DocumentError, MemoryError, OSError):
         raise
     except BaseException as error:  # a panic in calamine is not an Exception

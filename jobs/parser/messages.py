@@ -25,6 +25,7 @@ class ParseRequest(NamedTuple):
     ocr_model: Path | None = None  # with none, scans are not read
     given_up: tuple[tuple[int, str], ...] = ()  # scanned pages to leave unread, and why
     selection: tuple[range, ...] | None = None  # the user's pages, read in one turn
+    encoding: str | None = None  # of a text file that is not Unicode
 
 
 class DrawRequest(NamedTuple):

@@ -138,6 +138,7 @@ def parse(
         whole_text=whole_text,
         ocr_model=ocr_model_file(options),
         selection=options.pages,
+        encoding=options.encoding,
     )
     if is_spreadsheet(path.name):
         return _ask_for_sheets(request._replace(sheet_model=options.sheet_model), options)

@@ -3,6 +3,7 @@
 DuckDB holds the lists, so memory does not grow with the number of files.
 """
 
+import hashlib
 import os
 import stat
 from collections.abc import Iterator, Sequence
@@ -12,17 +13,19 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from tablemill.engine.sheets.sheet import SHEET_TYPES
+from tablemill.engine.sheets.sheet import DELIMITED_TYPES, SHEET_TYPES, has_tabbed_rows, read_head
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import Options
+from tablemill.jobs.outputs.files import write_if_changed
 from tablemill.jobs.stages.identity import TemplatesFor, identify_files
 from tablemill.jobs.store.layout import MARKER
 from tablemill.jobs.store.ledger import Ledger
-from tablemill.jobs.store.recipe import Recipe, corrections_stamp
+from tablemill.jobs.store.recipe import Recipe, corrections_stamp, text_stamp
 from tablemill.jobs.store.shards import SourceFile
 from tablemill.jobs.user_files import MAX_NAME_BYTES, as_text, clipped
 
 EXTENSIONS = (".pdf", *SHEET_TYPES)
+TEXT_TYPES = [*DELIMITED_TYPES, ".xls"]
 SIDECARS = ("~$", "._")  # Office's lock files and macOS's resource forks
 
 MAX_TRIES = 4  # the first, and three more nights for a failure that may pass
@@ -188,7 +191,7 @@ FOUND = pa.schema(
 def enter_found_files(ledger: Ledger, search: SourceSearch, templates_for: TemplatesFor) -> None:
     """List the sources' files in the table `found`, and bring the ledger's paths up to date."""
     ledger.execute("seen")
-    files = iter(search)
+    files = _without_prose(search, ledger.store.text_verdicts)
     while chunk := list(islice(files, CHUNK_ROWS)):
         ledger.db.from_arrow(pa.table([*zip(*chunk, strict=True)], FOUND)).insert_into("seen")
     ledger.execute("corrected", names=list(ledger.corrections.by_name))
@@ -200,6 +203,33 @@ def enter_found_files(ledger: Ledger, search: SourceSearch, templates_for: Templ
         roots=[as_text(root) for root in search.roots],
         unreadable=[each.full_path for each in search.unreadable],
     )
+
+
+def _without_prose(search: SourceSearch, saved: Path) -> Iterator[FoundFile]:
+    """Skip each .txt that is no table. The verdicts are saved, so only new files are opened."""
+    lines = saved.read_text("ascii", "replace").splitlines() if saved.exists() else []
+    known = {line[1:]: line.startswith("+") for line in lines}
+    verdicts = {}
+    for file in search:
+        if file.path.lower().endswith(".txt"):
+            # A digest, so that no name outlives the erasure of its document.
+            key = hashlib.sha256(
+                b"%b %d %d" % (file.location, file.size, file.mtime_ns)
+            ).hexdigest()
+            location = Path(os.fsdecode(file.location))
+            try:
+                verdicts[key] = known[key] if key in known else has_tabbed_rows(read_head(location))
+            except OSError as error:
+                reason = error.strerror or "unreadable"
+                search.unreadable.append(UnreadablePath(file.root, file.path, reason))
+                continue
+            if not verdicts[key]:
+                search.n_skipped += 1
+                continue
+        yield file
+    if verdicts:
+        marked = (("+" if is_table else "-") + key for key, is_table in sorted(verdicts.items()))
+        write_if_changed(saved, "\n".join(marked).encode())
 
 
 def _follow_corrections(ledger: Ledger) -> dict[str, list[str]]:
@@ -223,6 +253,8 @@ def make_plan(ledger: Ledger, recipe: Recipe, options: Options) -> int:
         force=options.force,
         rows=recipe.rows,
         scans=recipe.scans,
+        text_types=TEXT_TYPES,
+        text_stamp=text_stamp(options),
         allowance=recipe.allowance,
     )
     _name_outputs(ledger)

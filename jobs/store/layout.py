@@ -63,6 +63,10 @@ class Store:
         return self.folder / "settings.json"
 
     @property
+    def text_verdicts(self) -> Path:
+        return self.folder / "text_files.txt"
+
+    @property
     def damaged(self) -> Path:
         return self.folder / "damaged"
 

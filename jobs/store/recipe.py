@@ -65,6 +65,12 @@ def file_kinds(options: Options) -> list[str]:
     return sorted(f"docx:{page}" if name == "docx" else name for name in options.formats)
 
 
+def text_stamp(options: Options) -> str:
+    """Stamp the options that apply only to text files."""
+    values = _values(options, Stamp.TEXT)
+    return _fingerprint(values) if values else ""
+
+
 def corrections_stamp(corrections: Sequence[Correction]) -> str:
     return _fingerprint(*map(Correction.as_toml, corrections)) if corrections else ""
 

@@ -11,6 +11,6 @@ group by doc_id, table_id, text
 union all
 select
     doc_id, null, null, null, 'guessed_encoding',
-    'Read as ' || encoding || '. If its letters look wrong, save the file as UTF-8'
+    'Read as ' || encoding || '. If its letters look wrong, name its encoding with --encoding'
 from sheets
 where not regexp_matches(encoding, '^(ascii|utf)')

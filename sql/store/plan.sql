@@ -1,6 +1,16 @@
 -- One row is a file to read in this run.
 create temporary table plan as
-with compared as (
+with stamped as (
+    -- A text file's own stamp, like a corrected document's, follows that of the run.
+    select * replace (
+        corrections_stamp
+            || case when ('.' || extension(path)) in $text_types then $text_stamp else '' end
+            as corrections_stamp
+    )
+    from found
+),
+
+compared as (
     select
         found.*,
         known.output,
@@ -23,7 +33,7 @@ with compared as (
                 and known.recipe.allowance <> $allowance,
             false
         ) as deserves_retry
-    from found
+    from stamped as found
     left join ledger.documents as known using (doc_id)
 )
 

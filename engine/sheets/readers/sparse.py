@@ -53,11 +53,16 @@ def compact_copy(file: BinaryIO) -> CompactCopy | None:
         if not (found := _compact_xlsx(archive) or _compact_ods(archive)):
             return None
         changed, places = found
-        copy = io.BytesIO()
-        with ZipFile(copy, "w") as out:
-            for name in archive.namelist():
-                out.writestr(name, changed.get(name) or archive.read(name))
-    return CompactCopy(copy, places)
+        return CompactCopy(repacked(archive, changed), places)
+
+
+def repacked(archive: ZipFile, changed: dict[str, bytes]) -> BinaryIO:
+    copy = io.BytesIO()
+    with ZipFile(copy, "w") as out:
+        for name in archive.namelist():
+            out.writestr(name, changed.get(name) or archive.read(name))
+    copy.seek(0)
+    return copy
 
 
 def _compact_xlsx(archive: ZipFile) -> tuple[dict[str, bytes], Places] | None:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 import python_calamine as calamine
 
 from tablemill.engine.errors import DamagedWorkbookError, DocumentError, LimitError
 from tablemill.engine.sheets.readers.packing import pack
-from tablemill.engine.sheets.readers.sparse import compact_copy
+from tablemill.engine.sheets.readers.sparse import compact_copy, repacked
 from tablemill.engine.sheets.sheet import Sheet, Tab
 
 
@@ -27,11 +27,19 @@ def read_workbook(path: Path) -> Iterator[Tab]:
 def _worksheets(file: BinaryIO) -> Iterator[Tab]:
     """Read the worksheets. Given no name, calamine goes by content: an .xls may be an .xlsx."""
     file.seek(0)
-    with calamine.load_workbook(file) as book:
+    with _open_book(file) as book:
         for index, about in enumerate(book.sheets_metadata):
             if about.typ == calamine.SheetTypeEnum.WorkSheet:
                 is_hidden = about.visible != calamine.SheetVisibleEnum.Visible
                 yield Tab(about.name, _read_sheet(book, index), is_hidden)
+
+
+def _open_book(file: BinaryIO) -> calamine.CalamineWorkbook:
+    try:
+        return calamine.load_workbook(file)
+    except calamine.CalamineError:  # unlike Excel, it refuses a ZIP whose two headers differ
+        with ZipFile(file) as archive:
+            return calamine.load_workbook(repacked(archive, {}))
 
 
 def _read_sheet(book: calamine.CalamineWorkbook, index: int) -> Sheet:

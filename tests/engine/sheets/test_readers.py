@@ -98,7 +98,7 @@ def test_every_reader_gives_the_types_that_the_kernels_were_warmed_up_for(tmp_pa
 
 
 def test_a_quote_that_is_never_closed_is_named(tmp_path):
-    with pytest.raises(DocumentError, match="a quote is out of place at or before line 3"):
+    with pytest.raises(DocumentError, match="a quote in line 2 is not closed"):
         read_csv(tmp_path, b'a,b\n1,"x\n2,y\n')
 
 

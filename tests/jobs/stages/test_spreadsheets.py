@@ -169,8 +169,8 @@ def test_a_long_table_goes_to_word_only_when_asked(site):
 
 
 def test_an_encoding_that_rests_on_one_character_is_named_in_the_summary(site):
-    (site.share / "a.csv").write_bytes("name,note\nTea,£4\n".encode("cp1252"))
-    assert "its encoding is a guess: windows-1251 gives Ј; if that is wrong" in site.run()
+    (site.share / "a.csv").write_bytes("name,note\nTea,3 × 4\n".encode("cp1252"))
+    assert "which is a guess; name its encoding with --encoding" in site.run()
     assert site.statuses() == {"a.csv": "partial"}
 
 
@@ -197,3 +197,28 @@ def test_the_same_workbook_saved_by_libreoffice_in_each_format_gives_the_same_ce
 
 def test_a_file_that_is_not_a_sheet_model_stops_the_run(site):
     assert "is not a sheet model" in site.run("--sheet-model", __file__, status=1)
+
+
+def test_a_named_encoding_is_remembered_and_redoes_only_text_files(site):
+    site.add("a.pdf", "Alder")
+    (site.share / "b.csv").write_bytes("name,note\nTea,3 × 4\nRye,5\n".encode("cp1252"))
+    (site.share / "c.txt").write_text("name\tnote\nTea\t5 × 6\nRye\t5\n", "utf-16")
+    site.run()
+    site.run("--encoding", "windows-1252")
+    assert site.last_run()["unchanged"] == 1
+    assert site.statuses() == dict.fromkeys(["a.pdf", "b.csv", "c.txt"], "ok")
+    assert site.query("select text from cells where '×' in text order by 1") == [
+        ("3 × 4",),
+        ("5 × 6",),
+    ]
+    site.run()
+    assert site.last_run()["unchanged"] == 3
+    assert "not a known encoding" in site.run("--encoding", "russian", status=2)
+
+
+def test_a_txt_that_is_no_table_is_skipped_and_opened_only_once(site, monkeypatch):
+    (site.share / "notes.txt").write_text("Dear all,\n\tthe files\n\tare late, sorry.\n")
+    site.run()
+    monkeypatch.delattr("tablemill.jobs.stages.discover.read_head")
+    assert "1 skipped" in site.run()
+    assert site.statuses() == {}

@@ -1,0 +1,128 @@
+"""Files as banks, old systems and other languages' Excel save them."""
+
+from pathlib import Path
+
+import pytest
+
+from tablemill.engine.errors import DocumentError
+from tablemill.engine.sheets.readers import read_tabs
+from tablemill.engine.sheets.sheet import DATE, NUMBER, TEXT
+from tests.engine.sheets.test_readers import placed, read_csv, texts
+
+FAULTS = Path(__file__).parents[2] / "faults/files"
+PAYMENT = ["2025-03-03", "Payment to Alder", "100.5", "5000.25"]
+WORKBOOK = (
+    '<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet" '
+    'xmlns:ss="urn:schemas-microsoft-com:office:spreadsheet">{}</Workbook>'
+)
+WORKSHEET = '<Worksheet ss:Name="S"><Table>{}</Table></Worksheet>'
+
+
+def read_xls(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "a.xls").write_bytes(text.encode(encoding))
+    return list(read_tabs(tmp_path / "a.xls"))
+
+
+@pytest.mark.parametrize(
+    ("name", "n_rows", "row", "expected"),
+    [
+        ("html.xls", 7, 1, PAYMENT),
+        ("xml2003.xls", 7, 1, PAYMENT),
+        ("tab_text.xls", 7, 1, PAYMENT),
+        ("unicode_text.txt", 7, 1, PAYMENT),
+        ("zip_times_differ.xlsx", 7, 1, PAYMENT),
+        ("name_in_quotes.csv", 4, 2, ["14.03.2025", "Берёза ООО", "20,00"]),
+        ("tsv_leading_quote.tsv", 3, 1, ["Ромашка ООО", "1"]),
+        ("space_before_quote.csv", 7, 1, [*PAYMENT[:2], "1,100.50"]),
+        ("tab_after_quote.csv", 7, 1, [*PAYMENT[:2], "1,100.50", "770"]),
+        ("tsv_with_commas.tsv", 4, 1, ["Smith, John", "Austin, TX"]),
+        ("big5.csv", 5, 1, ["2025-03-13", "辦公用品採購", "10.5"]),
+        ("cp1250.csv", 5, 1, ["2025-03-13", "Opłata za usługę", "10.5"]),
+        ("koi8_r.csv", 5, 1, ["2025-03-13", "Аренда офиса", "10.5"]),
+        ("shift_jis.csv", 5, 1, ["2025-03-13", "事務用品の購入", "10.5"]),
+        ("ascii_then_cp1251.csv", 6001, 6000, ["5999", "Бумага офисная для принтера", "1"]),
+    ],
+)
+def test_a_file_gives_the_table_that_excel_shows(name, n_rows, row, expected):
+    [tab] = read_tabs(FAULTS / name)
+    found = texts(tab.sheet)
+    assert len(found) == n_rows * len(expected)
+    assert [found[row, col] for col in range(len(expected))] == expected
+    assert tab.doubt is None
+
+
+def test_a_lone_column_of_decimal_commas_is_not_split():
+    [tab] = read_tabs(FAULTS / "ru_one_column.csv")
+    assert texts(tab.sheet) == placed([["Сумма"], *([f"{n},50"] for n in range(121, 126))])
+
+
+def test_a_damaged_byte_is_doubted_and_the_named_encoding_reads_the_rest():
+    [guessed] = read_tabs(FAULTS / "utf8_one_bad_byte.csv")
+    [named] = read_tabs(FAULTS / "utf8_one_bad_byte.csv", "utf-8")
+    assert "--encoding" in guessed.doubt
+    assert texts(named.sheet)[0, 0] == "项目"
+    assert "is not utf-8" in named.doubt
+
+
+@pytest.mark.parametrize("rows", [b'1,"x\n2,y\n3,"z"\n', b'1,"x', b'1,"x""\n2,y'])
+def test_a_stray_quote_cannot_join_lines(tmp_path, rows):
+    with pytest.raises(DocumentError, match="a quote in line 3 is not closed"):
+        read_csv(tmp_path, b"sep=,\nid,name\n0,w\n" + rows)
+
+
+def test_a_quoted_cell_may_hold_lines_beside_a_name_in_quotes(tmp_path):
+    found = read_csv(tmp_path, b'a,b,c\n"Elm" Ltd, "x\n""y""" ,3\n4,5,6')
+    assert [found[1, col] for col in range(3)] == ["Elm Ltd", 'x\n"y"', "3"]
+
+
+def test_html_keeps_its_titles_merges_and_declared_encoding(tmp_path):
+    page = (
+        "<meta charset=koi8-r><title>no</title><style>td {}</style><h1>Акт</h1>"
+        "<table><tr><th rowspan=2>Town<th colspan=2>Plan<tr><th>A<br>B<th>C &amp;\n D"
+        "<tr><td><b>E</b>lm<td>&nbsp;<td>007</table>End"
+    )
+    [tab] = read_xls(tmp_path, page, "koi8-r")
+    assert texts(tab.sheet) == {
+        **placed([["Акт"], ["Town", "Plan"]]),
+        **{(2, 1): "A\nB", (2, 2): "C & D", (3, 0): "Elm", (3, 2): "007", (5, 0): "End"},
+    }
+    assert tab.sheet.merges.tolist() == [[1, 0, 2, 0], [1, 1, 1, 2]]
+
+
+def test_a_table_inside_a_cell_starts_in_its_place(tmp_path):
+    inner = "<table><tr><td>a<td>b<tr><td>c<td>d</table>"
+    [tab] = read_xls(tmp_path, f"<table><tr><td>L<td>{inner}<td>R<tr><td>next</table>")
+    assert texts(tab.sheet) == {
+        **placed([["L", "a", "b", "R"]]),
+        **{(1, 1): "c", (1, 2): "d", (2, 0): "next"},
+    }
+
+
+def test_a_page_with_no_table_fails(tmp_path):
+    with pytest.raises(DocumentError, match="with no table; export it again"):
+        read_xls(tmp_path, "<html><body>Please log in")
+
+
+def test_xml_2003_keeps_its_places_types_and_merges(tmp_path):
+    row = (
+        '<Row ss:Index="3"><Cell ss:Index="2" ss:MergeAcross="1"><Data ss:Type="String">007</Data>'
+        '</Cell><Cell><Data ss:Type="Number">1.5E1</Data></Cell>'
+        '<Cell><Data ss:Type="DateTime">2025-03-05T00:00:00.000</Data></Cell></Row>'
+    )
+    [tab] = read_xls(tmp_path, WORKBOOK.format(WORKSHEET.format(row)))
+    assert texts(tab.sheet) == {(2, 1): "007", (2, 3): "15", (2, 4): "2025-03-05"}
+    assert tab.sheet.kinds.tolist() == [TEXT, NUMBER, DATE]
+    assert tab.sheet.merges.tolist() == [[2, 1, 2, 2]]
+
+
+def test_entities_are_not_expanded(tmp_path):
+    (other := tmp_path / "other.txt").write_text("private")
+    entities = f'<!DOCTYPE Workbook [<!ENTITY a SYSTEM "{other.as_uri()}"><!ENTITY b "long">]>'
+    row = '<Row><Cell><Data ss:Type="String">&a;&b;</Data></Cell></Row>'
+    [tab] = read_xls(tmp_path, entities + WORKBOOK.format(WORKSHEET.format(row)))
+    assert texts(tab.sheet) == {(0, 0): "&a;&b;"}
+
+
+def test_truncated_xml_is_called_damaged(tmp_path):
+    with pytest.raises(DocumentError, match="the workbook is damaged"):
+        read_xls(tmp_path, (FAULTS / "xml2003.xls").read_text()[:900])
