@@ -19,7 +19,7 @@ TRUSTED_FROM = {
     **dict.fromkeys(("cp874", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"), 0.2),
 }
 NOISE = 0.03  # below this confidence, an untrusted guess is less often right than WESTERN
-SEPARATORS = re.compile(rb"[\t,;|<>]")
+SEPARATORS = re.compile(rb"[\t,;<>]")  # not the bar, which can be half of a Chinese letter
 REMEDY = "name its encoding with --encoding, or save it as UTF-8"
 
 

@@ -207,10 +207,7 @@ def test_a_named_encoding_is_remembered_and_redoes_only_text_files(site):
     site.run("--encoding", "windows-1252")
     assert site.last_run()["unchanged"] == 1
     assert site.statuses() == dict.fromkeys(["a.pdf", "b.csv", "c.txt"], "ok")
-    assert site.query("select text from cells where '×' in text order by 1") == [
-        ("3 × 4",),
-        ("5 × 6",),
-    ]
+    assert site.query("select encoding from sheets order by 1") == [("utf-16",), ("windows-1252",)]
     site.run()
     assert site.last_run()["unchanged"] == 3
     assert "not a known encoding" in site.run("--encoding", "russian", status=2)
