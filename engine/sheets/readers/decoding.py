@@ -11,11 +11,12 @@ from tablemill.engine.errors import DocumentError
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 WESTERN = "cp1252"
 # The confidence at which a guess is trusted. A Western file's few accents and signs never give
-# much, and can pass for Cyrillic more easily than for an encoding of two bytes to a letter.
+# much, and pass for some encodings more easily than for others.
 TRUSTED_FROM = {
     **dict.fromkeys((*UNICODE, WESTERN), 0.0),
-    **dict.fromkeys(("cp1250", "gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949"), 0.1),
-    **dict.fromkeys(("cp1251", "cp866", "koi8-r"), 0.2),
+    **dict.fromkeys(("cp1251", "gb18030"), 0.04),
+    **dict.fromkeys(("cp1250", "big5hkscs", "cp932", "euc_jis_2004", "cp949"), 0.1),
+    **dict.fromkeys(("cp866", "koi8-r"), 0.2),
     **dict.fromkeys(("cp874", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"), 0.2),
 }
 NOISE = 0.03  # below this confidence, an untrusted guess is less often right than WESTERN
@@ -46,6 +47,8 @@ def decode(data: bytes, named: str | None) -> Decoded:
     encoding, doubt = codecs.lookup(guess["encoding"]).name, None
     if named and encoding not in UNICODE:
         encoding = codecs.lookup(named).name
+    elif encoding not in UNICODE and _reads_as_western(sample, encoding):
+        encoding = WESTERN
     elif guess["confidence"] < TRUSTED_FROM[encoding]:
         encoding = WESTERN if guess["confidence"] < NOISE else encoding
         doubt = f"it was read as {encoding}, which is a guess; {REMEDY}"
@@ -55,6 +58,10 @@ def decode(data: bytes, named: str | None) -> Decoded:
     except UnicodeDecodeError as error:
         doubt = f"byte {error.start:,} is not {encoding}, and reads as \ufffd; mend it, or {REMEDY}"
         return Decoded(data.decode(encoding, "replace"), name, doubt)
+
+
+def _reads_as_western(sample: bytes, encoding: str) -> bool:
+    return sample.decode(encoding, "replace") == sample.decode(WESTERN, "replace")
 
 
 def _telling_part(data: bytes) -> bytes:

@@ -56,6 +56,15 @@ def test_a_lone_column_of_decimal_commas_is_not_split():
     assert texts(tab.sheet) == placed([["Сумма"], *([f"{n},50"] for n in range(121, 126))])
 
 
+@pytest.mark.parametrize(
+    ("word", "encoding"), [("Müller", "cp1252"), ("Сумма", "cp1251"), ("名称金额", "gbk")]
+)
+def test_one_word_in_a_usual_encoding_raises_no_doubt(tmp_path, word, encoding):
+    (tmp_path / "a.csv").write_bytes(f"id,{word}\n1,2\n".encode(encoding))
+    [tab] = read_tabs(tmp_path / "a.csv")
+    assert (texts(tab.sheet)[0, 1], tab.doubt) == (word, None)
+
+
 def test_a_damaged_byte_is_doubted_and_the_named_encoding_reads_the_rest():
     [guessed] = read_tabs(FAULTS / "utf8_one_bad_byte.csv")
     [named] = read_tabs(FAULTS / "utf8_one_bad_byte.csv", "utf-8")
