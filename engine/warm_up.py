@@ -14,7 +14,9 @@ def warm_up(kind: FileKind) -> None:
     """Each kind imports only its own modules."""
     if kind == "sheet":
         from tablemill.engine.sheets.blocks import find_blocks
+        from tablemill.engine.sheets.readers.xlsx_scan import scan_rows
 
+        scan_rows(np.frombuffer(b"<row/>", np.uint8), -1)
         find_blocks(warm_up_sheet())
         return
     from tablemill.engine.pdf.page_tables import find_page_tables
@@ -31,7 +33,6 @@ def warm_up(kind: FileKind) -> None:
 
 
 def warm_up_sheet() -> Sheet:
-    """Made by hand, as loading the readers would cost half a second."""
     lines = ["Item,In,Out", "Rent,10,20", "Fuel,30,40", "", "Signed:,A. N."]
     rows = [line.split(",") if line else [] for line in lines]
     texts = [text for row in rows for text in row]

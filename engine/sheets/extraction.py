@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tablemill.engine.addresses import cell_address
 from tablemill.engine.arrays import Array
@@ -17,7 +18,7 @@ from tablemill.engine.errors import DocumentError
 from tablemill.engine.extracted import Spreadsheet
 from tablemill.engine.limits import check_table
 from tablemill.engine.sheets.relations import BLOCKS, SHEET_CELLS, SHEETS
-from tablemill.engine.sheets.sheet import TEXT, Block, Sheet, Tab
+from tablemill.engine.sheets.sheet import NUMBER, TEXT, Block, Sheet, Tab, cell_texts
 from tablemill.engine.style import NO_COLOR
 
 Finder = Callable[[Sheet], list[Block]]
@@ -51,10 +52,10 @@ def extract_sheets(tabs: Iterable[Tab], find_blocks: Finder) -> Spreadsheet:
         listed.append(_sheet_row(tab, number))
         doubt = doubt or tab.doubt
         for block, tiles in _laid_out(sheet, find_blocks):
-            cells.append(_cells(sheet, tiles, len(blocks) + 1))
+            cells.append(_cells(tab, tiles, len(blocks) + 1))
             row = _block_row(block, tiles) | {"block": len(blocks) + 1, "sheet": tab.name}
             if block.kind == "table":
-                row |= {"table_number": next(table_numbers), "widths": _widths(sheet, tiles)}
+                row |= {"table_number": next(table_numbers), "widths": _widths(cells[-1], tiles)}
                 row |= _stated_header(sheet, tiles)
             else:
                 row |= {"text": _lines(cells[-1])}
@@ -95,10 +96,15 @@ def _assign_cells(sheet: Sheet, blocks: list[Block]) -> Iterator[tuple[Block, Ar
         yield Block("junk", rows[0], cols.min(), rows[-1], cols.max(), 0.0), members
 
 
-def _cells(sheet: Sheet, tiles: Tiles, block: int) -> pa.Table:
-    is_blank = tiles.members == BLANK
-    buffers = pa.py_buffer(sheet.offsets), pa.py_buffer(sheet.utf8)
-    texts = pa.LargeStringArray.from_buffers(len(sheet.rows), *buffers)
+def _cells(tab: Tab, tiles: Tiles, block: int) -> pa.Table:
+    sheet, is_blank = tab.sheet, tiles.members == BLANK
+    members = pa.array(tiles.members, mask=is_blank)
+    texts, stored = cell_texts(sheet).take(members).fill_null(""), pa.nulls(len(members))
+    if tab.shown is not None:
+        shown = pc.coalesce(tab.shown.take(members), texts)
+        is_number = sheet.kinds[tiles.members] == NUMBER
+        stored = pc.if_else(pc.and_(pc.not_equal(shown, texts), is_number), texts, None)
+        texts = shown
     columns = {
         "block": np.full(len(is_blank), block, np.int32),
         "row": tiles.rows,
@@ -108,7 +114,8 @@ def _cells(sheet: Sheet, tiles: Tiles, block: int) -> pa.Table:
         "sheet_row": (tiles.sheet_rows + 1).astype(np.int32)[tiles.rows],
         "sheet_col": (tiles.sheet_cols + 1).astype(np.int32)[tiles.cols],
         "type": np.where(is_blank, TEXT, sheet.kinds[tiles.members]),
-        "text": texts.take(pa.array(tiles.members, mask=is_blank)).fill_null(""),
+        "text": texts,
+        "stored_text": stored,
         "is_bold": sheet.is_bold[tiles.members] & ~is_blank,
         "is_hidden": _is_hidden(tiles.sheet_rows, sheet.hidden_rows, tiles.rows, tiles.row_spans)
         | _is_hidden(tiles.sheet_cols, sheet.hidden_cols, tiles.cols, tiles.col_spans),
@@ -159,12 +166,10 @@ def _block_row(block: Block, tiles: Tiles) -> Row:
     }
 
 
-def _widths(sheet: Sheet, tiles: Tiles) -> Array:
-    is_narrow = (tiles.members != BLANK) & (tiles.col_spans == 1)
-    members, longest = tiles.members[is_narrow], np.zeros(len(tiles.sheet_cols), np.int64)
-    np.maximum.at(
-        longest, tiles.cols[is_narrow], sheet.offsets[members + 1] - sheet.offsets[members]
-    )
+def _widths(cells: pa.Table, tiles: Tiles) -> Array:
+    lengths = pc.binary_length(cells["text"]).to_numpy() * (tiles.col_spans == 1)
+    longest = np.zeros(len(tiles.sheet_cols), lengths.dtype)
+    np.maximum.at(longest, tiles.cols, lengths)
     return np.asarray(np.clip((longest + 2) * POINTS_PER_BYTE, *WIDTH_RANGE), np.float32)
 
 

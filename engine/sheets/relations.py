@@ -28,7 +28,7 @@ SHEET_CELLS = pa.schema(
         **dict.fromkeys(["block", "row", "col", "row_span", "col_span"], pa.int32()),
         **dict.fromkeys(["sheet_row", "sheet_col"], pa.int32()),
         "type": pa.uint8(),
-        "text": pa.string(),
+        **dict.fromkeys(["text", "stored_text"], pa.string()),
         **dict.fromkeys(["is_bold", "is_hidden"], pa.bool_()),
         "fill": pa.int32(),
         **dict.fromkeys(["indent", "outline_level"], pa.uint8()),

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.style import NO_COLOR
@@ -80,6 +81,11 @@ def plain_sheet(rows: Array, cols: Array, kinds: Array, utf8: Array, offsets: Ar
     )
 
 
+def cell_texts(sheet: Sheet) -> pa.Array:
+    buffers = pa.py_buffer(sheet.offsets), pa.py_buffer(sheet.utf8)
+    return pa.LargeStringArray.from_buffers(len(sheet.rows), *buffers)
+
+
 class Tab(NamedTuple):
     """A sheet, as its file lists it."""
 
@@ -88,6 +94,7 @@ class Tab(NamedTuple):
     is_hidden: bool = False
     encoding: str | None = None  # of a text file
     doubt: str | None = None  # why its cells may be wrong, and the remedy
+    shown: pa.Array | None = None  # for each cell: a number's text, if it has a format
 
 
 class Block(NamedTuple):

@@ -44,11 +44,11 @@ def _cell(cell: CellRecord) -> str:
     """Spell a cell by hand, as `json` cannot write a number with all its digits."""
     value = unit = date = "null"
     match cell.reading:
-        case (Decimal() as number, printed_unit):
-            digits = f"{unrounded(cell.text, number):f}"
+        case (Decimal() as number, printed_unit, stored_text):
+            digits = f"{unrounded(stored_text or cell.text, number):f}"
             value = digits.rstrip("0").rstrip(".") if "." in digits else digits
             unit = as_json(printed_unit) if printed_unit else "null"
-        case (day, _):
+        case (day, *_):
             date = f'"{day}"'
     return (
         f'{{"row": {cell.row}, "col": {cell.col}, "row_span": {cell.row_span}, '

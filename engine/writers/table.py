@@ -16,6 +16,7 @@ class CellValue(NamedTuple):
 
     value: Decimal | date
     unit: str | None = None  # as printed, and not applied
+    stored_text: str | None = None  # a workbook's number, if its format shows another text
 
 
 class CellRecord(NamedTuple):

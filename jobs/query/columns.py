@@ -41,7 +41,8 @@ def column_array(name: str, cells: Sequence[Cell]) -> pa.Array:
     if filled and all(cell.value is not None for cell in filled):
         named_units = {*re.findall(r"\w+|\S", name), *_sole_currency(filled)}
         values = [
-            None if cell.value is None else unrounded(cell.text, cell.value) for cell in cells
+            None if cell.value is None else unrounded(cell.stored_text or cell.text, cell.value)
+            for cell in cells
         ]
         if all(map(_is_only, cells, values, repeat(named_units))) and (kind := _type_for(values)):
             return pa.array(values, kind)
@@ -61,7 +62,7 @@ def _is_only(cell: Cell, value: Decimal | None, named_units: Container[str]) -> 
 
     It may have no footnote mark, and no unit but one that speaks for the whole column.
     """
-    if value is None:
+    if value is None or cell.stored_text:
         return True
     unit = cell.value_unit
     text = cell.text.replace(unit, "") if unit and unit in named_units else cell.text

@@ -36,6 +36,7 @@ class Cell(NamedTuple):
     bbox: Sequence[float] | None
     sheet_row: int | None = None
     sheet_col: int | None = None
+    stored_text: str | None = None
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from tablemill.engine.writers.table import CellRecord, CellValue, TableRecord
 
 BATCH_ROWS = 20_000  # cells that are Python objects at one time, beyond the current document's
-READING_COLUMNS = ("value", "value_unit", "date")
+READING_COLUMNS = ("value", "value_unit", "date", "stored_text")
 # All that the records are made from, in `tables` and in `cells`.
 COLUMNS = ("doc_id", "table_id", "runs", *TableRecord._fields, *CellRecord._fields)
 
@@ -111,5 +111,6 @@ def _cells(batch: pa.RecordBatch, with_readings: bool) -> list[CellRecord]:
 def _readings(batch: pa.RecordBatch) -> list[CellValue | None]:
     values, days = decimals(batch["value"]), batch["date"].to_pylist()
     figures = [day if value is None else value for value, day in zip(values, days, strict=True)]
-    readings = records_of(CellValue, [figures, batch["value_unit"].to_pylist()])
+    units, stored = batch["value_unit"].to_pylist(), batch["stored_text"].to_pylist()
+    readings = records_of(CellValue, [figures, units, stored])
     return [None if reading.value is None else reading for reading in readings]

@@ -3,9 +3,14 @@ select
     doc_id, table_id, number, row, col, row_span, col_span, text, text as raw_text,
     sheet_row, sheet_col, is_hidden,
     type > 0 as is_typed,
-    stored_number(text, type = 1) as stored_value,
+    stored_text,
+    stored_number(coalesce(stored_text, text), type = 1) as stored_value,
+    if(stored_text is null, null, format_unit(text)) as stored_unit,
     if(type = 2, try_cast(text[:10] as date), null) as stored_date,
-    (20::bigint << 28) + (is_bold::bigint << 24) as style, -- 10 points
+    -- 10 points, and white on a dark fill.
+    (20::bigint << 28) + (is_bold::bigint << 24) + if(
+        fill >= 0 and 3 * (fill >> 16) + 6 * (fill >> 8 & 255) + (fill & 255) < 1200, 16777215, 0
+    ) as style,
     if(col = 0, outline_level::integer + indent, 0) as depth,
     fill, 15 as borders, 0 as angle,
     case when col_span > 1 then 'center' when is_typed then 'right' else 'left' end as align,

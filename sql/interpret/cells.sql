@@ -2,12 +2,13 @@
 select
     doc_id, table_id, row, col, row_span, col_span, text, raw_text,
     coalesce(value, if(is_header, null, stored_value)) as value,
-    value_unit,
+    coalesce(value_unit, if(is_header, null, stored_unit)) as value_unit,
     coalesce(date, stored_date) as date,
     column_name,
     if(is_header, 'header', coalesce(row_kind, 'body')) as row_kind,
     page, bbox, sheet_row, sheet_col,
     coalesce(is_hidden, false) as is_hidden,
+    stored_text,
     style, runs, fill, borders, align, valign, angle
 from named_cells
 left join cell_values using (doc_id, table_id, row, col)

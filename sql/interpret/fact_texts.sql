@@ -11,6 +11,8 @@ select '(' || own_unit || ')' from row_labels
 union
 select '(' || value_unit || ')' from cell_values where value_unit is not null
 union
+select '(' || stored_unit || ')' from grid_cells where stored_unit is not null
+union
 select text from context_texts
 union
 select text from statement_lines

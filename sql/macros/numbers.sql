@@ -95,6 +95,10 @@ create macro stored_number(text, is_number) as if(
     rounded_decimal(replace(text, ',', '.')),
     null
 );
+-- The unit that a number format shows. Words such as "mln" give none, as the number is not scaled.
+create macro format_unit(text) as nullif(
+    regexp_extract(text, '^[-+(\d.,\pZ]*(%|' || lexicon_currency() || ')[-()\d.,\pZ]*$', 1), ''
+);
 
 -- A row for each `text` of the named relation that is one number; `plain` is its plain_forms().
 -- 1,234 has no `value`, but a reading `with_point` and one `with_comma` as the decimal mark.

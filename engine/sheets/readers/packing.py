@@ -1,6 +1,6 @@
 """Pack a reader's rows of Python values into a `Sheet`, a batch at a time.
 
-Number formats are not read, so each type of value has one spelling as text.
+Each type of value has one spelling as text. Number formats are applied later.
 """
 
 from collections.abc import Callable, Iterable, Iterator

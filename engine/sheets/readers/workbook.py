@@ -1,6 +1,8 @@
-"""Read Excel and OpenDocument workbooks through calamine."""
+"""Read Excel and OpenDocument workbooks: their values through calamine, then their formatting."""
 
-from collections.abc import Iterator
+import io
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 from zipfile import BadZipFile, ZipFile
@@ -9,19 +11,53 @@ import numpy as np
 import python_calamine as calamine
 
 from tablemill.engine.errors import DamagedWorkbookError, DocumentError, LimitError
+from tablemill.engine.sheets.readers.formatting import Formatting, formatted
+from tablemill.engine.sheets.readers.ods_formatting import OdsFormatting
 from tablemill.engine.sheets.readers.packing import pack
-from tablemill.engine.sheets.readers.sparse import compact_copy, repacked
+from tablemill.engine.sheets.readers.sparse import CONTENT, compact_copy, repacked
+from tablemill.engine.sheets.readers.xls_formatting import XlsFormatting
+from tablemill.engine.sheets.readers.xlsx_formatting import XlsxFormatting
 from tablemill.engine.sheets.sheet import Sheet, Tab
+
+FormattingReader = Callable[[str], Formatting]  # given a sheet's name
+
+COMPOUND_FILE = bytes.fromhex("d0cf11e0")
 
 
 def read_workbook(path: Path) -> Iterator[Tab]:
     try:
         with path.open("rb") as file:
             copy = compact_copy(file)
+            open_formatting = cache(lambda: _open_formatting(io.BytesIO(path.read_bytes())))
             for index, tab in enumerate(_worksheets(copy.file if copy else file)):
-                yield tab._replace(sheet=copy.restore(tab.sheet, index)) if copy else tab
+                sheet = copy.restore(tab.sheet, index) if copy else tab.sheet
+                yield _with_formatting(tab._replace(sheet=sheet), open_formatting)
     except (calamine.CalamineError, BadZipFile) as error:
         raise _explained(error, path) from error
+
+
+def _open_formatting(file: io.BytesIO) -> FormattingReader | None:
+    """Choose by content, as calamine does. An xlsb workbook has no reader."""
+    if file.getvalue().startswith(COMPOUND_FILE):
+        return XlsFormatting(file.getvalue())
+    archive = ZipFile(file)
+    if CONTENT in archive.namelist():
+        return OdsFormatting(archive)
+    return None if "xl/workbook.bin" in archive.namelist() else XlsxFormatting(archive)
+
+
+def _with_formatting(tab: Tab, open_formatting: Callable[[], FormattingReader | None]) -> Tab:
+    try:
+        read = open_formatting()
+        stated = read and read(tab.name)
+    except (DocumentError, MemoryError):
+        raise
+    except Exception as error:  # noqa: BLE001  xlrd raises any kind, and the values still count
+        return tab._replace(
+            doubt=f"the formatting of sheet {tab.name!r} cannot be read ({error}), so its number "
+            "formats and hidden rows are ignored; open the workbook and save it again"
+        )
+    return formatted(tab, stated) if stated else tab
 
 
 def _worksheets(file: BinaryIO) -> Iterator[Tab]:

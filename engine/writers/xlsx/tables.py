@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from tablemill.engine.addresses import cell_address
 from tablemill.engine.style import visible_on
-from tablemill.engine.writers.numbers import NumberText, split_number, unrounded
+from tablemill.engine.writers.numbers import NOT_DIGIT, NumberText, split_number, unrounded
 from tablemill.engine.writers.table import CellRecord, CellValue, FormatLimitError, TableRecord
 from tablemill.engine.writers.xlsx.cells import (
     BLANK,
@@ -31,6 +31,8 @@ OPENING_BRACKET = re.compile("[(（]")
 TIME = re.compile(r"\d[:：时]")
 DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 DATE_FORMAT = "yyyy-mm-dd"
+GENERAL = "General"
+HALF = 0.501  # of the last place shown, with room for the noise of floats
 
 
 def write_xlsx(tables: Sequence[TableRecord]) -> bytes:
@@ -83,7 +85,9 @@ def _merge(cell: CellRecord, rows: list[list[str]], blank: str) -> str:
 
 def figure_of(text: str, reading: CellValue) -> tuple[Figure, str] | None:
     """Return the value and a format like the text, or None if a digit, mark or time is lost."""
-    value, unit = reading
+    value, unit, stored_text = reading
+    if stored_text:
+        return float(stored_text), _stored_format(text, unit, float(stored_text))
     if isinstance(value, date):
         return (value, DATE_FORMAT) if is_held_exactly(value) and not TIME.search(text) else None
     shape = text.encode().translate(DIGITS_TO_ZERO)
@@ -94,6 +98,20 @@ def figure_of(text: str, reading: CellValue) -> tuple[Figure, str] | None:
         # Such a number was a double in its source, and may need 17 digits.
         return (float(printed), code) if Decimal(repr(float(printed))) == printed else None
     return (value, code) if is_held_exactly(value) else None
+
+
+def _stored_format(text: str, unit: str | None, number: float) -> str:
+    """Make a format that shows a workbook's number as its own did, or else shows it in full."""
+    printed = split_number(text)
+    digits = int(NOT_DIGIT.sub("", printed.numeral)) if printed else -1
+    shape = text.encode().translate(DIGITS_TO_ZERO)
+    for scale in (1, 100) if unit == "%" else (1,):
+        for n_decimals in {len(printed.tail), 0} if printed else ():
+            if abs(abs(number) * scale * 10**n_decimals - digits) <= HALF:
+                n_whole_digits = len(str(digits)) - n_decimals
+                code = _shape_format(shape, unit, n_whole_digits, number < 0) or GENERAL
+                return code if scale == 1 else code.replace('%"', '"%').replace('""', "")
+    return GENERAL
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,5 @@
 -- The columns of `sheet_cells` that the shards of an earlier release lack. There they are NULL.
 select
     null::boolean as is_bold, null::boolean as is_hidden, null::integer as fill,
-    null::utinyint as indent, null::utinyint as outline_level
+    null::utinyint as indent, null::utinyint as outline_level, null::varchar as stored_text
 where false

@@ -1,0 +1,54 @@
+"""Read the formatting of an xls workbook, through xlrd."""
+
+import io
+
+import xlrd
+
+from tablemill.engine.sheets.readers.formatting import Formatting, Style, as_rows
+from tablemill.engine.sheets.readers.number_formats import number_format
+from tablemill.engine.style import NO_COLOR
+
+SOLID = 1
+BOLD_WEIGHT = 700
+
+
+class XlsFormatting:
+    def __init__(self, content: bytes) -> None:
+        self._book = xlrd.open_workbook(
+            file_contents=content,
+            logfile=io.StringIO(),
+            formatting_info=True,
+            on_demand=True,
+            ragged_rows=True,
+            ignore_workbook_corruption=True,
+        )
+        self._styles = list(map(self._style, self._book.xf_list))
+
+    def __call__(self, name: str) -> Formatting:
+        sheet = self._book.sheet_by_name(name)
+        self._book.unload_sheet(name)
+        cells = [
+            (row, col, sheet.cell_xf_index(row, col))
+            for row in range(sheet.nrows)
+            for col, kind in enumerate(sheet.row_types(row))
+            if kind not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
+        ]
+        rows = [(row, own.outline_level, own.hidden) for row, own in sheet.rowinfo_map.items()]
+        return Formatting(
+            self._styles,
+            as_rows(cells, 3),
+            as_rows(rows, 3),
+            hidden_cols=[col for col, own in sheet.colinfo_map.items() if own.hidden],
+            n_frozen_rows=sheet.horz_split_pos if sheet.panes_are_frozen else 0,
+        )
+
+    def _style(self, style: xlrd.formatting.XF) -> Style:
+        book, background = self._book, style.background
+        rgb = book.colour_map.get(background.pattern_colour_index)
+        fonts = book.font_list[style.font_index :][:1]
+        return Style(
+            any(font.weight >= BOLD_WEIGHT for font in fonts),
+            int.from_bytes(rgb) if rgb and background.fill_pattern == SOLID else NO_COLOR,
+            style.alignment.indent_level,
+            number_format(book.format_map[style.format_key].format_str),
+        )

@@ -1,0 +1,157 @@
+"""Read the formatting of an xlsx or xlsm workbook."""
+
+import colorsys
+import posixpath
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, fromstring
+from zipfile import ZipFile
+
+import numpy as np
+from xlrd.formatting import excel_default_palette_b8, std_format_strings
+
+from tablemill.engine.addresses import parse_address
+from tablemill.engine.sheets.readers import xlsx_scan as scan
+from tablemill.engine.sheets.readers.formatting import Formatting, Style
+from tablemill.engine.sheets.readers.number_formats import number_format
+from tablemill.engine.sheets.readers.sparse import MAX_COLUMNS
+from tablemill.engine.style import NO_COLOR
+
+CHUNK_BYTES = 1 << 20
+TRUE = ("1", "true")
+SETTING = re.compile(rb"<(?:\w+:)?(col|pane)\s([^>]*)>")
+ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*["']([^"']*)""")
+CELLS_START = re.compile(rb"<(?:\w+:)?sheetData")
+THEME_COLORS = ["lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)), "hlink"]
+PALETTE = [bytes(rgb).hex() for rgb in (*excel_default_palette_b8[:8], *excel_default_palette_b8)]
+# The currency of a built-in format is that of whoever opens the workbook.
+BUILT_IN = {str(key): code.replace("$", "") for key, code in std_format_strings.items()}
+
+
+class XlsxFormatting:
+    def __init__(self, archive: ZipFile) -> None:
+        self._archive = archive
+        self._names = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+        main = next(iter(self._linked("", "officeDocument").values()), "xl/workbook.xml")
+        book, parts = self._xml(main), self._linked(main, "worksheet")
+        self._parts = {
+            sheet.get("name"): parts[link]
+            for sheet in book.iterfind("{*}sheets/{*}sheet")
+            for key, link in sheet.items()
+            if key.endswith("}id") and link in parts
+        }
+        self._asks_to_calculate = _child(book, "calcPr").get("fullCalcOnLoad") in TRUE
+        styles, theme = (
+            self._xml(next(iter(self._linked(main, kind).values()), ""))
+            for kind in ("styles", "theme")
+        )
+        self._styles = _styles(styles, theme)
+
+    def __call__(self, name: str) -> Formatting:
+        part = self._parts[name]
+        head, found, row = b"", [], -1
+        for chunk in self._chunks(part):
+            head = head or CELLS_START.split(chunk, maxsplit=1)[0]
+            *arrays, row = scan.scan_rows(np.frombuffer(chunk, np.uint8), row)
+            found.append(arrays)
+        cells, rows = map(np.concatenate, zip(*found, strict=True))
+        is_unsaved = cells[:, 3] == scan.NO_RESULT
+        # Programs that cannot calculate save 0 for every formula, and ask Excel to do it.
+        if self._asks_to_calculate and not (cells[:, 3] == scan.RESULT).any():
+            is_unsaved |= cells[:, 3] == scan.ZERO_RESULT
+        tables = [_table(self._xml(table)) for table in self._linked(part, "table").values()]
+        unsaved = cells[is_unsaved, :2].tolist()
+        return Formatting(self._styles, cells[:, :3], rows, *_view(head), unsaved, tables)
+
+    def _chunks(self, part: str) -> Iterator[bytes]:
+        """Yield a worksheet's XML in pieces that end where a row does."""
+        rest = b""
+        with self._archive.open(self._names[part.lower()]) as file:
+            while more := file.read(max(CHUNK_BYTES, len(rest))):
+                whole, row_end, rest = (rest + more).rpartition(b"row>")
+                yield whole + row_end
+        yield rest
+
+    def _xml(self, part: str) -> Element:
+        """Parse a part. One that is missing is empty."""
+        name = self._names.get(part.lower())
+        return fromstring(self._archive.read(name)) if name else Element("missing")
+
+    def _linked(self, part: str, kind: str) -> dict[str, str]:
+        """List the parts of one kind to which a part refers, by the id of the link."""
+        folder, name = posixpath.split(part)
+        return {
+            link.attrib["Id"]: posixpath.normpath(
+                posixpath.join(folder, link.attrib["Target"])
+            ).lstrip("/")
+            for link in self._xml(posixpath.join(folder, "_rels", f"{name}.rels"))
+            if link.get("Type", "").endswith(f"/{kind}")
+        }
+
+
+def _child(parent: Element, name: str) -> Element:
+    return next(parent.iterfind(f"{{*}}{name}"), Element("missing"))
+
+
+def _view(head: bytes) -> tuple[list[int], int]:
+    """Return the hidden columns and the number of frozen rows."""
+    hidden_cols: list[int] = []
+    n_frozen = 0
+    for tag, attributes in SETTING.findall(head):
+        stated = dict(ATTRIBUTE.findall(attributes.decode()))
+        if tag == b"col" and stated.get("hidden") in TRUE:
+            hidden_cols += range(MAX_COLUMNS)[int(stated["min"]) - 1 : int(stated["max"])]
+        elif stated.get("state", "").startswith("frozen"):
+            n_frozen = int(float(stated.get("ySplit", 0)))
+    return hidden_cols, n_frozen
+
+
+def _table(table: Element) -> list[int]:
+    corners = table.attrib["ref"].replace("$", "").split(":")
+    header_rows = int(table.get("headerRowCount", 1))
+    return [*parse_address(corners[0]), *parse_address(corners[-1]), header_rows]
+
+
+def _styles(styles: Element, theme: Element) -> list[Style]:
+    codes = BUILT_IN | {
+        code.get("numFmtId"): code.get("formatCode") for code in _child(styles, "numFmts")
+    }
+    bold_fonts = {
+        str(index)
+        for index, font in enumerate(styles.iterfind("{*}fonts/{*}font"))
+        if any(bold.get("val", "1") in TRUE for bold in font.iterfind("{*}b"))
+    }
+    palette = [color.attrib["rgb"] for color in styles.iterfind(".//{*}rgbColor")] or PALETTE
+    scheme = _child(_child(theme, "themeElements"), "clrScheme")
+    themed = [
+        color.get("lastClr") or color.get("val", "")
+        for name in THEME_COLORS
+        for color in _child(scheme, name)
+    ]
+    fills = {
+        str(index): _fill(_child(fill, "patternFill"), palette, themed)
+        for index, fill in enumerate(_child(styles, "fills"))
+    }
+    return [
+        Style(
+            style.get("fontId", "0") in bold_fonts,
+            fills.get(style.get("fillId", ""), NO_COLOR),
+            int(_child(style, "alignment").get("indent", 0)),
+            number_format(codes.get(style.get("numFmtId", ""))),
+        )
+        for style in styles.iterfind("{*}cellXfs/{*}xf")
+    ]
+
+
+def _fill(pattern: Element, palette: list[str], themed: list[str]) -> int:
+    color = _child(pattern, "fgColor")
+    rgb = color.get("rgb", "")
+    for key, colors in ("indexed", palette), ("theme", themed):
+        if 0 <= (index := int(color.get(key, -1))) < len(colors):
+            rgb = colors[index]
+    if pattern.get("patternType") != "solid" or not re.fullmatch("[0-9A-Fa-f]{6,8}", rgb):
+        return NO_COLOR
+    hue, light, saturation = colorsys.rgb_to_hls(*(byte / 255 for byte in bytes.fromhex(rgb[-6:])))
+    tint = float(color.get("tint", 0))
+    light += tint * (light if tint < 0 else 1 - light)
+    return int.from_bytes(round(255 * part) for part in colorsys.hls_to_rgb(hue, light, saturation))
