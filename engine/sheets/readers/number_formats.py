@@ -24,6 +24,7 @@ SAMPLE_DIGITS = 7  # on each side of the point, in the number that shows where a
 POWERS = 10 ** np.arange(EXCEL_DIGITS, dtype=np.int64)
 HALF_UP = 1 + 4e-16  # 2.675 is a little less as a float, and Excel rounds it to 2.68
 NEGATIVE = re.compile("[-−–(△▲]")
+NONZERO = re.compile(r"(?<![^\W\d])[1-9]")  # a digit that is not part of a word, as in m2
 PADDED = r"^0\d[\d -]*\d$"
 DIGITS = r"^\d[\d -]*$"
 
@@ -99,5 +100,5 @@ def _spell(number: float, code: str) -> str:
     except (ValueError, ArithmeticError):  # a code that is not one
         return ""
     # Some codes mark a loss only by its colour, which the text does not keep.
-    is_unsigned = number < 0 and re.search("[1-9]", text) and not NEGATIVE.search(text)
+    is_unsigned = number < 0 and not NEGATIVE.search(text) and NONZERO.search(text)
     return f"-{text}" if is_unsigned else text

@@ -1,0 +1,104 @@
+import random
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+import xlsxwriter
+from xlfmt import format_value
+
+from tablemill.engine.sheets.readers import xlsx_formatting
+from tablemill.engine.sheets.readers.number_formats import shown_texts
+from tablemill.engine.sheets.readers.workbook import read_workbook
+from tablemill.engine.sheets.readers.xlsx_scan import NO_FORMULA, NO_RESULT, RESULT, scan_rows
+from tests.engine.sheets.books import make_ods
+
+FAULTS = Path(__file__).parents[2] / "faults" / "cells"
+CODES = ["0", "0.00", "#,##0.00", "0.0%", "00000", '"m2 "0.0', "#,##0,", "0.0#", "0.00E+00"]
+CODES += ["#,##0.00\\ [$€-407]", '_(* #,##0_);_(* \\(#,##0.0\\);_(* "-"??_)', "# ?/?", "#.00"]
+
+
+def make_styled(path):
+    """LibreOffice saved this workbook as styled.xls and styled.ods."""
+    with xlsxwriter.Workbook(path) as book:
+        sheet, look = book.add_worksheet(), book.add_format
+        sheet.write_row("B2", ["Item", "Share", "Note"], look({"bold": 1, "bg_color": "#FFFF00"}))
+        sheet.write_row("B3", ["Fruit", 0.5])
+        sheet.write("B4", "Pears", look({"indent": 2}))
+        sheet.write("C4", 0.125, look({"num_format": "0.0%"}))
+        sheet.set_row(3, options={"level": 1, "hidden": True})
+        sheet.set_column("D:D", options={"hidden": True})
+        sheet.freeze_panes(2, 0)
+    return path
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_every_kind_of_workbook_gives_the_same_formatting(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr(xlsx_formatting, "CHUNK_BYTES", 50)
+    path = make_styled(tmp_path / "a.xlsx") if kind == "xlsx" else FAULTS / f"styled.{kind}"
+    [tab] = read_workbook(path)
+    sheet = tab.sheet
+    assert sheet.is_bold.tolist() == [True] * 3 + [False] * 4
+    assert sheet.fills.tolist() == [0xFFFF00] * 3 + [-1] * 4
+    assert sheet.indents.tolist() == [0, 0, 0, 0, 0, 2, 0]
+    assert sheet.levels.tolist() == [0, 0, 0, 0, 0, 1, 1]
+    assert (sheet.hidden_rows.tolist(), sheet.hidden_cols.tolist()) == ([3], [3])
+    assert sheet.frozen_rows.tolist() == [0, 1]
+    assert (tab.shown.to_pylist(), tab.doubt) == ([None] * 6 + ["12.5%"], None)
+
+
+def test_defined_tables_give_their_ranges_and_header_rows(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.add_table("A1:B3")
+        sheet.add_table("C2:D9", {"header_row": False})
+    [tab] = read_workbook(tmp_path / "a.xlsx")
+    assert tab.sheet.tables.tolist() == [[0, 0, 2, 1, 1], [1, 2, 8, 3, 0]]
+
+
+def test_the_scan_takes_prefixes_any_quotes_and_cells_with_no_address():
+    xml = b"""<x:row hidden='true'><x:c/><x:c s = '12'><x:v>1</x:v></x:c></x:row><x:row r="7">
+        <x:c t="str" r="AA7"><x:f>""</x:f><x:v/></x:c><x:c><x:f>1</x:f><x:v></x:v></x:c></x:row>"""
+    cells, rows, last = scan_rows(np.frombuffer(xml, np.uint8), -1)
+    assert cells.tolist() == [[0, 1, 12, NO_FORMULA], [6, 26, 0, RESULT], [6, 27, 0, NO_RESULT]]
+    assert (rows.tolist(), last) == ([[0, 0, 1]], 6)
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_numbers_spelled_together_read_as_they_do_one_by_one(code):
+    dice = random.Random(0)
+    numbers = [0, 2.675, 1.005, 999.995, -0.004, 1e20]
+    numbers += [round(dice.uniform(-1, 1) * 10 ** dice.randrange(12), 3) for _ in range(300)]
+    texts = shown_texts(np.array(numbers), [code], np.zeros(len(numbers), int)).to_pylist()
+    assert texts == [format_value(number, code).strip() for number in numbers]
+
+
+def test_a_loss_that_only_its_colour_marks_gets_a_minus():
+    assert shown_texts(np.array([-5.0]), ["0;[Red]0"], np.array([0])).to_pylist() == ["-5"]
+
+
+@pytest.mark.parametrize(("results", "is_doubted"), [((0, 0), True), ((0, 2), False)])
+def test_formulas_that_were_all_saved_as_zero_are_doubted(results, is_doubted, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, result in enumerate(results):
+            sheet.write_formula(row, 0, f"={row}*2", None, result)
+    [tab] = read_workbook(tmp_path / "a.xlsx")
+    assert bool(tab.doubt) == is_doubted
+
+
+def test_an_ods_formula_with_no_result_is_doubted(tmp_path):
+    [tab] = read_workbook(make_ods(tmp_path / "a.ods", '<table:table-cell table:formula="=1"/>'))
+    assert "(1, the first in A1)" in tab.doubt
+
+
+def test_values_are_kept_with_a_doubt_when_the_formatting_is_damaged(tmp_path):
+    with (
+        zipfile.ZipFile(make_styled(tmp_path / "a.xlsx")) as whole,
+        zipfile.ZipFile(tmp_path / "b.xlsx", "w") as damaged,
+    ):
+        for name in whole.namelist():
+            damaged.writestr(name, whole.read(name).replace(b'indent="2"', b'indent="two"'))
+    [tab] = read_workbook(tmp_path / "b.xlsx")
+    assert len(tab.sheet.rows) == 7
+    assert "save it again" in tab.doubt
