@@ -21,7 +21,8 @@ NUMBER_TYPES = ("float", "percentage", "currency")
 NUMBER_STYLES = ("number:number-style", "number:percentage-style", "number:currency-style")
 PROPERTIES = ("style:text-properties", "style:table-cell-properties", "style:paragraph-properties")
 LENGTH = re.compile(r"([\d.]+)(cm|mm|in|pt)")
-INDENTS_PER_UNIT = {"cm": 2.835, "mm": 0.2835, "in": 7.2, "pt": 0.1}  # an indent is 10 points
+POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1}
+INDENT_POINTS = 7.5  # what LibreOffice makes of one of Excel's steps
 FROZEN = "2"
 
 
@@ -159,7 +160,7 @@ class OdsFormatting:
         return Style(
             stated.get("fo:font-weight") in ("bold", "700", "800", "900"),
             int(fill[1], 16) if fill else NO_COLOR,
-            round(float(margin[1]) * INDENTS_PER_UNIT[margin[2]]) if margin else 0,
+            round(float(margin[1]) * POINTS[margin[2]] / INDENT_POINTS) if margin else 0,
             number_style if number_style in self._fixed_formats else GENERAL,
         )
 

@@ -19,7 +19,7 @@ CODES += ["#,##0.00\\ [$€-407]", '_(* #,##0_);_(* \\(#,##0.0\\);_(* "-"??_)', 
 
 
 def make_styled(path):
-    """LibreOffice saved this workbook as styled.xls and styled.ods."""
+    """LibreOffice saved this workbook as styled.xls and styled.ods, without its frozen rows."""
     with xlsxwriter.Workbook(path) as book:
         sheet, look = book.add_worksheet(), book.add_format
         sheet.write_row("B2", ["Item", "Share", "Note"], look({"bold": 1, "bg_color": "#FFFF00"}))
@@ -43,7 +43,7 @@ def test_every_kind_of_workbook_gives_the_same_formatting(kind, tmp_path, monkey
     assert sheet.indents.tolist() == [0, 0, 0, 0, 0, 2, 0]
     assert sheet.levels.tolist() == [0, 0, 0, 0, 0, 1, 1]
     assert (sheet.hidden_rows.tolist(), sheet.hidden_cols.tolist()) == ([3], [3])
-    assert sheet.frozen_rows.tolist() == [0, 1]
+    assert sheet.frozen_rows.tolist() == ([0, 1] if kind == "xlsx" else [])
     assert (tab.shown.to_pylist(), tab.doubt) == ([None] * 6 + ["12.5%"], None)
 
 
