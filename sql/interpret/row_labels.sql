@@ -5,8 +5,8 @@ with printed as (
         doc_id, table_id, panel, last_col, row,
         any_value(row_kind) as row_kind,
         min(date) filter (col = 0 or col = 1 and is_numbered) as date,
-        bit_xor(hash(col, value_unit, has_cents)) filter (value_unit is not null or has_cents)
-            as marks,
+        bit_xor(hash(col, value_unit, has_cents, is_stored_fraction(text, stored_text)))
+            filter (value_unit is not null or has_cents) as marks,
         count(value) filter (role = 'figure') as n_figures
     from (
         select *, page is not null and has_cents(text) as has_cents

@@ -40,7 +40,8 @@ by_column as (
 printed as (
     select
         table_id, row as run, col, value_unit, scale, currency, measure, unit,
-        page is not null and has_cents(cells.text) as has_cents
+        page is not null and has_cents(cells.text) as has_cents,
+        is_stored_fraction(cells.text, stored_text) as is_fraction
     from cells
     semi join runs using (table_id, row)
     left join stated_units on stated_units.text = '(' || value_unit || ')'
@@ -98,7 +99,7 @@ measured as (
 select
     doc_id, table_id, run, col,
     case
-        when measure = '%' then 0.01
+        when measure = '%' then if(printed.is_fraction, 1, 0.01)
         when measure = 'headed' then coalesce(near_scale, 1)
         when measure in ('own', 'per share') then coalesce(printed.scale, 1)
         when measure = 'shares' then coalesce(

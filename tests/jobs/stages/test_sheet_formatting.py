@@ -1,3 +1,4 @@
+import re
 import shutil
 from decimal import Decimal
 from pathlib import Path
@@ -47,7 +48,8 @@ def test_a_format_gives_a_fact_its_unit_and_does_not_scale_it(site):
 
 
 def test_xlsx_output_stores_and_shows_the_same_numbers(site):
-    [tab] = read_workbook(next(site.store.rglob("formats*/*.xlsx")))
+    [name] = (name for name in site.outputs() if re.match(r"formats.*xlsx$", name))
+    [tab] = read_workbook(site.store / "output" / name)
     assert cell_texts(tab.sheet).to_pylist()[6:10] == ["00501", "0.125", "10.5", "3.25"]
     assert tab.shown.to_pylist()[7:10] == ["12.5%", "$10.50", "3.25 €"]
 
@@ -79,5 +81,5 @@ def test_hidden_rows_are_marked(site):
 
 def test_merges_in_ods_name_the_columns(site):
     query = "select header from tables join documents using (doc_id) where path like '%.ods'"
-    names = ["Town", "Plan / Units", "Plan / Cost", "Actual / Units", "Actual / Cost"]
+    names = ["Town", "Plan/Units", "Plan/Cost", "Actual/Units", "Actual/Cost"]
     assert site.query(query) == [(names,)]
