@@ -26,14 +26,21 @@ VALUE_STEPS = (
 )
 CELL_STEPS = (
     # The header, and the column names that it gives.
+    "interpret/column_kinds",
     "interpret/top_rows",
     "interpret/headers",
+    "interpret/column_headings",
+    "interpret/continued_tables",
     "interpret/named_columns",
     "interpret/named_cells",
     *VALUE_STEPS,
     # Row kinds, captions and units, and with them the public `cells`.
     "interpret/labelled_rows",
     "interpret/false_totals",
+    "interpret/total_rows",
+    "interpret/summed_depths",
+    "interpret/row_depths",
+    "interpret/group_rows",
     "interpret/marked_rows",
     "interpret/sheet_captions",
     "interpret/captions",
@@ -60,6 +67,7 @@ STEPS: tuple[Step, ...] = (
     "interpret/table_notes",
     # The labels, units and periods of the figures, from which the view `facts` is made.
     "interpret/row_parents",
+    "interpret/pivot_groups",
     "interpret/column_roles",
     "interpret/row_labels",
     "interpret/lone_labels",

@@ -1,10 +1,15 @@
 -- A figure in a table that has totals, with the running sums of its column. The sum of any run of
 -- rows is then the difference of two addends. In a long table, the body rows between two marked
 -- rows are one addend.
-with totalled as (
+with marks as (
+    -- A group above its members is known to add up, and counts as one item.
+    from marked_rows anti join (from group_rows where not is_below) using (table_id, row)
+),
+
+totalled as (
     select table_id, n_rows, n_rows > max_rows_added_singly() as is_long
     from grid_tables
-    semi join (from marked_rows where row_kind like '%total') using (table_id)
+    semi join (from marks where row_kind like '%total') using (table_id)
 ),
 
 -- The body rows between two marked rows, and the second of these.
@@ -13,7 +18,7 @@ runs as (
         table_id, is_long, row as last_row,
         lag(row, 1, -1) over (partition by table_id order by row) + 1 as first_row
     from (
-        select table_id, row from marked_rows union all select table_id, n_rows from totalled
+        select table_id, row from marks union all select table_id, n_rows from totalled
     )
     join totalled using (table_id)
 ),

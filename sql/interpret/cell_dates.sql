@@ -28,6 +28,17 @@ orders as (
         if(has_day or has_month, has_month, bool_or(has_month) over document) as is_month_first
     from column_votes
     window document as (partition by doc_id)
+),
+
+-- 20250303 is a date only under a heading that says so.
+compact as (
+    select doc_id, table_id, row, col, calendar_date(text[:4], text[5:6], text[7:]) as date
+    from named_cells
+    semi join (
+        from (select distinct table_id, col, column_name from named_cells where row < max_header_rows())
+        where names_date(column_name)
+    ) using (table_id, col)
+    where not is_header and regexp_full_match(text, '\d{8}')
 )
 
 select
@@ -41,3 +52,5 @@ select
 from dated
 join orders using (doc_id, table_id, col)
 where date is not null and (takes_short_years or not has_short_year)
+union all
+from compact where date is not null

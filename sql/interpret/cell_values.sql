@@ -49,6 +49,7 @@ select
     doc_id, table_id, row, col, value, if(value is null, null, unit) as value_unit,
     null::date as date, value is null as is_ambiguous
 from quantities
+anti join cell_dates using (table_id, row, col)
 where value is not null or has_two_readings
 union all
 select doc_id, table_id, row, col, null, null, date, false

@@ -17,7 +17,8 @@ with sampled as (
 
 classed as (
     select
-        doc_id, table_id, col, column_path, has_merges, share_dates,
+        doc_id, table_id, col, column_path, share_dates,
+        has_merges or (table_id, col) in (select (table_id, col) from pivot_groups) as holds_labels,
         share_words > 0.5 as is_text,
         coalesce(share_figures >= 0.5 and share_dates < 0.9, false) as holds_figures,
         names_numbering(column_name) or col = 0 and share_serials > 0.8 and n_filled > 2
@@ -61,9 +62,9 @@ select
     max(col) over (partition by table_id, panel) as last_col,
     bool_or(col = 0 and is_numbering) over (partition by table_id) as is_numbered,
     case
-        -- A merged label holds the labels beside it.
+        -- A merged label, or that of a pivot table's group, holds the labels beside it.
         when col = first_label or col > first_label and is_text and bool_and(
-            col < first_label or has_merges and is_text
+            col < first_label or holds_labels and is_text
         ) over (partition by table_id, panel order by col
             rows between unbounded preceding and 1 preceding) then 'label'
         when holds_units then 'unit'

@@ -36,6 +36,9 @@ compared as (
         coalesce(n_filled = n_cols and lag(n_filled) over above between 2 and n_cols - 1, false)
             as completes_headings,
         coalesce(lead(n_figures) over above > 0, false) as is_over_figures,
+        coalesce(lag(is_unfinished) over above, false) as is_under_unfinished,
+        coalesce(lead(n_names) over above > 1, false) as is_over_names,
+        count_if(counts_columns) over own = 1 and counts_columns as is_only_count,
         coalesce(lead(is_side_headed) over above, false) as is_over_labels
     from top_rows
     left join opened_by_data using (table_id)
@@ -64,11 +67,23 @@ judged as (
             when numbers_columns then row > 0 or not is_over_figures or n_filled = n_cols
             when is_first and (is_title or n_filled = 0) then row < 3 and n_filled > 0
             when row < n_repeated then true
+            when is_first and n_cols > 2 and (
+                n_names > n_figures + 1 or is_only_count
+                or n_figures = 0 and (n_names > 0 and n_filled > 1 and not is_form or is_over_names)
+            ) then true
+            when is_first and has_year_over_codes and n_cols = 2 and n_rows > 3 then true
             when is_first and stands_out then n_figures <= n_filled / 2 or not has_label
             when is_first then not is_form and (n_figures = 0 or not has_label and n_filled > 2)
             when is_spanned and divides_groups then true
             when n_figures > 0 or is_title then false
+            when n_names > 0 and not opens_as_record and (
+                is_spanned or not has_label
+                or is_under_unfinished and n_names > 1 and n_names >= n_figure_cols / 2
+                    and (n_distinct_names > 1 or is_under_groups and row_end > row + 1)
+                or n_distinct_names > 2 and n_distinct_names = n_figure_cols and row = 1
+            ) then true
             when is_spanned then row < 3 or stands_out or is_under_groups and longest <= 40
+            when has_label and has_no_figure_marks then false
             when divides_groups then longest <= 40 and n_filled > 1 and row_end <= row + 2
                 or stands_out
             -- A further tier, or the second line of headings in a table without rules.

@@ -12,8 +12,7 @@ with ranked as (
             else 2
         end as rank,
         max(rank) over (partition by table_id order by row desc) as highest_rank
-    from labelled_rows
-    anti join false_totals using (table_id, row)
+    from (from total_rows union all from labelled_rows where kind = 'section')
 ),
 
 headings as (
@@ -45,6 +44,8 @@ marks as (
     from ranked
     union all
     select doc_id, table_id, row, 'header', null from repeats
+    union all
+    select doc_id, table_id, row, 'subtotal', null from group_rows join headers using (table_id)
 )
 
 select doc_id, table_id, row, min(row_kind) as row_kind, min(label) as label

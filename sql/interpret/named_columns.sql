@@ -1,22 +1,16 @@
 -- A column, named for the headings above it. No two names in a table are alike, whatever the case.
-with headings as (
-    select
-        doc_id, table_id, row,
-        unnest(range(col, col + col_span))::integer as col,
-        one_line(text) as heading
-    from (from grid_cells where row < max_header_rows() and text <> '')
-    semi join (
-        from top_rows
-        join headers using (doc_id, table_id)
-        where row < header_rows and not is_title and not numbers_columns
-    ) using (doc_id, table_id, row)
+with paths as (
+    select table_id as first_id, col, list_sort(list({row: row, heading: heading})) as path
+    from column_headings
+    group by table_id, col
 ),
 
-paths as (
-    select table_id, col, list_sort(list({row: row, heading: heading})) as path
-    from headings
-    where heading <> ''
-    group by table_id, col
+columns as (
+    select
+        doc_id, table_id, coalesce(first_id, table_id) as first_id,
+        unnest(range(n_cols))::integer as col
+    from grid_tables
+    left join continued_tables using (table_id)
 ),
 
 plain as (
@@ -25,8 +19,8 @@ plain as (
         [step.heading for step in path] as headings,
         coalesce(array_to_string(headings, '/'), 'column_' || (col + 1)) as name,
         lower(name) as folded
-    from (select doc_id, table_id, unnest(range(n_cols))::integer as col from grid_tables)
-    left join paths using (table_id, col)
+    from columns
+    left join paths using (first_id, col)
 ),
 
 numbered as (

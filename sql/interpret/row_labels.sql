@@ -27,7 +27,11 @@ worded as (
         select
             table_id, panel, col, role, one_line(text) as text,
             unnest(range(row, row + row_span))::integer as row
-        from grid_cells
+        from (
+            select table_id, row, col, row_span, col_span, text from grid_cells
+            union all
+            select table_id, first_row + 1, col, end_row - first_row - 1, 1, label from pivot_groups
+        )
         -- A total's label may start further left, and span the labels' column.
         join (select table_id, col as own_col, panel, role from column_roles
             where role in ('label', 'unit')) using (table_id)

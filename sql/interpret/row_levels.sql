@@ -15,20 +15,26 @@ nested_tables as (
     union
     from numbered_tables
     union
+    select table_id from group_rows
+    union
     select table_id from first_cells where depth > 0 or says_of_which(text)
 ),
 
 labels as (
     select
-        doc_id, table_id, row, text, coalesce(depth, 0) as depth,
+        doc_id, table_id, row, text, coalesce(grouped.depth, cell.depth, 0) as depth,
         coalesce(row_kind, 'body') as row_kind,
         coalesce(row_kind = 'section', false) as is_section,
         coalesce(row_kind like '%total', false) as is_total,
         numbered_tables.table_id is not null as is_numbered
-    from (from named_cells where col = 0 and not is_header)
+    from (from named_cells where col = 0 and not is_header) as cell
     semi join nested_tables using (table_id)
     left join numbered_tables using (table_id)
-    left join marked_rows using (doc_id, table_id, row)
+    left join (from row_depths semi join group_rows using (table_id)) as grouped using (table_id, row)
+    -- A group above its members holds them, as a body row does.
+    left join (
+        from marked_rows anti join (from group_rows where not is_below) using (table_id, row)
+    ) using (doc_id, table_id, row)
 ),
 
 sectioned as (

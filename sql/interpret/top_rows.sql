@@ -5,9 +5,16 @@ with top_cells as (
         found_header_rows,
         text <> '' as is_filled,
         is_bold(style) as is_bold,
-        fill
+        fill,
+        is_figure(close_currency(text)) and not is_year_heading(text)
+            or stored_value is not null and suffix(text, '%') as is_figure,
+        kind = 'figures' and col > 0 as is_in_figure_column,
+        is_in_figure_column and is_filled and not is_figure and not marks_no_figure(text)
+            and row < first_figure_row as names_figures,
+        has_digits
     from (from grid_cells where row < max_header_rows())
     join grid_tables using (doc_id, table_id)
+    left join column_kinds using (table_id, col)
 )
 
 select
@@ -21,7 +28,19 @@ select
         array_to_string([cell.text for cell in texts], '|'), '^([A-ZА-Я甲乙丙]\|){0,3}1\|2\|3(\||$)'
     ) and texts[-1].text in (n_filled::varchar, (n_filled - 1)::varchar, (n_filled - 2)::varchar)
         as numbers_columns,
-    count_if(is_figure(close_currency(text)) and not is_year_or_date(text)) as n_figures,
+    count_if(is_figure) as n_figures,
+    -- Words that stand above all the figures of their columns.
+    count(*) filter (names_figures) as n_names,
+    count(distinct text) filter (names_figures) as n_distinct_names,
+    count(*) filter (is_in_figure_column) as n_figure_cols,
+    -- Its headings do not tell all the columns of figures apart.
+    n_distinct_names < n_figure_cols or bool_or(col > 0 and col_span > 1) as is_unfinished,
+    -- Months or days: Town, 1, 2, 3.
+    n_figures > 2 and n_figures = n_filled - 1 and not bool_or(col = 0 and is_figure)
+        and count(*) filter (text = col::varchar) = n_figures as counts_columns,
+    bool_or(col = 1 and is_year_heading(text) and has_digits) as has_year_over_codes,
+    n_names = 0 and bool_or(is_in_figure_column and marks_no_figure(text)) as has_no_figure_marks,
+    bool_or(col = 0 and (is_iso_date(text) or is_figure)) as opens_as_record,
     count_if(is_year_or_date(text)) as n_dates,
     count_if(regexp_full_match(text, '[$€£] ?[\d(].*|\(?\d+,\d{3}\)?|\(\d+\.\d+\)')) as n_amounts,
     max(length(text)) as longest,

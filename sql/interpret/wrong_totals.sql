@@ -47,6 +47,7 @@ differences as (
 select doc_id, table_id, row, col, column_name, printed, expected
 from unexplained_totals
 left join groups using (table_id, row, col)
+anti join group_rows using (table_id, row)
 anti join means using (table_id, row, col)
 anti join differences using (table_id, row, col)
 where abs(expected - coalesce(counted_twice, 0) - printed) > tolerance

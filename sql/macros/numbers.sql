@@ -13,6 +13,10 @@ create macro is_well_formed(text) as
 create macro holds_two_figures(text) as strlen(text) < 60
     and regexp_full_match(text, '[-−($€£ ]*\d[\d,.]*[%)]?(\n| [($€£]| \d{1,2}\b| \d{4})[^a-zA-Z]*');
 create macro is_year_or_date(text) as regexp_full_match(text, '(\d\d?[./]\d\d?[./])?(19|20)\d\d');
+create macro is_iso_date(text) as regexp_matches(text, '^\d{4}-\d\d-\d\d');
+-- Programs that hold every number as a float write a year as 2021.0.
+create macro is_year_heading(text) as
+    is_year_or_date(text) or regexp_full_match(text, '(19|20)\d\d\.0');
 -- Digits and no letters: a figure, a date, a range or a code.
 -- Each class of Unicode letters in a pattern takes 2 ms to compile.
 create macro is_numeric(text) as regexp_matches(text, '\d') and regexp_full_match(text, '\PL*');
@@ -62,7 +66,7 @@ create macro footnote_pattern() as
 -- "($1,200)¹" in parts. A text that is not one number has an empty numeral.
 create macro number_parts(text) as regexp_extract(
     text,
-    '^([(+-]? ?)(' || lexicon_currency() || ')? ?([(+-]? ?)(\.?\d(?:[\d.,'' ]*\d)?)(?:[.,]--?|\.)?'
+    '^([(+-]? ?)(' || lexicon_currency() || ')? ?([(+-]? ?)(,\d\d?|\.?\d(?:[\d.,'' ]*\d)?)(?:[.,]--?|\.)?'
         || '( ?\))? ?(' || unit_pattern() || '(?: ?' || unit_pattern() || '){0,2}'
         || '(?:/[^\s\d()*-]{1,4})?)?( ?[)-])?(' || footnote_pattern() || ')$',
     ['lead', 'currency', 'inner_lead', 'numeral', 'inner_tail', 'measure', 'tail', 'footnote']
@@ -73,7 +77,7 @@ create macro fits_decimal_point(numeral) as regexp_full_match(
     '(\d*|[1-9]\d{0,2}((,\d{3})+|( \d{3})+|(''\d{3})+)|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?'
 );
 create macro fits_decimal_comma(numeral) as regexp_full_match(
-    numeral, '(\d+|[1-9]\d{0,2}((\.\d{3})+|( \d{3})+|(''\d{3})+))(,\d+)?'
+    numeral, '(\d+|[1-9]\d{0,2}((\.\d{3})+|( \d{3})+|(''\d{3})+))(,\d+)?|,\d+'
 );
 -- NULL where the type would have to round or overflow.
 create macro exact_decimal(digits) as case

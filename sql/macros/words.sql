@@ -50,6 +50,12 @@ create macro is_plain_total(text) as
     regexp_full_match(bare_label(text), lexicon_total() || '|' || lexicon_other_total());
 create macro says_subtotal(text) as regexp_matches(text, '(?i)' || lexicon_subtotal());
 create macro says_grand_total(text) as regexp_matches(text, '(?i)' || lexicon_grand_total());
+-- "East" of "East Total".
+create macro group_named_by(text) as
+    regexp_extract(text, '(?i)^(.+) ' || lexicon_group_total() || '$', 1);
+-- A dash, or a word that stands in for a missing figure.
+create macro marks_no_figure(text) as
+    regexp_full_match(lower(text), '[-–—.…/*: ]+|\(?' || lexicon_no_figure() || '\)?');
 create macro looks_like_section(text) as
     suffix(text, ':') or suffix(text, '：') or regexp_matches(text, '^[一二三四五六七八九十]+、');
 
