@@ -2,7 +2,7 @@
 select
     doc_id, block, table_key(doc_id, table_number) as table_id, table_number as number,
     []::integer[] as pages, n_rows, n_cols, widths, confidence, 0 as n_repeated,
-    sheet, sheet_range,
+    sheet, sheet_range, frozen_rows, defined_header_rows,
     row_number() over (partition by doc_id, sheet order by n_cells desc, block) = 1 as is_main
 from blocks
 where kind = 'table'

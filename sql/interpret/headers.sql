@@ -59,6 +59,9 @@ judged as (
         and (row > 0 or strlen(texts[-1].text) > 24 or regexp_matches(texts[-1].text, '[\d@]'))
             as is_form,
         case
+            when defined_header_rows > 0 then row < defined_header_rows
+            when is_frozen and n_figures = 0 and not opens_as_record and (row = 0 or n_names > 0)
+                then true
             when opens_with_data and not stands_out then false
             -- Extraction may take a line of dates for figures, or a first row of amounts for headings.
             when found_header_rows is not null then

@@ -2,7 +2,8 @@
 with top_cells as (
     select
         doc_id, table_id, row, col, row_span, col_span, text, n_rows, n_cols, n_repeated,
-        found_header_rows,
+        found_header_rows, defined_header_rows,
+        row < frozen_rows and frozen_rows < least(n_rows, max_header_rows()) as is_frozen,
         text <> '' as is_filled,
         is_bold(style) as is_bold,
         fill,
@@ -18,7 +19,8 @@ with top_cells as (
 )
 
 select
-    doc_id, table_id, row, n_rows, n_cols, n_repeated, found_header_rows,
+    doc_id, table_id, row, n_rows, n_cols, n_repeated, found_header_rows, defined_header_rows,
+    bool_or(is_frozen) as is_frozen,
     count(*) as n_cells,
     count_if(is_filled) as n_filled,
     list_sort(list({col: col, text: text}) filter (is_filled)) as texts,
@@ -56,4 +58,4 @@ select
         or bool_or(col = 0 and fill >= 0) and bool_or(col = 1 and fill < 0), false
     ) as is_side_headed
 from top_cells
-group by doc_id, table_id, row, n_rows, n_cols, n_repeated, found_header_rows
+group by doc_id, table_id, row, n_rows, n_cols, n_repeated, found_header_rows, defined_header_rows
