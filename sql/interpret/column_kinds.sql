@@ -17,8 +17,8 @@ with sampled as (
 select
     table_id, col, has_digits, first_figure_row,
     case
-        -- Headings are among the cells, so only those from the first figure on are expected.
         when n_dates > n_filled / 2 then 'dates'
+        -- The cells above the first figure may be headings.
         when n_figures > 1 and n_figures >= 0.7 * (n_filled - least(first_figure_row, 4)) then 'figures'
         else 'words'
     end as kind

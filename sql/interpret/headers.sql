@@ -38,6 +38,9 @@ compared as (
         coalesce(lead(n_figures) over above > 0, false) as is_over_figures,
         coalesce(lag(is_unfinished) over above, false) as is_under_unfinished,
         coalesce(lead(n_names) over above > 1, false) as is_over_names,
+        n_filled - len(list_intersect(
+            [cell.col for cell in texts], flatten(list(headed_cols) over above)
+        )) as n_gaps_filled,
         count_if(counts_columns) over own = 1 and counts_columns as is_only_count,
         coalesce(lead(is_side_headed) over above, false) as is_over_labels
     from top_rows
@@ -70,6 +73,7 @@ judged as (
             when numbers_columns then row > 0 or not is_over_figures or n_filled = n_cols
             when is_first and (is_title or n_filled = 0) then row < 3 and n_filled > 0
             when row < n_repeated then true
+            -- Words over columns of figures head them, however long, and whatever stands beside them.
             when is_first and n_cols > 2 and (
                 n_names > n_figures + 1 or is_only_count
                 or n_figures = 0 and (n_names > 0 and n_filled > 1 and not is_form or is_over_names)
@@ -79,12 +83,15 @@ judged as (
             when is_first then not is_form and (n_figures = 0 or not has_label and n_filled > 2)
             when is_spanned and divides_groups then true
             when n_figures > 0 or is_title then false
+            -- A labelled row of words may be a record, unless the headings above need it.
             when n_names > 0 and not opens_as_record and (
-                is_spanned or not has_label
+                is_spanned or not has_label or n_gaps_filled > 1 or has_groups and is_over_names
                 or is_under_unfinished and n_names > 1 and n_names >= n_figure_cols / 2
                     and (n_distinct_names > 1 or is_under_groups and row_end > row + 1)
                 or n_distinct_names > 2 and n_distinct_names = n_figure_cols and row = 1
             ) then true
+            when not has_label and n_gaps_filled > 1 and longest <= 40 and not has_no_figure_marks
+                then true
             when is_spanned then row < 3 or stands_out or is_under_groups and longest <= 40
             when has_label and has_no_figure_marks then false
             when divides_groups then longest <= 40 and n_filled > 1 and row_end <= row + 2

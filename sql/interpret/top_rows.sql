@@ -29,7 +29,8 @@ select
     n_filled > 2 and regexp_matches(
         array_to_string([cell.text for cell in texts], '|'), '^([A-ZА-Я甲乙丙]\|){0,3}1\|2\|3(\||$)'
     ) and texts[-1].text in (n_filled::varchar, (n_filled - 1)::varchar, (n_filled - 2)::varchar)
-        as numbers_columns,
+    or n_filled > 2 and count(*) filter (regexp_full_match(text, '\(\d+\)')) = n_filled
+        and count(distinct serial_of(text) - col) = 1 as numbers_columns,
     count_if(is_figure) as n_figures,
     -- Words that stand above all the figures of their columns.
     count(*) filter (names_figures) as n_names,
@@ -48,6 +49,7 @@ select
     max(length(text)) as longest,
     max(row + row_span) as row_end,
     bool_or(col_span > 1 and col_span < n_cols and is_filled) as has_groups,
+    flatten(list(range(col, col + col_span)) filter (is_filled)) as headed_cols,
     -- Headings that end here, having no columns to be divided among.
     list(col) filter (is_filled and col_span = 1 and row_span = 1) as leaves,
     bool_or(col = 0 and is_filled) as has_label,
