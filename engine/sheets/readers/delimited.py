@@ -13,6 +13,7 @@ from tablemill.engine.sheets.sheet import ONLY_SHEET, Tab
 
 DELIMITERS = [",", ";", "\t", "|"]
 SAMPLE_CHARACTERS = 8192
+TEXT_FORMULA = re.compile(r'="((?:[^"]|"")*+)"')
 EXCEL_HINT = re.compile(r"sep=(.)\r?\n")
 PADDED_QUOTES = re.compile(r'(?<=[,;|]) +(?=")|(?<=")[ \t]+(?=[,;|\r\n])')
 # A heading over nothing but numbers such as 121,50.
@@ -41,6 +42,7 @@ def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
     lines = [*io.StringIO(text, newline=""), "\n"]  # so that a quote in the last line joins too
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     well_quoted, start = _row_pattern(delimiter), 0
+    has_formulas = '="' in text
     for row in reader:
         end = reader.line_num
         if end > start + 1 and not well_quoted.fullmatch("".join(lines[start:end])):
@@ -49,7 +51,13 @@ def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
                 "close it, or double it if it is part of the text"
             )
         start = end
-        yield row
+        yield [_without_formula(cell) for cell in row] if has_formulas else row
+
+
+def _without_formula(cell: str) -> str:
+    """Unwrap `="00045"`, which exports write so that Excel keeps a text as it is."""
+    formula = TEXT_FORMULA.fullmatch(cell)
+    return formula[1].replace('""', '"') if formula else cell
 
 
 def _row_pattern(delimiter: str) -> re.Pattern[str]:
