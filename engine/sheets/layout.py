@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.engine.arrays import Array
-from tablemill.engine.sheets.contents import CAPTION, NOTE
+from tablemill.engine.sheets.contents import CAPTION, NOTE, WORDS
 from tablemill.engine.sheets.ranges import BOTTOM, LEFT, RIGHT, TOP, profile, without_overlaps
 from tablemill.engine.sheets.sheet import Sheet
 from tablemill.engine.sheets.surroundings import Surroundings
@@ -94,8 +94,11 @@ def grow(area: RangeProfile, whole: RangeProfile) -> tuple[int, int, int, int]:
         while 0 <= line < len(whole.rows) and whole.rows["row"][line] == end + step:
             row, width = whole.rows[line], np.count_nonzero(area.columns[:, 0])
             last_start = area.left + 1 if step < 0 else area.right  # a title starts further in
+            # Two cells are mostly a key and its value, unless they open a two-column list.
+            opens_list = line == 0 and len(whole.columns) == 2 and not row["n_amounts"]
+            fewest = 2 if opens_list and row["opening"] == WORDS else 3
             if not (
-                max(3, MIN_SHARED_WIDTH * width) <= row["count"] <= width
+                max(fewest, MIN_SHARED_WIDTH * width) <= row["count"] <= width
                 and area.left <= row["first_col"] <= last_start
             ):
                 break

@@ -10,7 +10,7 @@ with slots as (
         select table_id, row, found_header_rows
         from top_rows
         join headers using (doc_id, table_id)
-        where row < header_rows and not is_title and not numbers_columns
+        where row < header_rows and not (is_title or is_statement or numbers_columns)
     ) using (table_id, row)
 ),
 

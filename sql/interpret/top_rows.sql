@@ -25,6 +25,9 @@ select
     count_if(is_filled) as n_filled,
     list_sort(list({col: col, text: text}) filter (is_filled)) as texts,
     n_cells = 1 and max(col_span) = n_cols and n_cols > 1 as is_title,
+    -- "Project: Stadium" names no column.
+    n_filled = 1 and n_cols > 2 and texts[1].col = 0 and regexp_matches(texts[1].text, '[:：].')
+        as is_statement,
     -- The first columns may be lettered: А, Б, 1, 2, 3.
     n_filled > 2 and regexp_matches(
         array_to_string([cell.text for cell in texts], '|'), '^([A-ZА-Я甲乙丙]\|){0,3}1\|2\|3(\||$)'
