@@ -4,11 +4,9 @@ with sampled as (
         table_id, col,
         count(*) as n_filled,
         count_if(is_iso_date(text) or is_year_or_date(text) and strlen(text) > 4) as n_dates,
-        count_if(is_typed and stored_value is not null or is_figure(close_currency(text)))
-            as n_figures,
+        count_if(holds_figure(text, stored_value) or is_year_heading(text)) as n_figures,
         count_if(regexp_matches(text, '\d')) >= 0.8 * n_filled as has_digits,
-        min(row) filter (row > 0 and is_figure(close_currency(text)) and not is_year_heading(text))
-            as first_figure_row
+        min(row) filter (row > 0 and holds_figure(text, stored_value)) as first_figure_row
     from grid_cells
     where row < 40 and col_span = 1 and text <> '' and not marks_no_figure(text)
     group by table_id, col

@@ -7,11 +7,10 @@ with top_cells as (
         text <> '' as is_filled,
         is_bold(style) as is_bold,
         fill,
-        is_figure(close_currency(text)) and not is_year_heading(text)
-            or stored_value is not null and suffix(text, '%') as is_figure,
+        holds_figure(text, stored_value) as is_figure,
         kind = 'figures' and col > 0 as is_in_figure_column,
         is_in_figure_column and is_filled and not is_figure and not marks_no_figure(text)
-            and row < first_figure_row as names_figures,
+            and not is_marked_figure(text) and row < first_figure_row as names_figures,
         has_digits
     from (from grid_cells where row < max_header_rows())
     join grid_tables using (doc_id, table_id)

@@ -17,6 +17,12 @@ create macro is_iso_date(text) as regexp_matches(text, '^\d{4}-\d\d-\d\d');
 -- Programs that hold every number as a float write a year as 2021.0.
 create macro is_year_heading(text) as
     is_year_or_date(text) or regexp_full_match(text, '(19|20)\d\d\.0');
+-- A cell's figure that is no year, however the workbook shows it.
+create macro holds_figure(text, stored_value) as not is_year_heading(text)
+    and (stored_value is not null or is_figure(close_currency(plain_forms(text))));
+-- A figure with a short unit or mark: 5 kg, <0.1, 12*. But 2017p is a year.
+create macro is_marked_figure(text) as regexp_full_match(text, '[-−(<>≤≥~$€£]*\d[\d., ]*\D{0,4}')
+    and not regexp_matches(text, '^\(?(19|20)\d\d($|[^\d.,]|\.0$)');
 -- Digits and no letters: a figure, a date, a range or a code.
 -- Each class of Unicode letters in a pattern takes 2 ms to compile.
 create macro is_numeric(text) as regexp_matches(text, '\d') and regexp_full_match(text, '\PL*');

@@ -29,6 +29,8 @@ HEADERS = {
     "years_with_point": "Town|2021.0|2022.0|2023.0|2024.0",
     "centred_groups": "Town|Plan/In|Plan/Out|Plan/Net|Actual/In|Actual/Out|Actual/Net",
     "first_row_pending": "Town|Units|Cost",
+    "spaced_thousands": "column_1|Sent|Lost|Paid",
+    "marked_figures": "column_1|Sent|Lost|Paid",
 }
 GROUPS = {
     "pivot_compact": ["East", "West"],
@@ -47,6 +49,10 @@ GRIDS = {
     "centred_groups": "||Plan|||Actual| / Town|In|Out|Net|In|Out|Net / Alder|9|4|5|8|6|2"
     " / Birch|7|4|3|9|1|8 / Cedar|6|2|4|7|2|5",
     "first_row_pending": "Town|Units|Cost / Alder|late|late / Birch|4|70 / Cedar|6|85 / Elm|2|31",
+    "spaced_thousands": "|Sent|Lost|Paid / Alder|1\xa0200|2\xa0300|3\xa0400 / Birch|4|70|8"
+    " / Cedar|6|85|9 / Elm|2|31|5",
+    "marked_figures": "|Sent|Lost|Paid / Alder|<1|12*|5 kg / Birch|4|70|8 / Cedar|6|85|9"
+    " / Elm|2|31|5",
     "groups_below": "Town|Units|Cost / >Alder|1|10 / >Birch|2|20 / East|3|30 / >Cedar|4|40"
     " / >Elm|5|50 / West|9|90 / Total|12|120",
     "three_levels": "Place|Units|Cost / East|10|100 / >Alder|3|30 / >>Mill|1|10 / >>Farm|2|20"
