@@ -99,7 +99,8 @@ judged as (
             -- A further tier, or the second line of headings in a table without rules.
             else n_filled > 1 and (
                 stands_out and (is_under_groups or is_over_figures)
-                or (not has_label or completes_headings) and is_over_figures and longest <= 40
+                or (not has_label or completes_headings and not has_marked_figures)
+                    and is_over_figures and longest <= 40
             )
         end as may_head
     from compared

@@ -45,6 +45,7 @@ select
         and count(*) filter (text = col::varchar) = n_figures as counts_columns,
     bool_or(col = 1 and is_year_heading(text) and has_digits) as has_year_over_codes,
     n_names = 0 and bool_or(is_in_figure_column and marks_no_figure(text)) as has_no_figure_marks,
+    n_names = 0 and bool_or(is_in_figure_column and is_marked_figure(text)) as has_marked_figures,
     bool_or(col = 0 and (is_iso_date(text) or is_figure)) as opens_as_record,
     count_if(is_year_or_date(text)) as n_dates,
     count_if(regexp_full_match(text, '[$€£] ?[\d(].*|\(?\d+,\d{3}\)?|\(\d+\.\d+\)')) as n_amounts,

@@ -100,6 +100,10 @@ def test_a_column_is_named_for_every_level_of_its_headings(
     assert "|".join(table["header"]) == header
 
 
+def test_a_first_row_of_words_stays_a_record(read: Read) -> None:
+    assert body_column(read, "first_row_pending", 0, "text")[0] == "Alder"
+
+
 def test_long_headings_head_their_columns(read: Read) -> None:
     assert read("groups_merged_long", "tables")[0]["header"][2] == "Visits/Other"
     assert read("one_long_heading", "tables")[0]["header"][3:] == ["Staff", "Wages"]
