@@ -80,7 +80,7 @@ def _with_codes(sheet: Sheet, is_formatted: Array, is_code: Array) -> Sheet:
 
 
 def _keys(rows: Array, cols: Array) -> Array:
-    return rows.astype(np.int64) << 32 | cols
+    return np.asarray(rows.astype(np.int64) << 32 | cols)
 
 
 def _find(wanted: Array, keys: Array) -> Array:
