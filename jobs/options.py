@@ -58,6 +58,7 @@ class Stamp(Enum):
     SCANS = auto()  # those with scanned pages
     TEXT = auto()  # those that may be text files
     WORD = auto()  # all, from their stored tables, if Word files are asked for
+    FILES = auto()  # all, from their stored tables, in every format
     LIMITS = auto()  # those that failed for lack of time, memory or a password
 
 
@@ -196,6 +197,13 @@ class Options:
         WRITING,
         "Write even a sheet's table of over 5,000 rows to Word",
         Stamp.WORD,
+    )
+    include_hidden: bool = option(
+        False,
+        Kind.SWITCH,
+        WRITING,
+        "Write a workbook's hidden sheets, rows and columns too",
+        Stamp.FILES,
     )
     force: bool = option(
         False, Kind.SWITCH, WRITING, "Overwrite outputs that were edited, or are not tablemill's"

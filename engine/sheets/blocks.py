@@ -13,6 +13,7 @@ from tablemill.engine.pdf.tables.rules import unite
 from tablemill.engine.sheets import ranges as r
 from tablemill.engine.sheets.layout import arrange_tables
 from tablemill.engine.sheets.links import MAX_BLANKS, distance, find_groups, find_links, flatten
+from tablemill.engine.sheets.lists import lone_list
 from tablemill.engine.sheets.sheet import Block, Sheet
 from tablemill.engine.sheets.surroundings import LEFT, NONE, RIGHT, UP, Surroundings, survey
 from tablemill.models.runtime import Classifier, shipped
@@ -49,26 +50,46 @@ def propose(sheet: Sheet, link_model: Model) -> Proposal:
 
 
 def cut(sheet: Sheet, link_model: Model, block_model: Model) -> list[Block]:
+    """Take the Tables that the workbook defines as they are, and cut the rest with the models."""
+    defined = np.ascontiguousarray(sheet.tables[:, :4])
+    tables = [Block._make(("table", *own, 1.0)) for own in defined.tolist()]
+    if tables:
+        sheet = with_only(sheet, r.outside_ranges(sheet, defined))
     if not len(sheet.rows):
-        return []
+        return tables
     around, ranges = propose(sheet, link_model)
     facts = r.describe_ranges(sheet, around, ranges)
     probabilities = block_model(facts)[:, 1]
-    is_table = (probabilities >= 0.5) | (facts[:, r.OF_SHEET] == 1) & (facts[:, r.N_COLS] > 2)
-    if len(ranges) and not is_table.any():  # a sheet is seldom made for no table at all
-        likeliest = probabilities.argmax()
-        is_table[likeliest] = kind_of(facts[likeliest].tolist()) != "key_value"
-    tables = [
+    is_table = probabilities >= 0.5
+    if not tables and not is_table.any():  # a sheet is seldom made for no table at all
+        if len(ranges):
+            own = facts[likeliest := probabilities.argmax()].tolist()
+            is_whole = own[r.OF_SHEET] == 1 and own[r.N_COLS] > 2
+            is_table[likeliest] = is_whole or kind_of(own) != "key_value"
+        elif column := lone_list(sheet, around):
+            tables.append(Block("table", *column, 1.0))
+    tables += [
         Block._make(("table", *own, round(probability, 3)))
         for own, probability in zip(
             ranges[is_table].tolist(), probabilities[is_table].tolist(), strict=True
         )
     ]
-    rest = other_ranges(sheet, around, r.outside_ranges(sheet, ranges[is_table]))
+    taken = np.array([table[1:5] for table in tables], np.int32).reshape(-1, 4)
+    rest = other_ranges(sheet, around, r.outside_ranges(sheet, taken))
     kinds = map(kind_of, r.describe_ranges(sheet, around, rest).tolist())
     return tables + [
         Block._make((kind, *own, 1.0)) for kind, own in zip(kinds, rest.tolist(), strict=True)
     ]
+
+
+def with_only(sheet: Sheet, is_kept: Array) -> Sheet:
+    lengths = np.diff(sheet.offsets)
+    of_cells = ("rows", "cols", "kinds", "is_bold", "fills", "indents", "levels")
+    return sheet._replace(
+        utf8=sheet.utf8[sheet.offsets[0] : sheet.offsets[-1]][np.repeat(is_kept, lengths)],
+        offsets=np.append(0, np.cumsum(lengths[is_kept])),
+        **{name: getattr(sheet, name)[is_kept] for name in of_cells},
+    )
 
 
 def kind_of(facts: list[float]) -> Literal["key_value", "text", "junk"]:

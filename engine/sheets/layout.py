@@ -12,6 +12,7 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.sheets.contents import CAPTION, NOTE, WORDS
+from tablemill.engine.sheets.lists import count_key_lines
 from tablemill.engine.sheets.ranges import BOTTOM, LEFT, RIGHT, TOP, profile, without_overlaps
 from tablemill.engine.sheets.sheet import Sheet
 from tablemill.engine.sheets.surroundings import Surroundings
@@ -58,11 +59,15 @@ def arrange_tables(sheet: Sheet, around: Surroundings, groups: Array) -> Array:
     grown_ranges = [grow(measure(*own), whole) for own in without_overlaps(ranges).tolist()]
     grown_ranges = without_overlaps(np.array(grown_ranges, np.int32).reshape(-1, 4)).tolist()
     areas = [measure(*own) for own in sorted(grown_ranges)]
-    found = [
-        trim(part, measure)[:4]
+    trimmed = [
+        trim(part, measure)
         for area in join_stacked(areas, measure)
         for side in split_side_by_side(area, measure)
         for part in split_stacked(side, measure)
+    ]
+    found = [
+        (rows["row"][count_key_lines(sheet, around, rows["row"], left, right)], left, bottom, right)
+        for _, left, bottom, right, rows, _ in trimmed
     ]
     return without_overlaps(np.array(sorted(found), np.int32).reshape(-1, 4))
 

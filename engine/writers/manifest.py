@@ -19,7 +19,7 @@ def write_tables_json(
     """List the tables of one source.
 
     `files` holds each table's path relative to tables.json, or None where it has no file.
-    `notes` says, by a table's number, why a file is missing.
+    `notes` says, by a table's number, why a file or a part of the table is missing.
     """
     noted = {number: {"note": note} for number, note in (notes or {}).items()}
     entries = (

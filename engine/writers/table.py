@@ -54,6 +54,7 @@ class TableRecord(NamedTuple):
     section_path: Sequence[str] | None = None  # these three are None in an earlier release's rows
     lead_in: str | None = None
     notes: Sequence[str] | None = None
+    left_out: str | None = None  # says what hidden cells it lacks; it may have no rows left
 
     @property
     def n_cols(self) -> int:

@@ -40,6 +40,7 @@ class WriteKeywords(TypedDict, total=False):
     margin: float
     template: AnyPath | None
     long_docx: bool
+    include_hidden: bool
     force: bool
 
 

@@ -60,9 +60,9 @@ def convert(file: Path, output: Path | None, as_folder: bool, verbose: bool, **f
     output = output or job.default_output(file, as_folder, options.formats[0])
     tables, n_pages, warning = job.convert(file, output, as_folder, options)
     for table in tables:
-        if verbose:
+        if verbose and table.n_rows:
             click.echo(describe_table(table), err=True)
-        if note := why_not_in_word(table, options):
+        for note in filter(None, [table.left_out, why_not_in_word(table, options)]):
             click.echo(note, err=True)
     if warning:
         click.echo(printable(f"partial: {as_text(file)}: {warning}"), err=True)

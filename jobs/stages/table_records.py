@@ -17,7 +17,7 @@ from tablemill.engine.writers.table import CellRecord, CellValue, TableRecord
 BATCH_ROWS = 20_000  # cells that are Python objects at one time, beyond the current document's
 READING_COLUMNS = ("value", "value_unit", "date", "stored_text")
 # All that the records are made from, in `tables` and in `cells`.
-COLUMNS = ("doc_id", "table_id", "runs", *TableRecord._fields, *CellRecord._fields)
+COLUMNS = ("doc_id", "table_id", "runs", "is_hidden", *TableRecord._fields, *CellRecord._fields)
 
 Record = TypeVar("Record", bound=tuple[Any, ...])
 Converter = Callable[[pa.RecordBatch], list[Record]]
@@ -32,7 +32,7 @@ def table_records(
     """
     cells = cells_by_table(derived["cells"], partial(_cells, with_readings=with_readings))
     for doc_id, rows in groupby(derived["tables"].to_pylist(), itemgetter("doc_id")):
-        facts = (row | {"cells": next(cells)} for row in rows)
+        facts = (row | {"cells": next(cells) if row["n_rows"] else []} for row in rows)
         yield doc_id, [TableRecord._make(map(fact.get, TableRecord._fields)) for fact in facts]
 
 

@@ -17,6 +17,7 @@ from tablemill.jobs.outputs.files import (
     write_lone_file,
 )
 from tablemill.jobs.outputs.formats import needs_readings, render, why_not_in_word
+from tablemill.jobs.stages.hidden import without_hidden
 from tablemill.jobs.stages.table_records import table_records
 
 SINGLE_PATHS = {extension: f"tables.{extension}" for extension in FORMATS}
@@ -39,7 +40,8 @@ def tables_by_document(
 ) -> Iterator[tuple[str, list[TableRecord]]]:
     """Yield each document's id and tables. Those of `doc_ids` that have no table come last."""
     tableless = dict.fromkeys(doc_ids)
-    for doc_id, tables in table_records(relations, needs_readings(options)):
+    shown = relations if options.include_hidden else without_hidden(relations)
+    for doc_id, tables in table_records(shown, needs_readings(options)):
         tableless.pop(doc_id, None)
         yield doc_id, tables
     yield from ((doc_id, []) for doc_id in tableless)
@@ -59,10 +61,11 @@ def write_folder(
 
     Without a choice, every table is written and tablemill's older files are deleted, but `spared`.
     """
-    chosen = [table for table in tables if choice is None or table.number in choice.numbers]
+    shown = _with_rows(tables)
+    chosen = [table for table in shown if choice is None or table.number in choice.numbers]
     files = (_single_files if choice and choice.single else _table_files)(source, chosen, options)
     if choice:
-        spared = own_files(folder, among=_files_of(tables)) - files.keys()
+        spared = own_files(folder, among=_files_of(shown)) - files.keys()
     if options.formats:
         name = source.rpartition("/")[2]
         files |= _manifest(name, tables, files.keys() | spared, chosen if choice else (), options)
@@ -74,8 +77,9 @@ def write_lone_files(
     output: Path, source: str, tables: Sequence[TableRecord], options: Options
 ) -> None:
     """Write all the tables into one file for each format."""
+    shown = _with_rows(tables)
     for extension, path in lone_files(output, options.formats).items():
-        write_lone_file(path, [render(tables, extension, options, source)], options.force)
+        write_lone_file(path, [render(shown, extension, options, source)], options.force)
 
 
 def lone_files(output: Path, formats: Sequence[str]) -> dict[str, Path]:
@@ -84,6 +88,11 @@ def lone_files(output: Path, formats: Sequence[str]) -> dict[str, Path]:
         return {formats[0]: output}
     stem = output.stem if output.suffix[1:].lower() in formats else output.name
     return {extension: output.with_name(f"{stem}.{extension}") for extension in formats}
+
+
+def _with_rows(tables: Sequence[TableRecord]) -> list[TableRecord]:
+    """Drop the tables that are hidden whole. Only tables.json lists those."""
+    return [table for table in tables if table.n_rows]
 
 
 def _table_files(source: str, tables: Sequence[TableRecord], options: Options) -> dict[str, bytes]:
@@ -120,9 +129,13 @@ def _manifest(
     single = next((path for path in SINGLE_PATHS.values() if path in present), None)
     fallbacks = {table.number: single for table in in_single}
     listed = [_own_file(table, present) or fallbacks.get(table.number) for table in tables]
-    lacking = (table for table in tables if _table_path(table, "docx") not in present)
-    notes = {table.number: note for table in lacking if (note := why_not_in_word(table, options))}
+    notes = {table.number: note for table in tables if (note := _note(table, present, options))}
     return {MANIFEST: write_tables_json(name, tables, listed, notes)}
+
+
+def _note(table: TableRecord, present: Container[str], options: Options) -> str:
+    too_long = None if _table_path(table, "docx") in present else why_not_in_word(table, options)
+    return " ".join(filter(None, [table.left_out, too_long]))
 
 
 def _own_file(table: TableRecord, present: Container[str]) -> str | None:

@@ -61,8 +61,13 @@ def stages_digest() -> str:
 
 def file_kinds(options: Options) -> list[str]:
     """List the kinds of file to write, such as `csv` and `docx:0f3a…`. Only Word has a page."""
-    page = _fingerprint(_values(options, Stamp.WORD))
-    return sorted(f"docx:{page}" if name == "docx" else name for name in options.formats)
+    content = _values(options, Stamp.FILES)
+    settings = dict.fromkeys(options.formats, content)
+    settings["docx"] = content | _values(options, Stamp.WORD)
+    return sorted(
+        f"{name}:{_fingerprint(settings[name])}" if settings[name] else name
+        for name in options.formats
+    )
 
 
 def text_stamp(options: Options) -> str:

@@ -1,0 +1,78 @@
+"""Take a workbook's hidden sheets, rows and columns out of the tables that are written to files."""
+
+from collections.abc import Mapping
+from itertools import compress
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tablemill.engine.arrays import Array
+
+REMEDY = "--include-hidden writes them."
+# A table that is hidden whole keeps its number, and none of its words.
+NOTHING_SHOWN = {
+    **dict.fromkeys(["sheet", "sheet_range", "caption", "unit", "lead_in"]),
+    **dict.fromkeys(["section_path", "notes"], ()),
+}
+
+
+def without_hidden(relations: Mapping[str, pa.Table]) -> Mapping[str, pa.Table]:
+    """Return `tables` and `cells` as a spreadsheet program shows them. Both must be in order."""
+    cells = relations["cells"]
+    # An earlier release's rows have no marks.
+    if "is_hidden" not in cells.column_names or not pc.any(cells["is_hidden"]).as_py():
+        return relations
+    tables, parts, start = [], [], 0
+    counts = pc.value_counts(cells["table_id"]).field("counts").to_pylist()
+    for table, count in zip(relations["tables"].to_pylist(), counts, strict=True):
+        own, start = cells.slice(start, count), start + count
+        if pc.any(own["is_hidden"]).as_py():
+            table, own = _shown_part(table, own)
+        tables.append(table)
+        parts.append(own)
+    schema = relations["tables"].schema.append(pa.field("left_out", pa.string()))
+    return {"tables": pa.Table.from_pylist(tables, schema), "cells": pa.concat_tables(parts)}
+
+
+def _shown_part(table: dict[str, Any], cells: pa.Table) -> tuple[dict[str, Any], pa.Table]:
+    is_shown = ~cells["is_hidden"].fill_null(False).to_numpy()
+    shown_rows, cells = _close_up(cells, "row", table["n_rows"], is_shown)
+    shown_cols, cells = _close_up(cells, "col", table["n_cols"], is_shown)
+    cells = cells.filter((pc.field("row_span") > 0) & (pc.field("col_span") > 0))
+    shown = {
+        "n_rows": int(shown_rows.sum()),
+        "widths": list(compress(table["widths"], shown_cols)),
+        "header_rows": int(shown_rows[: table["header_rows"]].sum()),
+        "left_out": f"Table {table['number']} {_describe(shown_rows, shown_cols)}. {REMEDY}",
+    }
+    in_order = cells.sort_by([("row", "ascending"), ("col", "ascending")])
+    return table | shown | ({} if len(cells) else NOTHING_SHOWN), in_order
+
+
+def _close_up(cells: pa.Table, axis: str, size: int, is_shown: Array) -> tuple[Array, pa.Table]:
+    """Find the rows or columns that show, and number the cells by those alone.
+
+    A merged cell shrinks to its part that shows, and a hidden cell gets a span of 0.
+    """
+    starts, spans = cells[axis].to_numpy(), cells[f"{axis}_span"].to_numpy()
+    shown = np.zeros(size, bool)
+    shown[starts[is_shown & (spans == 1)]] = True
+    is_merged = is_shown & (spans > 1)
+    for start, span in zip(starts[is_merged], spans[is_merged], strict=True):
+        shown[start] |= not shown[start : start + span].any()
+    places = np.append(0, np.cumsum(shown)).astype(np.int32)
+    renumbered = {axis: places[starts], f"{axis}_span": places[starts + spans] - places[starts]}
+    for name, values in renumbered.items():
+        column = pa.array(values, cells[name].type)
+        cells = cells.set_column(cells.column_names.index(name), cells.field(name), column)
+    return shown, cells
+
+
+def _describe(shown_rows: Array, shown_cols: Array) -> str:
+    if not shown_rows.any():
+        return "is left out, as all its cells are hidden"
+    counts = {"row": np.count_nonzero(~shown_rows), "column": np.count_nonzero(~shown_cols)}
+    parts = (f"{n:,} hidden {noun}{'s' if n > 1 else ''}" for noun, n in counts.items() if n)
+    return f"lacks {' and '.join(parts) or 'its hidden cells'}"
