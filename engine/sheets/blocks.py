@@ -13,7 +13,7 @@ from tablemill.engine.pdf.tables.rules import unite
 from tablemill.engine.sheets import ranges as r
 from tablemill.engine.sheets.layout import arrange_tables
 from tablemill.engine.sheets.links import MAX_BLANKS, distance, find_groups, find_links, flatten
-from tablemill.engine.sheets.lists import lone_list
+from tablemill.engine.sheets.lists import is_key_line, lone_list
 from tablemill.engine.sheets.sheet import Block, Sheet
 from tablemill.engine.sheets.surroundings import LEFT, NONE, RIGHT, UP, Surroundings, survey
 from tablemill.models.runtime import Classifier, shipped
@@ -74,12 +74,19 @@ def cut(sheet: Sheet, link_model: Model, block_model: Model) -> list[Block]:
             ranges[is_table].tolist(), probabilities[is_table].tolist(), strict=True
         )
     ]
+    return tables + other_blocks(sheet, around, tables)
+
+
+def other_blocks(sheet: Sheet, around: Surroundings, tables: list[Block]) -> list[Block]:
     taken = np.array([table[1:5] for table in tables], np.int32).reshape(-1, 4)
     rest = other_ranges(sheet, around, r.outside_ranges(sheet, taken))
-    kinds = map(kind_of, r.describe_ranges(sheet, around, rest).tolist())
-    return tables + [
-        Block._make((kind, *own, 1.0)) for kind, own in zip(kinds, rest.tolist(), strict=True)
-    ]
+    facts, tops = r.describe_ranges(sheet, around, rest).tolist(), {table.top for table in tables}
+    blocks = []
+    for (top, left, bottom, right), own in zip(rest.tolist(), facts, strict=True):
+        has_keys = bottom + 1 in tops and is_key_line(sheet, around, top, left, right)
+        kind = "key_value" if has_keys else kind_of(own)
+        blocks.append(Block(kind, top, left, bottom, right, 1.0))
+    return blocks
 
 
 def with_only(sheet: Sheet, is_kept: Array) -> Sheet:

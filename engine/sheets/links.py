@@ -26,7 +26,7 @@ from tablemill.engine.sheets.surroundings import (
 )
 
 MAX_BLANKS = 3  # empty rows or columns that a link may cross
-N_FEATURES = 2 + 2 * N_CELL_FACTS + 2 * N_ROW_FACTS
+N_FEATURES = 4 + 2 * N_CELL_FACTS + 2 * N_ROW_FACTS
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 SURE = 0.97
@@ -51,7 +51,9 @@ def find_links(sheet: Sheet, around: Surroundings) -> Links:
             j = around.neighbours[i, side]
             if j == NONE or distance(sheet, around, i, j) > MAX_BLANKS + 1:
                 continue
-            key = np.uint64(side)
+            key = np.uint64(
+                side << 2 | is_other_weight(sheet, i, j) << 1 | is_other_fill(sheet, i, j)
+            )
             for part in (
                 cell_keys[i],
                 cell_keys[j],
@@ -80,6 +82,16 @@ def distance(sheet: Sheet, around: Surroundings, i: int, j: int) -> int:
 
 
 @kernel
+def is_other_weight(sheet: Sheet, i: int, j: int) -> int:
+    return int(sheet.is_bold[i] != sheet.is_bold[j])
+
+
+@kernel
+def is_other_fill(sheet: Sheet, i: int, j: int) -> int:
+    return int(sheet.fills[i] != sheet.fills[j])
+
+
+@kernel
 def fingerprints(facts: Array) -> Array:
     words, keys = facts.view(np.uint64), np.zeros(len(facts), np.uint64)
     for i in range(len(keys)):
@@ -92,7 +104,9 @@ def fingerprints(facts: Array) -> Array:
 def describe_link(row: Array, sheet: Sheet, around: Surroundings, i: int, j: int) -> None:
     row[0] = sheet.rows[i] == sheet.rows[j]
     row[1] = around.kinds[i] == around.kinds[j]
-    at = 2
+    row[2] = is_other_weight(sheet, i, j)
+    row[3] = is_other_fill(sheet, i, j)
+    at = 4
     for facts in (
         around.cell_facts[i],
         around.cell_facts[j],

@@ -32,8 +32,7 @@ def count_key_lines(sheet: Sheet, around: Surroundings, rows: Array, left: int, 
     """Count the lines such as `Account | 4321 | Type | Debit` that lie on a table's header."""
     above: list[Array] = []
     for row in rows[:-1][: MAX_KEY_LINES + 1]:
-        cells = np.arange(*np.searchsorted(sheet.rows, np.array([row, row + 1], np.int32)))
-        cells = cells[(sheet.cols[cells] >= left) & (sheet.cols[cells] <= right)]
+        cells = cells_in_row(sheet, row, left, right)
         if any(has_values(around.kinds[line]) for line in above) and is_header_under(
             sheet, around, cells, above
         ):
@@ -42,6 +41,16 @@ def count_key_lines(sheet: Sheet, around: Surroundings, rows: Array, left: int, 
             break
         above.append(cells)
     return 0
+
+
+def is_key_line(sheet: Sheet, around: Surroundings, row: int, left: int, right: int) -> bool:
+    cells = cells_in_row(sheet, row, left, right)
+    return is_paired(sheet, around, cells) and has_values(around.kinds[cells])
+
+
+def cells_in_row(sheet: Sheet, row: int, left: int, right: int) -> Array:
+    cells = np.arange(*np.searchsorted(sheet.rows, np.array([row, row + 1], np.int32)))
+    return cells[(sheet.cols[cells] >= left) & (sheet.cols[cells] <= right)]
 
 
 def is_paired(sheet: Sheet, around: Surroundings, cells: Array) -> bool:

@@ -6,12 +6,13 @@ from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.kernel import count_below, kernel
 from tablemill.engine.sheets.contents import AMOUNT, CAPTION, LABEL, LAST_FIGURE, NOTE, WORDS
 from tablemill.engine.sheets.sheet import Sheet
-from tablemill.engine.sheets.surroundings import Surroundings
+from tablemill.engine.sheets.surroundings import FROZEN, Surroundings
+from tablemill.engine.style import NO_COLOR
 
 TOP, LEFT, BOTTOM, RIGHT = range(4)  # a range includes its last row and column
-N_FEATURES = 16
 N_CELLS, N_ROWS, N_COLS, DENSITY, FIGURES, AMOUNTS, LABELS, NOTES, LENGTH = range(9)
 TOP_FILLED, TOP_AMOUNTS, SIDE_AMOUNTS, SIDE_LABELS, LONE_ROWS, OF_SHEET, OF_LARGEST = range(9, 16)
+MARKED, TOP_MARKED, FROZEN_ROWS, N_FEATURES = range(16, 20)  # marked: bold, or with a fill
 
 
 @kernel
@@ -81,17 +82,22 @@ def describe_range(row: Array, sheet: Sheet, around: Surroundings, own: Array) -
         sums[TOP_AMOUNTS] += last_row == own[TOP] and kind <= AMOUNT
         sums[SIDE_AMOUNTS] += is_first and kind <= AMOUNT
         sums[SIDE_LABELS] += is_first and kind == LABEL
+        is_marked = sheet.is_bold[i] or sheet.fills[i] != NO_COLOR
+        sums[MARKED] += is_marked
+        sums[TOP_MARKED] += last_row == own[TOP] and is_marked
+        sums[FROZEN_ROWS] += is_first and around.row_facts[around.lines[i], FROZEN] > 0
     n_cells, n_rows, n_cols = sums[N_CELLS], sums[N_ROWS], is_used.sum()
     row[N_CELLS] = n_cells
     row[N_ROWS] = n_rows
     row[N_COLS] = n_cols
     row[DENSITY] = n_cells / (n_rows * n_cols)
-    for fact in (FIGURES, AMOUNTS, LABELS, NOTES, LENGTH):
+    for fact in (FIGURES, AMOUNTS, LABELS, NOTES, LENGTH, MARKED):
         row[fact] = sums[fact] / n_cells
-    for fact in (SIDE_AMOUNTS, SIDE_LABELS, LONE_ROWS):
+    for fact in (SIDE_AMOUNTS, SIDE_LABELS, LONE_ROWS, FROZEN_ROWS):
         row[fact] = sums[fact] / n_rows
     row[TOP_FILLED] = sums[TOP_FILLED] / n_cols
-    row[TOP_AMOUNTS] = sums[TOP_AMOUNTS] / max(sums[TOP_FILLED], 1)
+    for fact in (TOP_AMOUNTS, TOP_MARKED):
+        row[fact] = sums[fact] / max(sums[TOP_FILLED], 1)
 
 
 @kernel

@@ -21,6 +21,7 @@ from tablemill.engine.sheets.contents import (
     describe_contents,
 )
 from tablemill.engine.sheets.sheet import Sheet
+from tablemill.engine.style import NO_COLOR
 
 LEFT, RIGHT, UP, DOWN = range(4)
 NONE = -1
@@ -41,7 +42,9 @@ COUNT, FIGURES, AMOUNTS, OPENING, UNDER, OVER, ALIKE, LONGEST = range(8)
 GAP_ABOVE, GAP_BELOW, LAST_MET = range(8, 11)
 # Each of these is two facts: for the rows above, and for those below.
 WINDOW_ROWS, WINDOW_AMOUNTS, WINDOW_WIDE_ROWS, RELATIVE_WIDTH = range(11, 19, 2)
-COPIES, NEXT_COUNT, NEXT_AMOUNTS, N_ROW_FACTS = 19, 20, 22, 24
+COPIES, NEXT_COUNT, NEXT_AMOUNTS = 19, 20, 22
+# What the workbook states. The last two are again for the row above and the row below.
+BOLD, SHADED, FROZEN, FILL_AS_ABOVE, NEXT_BOLD, NEXT_SHADED, N_ROW_FACTS = *range(24, 29), 30, 32
 HEADING_CELLS = 5
 
 
@@ -64,6 +67,7 @@ def survey(sheet: Sheet) -> Surroundings:
     cell_facts = describe_cells(sheet, kinds, lengths, neighbours)
     headings = hash_headings(contents, starts)
     row_facts = describe_rows(sheet.rows, contents, neighbours, starts, headings)
+    describe_styles(row_facts, sheet, starts, np.isin(sheet.rows[starts[:-1]], sheet.frozen_rows))
     return Surroundings(
         kinds, lengths, hashes, neighbours, starts, lines, cell_facts, row_facts, headings
     )
@@ -231,3 +235,21 @@ def describe_windows(
         if 0 <= other < len(facts):
             own[NEXT_COUNT + k] = facts[other, COUNT]
             own[NEXT_AMOUNTS + k] = 1 + facts[other, AMOUNTS]
+
+
+@kernel
+def describe_styles(facts: Array, sheet: Sheet, starts: Array, is_frozen: Array) -> None:
+    """Describe how much of each row, and of the rows beside it, is bold or has a fill."""
+    for line, own in enumerate(facts):
+        start, stop = starts[line], starts[line + 1]
+        n_bold = n_shaded = 0
+        for i in range(start, stop):
+            n_bold += sheet.is_bold[i]
+            n_shaded += sheet.fills[i] != NO_COLOR
+        own[BOLD], own[SHADED] = share(n_bold, stop - start), share(n_shaded, stop - start)
+        own[FROZEN] = is_frozen[line]
+        if line:
+            above = facts[line - 1]
+            own[FILL_AS_ABOVE] = sheet.fills[start] == sheet.fills[starts[line - 1]] != NO_COLOR
+            own[NEXT_BOLD], above[NEXT_BOLD + 1] = above[BOLD], own[BOLD]
+            own[NEXT_SHADED], above[NEXT_SHADED + 1] = above[SHADED], own[SHADED]
