@@ -1,11 +1,14 @@
 """Invented Russian accounting sheets, of kinds that the models were not trained on."""
 
 import random
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tablemill.engine.sheets.blocks import find_blocks
 from tablemill.engine.sheets.links import find_links
+from tablemill.engine.sheets.readers import read_tabs
 from tablemill.engine.sheets.readers.packing import pack
 from tablemill.engine.sheets.surroundings import survey
 
@@ -13,6 +16,7 @@ ITEMS = ["Основные средства", "Запасы", "Дебиторс�
 DETAILS = [["Организация:", "ООО «Ромашка»"], ["ИНН:", "7701000000"], ["Единица:", "тыс. руб."]]
 SIGNATURES = [["Руководитель", None, "_________"], [], ["Главный бухгалтер", None, "_________"]]
 SEEDS = range(8)
+FAULTS = Path(__file__).parents[2] / "faults"
 
 
 def amounts(rng, count):
@@ -122,3 +126,40 @@ def test_a_longer_uniform_table_asks_the_model_nothing_more():
         return len(find_links(sheet, survey(sheet)).features)
 
     assert n_looks(20_000) == n_looks(200) < 400
+
+
+def blocks_in(name):
+    [sheet] = [tab.sheet for tab in read_tabs(FAULTS / name)]
+    return [block[:5] for block in find_blocks(sheet)]
+
+
+def test_defined_tables_that_touch_are_two():
+    found = blocks_in("rows/defined_tables_touching.xlsx")
+    assert found == [("table", 0, 0, 6, 2), ("table", 0, 3, 3, 4)]
+
+
+def test_the_cells_around_a_defined_table_are_still_cut():
+    rng = random.Random(0)
+    sheet = pack("", framed(plan_and_fact(rng, "Доходы") + plan_and_fact(rng, "Расходы")))
+    blocks = find_blocks(sheet._replace(tables=np.array([[6, 0, 12, 3, 1]], np.int32)))
+    assert [b[1:5] for b in blocks if b.kind == "table"] == [(6, 0, 12, 3), (13, 0, 19, 3)]
+    assert ("key_value", 2, 0, 4, 1) in [block[:5] for block in blocks]
+
+
+def test_a_list_in_one_column_is_a_table():
+    assert blocks_in("headers/one_column.csv") == [("table", 0, 0, 18, 0)]
+    assert ranges([["Перечень"], [], ["Статья"], *zip(ITEMS), [], ["Займы"]]) == [(2, 0, 9, 0)]
+
+
+def test_lines_of_prose_are_no_list():
+    assert not ranges([["Отчёт составлен по данным бухгалтерского учёта за прошлый год."]] * 5)
+
+
+def test_a_line_of_keys_is_no_part_of_the_table_under_it():
+    found = blocks_in("headers/account_line_above.xlsx")
+    assert found == [("table", 1, 0, 7, 4), ("key_value", 0, 0, 0, 3)]
+
+
+def test_an_upper_row_of_headings_is_no_line_of_keys():
+    table = [["Статья", 2023, "Прогноз", 2024], *plan_and_fact(random.Random(0), "Название")]
+    assert ranges(table) == [(0, 0, 7, 3)]

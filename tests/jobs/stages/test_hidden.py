@@ -1,0 +1,105 @@
+"""What a workbook hides is in the catalog, and in no file that is written."""
+
+import io
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+import xlsxwriter
+
+from tablemill.jobs.options import FORMATS
+from tests.jobs.sites import Site, tablemill
+
+FAULTS = Path(__file__).parents[2] / "faults"
+TOWNS = ["Alby", "Secret town", "Corby", "Derby", "Ely"]
+
+
+def make_offer(path):
+    """Each merge starts in a hidden row or column, and ends in one that shows."""
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet("Offer")
+        sheet.write_column("A1", ["Prices for the spring", "Secret title"])
+        sheet.merge_range("A4:A5", "Region")
+        sheet.merge_range("B4:B5", "Town")
+        sheet.merge_range("C4:E4", "Price")
+        sheet.write_row("C5", ["Secret cost", "Net", "Gross"])
+        sheet.write("A6", "West")
+        sheet.merge_range("A7:A10", "East")
+        for n, town in enumerate(TOWNS):
+            sheet.write_row(5 + n, 1, [town, 7.5, 10.5 + n, 20.5 + n])
+        sheet.write("A12", "Note: Secret discounts are given to old customers.")
+        for row in (1, 6, 11):
+            sheet.set_row(row, options={"hidden": True})
+        sheet.set_column("C:C", options={"hidden": True})
+        margins = book.add_worksheet("Secret margins")
+        for n, row in enumerate([["Secret", "Low", "High"], *([town, 1.5, 2.5] for town in TOWNS)]):
+            margins.write_row(n, 0, row)
+        margins.hide()
+
+
+@pytest.fixture(scope="module")
+def offers(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("share"), tmp_path_factory.mktemp("offers") / "store")
+    make_offer(site.share / "offer.xlsx")
+    shutil.copy(FAULTS / "cells/hidden_rows.xlsx", site.share)
+    site.run("--format", ",".join(FORMATS))
+    return site
+
+
+def with_secrets(files):
+    def unpacked(content):
+        if not zipfile.is_zipfile(io.BytesIO(content)):
+            return content
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            return b"".join(map(archive.read, archive.namelist()))
+
+    return {name for name, content in files.items() if b"Secret" in unpacked(content)}
+
+
+def test_hidden_rows_and_sheets_are_marked_in_the_catalog(offers):
+    marked = "from cells join tables using (table_id) where is_hidden"
+    assert offers.query(
+        f"select distinct sheet_row {marked} and 'Balance' in header order by all"
+    ) == [(3,), (4,)]
+    assert offers.query(f"select count(*) {marked} and number = 2") == [(18,)]
+
+
+def test_no_file_holds_hidden_text(offers):
+    files = offers.outputs()
+    assert len(files) == 2 * (1 + len(FORMATS))
+    assert not with_secrets(files)
+    assert b"Birch" not in files["hidden_rows.xlsx/tables/table_001.csv"]
+
+
+def test_merged_cells_shrink_to_the_part_that_shows(offers):
+    table = json.loads(offers.outputs()["offer.xlsx/tables/table_001.jsonl"])
+    places = {cell["text"]: list(cell.values())[:4] for cell in table["cells"]}
+    assert (table["n_rows"], table["n_cols"], table["header_rows"]) == (6, 4, 2)
+    assert (places["Price"], places["East"]) == ([0, 2, 1, 2], [3, 0, 3, 1])
+    assert (places["Corby"], places["12.5"]) == ([3, 1, 1, 1], [3, 2, 1, 1])
+
+
+def test_tables_json_says_what_was_left_out(offers):
+    shown, hidden = json.loads(offers.outputs()["offer.xlsx/tables.json"])["tables"]
+    assert "1 hidden row and 1 hidden column. --include-hidden" in shown["note"]
+    assert (hidden["file"], hidden["rows"]) == (None, 0)
+    assert "all its cells are hidden" in hidden["note"]
+
+
+def test_write_and_convert_leave_it_out_too(offers, tmp_path):
+    assert tablemill("write", offers.store, "--single", "-o", tmp_path, "-j", 1).exit_code == 0
+    said = tablemill("convert", offers.share / "offer.xlsx", "-o", tmp_path / "offer.md").output
+    files = {path.name: path.read_bytes() for path in tmp_path.rglob("*.*") if path.is_file()}
+    assert {"tables.docx", "offer.md"} <= files.keys()
+    assert not with_secrets(files)
+    assert "--include-hidden" in said
+
+
+def test_the_option_adds_what_is_hidden_and_dropping_it_takes_that_back(offers):
+    before = offers.outputs()
+    offers.run("--include-hidden")
+    assert len(with_secrets(offers.outputs())) == 1 + 2 * len(FORMATS)
+    offers.run("--no-include-hidden")
+    assert offers.outputs() == before
