@@ -17,4 +17,4 @@ select
 from whole_tables
 join repeats using (doc_id, chain_id)
 union all by name
-select * exclude (block) from sheet_tables
+select * exclude (block, is_sheet_hidden) from sheet_tables

@@ -1,7 +1,7 @@
 -- A cell of a sheet's table, as the interpret stage takes it.
 select
     doc_id, table_id, number, row, col, row_span, col_span, text, text as raw_text,
-    sheet_row, sheet_col, is_hidden,
+    sheet_row, sheet_col, is_hidden or is_sheet_hidden as is_hidden,
     type > 0 as is_typed,
     stored_text,
     stored_number(coalesce(stored_text, text), type = 1) as stored_value,
@@ -16,4 +16,4 @@ select
     case when col_span > 1 then 'center' when is_typed then 'right' else 'left' end as align,
     'top' as valign
 from sheet_cells
-join (select doc_id, block, table_id, number from sheet_tables) using (doc_id, block)
+join (select doc_id, block, table_id, number, is_sheet_hidden from sheet_tables) using (doc_id, block)

@@ -21,6 +21,7 @@ other_cells as (
     select doc_id, sheet, sheet_row, sheet_col, sheet_cells.text
     from sheet_cells
     join (from blocks where kind <> 'table') using (doc_id, block)
+    where not is_hidden -- or it would reach the files that are written
 ),
 
 texts as (
