@@ -39,7 +39,7 @@ def without_hidden(relations: Mapping[str, pa.Table]) -> Mapping[str, pa.Table]:
 def _shown_part(table: dict[str, Any], cells: pa.Table) -> tuple[dict[str, Any], pa.Table]:
     is_shown = ~cells["is_hidden"].fill_null(False).to_numpy()
     shown_rows, cells = _close_up(cells, "row", table["n_rows"], is_shown)
-    shown_cols, cells = _close_up(cells, "col", table["n_cols"], is_shown)
+    shown_cols, cells = _close_up(cells, "col", len(table["widths"]), is_shown)
     cells = cells.filter((pc.field("row_span") > 0) & (pc.field("col_span") > 0))
     shown = {
         "n_rows": int(shown_rows.sum()),
