@@ -20,13 +20,15 @@ SHIPPED_TREES = FOLDER / "sheets/links.txt"
 COMMON = {"objective": "binary", "learning_rate": 0.12}
 LINKS = COMMON | {
     "num_iterations": 120,
-    "num_leaves": 31,
+    "num_leaves": 48,
+    "extra_trees": True,  # random thresholds carry over better to other templates
     "feature_fraction": 0.3,
     "min_data_in_leaf": 30,
     "lambda_l2": 5,
 }
 MORE_LINKS = LINKS | {
     "num_iterations": 60,
+    "extra_trees": False,
     "min_data_in_leaf": 3,
     "lambda_l2": 0.5,
     "learning_rate": 0.2,
