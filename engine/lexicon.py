@@ -40,12 +40,13 @@ def any_of(plain_words: Iterable[str]) -> str:
     return _either([re.escape(word) for word in plain_words])
 
 
-def month_numbers() -> dict[str, int]:
-    """Map each spelling of a month to its number, from 1."""
+def month_numbers(keys: Iterable[str] = ("months", "date_months")) -> dict[str, int]:
+    """Map each spelling of a month under the keys to its number, from 1."""
     return {
         spelling: number
         for language in LANGUAGES.values()
-        for number, spellings in enumerate(language.get("months", ()), start=1)
+        for key in keys
+        for number, spellings in enumerate(language.get(key, ()), start=1)
         for spelling in spellings.split()
     }
 

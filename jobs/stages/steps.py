@@ -59,7 +59,7 @@ def lexicon_macros() -> str:
     """
     months, captions = lexicon.month_numbers(), lexicon.words("caption", has_spaces=True)
     values = {
-        "month": lexicon.any_of(months),
+        "month": lexicon.any_of(lexicon.month_numbers(["months"])),
         "numbering": "|".join(lexicon.meanings("numberings").values()),
         "month_names": list(months),
         "month_numbers": list(months.values()),

@@ -33,10 +33,12 @@ with spelled as (
 split as (
     select text, plain, unnest(regexp_extract(
         plain,
-        '^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?[«"]?(\d{1,4}|[a-z]+)(?:st|nd|rd|th)?[»"]?'
-            || '(?:\s?[年./-]\s?|\s(?:of )?)(\d\d?|[a-zа-я]+|'
-            || lexicon_month() || ')(?:st|nd|rd|th)?'
-            || '(?:\s?[月.,/-]\s?|\s)(\d{4}|\d\d?)(?:\s?(?:[日号]|г\.?|года))?'
+        '^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?[«"]?(\d{1,4}|[a-zà-ÿ]+)'
+            || lexicon_day_ending() || '?[»"]?'
+            || '(?:\s?[年./-]\s?|\s(?:' || lexicon_date_link() || ' )?)(\d\d?|[a-zà-ÿа-я]+|'
+            || lexicon_month() || ')' || lexicon_day_ending() || '?'
+            || '(?:\s?[月.,/-]\s?|\.[/-]|\.?\s(?:' || lexicon_date_link() || ' )?)'
+            || '(\d{4}|\d\d?)(?:\s?(?:[日号]|г\.?|года))?'
             || '(?:(?:[\st]|, |[上下]午)*\d\d?[:：时点][\d:：.分秒]*(?:z|[+-]\d\d:\d\d| ?[ap]m)?)?'
             || '(?:\(北京时间\))?' || footnote_pattern() || '$',
         ['first', 'second', 'third']

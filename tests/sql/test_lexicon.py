@@ -66,7 +66,8 @@ def test_cont_marks_a_table_only_where_it_stands_for_the_title(
 
 
 def test_every_language_has_twelve_months_or_none() -> None:
-    assert {len(language.get("months", ())) for language in lexicon.LANGUAGES.values()} == {0, 12}
+    keys, languages = ("months", "date_months"), lexicon.LANGUAGES.values()
+    assert {len(language.get(key, ())) for language in languages for key in keys} == {0, 12}
 
 
 def test_a_missing_key_is_an_error_and_not_a_pattern_that_matches_everything() -> None:
