@@ -1,5 +1,6 @@
 """Define the commands for maps: cards, map and load."""
 
+import os
 import re
 from pathlib import Path
 
@@ -92,7 +93,7 @@ def draft_map(
     from tablemill.jobs.maps.cards import list_tables
     from tablemill.jobs.maps.drafting import draft, draft_text
     from tablemill.jobs.maps.headers import choose_by_headers
-    from tablemill.jobs.maps.llm import Chat, choose_by_model
+    from tablemill.jobs.maps.llm import KEY_VARIABLE, Chat, choose_by_model
     from tablemill.jobs.outputs.files import write_lone_file
     from tablemill.jobs.store.catalog import open_catalog
     from tablemill.jobs.store.layout import Store
@@ -101,7 +102,7 @@ def draft_map(
         if not (tables := list_tables(db, files)):
             raise JobError(f"The store has no table in a file that fits {files!r}.")
         if llm:
-            chat = Chat(llm, llm_model, llm_timeout)
+            chat = Chat(llm, llm_model, llm_timeout, os.environ.get(KEY_VARIABLE, "").strip())
             choices = choose_by_model(db, tables, list(wants), chat, _warn)
         else:
             choices = choose_by_headers(db, tables, list(wants))

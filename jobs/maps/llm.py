@@ -2,9 +2,11 @@
 
 import ipaddress
 import json
+import re
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from email.utils import mktime_tz, parsedate_tz
 from http.client import HTTPException, HTTPResponse
 from typing import Any
 from urllib import request
@@ -28,6 +30,11 @@ INSTRUCTIONS = (
 MAX_REPLY_BYTES = 1 << 20
 MAX_ANSWER_TOKENS = 2000
 
+KEY_VARIABLE = "TABLEMILL_LLM_API_KEY"  # our own, so that one vendor's key never goes to another
+REFUSED = (401, 403)
+BUSY = (429, 503)
+MAX_RETRIES = 5
+
 
 class BadAnswerError(Exception):
     pass
@@ -45,6 +52,7 @@ class Chat:
     url: str
     model: str | None
     timeout: float
+    key: str = field(default="", repr=False)
 
     def ask(self, instructions: str, question: str, schema: dict[str, Any]) -> str:
         body = {
@@ -66,22 +74,46 @@ class Chat:
             raise JobError(f"{self.url} did not answer as an OpenAI chat server does.") from error
 
     def _post(self, body: dict[str, Any]) -> bytes:
-        deadline = time.monotonic() + self.timeout
         try:
-            with self._open(json.dumps(body).encode()) as response:
-                return _read(response, deadline)
+            return self._post_until_served(json.dumps(body).encode())
         except HTTPError as error:
-            said = error.read1(200).decode(errors="replace")
-            remedy = "Check --llm and --llm-model."
-            raise JobError(f"{self.url} answered {error.code} {said!r}. {remedy}") from error
+            raise JobError(f"{self.url} answered {error.code}{self._explained(error)}") from error
         except TimeoutError as error:
             remedy = "Raise --llm-timeout."
             raise JobError(f"{self.url} took over {self.timeout:g} s. {remedy}") from error
         except (OSError, HTTPException, ValueError) as error:
-            cause = getattr(error, "reason", error)
+            cause = self._without_key(str(getattr(error, "reason", error)))
             raise JobError(
                 f"Cannot ask {self.url}: {cause}. Check --llm and its server."
             ) from error
+
+    def _post_until_served(self, content: bytes) -> bytes:
+        """Ask again while the server is busy. The waits count towards the timeout."""
+        deadline = time.monotonic() + self.timeout
+        n_retries = 0
+        while True:
+            try:
+                with self._open(content) as response:
+                    return _read(response, deadline)
+            except HTTPError as error:
+                wait = _asked_wait(error.headers.get("Retry-After", ""), default=2**n_retries)
+                can_wait = n_retries < MAX_RETRIES and time.monotonic() + wait < deadline
+                if error.code not in BUSY or not can_wait:
+                    raise
+                error.close()
+            time.sleep(wait)
+            n_retries += 1
+
+    def _explained(self, error: HTTPError) -> str:
+        if error.code in REFUSED:  # its text may quote a part of the key
+            return f". Set {KEY_VARIABLE} to a key that it accepts."
+        said = self._without_key(error.read1(MAX_REPLY_BYTES).decode(errors="replace"))[:200]
+        if error.code in BUSY:
+            return f" {said!r}, and stays busy. Try later, or raise --llm-timeout."
+        return f" {said!r}. Check --llm and --llm-model."
+
+    def _without_key(self, text: str) -> str:
+        return text.replace(self.key, "[key]") if self.key else text
 
     def _open(self, content: bytes) -> HTTPResponse:
         address = urlsplit(self.url)
@@ -89,8 +121,13 @@ class Chat:
             raise ValueError("the address must begin with http:// or https:// and a host")
         path = (address.path.rstrip("/") or "/v1").removesuffix("/chat/completions")
         endpoint = address._replace(path=f"{path}/chat/completions").geturl()
-        proxies = request.ProxyHandler({} if _is_loopback(address.hostname) else None)
         question = request.Request(endpoint, content, {"Content-Type": "application/json"})
+        if not re.fullmatch("[!-~]*", self.key):
+            raise JobError(f"{KEY_VARIABLE} holds a space or a character that no key has.")
+        if self.key:
+            question.add_unredirected_header("Authorization", f"Bearer {self.key}")
+        shows_key = bool(self.key) and address.scheme == "http"  # a proxy could read it
+        proxies = request.ProxyHandler({} if shows_key or _is_loopback(address.hostname) else None)
         opener = request.build_opener(proxies, NoRedirects)
         response: HTTPResponse = opener.open(question, timeout=self.timeout)
         return response
@@ -153,6 +190,14 @@ def _object_in(answer: str) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise BadAnswerError("it holds no JSON object") from error
     return found
+
+
+def _asked_wait(retry_after: str, default: float) -> float:
+    """Read a Retry-After header, which is a number of seconds or a date."""
+    if re.fullmatch(r"\d+(\.\d+)?", retry_after.strip()):
+        return float(retry_after)
+    moment = parsedate_tz(retry_after)
+    return max(mktime_tz(moment) - time.time(), 0) if moment else default
 
 
 def _read(response: HTTPResponse, deadline: float) -> bytes:

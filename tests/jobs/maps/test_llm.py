@@ -2,8 +2,11 @@ import json
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
+from types import SimpleNamespace
 
 import pytest
+
+from tablemill.jobs.maps import llm
 
 GOOD = '{"code": "Счёт", "spent": "Дебет", "who": null}'
 
@@ -12,7 +15,11 @@ class Model(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append((self.path, body))
-        self.send_response(self.server.status)
+        self.server.keys.append(self.headers["Authorization"])
+        status, wait = self.server.busy.pop(0) if self.server.busy else (self.server.status, None)
+        self.send_response(status)
+        if wait:
+            self.send_header("Retry-After", wait)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
         for _ in range(self.server.pauses):
@@ -29,6 +36,7 @@ class Model(BaseHTTPRequestHandler):
 def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Model) as server:
         vars(server).update(requests=[], status=200, answer=GOOD, raw=None, pauses=0)
+        vars(server).update(keys=[], busy=[])
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.handle_error = lambda *_: None  # a client that timed out has hung up
         Thread(target=server.serve_forever, args=[0.01]).start()
@@ -83,3 +91,49 @@ def test_a_bad_answer_gives_no_map(loader, server, behaviour, message):
 
 def test_an_address_must_be_http(loader):
     assert "must begin with http" in ask(loader, loader.folder.as_uri()).stderr
+
+
+def test_only_our_own_variable_gives_the_key(loader, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-other")
+    ask(loader, server.url)
+    monkeypatch.setenv(llm.KEY_VARIABLE, "sk-made-up\n")
+    result = ask(loader, server.url)
+    assert server.keys == [None, "Bearer sk-made-up"]
+    assert (result.exit_code, "made-up" in result.output) == (0, False)
+
+
+@pytest.mark.parametrize(
+    ("key", "status", "message"),
+    [
+        ("sk-made-up", 401, f"Set {llm.KEY_VARIABLE}"),
+        ("sk-made-up", 400, "bad key [key]"),
+        ("sk-made-up", 307, "answered 307"),
+        ("sk-made-up\nmore", 200, "a character that no key has"),
+    ],
+)
+def test_no_error_shows_the_key(loader, server, monkeypatch, key, status, message):
+    monkeypatch.setenv(llm.KEY_VARIABLE, key)
+    vars(server).update(status=status, raw=b"bad key sk-made-up")
+    result = ask(loader, server.url)
+    assert message in result.stderr
+    assert "made-up" not in result.output
+    assert len(server.requests) <= 1
+
+
+@pytest.mark.parametrize(
+    ("busy", "waits", "status"),
+    [
+        ([(429, "7"), (503, None), (503, "Thu, 01 Jan 1970 00:00:09 GMT")], [7, 2, 9], 0),
+        ([(429, "3600")], [], 1),
+        ([(503, "1")] * 9, [1] * llm.MAX_RETRIES, 1),
+    ],
+)
+def test_a_busy_server_is_asked_again_within_bounds(
+    loader, server, monkeypatch, busy, waits, status
+):
+    slept = []
+    clock = SimpleNamespace(sleep=slept.append, monotonic=time.monotonic, time=lambda: 0)
+    monkeypatch.setattr(llm, "time", clock)
+    server.busy = list(busy)
+    result = ask(loader, server.url)
+    assert (slept, result.exit_code, "stays busy" in result.stderr) == (waits, status, bool(status))
