@@ -13,7 +13,7 @@ from tablemill.jobs.user_files import (
     read_toml,
 )
 
-ORIGINS = ("cell", "file", "path", "caption", "sheet", "section", "unit")
+ORIGINS = ("cell", "file", "path", "caption", "sheet", "section", "unit", "heading", "unpivoted")
 MARKED_KINDS = ("section", "subtotal", "total")
 SOURCE_COLUMNS = (
     "source_path",
@@ -24,16 +24,34 @@ SOURCE_COLUMNS = (
     "source_sheet_row",
 )
 REPORT_TABLES = ("rejects", "skipped", "unmatched")
+TYPED_KEYS = {"year": "date", "side": "number", "flag": "number", "negate": "number"}
+SIDES = ("debit", "credit")
+BALANCE = "running balance"  # stands for a layout's `balance` where columns go by name
+
+Header = str | int  # a column's heading, or its position from 1
 
 
 @dataclass(frozen=True)
 class ColumnSource:
     """Says where one column's values come from."""
 
-    headers: tuple[str, ...] = ()  # the first of these that a table has
+    headers: tuple[Header, ...] = ()  # the first of these that a table has
     origin: str = "cell"
     pattern: str | None = None
     format: str | None = None
+    text: str | None = None  # the constant, or the key, where that is the origin
+    year: str | int | None = None  # "period", or the year itself
+    side: str | None = None  # of an amount that may be a debit or a credit
+    flag: tuple[Header, ...] = ()  # the column that names the side
+    negate: bool = False
+
+
+@dataclass(frozen=True)
+class Unpivot:
+    """Says which columns are turned into rows: those named, or those that fit the pattern."""
+
+    headers: tuple[Header, ...] = ()
+    pattern: str | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +69,19 @@ class Layout:
     fill_down: tuple[str, ...] = ()
     required: tuple[str, ...] = ()
     decimal_mark: str | None = None
+    balance: tuple[Header, ...] = ()
+    positive: str = "credit"  # the side of an amount with no sign or flag
+    join_rows: bool = False
+    skip_balances: bool = False
+    unpivot: Unpivot | None = None
+
+    @property
+    def cells(self) -> dict[str, tuple[Header, ...]]:
+        """Map a name for each cell that is read from a row to the headers that it may have."""
+        own = {name: source.headers for name, source in self.columns.items()}
+        flags = {flag_of(name): source.flag for name, source in self.columns.items()}
+        named = own | flags | {BALANCE: self.balance}
+        return {name: headers for name, headers in named.items() if headers}
 
 
 @dataclass(frozen=True)
@@ -58,6 +89,10 @@ class Map:
     types: dict[str, str]
     layouts: list[Layout]
     table: str = "data"
+
+
+def flag_of(name: str) -> str:
+    return f"flag of {name}"
 
 
 def taken_name(names: Iterable[str]) -> str | None:
@@ -104,27 +139,85 @@ def _layout(entry: TomlEntry, types: dict[str, str]) -> Layout:
         "fill_down": lambda e: e.texts(types),
         "required": lambda e: e.texts(types),
         "decimal_mark": lambda e: e.text((".", ",")),
+        "balance": _headers,
+        "positive": lambda e: e.text(SIDES),
+        "join_rows": TomlEntry.flag,
+        "skip_balances": TomlEntry.flag,
+        "unpivot": _unpivot,
     }
     entries = entry.table(readers, needed=["columns"])
     layout = Layout(**{key: readers[key](value) for key, value in entries.items()})
     for key in ("skip", "fill_down", "required"):
         if absent := [name for name in getattr(layout, key) if name not in layout.columns]:
             entries[key].refuse(f"{absent[0]!r} is not among this layout's columns.")
+    origins = {source.origin for source in layout.columns.values()}
+    if bool(layout.unpivot) != ("unpivoted" in origins) or (
+        "heading" in origins and not layout.unpivot
+    ):
+        entry.refuse("'unpivot' and a column { from = \"unpivoted\" } need each other.")
+    if layout.unpivot and layout.join_rows:
+        entries["join_rows"].refuse("this cannot go with 'unpivot'. Remove one of them.")
     if not any(source.headers for source in layout.columns.values()):
         entries["columns"].refuse("at least one column must name a header.")
     return layout
 
 
+def _headers(entry: TomlEntry) -> tuple[Header, ...]:
+    return tuple(
+        _whole(item, 1, "a position") if isinstance(item.value, int) else item.text()
+        for item in entry.items()
+    )
+
+
+def _whole(entry: TomlEntry, least: int, what: str) -> int:
+    if type(entry.value) is not int or not least <= entry.value <= 9999:
+        entry.refuse(f"expected {what} from {least} to 9999, not {entry.value!r}.")
+    return entry.value
+
+
+def _unpivot(entry: TomlEntry) -> Unpivot:
+    if isinstance(entry.value, dict):
+        return Unpivot(pattern=checked_pattern(entry.table(["pattern"])["pattern"]))
+    return Unpivot(_headers(entry))
+
+
 def _source(entry: TomlEntry, type_name: str) -> ColumnSource:
     if not isinstance(entry.value, dict):
         entry = TomlEntry({"header": entry.value}, entry.file, entry.keys)
-    keys = entry.table(("header", "from", "pattern", "format"))
-    source = ColumnSource(
-        keys["header"].texts() if "header" in keys else (),
-        keys["from"].text(ORIGINS) if "from" in keys else ColumnSource.origin,
+    stated = ("constant", "key")
+    keys = entry.table(("header", "from", *stated, "pattern", "format", *TYPED_KEYS))
+    origins = [keys["from"].text(ORIGINS)] if "from" in keys else []
+    origins += [key for key in stated if key in keys]
+    origin = origins[0] if origins else ColumnSource.origin
+    if len(origins) > 1 or (origin != "unit" and ("header" in keys) != (origin == "cell")):
+        entry.refuse("give either 'header' or 'from', or else 'constant' or 'key'.")
+    for key, needed in TYPED_KEYS.items():
+        if key in keys and type_name != needed:
+            keys[key].refuse(f"only a {needed} has this, and this column's type is {type_name}.")
+    if "flag" in keys and "side" not in keys:
+        keys["flag"].refuse('this needs \'side\' too: "debit" or "credit".')
+    year = _year(keys["year"]) if "year" in keys else None
+    return ColumnSource(
+        _headers(keys["header"]) if "header" in keys else (),
+        origin,
         checked_pattern(keys["pattern"]) if "pattern" in keys else None,
-        checked_format(keys["format"], type_name) if "format" in keys else None,
+        _format(keys["format"], type_name, year) if "format" in keys else None,
+        keys[origin].text() if origin in stated else None,
+        year,
+        keys["side"].text(SIDES) if "side" in keys else None,
+        _headers(keys["flag"]) if "flag" in keys else (),
+        "negate" in keys and keys["negate"].flag(),
     )
-    if source.origin != "unit" and bool(source.headers) != (source.origin == "cell"):
-        entry.refuse("give either 'header' or 'from'.")
-    return source
+
+
+def _year(entry: TomlEntry) -> str | int:
+    return entry.text(["period"]) if isinstance(entry.value, str) else _whole(entry, 1000, "a year")
+
+
+def _format(entry: TomlEntry, type_name: str, year: str | int | None) -> str:
+    if not year:
+        return checked_format(entry, type_name)
+    if "%y" in entry.text().lower():
+        entry.refuse("this format has a year of its own. Remove 'year'.")
+    checked_format(TomlEntry(f"{entry.text()} %Y", entry.file, entry.keys), type_name)
+    return entry.text()

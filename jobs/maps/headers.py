@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
@@ -30,9 +30,20 @@ class Concept:
     type: str
     names: tuple[str, ...]
 
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
 
 def concept_of(want: str) -> Concept | None:
     return _vocabulary().get(_words(want))
+
+
+def money_columns(types: Mapping[str, str | None]) -> dict[str, str]:
+    """Find which of a map's columns are the "debit", the "credit" and the signed "amount"."""
+    concepts = {name: concept_of(name) for name, kind in types.items() if kind in ("number", None)}
+    roles = {concept.name: name for name, concept in reversed(concepts.items()) if concept}
+    return {role: roles[role] for role in ("debit", "credit", "amount") if role in roles}
 
 
 @cache

@@ -1,5 +1,8 @@
 -- A row of a table that one layout matches: its values, and why it is skipped or rejected.
-with matched (doc_id, table_id, number, path, sheet, caption, unit, cols) as (
+with matched (
+    doc_id, table_id, number, path, sheet, caption, unit, cols,
+    stated, period_start, period_end, unpivoted, heading
+) as (
     values
         {matched}
 ),
@@ -7,7 +10,7 @@ with matched (doc_id, table_id, number, path, sheet, caption, unit, cols) as (
 -- A merged cell fills every row that it covers.
 row_cells as (
     select
-        table_id, cols, col, col_span, row_kind, page, sheet_row, value, value_unit, date,
+        table_id, cols, unpivoted, col, col_span, row_kind, page, sheet_row, value, value_unit, date,
         nullif(text, '') as text,
         row as first_row,
         unnest(range(row, row + row_span))::integer as row
@@ -17,14 +20,60 @@ row_cells as (
 
 gathered as (
     select
-        table_id, row,
+        table_id, unpivoted, row,
         max(page) as page,
         max(sheet_row) as sheet_row,
         arg_max(row_kind, first_row) as kind,
         arg_min(text, col) filter (row_kind = 'section' and first_row = row) as title,
+        {label} as label,
         {cells}
     from row_cells
-    group by table_id, row
+    group by table_id, unpivoted, row
+),
+
+judged as (
+    select
+        *,
+        {has_date} as has_date,
+        {has_figure} as has_figure,
+        {has_balance} as has_balance,
+        case
+            when kind in ({skipped_kinds}) then kind || ' row'
+            when {is_balance} then 'balance or total'
+            when {is_empty} then 'empty row'
+        end as set_aside
+    from gathered
+),
+
+continued as (
+    select *, {continues} as continues
+    from judged
+    window before as (
+        partition by table_id order by row rows between unbounded preceding and 1 preceding
+    )
+),
+
+-- An entry is a row with those that continue it.
+entries as (
+    select
+        *,
+        if(continues, 'continues the row above', set_aside) as passed_over,
+        {entry} as entry
+    from continued
+    window above as (
+        partition by table_id, set_aside is null order by row rows unbounded preceding
+    )
+),
+
+joined as (
+    select
+        *,
+        {joined}
+    from entries
+    window entry_rows as (
+        partition by table_id, if(set_aside is null, entry, -1 - row) order by row
+        rows between current row and unbounded following
+    )
 ),
 
 -- Only rows of the kinds that are loaded hand their cells down.
@@ -32,21 +81,24 @@ filled as (
     select
         *,
         {section} as section,
-        case
-            when kind in ({skipped_kinds}) then kind || ' row'
-            when {is_empty} then 'empty row'
-        end as passed_over,
         {filled}
-    from gathered
-    join matched using (table_id)
-    window above as (partition by table_id order by row rows unbounded preceding)
+    from joined
+    join matched using (table_id, unpivoted)
+    window above as (partition by table_id, unpivoted order by row rows unbounded preceding)
+),
+
+read as (
+    select
+        *,
+        {values}
+    from filled
 ),
 
 converted as (
     select
         *,
-        {values}
-    from filled
+        {results}
+    from read
 )
 
 select
@@ -60,5 +112,7 @@ select
         {faults}
     ), '') as fault,
     if(fault is null, null, map {{{printed}}}::map(varchar, varchar)) as printed,
+    if(continues, null, {balance})::decimal(38, 10) as balance,
+    unpivoted,
     {outputs}
 from converted

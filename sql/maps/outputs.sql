@@ -3,7 +3,7 @@ create table output.{table} as
 select {columns}, {sources}
 from staged
 where skipped is null and fault is null
-order by source_path, number, source_table, source_row;
+order by source_path, number, source_table, source_row, unpivoted;
 
 create table output.rejects as
 select {sources}, fault as reason, printed
