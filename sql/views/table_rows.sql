@@ -18,7 +18,8 @@ gathered as (
         doc_id, table_id, row,
         max(page) as page,
         list_sort(list({
-            col: col, text: text, value: if(row = first_row and col = first_col, value, null)
+            col: col, text: text,
+            value: case when row = first_row and col = first_col then value end
         })) as slots
     from slots
     group by doc_id, table_id, row
