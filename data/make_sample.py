@@ -8,6 +8,7 @@ from pathlib import Path
 
 from data.documents.annual_report import annual_report
 from data.documents.forms import appeals, tender_notice
+from data.documents.statements import statements
 from data.documents.tender import tenders
 from data.documents.water_report import water_reports
 
@@ -29,6 +30,13 @@ def make_record_sample(folder: Path) -> None:
     (folder / "tender_notice.pdf").write_bytes(tender_notice().finish())
 
 
+def make_statement_sample(folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    for name, content in statements().items():
+        (folder / name).write_bytes(content)
+
+
 if __name__ == "__main__":
     make_sample(ROOT / "data" / "sample", ROOT / "tests" / "answers")
     make_record_sample(ROOT / "data" / "records")
+    make_statement_sample(ROOT / "data" / "statements")

@@ -23,7 +23,7 @@ SOURCE_COLUMNS = (
     "source_row",
     "source_sheet_row",
 )
-REPORT_TABLES = ("rejects", "skipped", "unmatched")
+REPORT_TABLES = ("rejects", "skipped", "unmatched", "reconciliation")
 TYPED_KEYS = {"year": "date", "side": "number", "flag": "number", "negate": "number"}
 SIDES = ("debit", "credit")
 BALANCE = "running balance"  # stands for a layout's `balance` where columns go by name

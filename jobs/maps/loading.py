@@ -1,6 +1,8 @@
 """Load the tables that a map matches into a DuckDB file, which appears whole or not at all."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,21 +10,24 @@ from tempfile import TemporaryDirectory
 from duckdb import DuckDBPyConnection
 
 from tablemill import sql
+from tablemill.engine import lexicon
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.maps.compiling import compile_map
 from tablemill.jobs.maps.definition import Map
 from tablemill.jobs.maps.matching import Matching, NearMiss, match_tables
+from tablemill.jobs.maps.statements import Verdict, check_statements, money_of
 from tablemill.jobs.outputs.files import write_lone_file
 from tablemill.jobs.query.formats import CHUNK_BYTES
 from tablemill.jobs.store.catalog import OLDEST_CLIENT
 from tablemill.jobs.store.layout import literal
 from tablemill.jobs.summary import counted
 
-MAX_NAMED = 10  # misses; the file has them all
+MAX_NAMED = 25  # lines of one kind; the file has them all
+VERDICT_WORDS = {False: "Not reconciled", None: "Not checked", True: "Reconciled"}
 
 
 def load_sql(db: DuckDBPyConnection, the_map: Map) -> str:
-    return compile_map(the_map, _matching(db, the_map))
+    return _script(the_map, _matching(db, the_map))
 
 
 def load_map(db: DuckDBPyConnection, the_map: Map, output: Path, force: bool) -> list[str]:
@@ -33,13 +38,21 @@ def load_map(db: DuckDBPyConnection, the_map: Map, output: Path, force: bool) ->
     matching = _matching(db, the_map)
     with TemporaryDirectory() as scratch:
         built = Path(scratch, "output.duckdb")
-        _build(db, compile_map(the_map, matching), built)
-        report = [*_outcomes(db, the_map, matching), *_mixed_units(db, the_map)]
+        with _attached(db, built):
+            db.execute(_script(the_map, matching))
+            money = money_of(the_map)
+            report = [
+                *_outcomes(db, the_map, matching),
+                *_mixed_units(db, the_map),
+                *_idle_layouts(matching),
+                *_named([NearMiss(*row) for row in db.table("output.unmatched").fetchall()]),
+                *_reconciled(check_statements(db, money) if money else []),
+            ]
         with built.open("rb") as file:
             write_lone_file(output, iter(partial(file.read, CHUNK_BYTES), b""), force)
         db.execute("drop table staged")
     log.unlink(missing_ok=True)  # it belongs to the old file
-    return [*report, *_idle_layouts(matching), *_named(matching.misses)]
+    return report
 
 
 def _matching(db: DuckDBPyConnection, the_map: Map) -> Matching:
@@ -50,10 +63,18 @@ def _matching(db: DuckDBPyConnection, the_map: Map) -> Matching:
     return matching
 
 
-def _build(db: DuckDBPyConnection, script: str, path: Path) -> None:
+def _script(the_map: Map, matching: Matching) -> str:
+    month = lexicon.any_of(lexicon.month_numbers())
+    day = rf"\d\d?[./-]\d\d?( |$|[./-]\d)|\d\d?[ .-]*{month}(\PL|$)|{month}\.? \d\d?\b|\d+月\d"
+    unloaded = sql.text("maps/unloaded").format(opening_date=literal(f"(?i)^(?:{day})"))
+    return compile_map(the_map, matching) + "\n" + unloaded
+
+
+@contextmanager
+def _attached(db: DuckDBPyConnection, path: Path) -> Iterator[None]:
     db.execute(f"set temp_directory = {literal(path.with_name('spill'))}")
     db.execute(f"attach {literal(path)} as output (storage_version '{OLDEST_CLIENT}')")
-    db.execute(script)
+    yield
     db.execute("checkpoint output; detach output")  # detaching alone would hide a full disk
 
 
@@ -88,3 +109,29 @@ def _named(misses: Sequence[NearMiss]) -> Iterator[str]:
         yield f"Check {miss.path}{table}: {miss.reason}"
     if len(misses) > MAX_NAMED:
         yield f"And {len(misses) - MAX_NAMED:,} more, which a load lists in the table unmatched."
+
+
+def _reconciled(verdicts: Sequence[Verdict]) -> Iterator[str]:
+    """Count the statements, and name those that do not reconcile first."""
+    n_by_verdict = Counter(verdict.reconciled for verdict in verdicts)
+    if n_by_verdict[None] == len(verdicts):
+        return
+    statements = counted(len(verdicts), "statement")
+    yield f"Reconciled {n_by_verdict[True]:,} of {statements}; see the table reconciliation."
+    ranked = sorted(verdicts, key=lambda verdict: list(VERDICT_WORDS).index(verdict.reconciled))
+    for verdict in ranked[:MAX_NAMED]:
+        detail = verdict.reason or ", ".join(verdict.checked)
+        yield f"{VERDICT_WORDS[verdict.reconciled]}: {_place(verdict)}: {detail}"
+    if len(verdicts) > MAX_NAMED:
+        yield f"And {len(verdicts) - MAX_NAMED:,} more."
+
+
+def _place(verdict: Verdict) -> str:
+    parts = {
+        "sheet": verdict.source_sheet,
+        "page": verdict.source_page,
+        "table": None if verdict.source_sheet_row else verdict.source_table,
+        "row": verdict.source_sheet_row or verdict.source_row,
+    }
+    named = (f"{word} {part}" for word, part in parts.items() if part is not None)
+    return ", ".join([verdict.source_path, *named])

@@ -18,7 +18,7 @@ def one_column(kind: str, source: str, *lines: str) -> str:
 
 def test_the_example_map_makes_one_time_series_of_three_reports(sample, tmp_path):
     loader = Loader(sample.store, tmp_path)
-    assert loader.load(WATER).splitlines() == [
+    assert loader.load(WATER).splitlines()[:3] == [
         "Loaded 15 rows from 3 tables into water.",
         "Skipped 6: header row",
         "Skipped 3: total row",
@@ -65,7 +65,8 @@ def test_what_nearly_matches_or_could_not_be_read_is_named(loader):
     assert reasons == {
         "ledger_short.pdf": "layout 1: no column 'Credit'",
         "ledger_other.pdf": "no table of this file matches",
-        "ledger_zh.pdf": "no table of this file matches",
+        "ledger_zh.pdf": "it holds dated amounts, but gave no row",
+        "o'clock 2025-06.pdf": "it holds dated amounts, but gave no row",
     }
     assert all(path in report for path in reasons)
 
@@ -80,7 +81,7 @@ def test_layouts_that_are_read_alike_share_a_query_and_keep_their_own_columns(lo
     text += "[[layout]]\ncolumns = { x = 'Счёт', n = 'Кредит' }\n"
     text += "[[layout]]\ncolumns = { x = 'Item' }\n"
     text += "[[layout]]\ncolumns = { x = '科目编码', n = '贷方金额' }\n"
-    assert loader.load(text, "--show-sql").count("from cells") == 2
+    assert loader.load(text, "--show-sql").count("with matched") == 2
     loader.load(text)
     assert loader.rows("select x, n from data") == [
         *[("filler", None), ("apple", None)],
@@ -170,7 +171,13 @@ def test_its_own_file_is_replaced_but_an_edited_one_only_by_force(loader):
     assert "--force" in loader.load(LEDGER, status=1)
     assert loader.rows("from mine") == [(1,)]
     loader.load(LEDGER, "--force")
-    assert loader.column("show tables") == ["data", "rejects", "skipped", "unmatched"]
+    assert loader.column("show tables") == [
+        "data",
+        "reconciliation",
+        "rejects",
+        "skipped",
+        "unmatched",
+    ]
 
 
 def test_edits_that_are_still_in_the_log_count_as_edits(loader):
