@@ -94,6 +94,7 @@ def draft_map(
     from tablemill.jobs.maps.drafting import draft, draft_text
     from tablemill.jobs.maps.headers import choose_by_headers
     from tablemill.jobs.maps.llm import KEY_VARIABLE, Chat, choose_by_model
+    from tablemill.jobs.maps.transactions import with_transactions
     from tablemill.jobs.outputs.files import write_lone_file
     from tablemill.jobs.store.catalog import open_catalog
     from tablemill.jobs.store.layout import Store
@@ -105,8 +106,9 @@ def draft_map(
             chat = Chat(llm, llm_model, llm_timeout, os.environ.get(KEY_VARIABLE, "").strip())
             choices = choose_by_model(db, tables, list(wants), chat, _warn)
         else:
-            choices = choose_by_headers(db, tables, list(wants))
-    drafted = draft(choices, wants, files)
+            by_name = choose_by_headers(db, tables, list(wants))
+            choices = with_transactions(db, tables, wants, by_name)
+    drafted = draft(choices, wants, files, tables)
     for note in drafted.notes:
         _warn(note)
     if output:

@@ -89,7 +89,7 @@ class ColumnSql:
             return f"{first} as joined_{self.n}"
         is_new = f"{self.starts_here} or not continues"
         text = f"string_agg(if({is_new}, {own}.text, null), ' ') over entry_rows"
-        return f"{{text: {text}, unit: ({first}).unit}} as joined_{self.n}"
+        return f"{{text: {text}, value: null, unit: ({first}).unit}} as joined_{self.n}"
 
     def filling(self) -> str:
         if self.name not in self.layout.fill_down:
@@ -110,7 +110,10 @@ class ColumnSql:
             other = "debit" if self.layout.positive == "credit" else "credit"
             by_sign = f"if({value} < 0, '{other}', '{self.layout.positive}')"
             side = f"coalesce({self._marked_side()}, {by_sign})"
-            value = f"if({side} = '{self.source.side}', abs({value}), null)"
+            if self.source.side == "net":
+                value = f"if({side} = 'debit', -abs({value}), abs({value}))"
+            else:
+                value = f"if({side} = '{self.source.side}', abs({value}), null)"
         return f"{value} as value_{self.n}"
 
     def _marked_side(self) -> str:

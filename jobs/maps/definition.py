@@ -204,7 +204,7 @@ def _source(entry: TomlEntry, type_name: str) -> ColumnSource:
         _format(keys["format"], type_name, year) if "format" in keys else None,
         keys[origin].text() if origin in stated else None,
         year,
-        keys["side"].text(SIDES) if "side" in keys else None,
+        keys["side"].text([*SIDES, "net"]) if "side" in keys else None,
         _headers(keys["flag"]) if "flag" in keys else (),
         "negate" in keys and keys["negate"].flag(),
     )

@@ -2,18 +2,18 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.maps.cards import ListedTable
 from tablemill.jobs.maps.definition import ColumnSource, Layout, Map
 from tablemill.jobs.maps.headers import ColumnChoice, concept_of
+from tablemill.jobs.maps.matching import takes
 from tablemill.jobs.summary import counted, printable
 
-KEPT_SHARE = 0.6  # of the columns that the best layout has, for another to be drafted too
 MAX_LEFT_OUT = 5  # are named
 YEAR, MONTH, DAY = r"(?:19|20)\d\d", "(?:1[0-2]|0[1-9])", r"(?:[12]\d|3[01]|0[1-9])"
 MONTH_NAME = "(?:January|February|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber)"
@@ -35,36 +35,63 @@ class MapDraft:
     notes: list[str]
 
 
-def draft(choices: Sequence[ColumnChoice], wants: Mapping[str, str | None], files: str) -> MapDraft:
+def draft(
+    choices: Sequence[ColumnChoice],
+    wants: Mapping[str, str | None],
+    files: str,
+    tables: Sequence[ListedTable],
+) -> MapDraft:
     """Draft a map from the chosen columns.
 
     `wants` holds each name with its type, if one was asked for.
     """
-    choices = sorted(_merged(choices), key=lambda choice: -len(choice.columns))
-    if not choices:
+    if not (choices := _merged(choices)):
         raise JobError(
             f"No table has a column like {', '.join(wants)}. "
             "Use the names that `tablemill cards` shows, or try --llm."
         )
-    kept = [c for c in choices if len(c.columns) >= KEPT_SHARE * len(choices[0].columns)]
-    types = {want: asked or _type_of(want, kept) for want, asked in wants.items()}
-    layouts = [Layout(_sources(choice, types), files=files) for choice in kept]
+    types = {want: asked or _type_of(want, choices) for want, asked in wants.items()}
+    figures = {want for want, kind in types.items() if kind in ("number", "integer")}
+    kept = [c for c in choices if c.layout or figures & c.columns.keys()] or choices
+    drafted = [(c, replace(c.layout or Layout(_sources(c, types)), files=files)) for c in kept]
+    drafted.sort(key=lambda pair: (-len({*pair[1].cells.values()}), len(pair[0].tables)))
+    drafted = list(_told_apart(drafted, tables))
     notes = [
         f"Layout {n}: {note}"
-        for n, (choice, layout) in enumerate(zip(kept, layouts, strict=True), 1)
+        for n, (choice, layout) in enumerate(drafted, 1)
         for note in _notes(choice, layout, types)
     ]
-    return MapDraft(Map(types, layouts), [*notes, *_left_out(choices[len(kept) :])])
+    left_out = _left_out([choice for choice in choices if choice not in kept])
+    return MapDraft(Map(types, [layout for _, layout in drafted]), [*notes, *left_out])
 
 
 def _merged(choices: Sequence[ColumnChoice]) -> list[ColumnChoice]:
     """Merge the headers that differ only in unwanted columns into one layout."""
-    merged: dict[tuple[tuple[str, str], ...], ColumnChoice] = {}
+    merged: dict[str, ColumnChoice] = {}
     for choice in choices:
-        if key := tuple((want, column.name) for want, column in choice.columns.items()):
-            first = merged.setdefault(key, ColumnChoice([], choice.columns, choice.doubts))
-            first.tables.extend(choice.tables)
+        if key := choice.layout or {want: column.name for want, column in choice.columns.items()}:
+            merged.setdefault(repr(key), replace(choice, tables=[])).tables.extend(choice.tables)
     return list(merged.values())
+
+
+def _told_apart(
+    drafted: Sequence[tuple[ColumnChoice, Layout]], tables: Sequence[ListedTable]
+) -> Iterator[tuple[ColumnChoice, Layout]]:
+    """Tie a statement's layout to its files, where it would take a table that reads otherwise."""
+    others = {table.table_id: table for table in tables}
+    for choice, layout in drafted:
+        for table in choice.tables:
+            others.pop(table.table_id, None)
+        rivals = [table for table in others.values() if choice.layout and takes(layout, table)]
+        if not rivals:
+            yield choice, layout
+            continue
+        shared = {table.path for table in rivals}
+        places = defaultdict(list)
+        for table in choice.tables:
+            places[table.path, table.caption if table.path in shared else None].append(table)
+        for (path, caption), own in places.items():
+            yield replace(choice, tables=own), replace(layout, files=path, caption=caption or "*")
 
 
 def _type_of(want: str, choices: Sequence[ColumnChoice]) -> str:
@@ -108,7 +135,11 @@ def _notes(choice: ColumnChoice, layout: Layout, types: Mapping[str, str]) -> It
     for want, source in layout.columns.items():
         if not source.headers:
             yield f"{want} is taken from the {source.origin}, as no header matches."
-        elif types[want] != "text" and choice.columns[want].type not in (types[want], "empty"):
+        elif (
+            choice.columns
+            and types[want] != "text"
+            and choice.columns[want].type not in (types[want], "empty")
+        ):
             yield f"{want}: not all of {source.headers[0]!r} may convert to {types[want]}."
     yield from choice.doubts
 
@@ -135,16 +166,30 @@ def _lines(draft: MapDraft) -> Iterator[str]:
     yield from (f"{_key(name)} = {_string(kind)}" for name, kind in draft.map.types.items())
     for layout in draft.map.layouts:
         yield from ("", "[[layout]]")
-        if layout.files != Layout.files:
-            yield f"files = {_string(layout.files)}"
+        yield from (f"{key} = {text}" for key, text in _settings(layout, Layout(layout.columns)))
         yield from (f"columns.{_key(name)} = {_source(s)}" for name, s in layout.columns.items())
 
 
+def _settings(given: Layout | ColumnSource, default: object) -> Iterator[tuple[str, str]]:
+    for key, value in vars(given).items():
+        if value != getattr(default, key):
+            yield key, _value(value)
+
+
 def _source(source: ColumnSource) -> str:
-    if source.headers:
-        return _string(source.headers[0])
-    keys = {"from": source.origin, "pattern": source.pattern, "format": source.format}
-    return "{ " + ", ".join(f"{key} = {_string(text)}" for key, text in keys.items() if text) + " }"
+    settings = dict(_settings(source, ColumnSource()))
+    if list(settings) == ["headers"]:
+        return settings["headers"]
+    if source.text:
+        return f"{{ {source.origin} = {settings['text']} }}"
+    keys = {"headers": "header", "origin": "from"}
+    return "{ " + ", ".join(f"{keys.get(k, k)} = {text}" for k, text in settings.items()) + " }"
+
+
+def _value(value: object) -> str:
+    if isinstance(value, tuple):
+        return _value(value[0]) if len(value) == 1 else f"[{', '.join(map(_value, value))}]"
+    return _string(value) if isinstance(value, str) else json.dumps(value)
 
 
 def _key(name: str) -> str:

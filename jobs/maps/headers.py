@@ -13,8 +13,12 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from tablemill.jobs.maps.cards import Card, ColumnProfile, ListedTable, cards_of
+from tablemill.jobs.maps.definition import Layout
 
 WORD = re.compile(r"[一-鿿]|[^\W_一-鿿]+|#")  # Chinese has no spaces, so each character is a word
+SCRIPT_RUN = re.compile(
+    r"[一-鿿][一-鿿 ]*|[а-я][а-я ]*|[a-zà-ÿ][a-zà-ÿ ]*"
+)  # of a bilingual heading
 ASIDE = re.compile(r"\(.*?\)|,.*")  # mostly a unit
 MIN_SIMILARITY = 0.82  # lets a plural or a slip pass, but not "data" for "date"
 MIN_CONTAINED = 3  # bytes: "no" and "cr" say too little inside a longer header
@@ -89,9 +93,13 @@ def _is_similar(name: str, step: str) -> bool:
 
 @cache
 def _readings(header: str) -> tuple[str, list[str]]:
-    """Return the words of the whole header, and each heading on its path."""
+    """Return the words of the whole header, each heading on its path, and each script's part."""
     bare = ASIDE.sub("", unicodedata.normalize("NFKC", header))
-    return _words(header), [_words(step) for step in bare.split("/")]
+    steps = [_words(step) for step in bare.split("/")]
+    by_script = [run.strip() for step in steps for run in SCRIPT_RUN.findall(step)]
+    return _words(header), steps + [
+        run for run in by_script if run not in steps and len(by_script) > len(steps)
+    ]
 
 
 @cache
@@ -121,6 +129,7 @@ class ColumnChoice:
     tables: list[ListedTable]
     columns: dict[str, ColumnProfile]  # by wanted name
     doubts: tuple[str, ...] = ()
+    layout: Layout | None = None  # in place of `columns`, where their names do not say enough
 
 
 def group_by_header(tables: Iterable[ListedTable], wants: Sequence[str]) -> list[list[ListedTable]]:
