@@ -26,6 +26,9 @@ class Figure(NamedTuple):
         return sign * self.value
 
 
+Summary = Mapping[str, Sequence[Figure]]  # the figures outside the tables, by kind
+
+
 class Row(NamedTuple):
     table: str
     row: int
@@ -81,6 +84,7 @@ class Reading:
     since_total: Turnover = field(default_factory=Turnover)
     opening: Decimal | None = None
     balance: Decimal | None = None
+    opens_late: bool = False  # rows come before the first printed balance
     has_moved: bool = False  # since the last printed balance
     is_closed: bool = False  # so that another account may open
 
@@ -119,7 +123,7 @@ class Reading:
 
     def _meet(self, printed: Decimal, row: Row) -> None:
         if self.opening is None:
-            self.opening = printed - self.whole.net
+            self.opening, self.opens_late = printed - self.whole.net, self.has_moved
         if row.kind == "opening" and self.is_closed:
             self.account, self.since_total = Turnover(), Turnover()
         elif self.balance is not None:
@@ -129,23 +133,29 @@ class Reading:
         self.balance, self.has_moved = printed, False
         self.is_closed = row.kind == "closing"
 
-    def meet_summary(self, summary: Mapping[str, Sequence[Figure]], is_signed: bool) -> None:
-        """Check the figures that stand outside the tables."""
+    def meet_ends(self, summary: Summary) -> None:
+        """Check the opening and closing balances that stand outside the tables."""
         openings, closings = (
             [figure.signed(self.sign) for figure in summary.get(kind, ())]
             for kind in ("opening", "closing")
         )
         if self.opening is not None and self.balance is not None:
-            ends = ("opening", openings, self.opening), ("closing", closings, self.balance)
-            for kind, printed, own in ends:
-                if printed:
-                    self.checked.add(ENDS)
-                    self._compare(f"{kind} balance", printed, own)
+            if openings:
+                self._compare("opening balance", openings, self.opening)
+            if closings:
+                self._compare("closing balance", closings, self.balance)
+            # One balance printed twice says nothing about the rows.
+            spans_rows = (openings and self.opens_late) or (closings and self.has_moved)
+            if spans_rows or ((openings or closings) and (self.checked or self.breaks)):
+                self.checked.add(ENDS)
         elif openings and closings:
             self.checked.add(ENDS)
             reached = [opening + self.whole.net for opening in _with_sum(openings)]
             if not any(_same(*pair) for pair in product(reached, _with_sum(closings))):
                 self._compare("closing balance", closings, reached[0])
+
+    def meet_totals(self, summary: Summary, is_signed: bool) -> None:
+        """Check the totals that stand outside the tables."""
         sums = [self.whole.debit, self.whole.credit]
         if is_signed and _is_among(abs(sums[1]), summary.get("debits", ())):
             sums.reverse()  # a card prints its purchases without a minus
@@ -165,16 +175,16 @@ class Reading:
             self.breaks.append(Break(reason, row))
 
 
-def reconcile(
-    rows: Sequence[Row], summary: Mapping[str, Sequence[Figure]], is_signed: bool
-) -> Reading:
+def reconcile(rows: Sequence[Row], summary: Summary, is_signed: bool) -> Reading:
     """Follow the rows oldest or newest first, as an account's or a card's, whichever fits best."""
-    readings = []
+    readings: list[Reading] = []
     for is_reversed, sign in product((False, True), (1, -1)):
         reading = Reading(sign)
         for row in _in_order(rows, is_reversed):
             reading.follow(row)
-        reading.meet_summary(summary, is_signed)
+        reading.meet_ends(summary)
+        reading.meet_totals(summary, is_signed)
+        # Another order must not pass merely because fewer checks apply to it.
         if not reading.breaks and not (is_reversed and readings[0].checked - reading.checked):
             return reading
         readings.append(reading)

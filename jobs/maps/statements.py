@@ -28,6 +28,9 @@ AMOUNT = re.compile(
     re.IGNORECASE,
 )
 
+Place = tuple[str, str | None]  # a document and its sheet
+NamedFigure = tuple[str | None, Figure]  # with its kind
+
 
 @dataclass(frozen=True)
 class Money:
@@ -111,11 +114,9 @@ def _kind(label: str) -> str | None:
     return next((kind for kind, pattern in KINDS.items() if re.search(pattern, words)), None)
 
 
-def _printed_figures(
-    db: DuckDBPyConnection,
-) -> dict[tuple[str, str | None], list[tuple[str | None, Figure]]]:
+def _printed_figures(db: DuckDBPyConnection) -> dict[Place, list[NamedFigure]]:
     """List the figures outside the matched tables, with their kinds, by document and sheet."""
-    found = defaultdict(list)
+    found: dict[Place, list[NamedFigure]] = defaultdict(list)
     any_label = {"label": f"(?i){'|'.join(KINDS.values())}"}
     texts = db.execute(sql.text("maps/statement_figures"), any_label).fetchall()
     for doc_id, sheet, text, value, side in texts:
@@ -135,7 +136,7 @@ def _figures_in(line: str) -> Iterator[tuple[str, Figure]]:
         start = amount.end()
 
 
-def _summary(printed: list[tuple[str | None, Figure]]) -> dict[str, list[Figure]]:
+def _summary(printed: list[NamedFigure]) -> dict[str, list[Figure]]:
     summary = defaultdict(list)
     for kind, figure in printed:
         if kind:

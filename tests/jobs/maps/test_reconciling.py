@@ -56,6 +56,7 @@ SHEETS = {
     "card": ([HEADER, *OWED], True, None),
     "keys": ([*KEYS, *BARE], True, None),
     "nothing_to_check": (BARE, None, None),
+    "one_balance_twice": ([*KEYS[:1], "", "", HEADER, OPENING, *BARE[1:]], None, None),
     "keys_dropped": ([*KEYS, *BARE[:-1]], False, None),
     "dropped": ([HEADER, *ROWS[:1], *ROWS[2:]], False, 3),
     "dropped_newest_first": ([HEADER, ROWS[3], ROWS[1], ROWS[0]], False, 2),
