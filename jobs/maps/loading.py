@@ -119,16 +119,18 @@ def _reconciled(verdicts: Sequence[Verdict]) -> Iterator[str]:
     statements = counted(len(verdicts), "statement")
     yield f"Reconciled {n_by_verdict[True]:,} of {statements}; see the table reconciliation."
     ranked = sorted(verdicts, key=lambda verdict: list(VERDICT_WORDS).index(verdict.reconciled))
+    n_sheets = Counter(verdict.source_path for verdict in verdicts)
     for verdict in ranked[:MAX_NAMED]:
+        place = _place(verdict, with_sheet=n_sheets[verdict.source_path] > 1)
         detail = verdict.reason or ", ".join(verdict.checked)
-        yield f"{VERDICT_WORDS[verdict.reconciled]}: {_place(verdict)}: {detail}"
+        yield f"{VERDICT_WORDS[verdict.reconciled]}: {place}: {detail}"
     if len(verdicts) > MAX_NAMED:
         yield f"And {len(verdicts) - MAX_NAMED:,} more."
 
 
-def _place(verdict: Verdict) -> str:
+def _place(verdict: Verdict, with_sheet: bool) -> str:
     parts = {
-        "sheet": verdict.source_sheet,
+        "sheet": verdict.source_sheet if with_sheet else None,
         "page": verdict.source_page,
         "table": None if verdict.source_sheet_row else verdict.source_table,
         "row": verdict.source_sheet_row or verdict.source_row,
