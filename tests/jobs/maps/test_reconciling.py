@@ -90,9 +90,6 @@ def loaded(tmp_path_factory: pytest.TempPathFactory) -> tuple[Loader, str]:
     (site.share / "other_bank.csv").write_text("When,Sum\n3 mars,1.50\n4 mars,2.50")
     (site.share / "names.csv").write_text("Name,Age\nAda,36\nAlan,41")
     (site.share / "whole_copy.csv").write_bytes((site.share / "whole.csv").read_bytes())
-    (site.share / "example").mkdir()
-    for path in EXAMPLE.iterdir():
-        (site.share / "example" / path.name).write_bytes(path.read_bytes())
     site.run("--format", "none")
     loader = Loader(site.store, folder)
     return loader, loader.load(MAP)
@@ -119,8 +116,7 @@ def test_the_report_says_what_breaks(loaded):
 
 def test_files_and_dated_amounts_that_gave_no_row_are_named(loaded):
     loader, report = loaded
-    query = "select source_path, reason from unmatched where not source_path ^@ 'example'"
-    assert loader.rows(query) == [
+    assert loader.rows("select source_path, reason from unmatched") == [
         ("other_bank.csv", "it holds dated amounts, but gave no row"),
         ("names.csv", "the file gave no row"),
     ]
@@ -143,3 +139,14 @@ def test_a_page_missing_between_two_tables_breaks_the_balance_brought_forward():
 
 def test_the_example_statements_are_those_that_the_script_makes():
     assert {path.name: path.read_bytes() for path in EXAMPLE.iterdir()} == statements()
+
+
+def test_the_manual_shows_how_the_example_statements_reconcile(tmp_path):
+    site = Site(EXAMPLE, tmp_path / "store")
+    site.run("--format", "none")
+    loader = Loader(site.store, tmp_path)
+    report = loader.load(loader.draft("date, description, debit, credit").stdout)
+    assert f"```text\n{report}```" in (SAMPLE.parents[1] / "docs/maps.md").read_text("utf-8")
+    assert loader.rows("select count(date), sum(debit), sum(credit) from data") == [
+        (12, Decimal("3370.60"), Decimal("5102.80"))
+    ]
