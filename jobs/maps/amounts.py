@@ -41,7 +41,8 @@ class Amounts:
         """Tell whether the rows themselves say which way the money went."""
         if not self.amount or self.flag:
             return True
-        return any(v < 0 for v in self.amount.figures) or any(map(suffix_side, self.amount.texts))
+        is_marked = (suffix_side(text) or text.startswith("+") for text in self.amount.texts)
+        return any(value < 0 for value in self.amount.figures) or any(is_marked)
 
     def changes(self) -> list[Decimal]:
         """List what each row adds to a balance that credits raise."""
@@ -90,10 +91,10 @@ def find_amounts(columns: Sequence[Column]) -> Amounts | None:
         for column in balances
         if column not in option.columns
     ]
-    for sign in (1, -1):
-        best = max(paired, key=lambda option: option.explained(sign), default=None)
-        if best and best.explained(sign) >= MIN_EXPLAINED:
-            return best
+    for signs in ([1], [1, -1]):
+        shares = [sum(map(option.explained, signs)) for option in paired]
+        if shares and max(shares) >= MIN_EXPLAINED:
+            return paired[shares.index(max(shares))]
     likely = (o for o in options if named or balance or o.has_sides or _is_called_amount(o))
     return next((replace(option, balance=balance) for option in likely), None)
 
@@ -147,7 +148,13 @@ def positive_side(
         return "credit"
     if suffixes := set(filter(None, map(suffix_side, amount.texts))):
         return "debit" if suffixes == {"credit"} else "credit"
-    if amounts.explained(-1) > max(amounts.explained(), MIN_EXPLAINED):
+    n_plus = sum(text.startswith("+") for text in amount.texts)
+    if 0 < n_plus < len(amount.texts) and min(amount.figures) > 0:
+        return "debit"
+    rises, falls = amounts.explained(), amounts.explained(-1)
+    if not amounts.has_sides and rises and falls and max(rises, falls) < 1:
+        return "balance"
+    if falls > max(rises, MIN_EXPLAINED):
         return "debit"
     if not amounts.has_sides and (side := side_of_title(caption)):
         return side

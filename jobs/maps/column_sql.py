@@ -27,6 +27,11 @@ ORIGIN_SQL = {
     "heading": "heading",
 }
 YEARLESS_FORMATS = ["%d %b", "%b %d", "%d-%b", "%d%b", "%d.%m", "%d.%m.", "%m月%d日", "%b"]
+SUFFIX = r"\pL+\.?$"
+MARK = rf"^\+|{SUFFIX}"
+EARLIER_ROWS = (
+    "partition by doc_id order by number, row rows between unbounded preceding and 1 preceding"
+)
 LEAP_YEAR = 2000  # has every day that a date without a year may name
 
 
@@ -39,6 +44,7 @@ class ColumnSql:
     type: str
     layout: Layout
     flag: int | None = None  # the number of the column that holds its flag
+    balance: int | None = None  # and of the running balance
 
     @property
     def source(self) -> ColumnSource:
@@ -104,20 +110,29 @@ class ColumnSql:
         """Select the value, with the sign and on the side that the map asks for."""
         value = f"-read_{self.n}" if self.source.negate else f"read_{self.n}"
         if self.name == BALANCE:
-            is_opposite = f"{self._marked_side()} <> '{self.layout.positive}'"
+            negative = "credit" if self.layout.positive == "debit" else "debit"
+            is_opposite = f"{self._marked_side()} = '{negative}'"
             value = f"if({is_opposite}, -abs({value}), {value})"
         elif self.source.side:
-            other = "debit" if self.layout.positive == "credit" else "credit"
-            by_sign = f"if({value} < 0, '{other}', '{self.layout.positive}')"
-            side = f"coalesce({self._marked_side()}, {by_sign})"
+            side = f"coalesce({self._marked_side()}, {self._unmarked_side(value)})"
             if self.source.side == "net":
                 value = f"if({side} = 'debit', -abs({value}), abs({value}))"
             else:
                 value = f"if({side} = '{self.source.side}', abs({value}), null)"
         return f"{value} as value_{self.n}"
 
+    def _unmarked_side(self, value: str) -> str:
+        if self.layout.positive != "balance":
+            negative = "debit" if self.layout.positive == "credit" else "credit"
+            return f"if({value} < 0, '{negative}', '{self.layout.positive}')"
+        balance = f"read_{self.balance}"
+        step = f"{balance} - last_value({balance} ignore nulls) over ({EARLIER_ROWS})"
+        return f"case {step} when abs({value}) then 'credit' when -abs({value}) then 'debit' end"
+
     def _marked_side(self) -> str:
-        suffix = rf"regexp_extract({self.printed}, '\pL+\.?$')"
+        # A plus marks a credit only where debits have no sign.
+        is_plus = self.layout.positive == "debit" and self.name != BALANCE
+        suffix = f"regexp_extract({self.printed}, {literal(MARK if is_plus else SUFFIX)})"
         mark = f"coalesce(cell_{self.flag}.text, {suffix})" if self.flag else suffix
         cases = (
             f"when regexp_full_match(lower(rtrim({mark}, '.')), {literal(words)}) then '{side}'"
@@ -135,6 +150,10 @@ class ColumnSql:
         yield f"{no_value} not ({is_blank})\n            then {problem} end"
         if self.name in self.layout.required or (self.source.pattern and not self.is_in_cell):
             yield f"{no_value} ({is_blank}) then {literal(self.name + ' is empty')} end"
+        if self.source.side and self.layout.positive == "balance":
+            is_open = f"read_{self.n} <> 0 and {self._unmarked_side(f'read_{self.n}')} is null"
+            problem = literal(f"{self.name}: the balance does not tell the amount's side")
+            yield f"case when {is_open} then {problem} end"
         if self.flag:
             flag = f"cell_{self.flag}.text"
             problem = f"{literal(self.name + ': ')} || left({flag}, 80) || ' names no side'"
@@ -207,9 +226,19 @@ class ColumnSql:
             is_number = f"regexp_full_match({self._text()}, {literal(NUMBER_BY_MARK[mark])})"
             return f"if({is_number}, {number}, null)"
         value = f"cell_{self.n}.value"
+        if self.source.side or self.name == BALANCE:
+            value = f"coalesce({value}, {suffixed_figure(self.printed)})"
         # The map overrules what the catalog inferred, but a workbook's own 1.234 is not ambiguous.
         is_open = f"{self._is_ambiguous()} and (cell_{self.n}.page is not null or {value} is null)"
         return f"if({is_open}, {number}, {value})" if mark else value
+
+
+def suffixed_figure(text: str) -> str:
+    """Read an amount such as "1.007,00 S", whose suffix the catalog does not know."""
+    sides = "|".join(lexicon.meanings("sides").values())
+    form = literal(rf"(?i)\d[\d.,'\pZ]*[.,]\d\d\pZ?({sides})\.?")
+    cents = rf"try_cast(regexp_replace({text}, '\D', '', 'g') as decimal(30, 0))"
+    return f"if(regexp_full_match({text}, {form}), {cents} * 0.01, null)"
 
 
 def _parsed(text: str, formats: list[str]) -> str:

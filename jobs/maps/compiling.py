@@ -79,7 +79,7 @@ def _columns(the_map: Map, layout: Layout) -> list[ColumnSql]:
     layout = replace(layout, columns=layout.columns | extra)
     numbers = {name: n for n, name in enumerate(types, 1)}
     return [
-        ColumnSql(n, name, types[name], layout, numbers.get(flag_of(name)))
+        ColumnSql(n, name, types[name], layout, numbers.get(flag_of(name)), numbers.get(BALANCE))
         for name, n in numbers.items()
     ]
 
@@ -104,6 +104,7 @@ def _expressions(every: list[ColumnSql], n_loaded: int, layout: Layout) -> dict[
         "has_figure": _any(field.starts_here for field in figures),
         "has_balance": _any(field.starts_here for field in balance),
         "is_balance": _is_balance() if layout.skip_balances else "false",
+        "is_transaction": _is_dated_non_total() if layout.skip_balances else "false",
         "continues": CONTINUES if layout.join_rows else "false",
         "entry": "count(*) filter (not continues) over above" if layout.join_rows else "row",
         "joined": _lines(field.joining() for field in in_cells),
@@ -136,6 +137,12 @@ def _is_balance() -> str:
         f"regexp_matches(label, {literal(whole)}) or not has_date and (has_figure or has_balance)"
         f" and (label is null or regexp_matches(label, {literal(_opens_cell(_summary_word()))}))"
     )
+
+
+def _is_dated_non_total() -> str:
+    """Tell a transaction that the catalog took for a total, such as a payment to Total Energies."""
+    is_summary = f"regexp_matches(coalesce(label, ''), {literal(_opens_cell(_summary_word()))})"
+    return f"kind <> 'header' and has_date and has_figure and not {is_summary}"
 
 
 def _opens_cell(pattern: str) -> str:

@@ -13,6 +13,7 @@ from duckdb import DuckDBPyConnection
 from tablemill import sql
 from tablemill.engine import lexicon
 from tablemill.jobs.maps.cards import DASH, TYPED_SHARE, ListedTable
+from tablemill.jobs.maps.column_sql import suffixed_figure
 from tablemill.jobs.maps.definition import ColumnSource, Header
 from tablemill.jobs.maps.document_texts import MONTHS
 
@@ -20,6 +21,7 @@ SAMPLED_ROWS = 120
 MAX_CHARACTERS = 120
 DATED_SHARE = 0.5  # of a column's cells; the others may be labels, or text that runs on
 SIDE_WORDS = {side: re.compile(words) for side, words in lexicon.meanings("sides").items()}
+COMPACT_DATE = re.compile(r"(19|20)\d\d(0\d|1[0-2])[0-3]\d")
 SUMMARY = re.compile(lexicon.pattern("summary_word"))
 # What each part of a date's format looks like, to Python and to DuckDB alike.
 PARTS = {
@@ -89,8 +91,9 @@ def sample_rows(db: DuckDBPyConnection, tables: Sequence[ListedTable]) -> dict[s
     keys = {key: [getattr(table, key) for table in tables] for key in ("doc_id", "table_id")}
     db.register("sampled", pa.table(keys))
     limits = {"n_rows": SAMPLED_ROWS, "n_characters": MAX_CHARACTERS, "dash": DASH}
+    query = sql.text("maps/samples").format(suffixed_figure=suffixed_figure("cells.text"))
     samples = {}
-    for table_id, cells in db.execute(sql.text("maps/samples"), limits).fetchall():
+    for table_id, cells in db.execute(query, limits).fetchall():
         by_row = groupby(cells, key=lambda cell: cell[0])
         rows = ({col: Cell(*rest) for _, col, *rest in own} for _, own in by_row)
         samples[table_id] = [row for row in rows if not _is_summary(row)]
@@ -124,6 +127,8 @@ def suffix_side(text: str) -> str | None:
 def date_source(column: Column) -> ColumnSource | None:
     """Say how to read the column's dates, which may lack a year or open a longer text."""
     needed = max(1, DATED_SHARE * len(column.texts))
+    if sum(map(bool, map(COMPACT_DATE.fullmatch, column.texts))) >= needed:
+        return ColumnSource((column.header,), format="%Y%m%d")
     n_known = sum(cell.is_date for cell in column.cells if cell)
     readings = ((form, list(_openings(form, column.texts))) for form in FORMATS)
     form, found = (

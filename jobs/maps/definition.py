@@ -70,7 +70,7 @@ class Layout:
     required: tuple[str, ...] = ()
     decimal_mark: str | None = None
     balance: tuple[Header, ...] = ()
-    positive: str = "credit"  # the side of an amount with no sign or flag
+    positive: str = "credit"  # the side of an amount with no sign or flag, or "balance"
     join_rows: bool = False
     skip_balances: bool = False
     unpivot: Unpivot | None = None
@@ -140,7 +140,7 @@ def _layout(entry: TomlEntry, types: dict[str, str]) -> Layout:
         "required": lambda e: e.texts(types),
         "decimal_mark": lambda e: e.text((".", ",")),
         "balance": _headers,
-        "positive": lambda e: e.text(SIDES),
+        "positive": lambda e: e.text([*SIDES, "balance"]),
         "join_rows": TomlEntry.flag,
         "skip_balances": TomlEntry.flag,
         "unpivot": _unpivot,
@@ -155,6 +155,8 @@ def _layout(entry: TomlEntry, types: dict[str, str]) -> Layout:
         "heading" in origins and not layout.unpivot
     ):
         entry.refuse("'unpivot' and a column { from = \"unpivoted\" } need each other.")
+    if layout.positive == "balance" and not layout.balance:
+        entries["positive"].refuse("name the column of the running balance in 'balance'.")
     if layout.unpivot and layout.join_rows:
         entries["join_rows"].refuse("this cannot go with 'unpivot'. Remove one of them.")
     if not any(source.headers for source in layout.columns.values()):

@@ -137,7 +137,9 @@ def _omits_dates(date: Column, amounts: Amounts) -> bool:
 def _doubts(
     layout: Layout, amounts: Amounts, dates: ColumnSource, around: Sequence[str]
 ) -> Iterator[str]:
-    if amounts.amount and (layout.positive == "debit" or not amounts.has_sides):
+    if layout.positive == "balance":
+        yield "the amounts have no sign, so the running balance tells debits from credits."
+    elif amounts.amount and (layout.positive == "debit" or not amounts.has_sides):
         yield f"an amount with no sign is taken as a {layout.positive}. If not, set `positive`."
     if amounts.debit and not amounts.balance and not score("debit", amounts.debit.name):
         yield f"nothing names the debits; took {amounts.debit.name!r}."

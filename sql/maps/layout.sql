@@ -38,7 +38,7 @@ judged as (
         {has_figure} as has_figure,
         {has_balance} as has_balance,
         case
-            when kind in ({skipped_kinds}) then kind || ' row'
+            when kind in ({skipped_kinds}) and not ({is_transaction}) then kind || ' row'
             when {is_balance} then 'balance or total'
             when {is_empty} then 'empty row'
         end as set_aside
