@@ -95,6 +95,7 @@ class Placement(NamedTuple):
     page: int
     middle: float  # from the top of the page, with its text upright
     box: Box  # on the displayed page
+    is_decor: bool = False  # it lies where a logo would: in a margin, or behind text
 
 
 class ImageFile(NamedTuple):

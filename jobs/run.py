@@ -20,6 +20,7 @@ from tablemill.jobs.stages.extract import check_reading_inputs
 from tablemill.jobs.stages.publish import (
     Pruned,
     check_prunable,
+    count_records,
     prune,
     record_run,
     summarize,
@@ -105,8 +106,10 @@ def run(
             damage.delete_replaced_shards(ledger)
 
         summary = summarize(ledger, search, pruned, watch)
+        records = count_records(ledger, [template.name for template in templates])
         record_run(ledger, workspace.started, search.sources, summary)
-    return replace(summary, seconds=watch.elapsed, problems=[*damaged, *summary.problems])
+    problems = [*damaged, *summary.problems]
+    return replace(summary, seconds=watch.elapsed, problems=problems, records=records)
 
 
 def _plan_stored(ledger: Ledger, recipe: Recipe, options: Options, has_copies: bool) -> int:

@@ -52,6 +52,19 @@ class FileProblem(NamedTuple):
         return printable(f"{self.kind}: {folder}{self.path}: {self.detail}")
 
 
+class RecordCount(NamedTuple):
+    """What one template found in the documents of a run."""
+
+    template: str
+    records: int
+    rejects: int
+
+    def __str__(self) -> str:
+        found = f"{counted(self.records, 'record')}, {counted(self.rejects, 'reject')}"
+        nothing = "matched nothing in this run's documents. Check its `keys` and `files`."
+        return printable(f"Template {self.template}: {found if self.records else nothing}")
+
+
 @dataclass(frozen=True)
 class Summary:
     """What a run did, with the work that it took over from one that was cut short."""
@@ -70,6 +83,7 @@ class Summary:
     problems: Sequence[FileProblem] = ()
     with_stray_text: int = 0  # of `documents`: those with figures that reached no cell
     with_ambiguous_numbers: int = 0  # those with figures such as 5.000 that have no value
+    records: Sequence[RecordCount] = ()  # empty if no document was read
 
     def lines(self) -> Iterator[str]:
         yield from map(str, self.problems)
@@ -85,6 +99,7 @@ class Summary:
                     f"Figures {fault} in {counted(count, 'document')}. "
                     f"To list them: tablemill sql STORE \"{ISSUES_QUERY}'{kind}'\""
                 )
+        yield from map(str, self.records)
         yield self.headline()
 
     def headline(self) -> str:

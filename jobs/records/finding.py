@@ -9,7 +9,11 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tablemill.jobs.records.lines import FieldLines, RecordLines, TextLine, split_into_records
+from tablemill.engine.extracted import Spreadsheet
+from tablemill.engine.sheets.relations import SHEET_SCHEMAS
+from tablemill.jobs.records.keys import Fit
+from tablemill.jobs.records.lines import TextLine
+from tablemill.jobs.records.splitting import FieldLines, RecordLines, split_into_records
 from tablemill.jobs.records.template import Field, Template
 from tablemill.jobs.records.values import (
     FieldText,
@@ -18,6 +22,7 @@ from tablemill.jobs.records.values import (
     join_wrapped_lines,
     read_values,
 )
+from tablemill.jobs.stages.relations import sheet_relation
 from tablemill.jobs.stages.steps import StepRunner
 
 LinesOfRecords = dict[tuple[str, Template], list[RecordLines]]
@@ -30,6 +35,7 @@ class PrintedField(NamedTuple):
     page: int
     raw_text: str
     typed: TypedValue
+    fit: Fit
 
 
 class Reject(NamedTuple):
@@ -53,7 +59,7 @@ def build_record(
 ) -> Record:
     record = Record(record_id, template, start.page, start.top, {}, [])
     for field in template.fields:
-        own = [printing for printing in printings if printing.field is field]
+        own = _best_fitting([printing for printing in printings if printing.field is field])
         kept = _first_value(own)
         record.values.update(zip(field.columns, (kept.value, kept.unit), strict=False))
         record.rejects.extend(_rejects(own, kept))
@@ -62,16 +68,30 @@ def build_record(
     return record
 
 
+def _best_fitting(printings: Sequence[PrintedField]) -> list[PrintedField]:
+    """Keep the printings whose labels fit as well as the best one that gives a value."""
+    fits = (printing.fit for printing in printings if printing.typed.value is not None)
+    best = min(fits, default=max(Fit))
+    return [printing for printing in printings if printing.fit <= best]
+
+
 def _first_value(printings: Sequence[PrintedField]) -> TypedValue:
     typed_values = (printing.typed for printing in printings)
     return next((found for found in typed_values if found.value is not None), TypedValue(None))
 
 
 def _rejects(printings: Sequence[PrintedField], kept: TypedValue) -> Iterator[Reject]:
-    for field, page, raw_text, typed in printings:
+    for field, page, raw_text, typed, _ in printings:
         if raw_text and typed != kept:
             reason = typed.fault or "is given again, with another value"
             yield Reject(field.name, page, raw_text, reason)
+
+
+def sheet_lines(workbooks: Sequence[tuple[str, Spreadsheet]]) -> pa.Table:
+    """Give the cells of workbooks, each with its document's id, the form of `text_lines`."""
+    with StepRunner({name: sheet_relation(name, workbooks) for name in SHEET_SCHEMAS}) as steps:
+        steps.build(["records/sheet_lines"])
+        return steps.read("sheet_lines")
 
 
 def find_records(
@@ -95,10 +115,11 @@ def find_records(
 
 def _by_document(lines: pa.Table) -> Iterator[tuple[str, list[TextLine]]]:
     start = 0
+    stored = [name for name in TextLine._fields[1:] if name not in TextLine._field_defaults]
     for entry in pc.value_counts(lines["doc_id"]).to_pylist():
         own = lines.slice(start, entry["counts"])
-        columns = (own[name].to_numpy().tolist() for name in TextLine._fields[1:])
-        yield entry["values"], list(map(TextLine._make, zip(count(start), *columns)))
+        columns = (own[name].to_numpy().tolist() for name in stored)
+        yield entry["values"], list(map(TextLine, count(start), *columns))
         start += len(own)
 
 
@@ -123,8 +144,8 @@ def _printed_fields(
 def _printed_field(
     field_lines: FieldLines, printed: FieldText, typed_values: Mapping[str, TypedValue]
 ) -> PrintedField:
-    field, _, aside = field_lines.key_match
+    field, _, aside, fit, _ = field_lines.key_match
     typed = typed_values.get(printed.text, TypedValue(None))
     if field.type == "number" and not typed.unit:
         typed = typed._replace(unit=aside)
-    return PrintedField(field, field_lines.key.page, printed.raw_text, typed)
+    return PrintedField(field, field_lines.key.page, printed.raw_text, typed, fit)

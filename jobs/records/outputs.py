@@ -53,7 +53,7 @@ def attachments(
     if isinstance(copied, Failure):
         return copied
     n_written = sum(len(set(text.pages.tolist())) for text in texts)
-    names = _names(copied, _logos(copied.digests, n_written))
+    names = _names(copied, _logos(copied.digests, {place for _, place in owners}, n_written))
     return [
         Attachment(record_id, place.page, names[place], copied.files[copied.digests[place]].content)
         for record_id, place in owners
@@ -71,11 +71,18 @@ def _owners(
                 yield own[n_before - 1][2], placement
 
 
-def _logos(digests: Mapping[Placement, bytes], n_pages: int) -> set[bytes]:
-    pages = defaultdict(set)
+def _logos(digests: Mapping[Placement, bytes], owned: set[Placement], n_pages: int) -> set[bytes]:
+    """Find the pictures that repeat as part of the stationery, and not as a shared attachment."""
+    places = defaultdict(list)
     for placement, digest in digests.items():
-        pages[digest].add(placement.page)
-    return {digest for digest in pages if len(pages[digest]) >= max(2, LOGO_SHARE * n_pages)}
+        places[digest].append(placement)
+    logos = set()
+    for digest, own in places.items():
+        n_shown = len({place.page for place in own})
+        is_decor = all(place.is_decor for place in own) or not owned.issuperset(own)
+        if n_shown >= (max(2, LOGO_SHARE * n_pages) if is_decor else max(3, n_pages)):
+            logos.add(digest)
+    return logos
 
 
 def _names(copied: CopiedPictures, logos: set[bytes]) -> dict[Placement, str]:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from tablemill import sql
-from tablemill.jobs.records.lines import FieldLines, hanging
+from tablemill.jobs.records.lines import hanging
+from tablemill.jobs.records.splitting import FieldLines
 from tablemill.jobs.records.template import Field, Template
 from tablemill.jobs.stages.score import score_breaks
 from tablemill.jobs.stages.steps import StepRunner
@@ -25,7 +26,9 @@ AS_CELLS = (
 MEMBER = pa.struct(
     dict.fromkeys(["row", "cell_id", "line"], pa.int64())
     | dict.fromkeys(["holds_key", "in_column"], pa.bool_())
+    | {"text": pa.string()}
 )
+SEPARATORS = " |·•,;，；"  # between two fields on one line
 
 Value = str | int | Decimal | date
 
@@ -41,7 +44,7 @@ def join_wrapped_lines(
     """Join each field's wrapped lines, by handing the field to the score stage as a cell."""
     members = pa.Table.from_struct_array(pa.array(list(_members(fields)), MEMBER))
     steps.add("members", members)
-    steps.add("member_lines", lines.take(members["row"]))
+    steps.add("member_lines", lines.drop_columns("text").take(members["row"]))
     steps.build(("records/field_lines", *AS_CELLS, "score/printed_cells", "score/line_breaks"))
     breaks = steps.read("line_breaks")
     steps.add("break_scores", score_breaks(breaks, shipped("line_breaks"), language_model))
@@ -50,17 +53,34 @@ def join_wrapped_lines(
     return {field_lines: _printed(field_lines, mended) for field_lines in fields}
 
 
-def _members(fields: Sequence[FieldLines]) -> Iterator[tuple[int, int, int, bool, bool]]:
+def _members(fields: Sequence[FieldLines]) -> Iterator[tuple[int, int, int, bool, bool, str]]:
     for cell_id, field_lines in enumerate(fields):
-        column = hanging(field_lines.below, field_lines.key, field_lines.key_match.length)
+        lower = (
+            line for line in field_lines.below if line.band != field_lines.key.band or line.frame
+        )
+        column = hanging(lower, field_lines.key, field_lines.key_match.length)
         last_in_column = column[-1].row if column else -1
         for n, line in enumerate(field_lines.lines):
-            yield line.row, cell_id, n, line is field_lines.key, line.row <= last_in_column
+            yield (
+                line.row,
+                cell_id,
+                n,
+                line is field_lines.key,
+                line.row <= last_in_column,
+                line.text,
+            )
 
 
 def _printed(field_lines: FieldLines, mended: Iterator[str]) -> FieldText:
-    text = "".join(_without_key(field_lines, mended)).strip()
-    if field_lines.key_match.field.until == "paragraph":
+    text = (
+        "".join(_without_key(field_lines, mended))
+        .strip()
+        .rstrip(SEPARATORS * field_lines.is_cut_short)
+    )
+    field, lines = field_lines.key_match.field, field_lines.lines
+    if field.type in ("number", "integer") and not field.pattern and lines and lines[0].figure:
+        return FieldText(lines[0].figure, text)
+    if field.until == "paragraph":
         paragraph = text.partition("\n")[0]
         return FieldText(paragraph, paragraph)
     return FieldText(

@@ -13,7 +13,7 @@ from tablemill.jobs.store.erasure import ErasedDocument, ErasureOrder
 from tablemill.jobs.store.layout import Workspace, as_duckdb_sees, patterns
 from tablemill.jobs.store.ledger import Ledger, compact
 from tablemill.jobs.store.shards import ShardDraft, relation_file
-from tablemill.jobs.summary import FileProblem, Stopwatch, Summary, counted
+from tablemill.jobs.summary import FileProblem, RecordCount, Stopwatch, Summary, counted
 from tablemill.jobs.user_files import as_text
 
 MAX_LISTED_PROBLEMS = 200
@@ -101,11 +101,26 @@ def record_run(
     ledger.db.from_arrow(pa.Table.from_pylist([row], schema)).insert_into("runs")
 
 
-def _count_with_issue(ledger: Ledger, kind: str) -> int:
-    """Read the run's own shards, since the catalog's views do not cover them yet."""
+def count_records(ledger: Ledger, templates: Sequence[str]) -> list[RecordCount]:
+    """Count the records and rejects of each template in the documents that this run read."""
+    if not templates or not ledger.rows("run_shards", run=ledger.run):
+        return []
+    records, rejects = (
+        dict(ledger.rows("record_counts", files=files, run=ledger.run)) if files else {}
+        for files in (_run_files(ledger, "record_rows"), _run_files(ledger, "record_rejects"))
+    )
+    return [RecordCount(name, records.get(name, 0), rejects.get(name, 0)) for name in templates]
+
+
+def _run_files(ledger: Ledger, relation: str) -> list[str]:
+    """List a relation in the run's own shards, since the catalog's views do not cover them yet."""
     folder, shards = as_duckdb_sees(ledger.store).shards, ledger.rows("run_shards", run=ledger.run)
-    files = patterns([relation_file(folder / shard, "issues") for (shard,) in shards])
-    if not files:
+    files = (relation_file(folder / shard, relation) for (shard,) in shards)
+    return patterns(filter(Path.exists, files))
+
+
+def _count_with_issue(ledger: Ledger, kind: str) -> int:
+    if not (files := _run_files(ledger, "issues")):
         return 0
     [(count,)] = ledger.rows("documents_with_issue", files=files, run=ledger.run, kind=kind)
     return int(count)

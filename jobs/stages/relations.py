@@ -98,6 +98,7 @@ PAGE_LINES = pa.schema(
     [
         *SCHEMAS["lines"],
         *map(SCHEMAS["cell_lines"].field, ["first_word", "space_before", "space_after", "runs"]),
+        *fields(pa.int32(), "printed_line"),
     ]
 )
 # A page whose first table a person has joined to the one before, or parted from it.
@@ -207,7 +208,7 @@ def whole_text_relations(parts: Sequence[tuple[str, Part]]) -> dict[str, pa.Tabl
     place = {"doc_id": doc_ids.take(owners([*map(len, pages)])), "page": stacked(pages)}
     return {
         "read_documents": pa.table({"doc_id": doc_ids}),
-        "page_lines": relation("page_lines", lines, **place, **texts),
+        "page_lines": relation("page_lines", lines, **place, **texts, printed_line=lines["owner"]),
     }
 
 

@@ -7,14 +7,14 @@ import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tablemill.engine.extracted import Part
+from tablemill.engine.extracted import Part, Spreadsheet
 from tablemill.engine.writers.table import FormatLimitError, TableRecord
 from tablemill.jobs.corrections import Action
 from tablemill.jobs.errors import JobError, is_ctrl_c
 from tablemill.jobs.outputs.files import BLOCKED, UNWRITTEN, own_files, remove_folder
 from tablemill.jobs.parser.messages import Cause, Failure
 from tablemill.jobs.parser.supervisor import call_within
-from tablemill.jobs.records.finding import find_records
+from tablemill.jobs.records.finding import Record, find_records, sheet_lines
 from tablemill.jobs.records.outputs import RecordOutputs
 from tablemill.jobs.stages.derive import derive
 from tablemill.jobs.stages.extract import ParsedDocument, document_from
@@ -139,8 +139,16 @@ def _record_outputs(
 ) -> RecordOutputs:
     sources = [document.attempt.source for document in documents]
     templates = {source.doc_id: job.templates_for(source) for source in sources}
-    records = find_records(lines, templates, job.options.language_model) if lines else {}
     parts = {attempt.source.doc_id: parts for attempt, parts in documents}
+    workbooks = [
+        (doc_id, part)
+        for doc_id, own in parts.items()
+        for part in own
+        if templates[doc_id] and isinstance(part, Spreadsheet)
+    ]
+    records: dict[str, list[Record]] = {}
+    for own_lines in filter(None, (lines, sheet_lines(workbooks) if workbooks else None)):
+        records |= find_records(own_lines, templates, job.options.language_model)
     return RecordOutputs(records, parts, job.templates, job.options)
 
 

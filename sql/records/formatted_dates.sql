@@ -1,6 +1,10 @@
 -- A printed text, with its value, unit and error as a date in the field's own format.
 with parsed as (
-    select printed, plain_forms(part) as plain, try_strptime(plain, $format)::date as day
+    -- A workbook's dates are ISO, whatever it shows.
+    select
+        printed,
+        plain_forms(part) as plain,
+        coalesce(try_strptime(plain, $format), try_strptime(plain, '%Y-%m-%d'))::date as day
     from picked
 ),
 

@@ -1,4 +1,5 @@
--- A printed line of a document, in reading order: down the page, and cell by cell in a ruled table.
+-- A printed line of a PDF, or its part between wide gaps, in reading order: down the page, and cell
+-- by cell in a ruled table.
 -- Its box is measured in its frame, which is its cell or the page's text area, as in cell_lines.
 with furniture_bands as (
     select
@@ -16,6 +17,7 @@ with furniture_bands as (
 free_lines as (
     select
         page_lines.*,
+        min(y0) over (partition by doc_id, page, printed_line) as line_top,
         round(width) as page_width,
         coalesce(list_bool_or([y0 between b.top and b.bottom for b in bands]), false)
             as is_furniture
@@ -53,7 +55,7 @@ ruled_cells as (
     select
         doc_id, page, fragment_id, cell_id, row, col, n_lines,
         fragments.y0 as grid_top,
-        cells.y0 as cell_top,
+        cells.y0 as cell_top, cells.x0 as box_left, cells.x1 as box_right,
         n_lines = 1 and row_number() over leftward = 2 and lag(n_lines) over leftward > 0
             as is_label
     from printed_cells as cells
@@ -71,14 +73,16 @@ every_line as (
             (x0 - coalesce(area_left, 0))::float as x0, (x1 - coalesce(area_left, 0))::float as x1
         ),
         coalesce(area_right - area_left, page_width)::float as frame_width,
-        y0 as top, y0 as block_top, 0::bigint as frame, 0 as row, 0 as col, 0 as line, 0 as angle,
+        free_lines.x0 as box_left, free_lines.x1 as box_right,
+        y0 as top, line_top as block_top, 0::bigint as frame, 0 as row, 0 as col, 0 as line,
+        0 as angle,
         false as is_label
     from free_lines
     left join text_areas using (doc_id, page_width)
     union all by name
     select
         cell_lines.* exclude (cell_id, side, frame_height),
-        page, row, col, is_label,
+        page, row, col, is_label, box_left, box_right,
         cell_top + cell_lines.y0 as top,
         grid_top as block_top,
         cell_id as frame,
@@ -91,6 +95,14 @@ every_line as (
 select
     doc_id, page, top, text, is_furniture, is_label, frame, frame_width, x0, y0, x1, y1, angle,
     first_word, widest_gap, space_before, space_after, style, runs,
-    greatest(font_size(style), 1) as em
+    greatest(font_size(style), 1) as em,
+    box_left, box_right,
+    top / height as depth,
+    dense_rank() over (order by doc_id, page, block_top, fragment_of(frame), row) as band,
+    runs[1].length as first_run,
+    is_bold(style) as is_bold,
+    null::varchar as figure,
+    false as is_sheet
 from every_line
+join pages using (doc_id, page)
 order by doc_id, page, block_top, fragment_of(frame), row, col, line, x0

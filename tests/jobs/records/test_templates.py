@@ -1,6 +1,6 @@
 import pytest
 
-from tablemill.jobs.records.lines import KeyMatcher
+from tablemill.jobs.records.keys import KeyMatcher
 from tablemill.jobs.records.template import Field, Template
 
 FIELD = 'fields.a = { keys = ["A"] }'
@@ -19,16 +19,23 @@ KEYS = KeyMatcher(
     ],
 )
 def test_a_field_opens_with_its_key_further_words_and_a_colon(line, field, value):
-    found = KEYS.key_match(line, is_label=False)
+    found = KEYS.key_match(line)
     assert (found.field.name, line[found.length :]) == (field, value)
 
 
 @pytest.mark.parametrize(
     "line",
-    ["Авторизация: да", "Это Автор: Ким", "Автор Ким", "Автор ждал до 12:30", "1. Автор: Ким"],
+    [
+        "Авторизация: да",
+        "Это Автор: Ким",
+        "Автор Ким просит о помощи.",
+        "автор сказал так: да",
+        "Автор ждал до 12:30",
+        "1. Автор: Ким",
+    ],
 )
 def test_other_lines_open_nothing(line):
-    assert KEYS.key_match(line, is_label=True) is None
+    assert KEYS.key_match(line) is None
 
 
 @pytest.mark.parametrize(
