@@ -19,6 +19,8 @@ MAX_INDENT = 4.0
 MAX_DROP = 4.0  # from a key to the value below it
 FAR = 12.0  # text this far to a key's right may be another column's
 MAX_PARAGRAPH_LINES = 40  # spares the line break model the rest of a long document
+MAX_LABEL_WIDTH = 0.4  # of the text area, for a column of labels
+MAX_ROW_PITCH = 1.5  # times the distance from a table's headings to its first row
 TABLE_WIDTH = 3  # this many texts in a row are a table's
 
 Row = list[TextLine]
@@ -55,7 +57,8 @@ class Extents:
             if inside and (inside[0].style != key.style or DIGIT.match(inside[0].text)):
                 return (inside if match.fit is Fit.BESIDE else []), match.fit
             level = [] if own else level
-        if not has_value:
+        neighbour = self._matches.get(level[0]) if level else None
+        if not has_value and not (neighbour and neighbour.field is match.field):
             below = self._first_below(at, match)
             if below and not self._is_beside(key, level, below[0], match):
                 fit = Fit.ABOVE if match.fit is Fit.BESIDE else match.fit
@@ -94,13 +97,14 @@ class Extents:
             return bool(DIGIT.search(beside.text)) or not DIGIT.search(below.text)
         if (beside.style == key.style) != (below.style == key.style):
             return below.style == key.style
-        is_row_of_labels = len(level) > 1 and not self._is_label(level[1])
-        if is_row_of_labels and not DIGIT.search(beside.text):
+        further = [line for line in level if line.box_left > beside.box_left]
+        is_row_of_labels = further and not self._is_label(further[0])
+        if is_row_of_labels and match.fit is Fit.BESIDE and not DIGIT.search(beside.text):
             return False
-        if beside.box_left - key.box_right < FAR * key.em or DIGIT.search(beside.text):
+        if key.frame or beside.box_left - key.box_right < FAR * key.em or DIGIT.search(beside.text):
             return True
         # A list of labels without colons has values that are far off too, but it is set left.
-        return beside.box_left - key.box_left < 0.4 * key.frame_width
+        return beside.box_left - key.box_left < MAX_LABEL_WIDTH * key.frame_width
 
     def _first_below(self, at: int, match: KeyMatch) -> Row:
         """Find the line or cell under a key, unless it is a label or the key heads a table."""
@@ -130,10 +134,10 @@ class Extents:
         """Tell whether two rows under a key are alike, as a table's are."""
         if len(rows) < 2 or any(map(self._is_label, rows[1])):
             return False
-        upper, lower = ({(line.box_left, line.box_right) for line in row} for row in rows)
+        upper, lower = map(_figures_by_box, rows)
         if key.frame:
-            return len(upper) > 1 and upper == lower
-        is_near = rows[1][0].top - rows[0][0].top <= 1.5 * (rows[0][0].top - key.top)
+            return len(lower) > 1 and all(upper.get(box) == lower[box] for box in lower)
+        is_near = rows[1][0].top - rows[0][0].top <= MAX_ROW_PITCH * (rows[0][0].top - key.top)
         has_figures = all(DIGIT.search(row[-1].text) for row in rows)
         return len(upper) == len(lower) >= TABLE_WIDTH and is_near and has_figures
 
@@ -186,6 +190,11 @@ class Extents:
 
 def _overlap(line: TextLine, left: float, right: float) -> float:
     return min(line.box_right, right) - max(line.box_left, left)
+
+
+def _figures_by_box(row: Row) -> dict[tuple[float, float], bool]:
+    """Tell for each cell of a row whether it starts with a figure."""
+    return {(line.box_left, line.box_right): line.text[0].isdigit() for line in reversed(row)}
 
 
 def _is_parted(last: TextLine, line: TextLine) -> bool:

@@ -43,6 +43,10 @@ class RecordLines:
     start: TextLine
     fields: list[FieldLines] = field(default_factory=list)
 
+    @property
+    def is_in_terminal(self) -> bool:
+        return self.fields[-1].key_match.field.terminal
+
 
 def split_into_records(whole: Sequence[TextLine], template: Template) -> list[RecordLines]:
     keys = KeyMatcher(template)
@@ -52,7 +56,7 @@ def split_into_records(whole: Sequence[TextLine], template: Template) -> list[Re
     for record, following in zip(records, [*records[1:], None], strict=False):
         last = record.fields[-1]
         stop = following.start.place if following else len(lines)
-        if last.key_match.field.terminal:
+        if record.is_in_terminal:
             last.below = extents.terminal(last.key.place, stop)
         if following:
             heading = _heading(lines, stop, records[0].start.place)
@@ -112,7 +116,7 @@ def _group(fields: Sequence[FieldLines], template: Template) -> list[RecordLines
             level = _take_level(records, own.key)
             records.append(RecordLines(level[0].key if level else own.key, level))
             key_lines.clear()
-        elif is_start or records[-1].fields[-1].key_match.field.terminal or (own.key_match.field.terminal and _is_outdone(own, following, template)):
+        elif is_start or records[-1].is_in_terminal or _is_outdone(own, following, template):
             continue
         records[-1].fields.append(own)
         key_lines.add(printed)
@@ -133,7 +137,7 @@ def _take_level(records: list[RecordLines], key: TextLine) -> list[FieldLines]:
 
 def _opens_record(own: FieldLines, following: Sequence[FieldLines], current: RecordLines) -> bool:
     """Tell a start key from a label that only resembles it: fields follow the real one."""
-    match, in_terminal = own.key_match, current.fields[-1].key_match.field.terminal
+    match, in_terminal = own.key_match, current.is_in_terminal
     if in_terminal and (
         own.key.is_cut or own.key.text[0].islower() > current.start.text[0].islower()
     ):
