@@ -99,7 +99,8 @@ class Extents:
             return below.style == key.style
         further = [line for line in level if line.box_left > beside.box_left]
         is_row_of_labels = further and not self._is_label(further[0])
-        if is_row_of_labels and match.fit is Fit.BESIDE and not DIGIT.search(beside.text):
+        has_figure = any(DIGIT.search(line.text) for line in level)
+        if is_row_of_labels and match.fit is Fit.BESIDE and not has_figure:
             return False
         if key.frame or beside.box_left - key.box_right < FAR * key.em or DIGIT.search(beside.text):
             return True
@@ -121,7 +122,7 @@ class Extents:
                 continue
             first = max(under, key=lambda line: _overlap(line, key.box_left, key.box_right))
             is_near = first.page != key.page or first.top - key.top <= MAX_DROP * key.em
-            if self._is_label(first) or not (is_near or key.frame):
+            if self._is_label(first) or first.table != key.table or not (is_near or key.frame):
                 return []
             if match.fit is Fit.BESIDE and (
                 first.page != key.page or self._is_table(rows[n : n + 2], key)

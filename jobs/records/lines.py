@@ -28,6 +28,7 @@ class TextLine(NamedTuple):
     top: float
     depth: float  # `top`, as a share of the page's height
     band: int  # the same for a printed line's parts, and for the cells of a table's row
+    table: int  # its ruled table, or 0
     frame: int  # its cell, or 0
     frame_width: float
     x0: float  # these two are measured in the frame

@@ -37,6 +37,7 @@ select
     top as y0,
     (top + 10)::float as y1,
     0::float as depth,
+    0 as "table",
     dense_rank() over (order by doc_id, page, sheet_row) as band,
     (sheet_col * 100)::float as box_left,
     (box_left + col_span * 100)::float as box_right,

@@ -97,6 +97,7 @@ select
     first_word, widest_gap, space_before, space_after, style, runs,
     greatest(font_size(style), 1) as em,
     box_left, box_right,
+    fragment_of(frame) as "table",
     top / height as depth,
     dense_rank() over (order by doc_id, page, block_top, fragment_of(frame), row) as band,
     runs[1].length as first_run,

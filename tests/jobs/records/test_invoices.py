@@ -45,9 +45,12 @@ def labels_above(pen):
 
 def ruled(pen):
     pen.table(
-        [["Invoice No.", "A-101", "Invoice Date", "2025-03-05"], ["Customer", "Acme Ltd", "", ""]]
+        [
+            ["Invoice No.", "A-101", "Invoice Date", "2025-03-05"],
+            ["Customer", "Acme Ltd", "Terms", "Net"],
+        ]
     )
-    pen.table([*ITEMS, ("Total", "<", "1,210.125")], top=150)
+    pen.table([*ITEMS, ("Total", "<", "1,210.125")], top=120, bold_rows=1)
 
 
 def single_spaces(pen):
