@@ -40,6 +40,7 @@ class ListedTable:
     caption: str | None
     unit: str | None
     duplicate_of: str | None = None
+    banner: str | None = None  # a title in a first row across the whole table
 
 
 def list_tables(db: DuckDBPyConnection, files: str = "*") -> list[ListedTable]:

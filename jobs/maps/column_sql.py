@@ -101,7 +101,7 @@ class ColumnSql:
         if self.name not in self.layout.fill_down:
             return f"joined_{self.n} as cell_{self.n}"
         handed_down = f"if(passed_over is null, joined_{self.n}, null)"
-        return f"last_value({handed_down} ignore nulls) over above as cell_{self.n}"
+        return f"last_value({handed_down} ignore nulls) over handing_down as cell_{self.n}"
 
     def conversion(self) -> str:
         return f"({self._value()})::{SQL_TYPES[self.type]} as read_{self.n}"

@@ -108,6 +108,7 @@ def _expressions(every: list[ColumnSql], n_loaded: int, layout: Layout) -> dict[
         "continues": CONTINUES if layout.join_rows else "false",
         "entry": "count(*) filter (not continues) over above" if layout.join_rows else "row",
         "joined": _lines(field.joining() for field in in_cells),
+        "fill_scope": "doc_id, sheet" if layout.join_rows else "table_id",
         "filled": _lines(field.filling() for field in in_cells),
         "values": _lines(field.conversion() for field in read),
         "results": _lines(field.result() for field in read),

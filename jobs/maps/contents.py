@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import timedelta
 from decimal import Decimal
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from tablemill.engine import lexicon
 from tablemill.jobs.maps.cards import DASH, TYPED_SHARE, ListedTable
 from tablemill.jobs.maps.column_sql import suffixed_figure
 from tablemill.jobs.maps.definition import ColumnSource, Header
-from tablemill.jobs.maps.document_texts import MONTHS
+from tablemill.jobs.maps.document_texts import MONTHS, Period
 
 SAMPLED_ROWS = 120
 MAX_CHARACTERS = 120
@@ -171,6 +172,19 @@ def _in_likelier_order(form: str, texts: Sequence[str]) -> str:
     firsts, seconds = zip(*pairs, strict=True)
     is_open = max(firsts) <= 12 and len(set(firsts)) < len(set(seconds))
     return f"%m{form[2]}%d{form[5:]}" if max(seconds) > 12 or is_open else form
+
+
+def fitted_to_period(source: ColumnSource, column: Column, period: Period) -> ColumnSource:
+    """Settle the order of a date such as 01/03 by the months of the document's period."""
+    if source.format not in ("%d/%m", "%m/%d"):
+        return source
+    days = range((period.end - period.start).days + 1)
+    months = {(period.start + timedelta(n)).month for n in days}
+    pairs = re.findall(r"(?m)^(\d+)/(\d+)", "\n".join(column.texts))
+    n_first, n_second = (sum(int(pair[n]) in months for pair in pairs) for n in (0, 1))
+    if n_first == n_second or any(int(number) > 12 for pair in pairs for number in pair):
+        return source
+    return replace(source, format="%m/%d" if n_first > n_second else "%d/%m")
 
 
 def exclude_each_other(first: Column, second: Column) -> bool:

@@ -89,7 +89,8 @@ def _told_apart(
         shared = {table.path for table in rivals}
         places = defaultdict(list)
         for table in choice.tables:
-            places[table.path, table.caption if table.path in shared else None].append(table)
+            title = table.banner or table.caption
+            places[table.path, title if table.path in shared else None].append(table)
         for (path, caption), own in places.items():
             yield replace(choice, tables=own), replace(layout, files=path, caption=caption or "*")
 
@@ -133,7 +134,9 @@ def _notes(choice: ColumnChoice, layout: Layout, types: Mapping[str, str]) -> It
         header = ", ".join(choice.tables[0].header)
         yield f"nothing matches {', '.join(absent)}, which will be NULL. The headers: {header}"
     for want, source in layout.columns.items():
-        if not source.headers:
+        if source.text:
+            yield f"{want} is taken from the key {source.text!r}, as no header matches."
+        elif not source.headers:
             yield f"{want} is taken from the {source.origin}, as no header matches."
         elif (
             choice.columns

@@ -149,7 +149,7 @@ def _faults(table: ListedTable, cols: dict[Header, int], layout: Layout) -> list
 def _unmet_conditions(table: ListedTable, layout: Layout) -> Iterator[str]:
     if not path_fits(table.path, layout.files):
         yield f"the file is not {layout.files!r}"
-    if not fits(table.caption, f"*{layout.caption}*"):
+    if not any(fits(title, f"*{layout.caption}*") for title in (table.caption, table.banner)):
         yield f"the caption lacks {layout.caption!r}"
     if not fits(table.sheet, layout.sheet):
         yield f"the sheet is not {layout.sheet!r}"

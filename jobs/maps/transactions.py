@@ -14,7 +14,14 @@ from tablemill.jobs.maps.amounts import (
     side_of_title,
 )
 from tablemill.jobs.maps.cards import ListedTable
-from tablemill.jobs.maps.contents import Column, Row, columns_of, date_source, sample_rows
+from tablemill.jobs.maps.contents import (
+    Column,
+    Row,
+    columns_of,
+    date_source,
+    fitted_to_period,
+    sample_rows,
+)
 from tablemill.jobs.maps.definition import ColumnSource, Layout
 from tablemill.jobs.maps.document_texts import key_value, period_of, texts_around
 from tablemill.jobs.maps.headers import ColumnChoice, concept_of, money_columns, score
@@ -33,7 +40,7 @@ def with_transactions(
     parts = defaultdict(list)  # a table's parts on several pages are judged together
     for table in tables:
         if samples.get(table.table_id):
-            side = side_of_title(table.caption or "")
+            side = side_of_title(_title(table))
             parts[table.doc_id, table.path, tuple(table.header), side].append(table)
     rows = {key: [r for t in own for r in samples[t.table_id]] for key, own in parts.items()}
     dated = {key: found for key, own in parts.items() if (found := _dated(own[0], rows[key]))}
@@ -47,6 +54,12 @@ def with_transactions(
     paths = {choice.tables[0].path for choice in choices}
     rest = (replace(c, tables=[t for t in c.tables if t.path not in paths]) for c in by_name)
     return [*_without_summaries(choices, wants), *(choice for choice in rest if choice.tables)]
+
+
+def _title(table: ListedTable) -> str:
+    """Return the nearest title, which may have become a part of the header."""
+    above = table.header[0].rpartition("/")[0] if table.header_rows > 1 else None
+    return table.banner or above or table.caption or ""
 
 
 def _want_of(name: str, wants: Wants) -> str | None:
@@ -84,6 +97,8 @@ def _choice(
         return None
     free = [column for column in free if column not in amounts.columns]
     day = _want_of("date", wants) or ""
+    if dates.year and (period := period_of(around)):
+        dates = fitted_to_period(dates, date, period)
     sources[day] = dates
     if amounts.balance and (want := _want_of("balance", wants)):
         sources[want] = ColumnSource((amounts.balance.header,))
@@ -103,7 +118,7 @@ def _choice(
         fill_down=(day,) if _omits_dates(date, amounts) else (),
         required=(day,),
         balance=(amounts.balance.header,) if amounts.balance else (),
-        positive=positive_side(amounts, description, tables[0].caption or "", around),
+        positive=positive_side(amounts, description, _title(tables[0]), around),
         join_rows=True,
         skip_balances=True,
     )
@@ -156,5 +171,5 @@ def _without_summaries(choices: list[ColumnChoice], wants: Wants) -> Iterator[Co
     for choice in choices:
         table = choice.tables[0]
         is_bare = choice.layout and want not in choice.layout.columns
-        if not (is_bare and table.path in described and score("balance", table.caption or "")):
+        if not (is_bare and table.path in described and score("balance", _title(table))):
             yield choice

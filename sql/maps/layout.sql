@@ -84,7 +84,11 @@ filled as (
         {filled}
     from joined
     join matched using (table_id, unpivoted)
-    window above as (partition by table_id, unpivoted order by row rows unbounded preceding)
+    window
+        above as (partition by table_id, unpivoted order by row rows unbounded preceding),
+        handing_down as (
+            partition by {fill_scope}, unpivoted order by number, row rows unbounded preceding
+        )
 ),
 
 read as (

@@ -131,6 +131,28 @@ Purchases|<|<
 Total des opérations|1 059,75|100,00""",
     ),
 }
+IN_SEVERAL_TABLES = {
+    "a_table_for_each_side.pdf": [
+        "Deposits and additions|<|<\nDate|Description|Amount\n01/03|Refund|100.00",
+        """Electronic withdrawals|<|<
+Date|Description|Amount
+12/20|Total Energies|40.50
+12/20|Balance transfer fee|12.25
+01/14|Corner shop|1,007.00""",
+        "Daily ending balance|<\nDate|Amount\n12/20|1,947.25\n01/03|2,047.25\n01/14|1,040.25",
+    ],
+    "day_runs_over_the_page.pdf": [
+        """Date|Description|Money out|Money in|Balance
+16 Dec|Start balance|||2,000.00
+20 Dec|Total Energies|40.50||1,959.50
+|Balance carried forward|||1,959.50""",
+        """Date|Description|Money out|Money in|Balance
+|Balance brought forward|||1,959.50
+|Balance transfer fee|12.25||1,947.25
+3 Jan|Refund||100.00|2,047.25
+14 Jan|Corner shop|1,007.00||1,040.25""",
+    ],
+}
 OTHERS = {
     "budget.csv": "Item,Owner,Jan 2025,Feb 2025,Total\nRent,Ann,10,20,30\nFuel,Bob,,5,5",
     "plain.csv": "Account number:,40-11\nCurrency:,EUR\n\nName,Fee\nAnn,1.50\nBob,2.50\nEve,3.50",
@@ -148,6 +170,17 @@ def statements(tmp_path_factory: pytest.TempPathFactory) -> Site:
         pen = Pen(site.share / name)
         pen.canvas.drawString(72, 780, title)
         pen.table([line.split("|") for line in text.splitlines()], top=200, bold_rows=1)
+        pen.canvas.save()
+    for name, pages in IN_SEVERAL_TABLES.items():
+        pen = Pen(site.share / name)
+        for text in pages:
+            pen.canvas.drawString(72, 780, "December 16, 2024 through January 15, 2025")
+            pen.table(
+                [line.split("|") for line in text.splitlines()],
+                top=200,
+                bold_rows=2 if "<" in text else 1,
+            )
+            pen.canvas.showPage()
         pen.canvas.save()
     site.run("--format", "none")
     return site
@@ -168,7 +201,7 @@ def test_twelve_layouts_of_one_statement_give_the_same_six_transactions(ledger):
     assert sums == [(6, 6, date(2025, 3, 3), date(2025, 3, 28), 1930.75, 4500.5)] * 12
 
 
-@pytest.mark.parametrize("name", [*EXPORTS, *PRINTED])
+@pytest.mark.parametrize("name", [*EXPORTS, *PRINTED, *IN_SEVERAL_TABLES])
 def test_a_statement_gives_its_transactions_and_nothing_else(ledger, name):
     rows = ledger.rows(
         "select date, description, coalesce(debit, 0), coalesce(credit, 0)"
