@@ -23,7 +23,7 @@ FORM = "Client:,Acme\nIssued:,2024-03-05\nSum:,12.5\n\n\nItem,Qty\nBolt,3\nNut,4
 CLIENT = """
 import duckdb, json, sys
 db = duckdb.connect(sys.argv[1], read_only=True)
-names = db.sql("select schema_name || '.' || view_name from duckdb_views() where not internal")
+names = db.sql("select table_schema || '.' || table_name from information_schema.tables")
 rows = {name: sorted(map(repr, db.sql("from " + name).fetchall())) for (name,) in names.fetchall()}
 print(json.dumps({"version": duckdb.__version__, "rows": rows}))
 """
