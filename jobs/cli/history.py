@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tablemill.jobs.cli.flags import PATH
-from tablemill.jobs.cli.querying import MAX_COUNT, TEXT_FORMATS
+from tablemill.jobs.cli.querying import MAX_COUNT, text_format
 from tablemill.jobs.cli.reporting import Command, emit
 
 
@@ -17,13 +17,7 @@ from tablemill.jobs.cli.reporting import Command, emit
     metavar="RUN",
     help="List the changes of every run after this one.  [default: only the last run]",
 )
-@click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(TEXT_FORMATS.values()),
-    default="table",
-    show_default=True,
-)
+@text_format
 def diff(store: Path, since: int | None, format_name: str) -> None:
     """List the documents, tables, rows and cells that the last run changed.
 

@@ -20,6 +20,13 @@ from tablemill.jobs.user_files import as_text, unicode_text
 
 TEXT_FORMATS = {".txt": "table", ".csv": "csv", ".json": "json"}
 FORMAT_OF_EXTENSION = TEXT_FORMATS | {".parquet": "parquet", ".xlsx": "xlsx"}
+text_format = click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(TEXT_FORMATS.values()),
+    default="table",
+    show_default=True,
+)
 
 MAX_COUNT = 10**9
 
@@ -136,13 +143,7 @@ def _count(name: str, help_text: str, default: int, least: int) -> Callable[[Fun
 @click.command(cls=Command)
 @click.argument("store", type=PATH)
 @click.argument("words", nargs=-1, required=True)
-@click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(TEXT_FORMATS.values()),
-    default="table",
-    show_default=True,
-)
+@text_format
 @_count("--limit", "The most tables to list.", default=10, least=1)
 def find(store: Path, words: tuple[str, ...], format_name: str, limit: int) -> None:
     """List the tables that match some words, best first, with their matching rows.

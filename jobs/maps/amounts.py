@@ -8,7 +8,7 @@ from itertools import combinations
 
 from tablemill.engine import lexicon
 from tablemill.jobs.maps.contents import (
-    Column,
+    ColumnContents,
     exclude_each_other,
     explained_share,
     side_of,
@@ -26,14 +26,14 @@ REPAYMENT = re.compile(lexicon.pattern("card_repayment"))
 class Amounts:
     """Holds either the two sides, or the one amount with its flag."""
 
-    debit: Column | None = None
-    credit: Column | None = None
-    amount: Column | None = None
-    flag: Column | None = None
-    balance: Column | None = None
+    debit: ColumnContents | None = None
+    credit: ColumnContents | None = None
+    amount: ColumnContents | None = None
+    flag: ColumnContents | None = None
+    balance: ColumnContents | None = None
 
     @property
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[ColumnContents]:
         return [c for c in (self.debit, self.credit, self.amount, self.flag, self.balance) if c]
 
     @property
@@ -76,7 +76,7 @@ class Amounts:
         return {s: ColumnSource((c.header,), negate=_is_negative(c)) for s, c in named.items() if c}
 
 
-def find_amounts(columns: Sequence[Column]) -> Amounts | None:
+def find_amounts(columns: Sequence[ColumnContents]) -> Amounts | None:
     """Choose by the headers, or else by the balance that the amounts explain, or by their look."""
     figures = [column for column in columns if column.holds_figures]
     flag = next((column for column in columns if column.holds_flags), None)
@@ -99,7 +99,7 @@ def find_amounts(columns: Sequence[Column]) -> Amounts | None:
     return next((replace(option, balance=balance) for option in likely), None)
 
 
-def best_named(want: str, columns: Sequence[Column]) -> Column | None:
+def best_named(want: str, columns: Sequence[ColumnContents]) -> ColumnContents | None:
     best = max(columns, key=lambda column: score(want, column.name), default=None)
     return best if best and score(want, best.name) else None
 
@@ -108,8 +108,8 @@ def _is_called_amount(option: Amounts) -> bool:
     return bool(option.amount and score("amount", option.amount.name))
 
 
-def _named_sides(figures: Sequence[Column]) -> Amounts | None:
-    def leaning(column: Column) -> float:
+def _named_sides(figures: Sequence[ColumnContents]) -> Amounts | None:
+    def leaning(column: ColumnContents) -> float:
         debit, credit = (score(side, column.name) for side in SIDES)
         # "Debit/Credit" names neither.
         return (
@@ -125,7 +125,7 @@ def _named_sides(figures: Sequence[Column]) -> Amounts | None:
     return None
 
 
-def _unnamed(figures: Sequence[Column], flag: Column | None) -> Iterator[Amounts]:
+def _unnamed(figures: Sequence[ColumnContents], flag: ColumnContents | None) -> Iterator[Amounts]:
     """Yield the ways to read columns that name no side, the likelier first."""
     money = [c for c in figures if c.has_fractions or score("amount", c.name)] or figures
     for left, right in combinations(money, 2):
@@ -136,12 +136,12 @@ def _unnamed(figures: Sequence[Column], flag: Column | None) -> Iterator[Amounts
         yield Amounts(amount=column, flag=flag)
 
 
-def _is_negative(column: Column) -> bool:
+def _is_negative(column: ColumnContents) -> bool:
     return 2 * sum(value < 0 for value in column.figures) > len(column.figures)
 
 
 def positive_side(
-    amounts: Amounts, description: Column | None, caption: str, around: Sequence[str]
+    amounts: Amounts, description: ColumnContents | None, caption: str, around: Sequence[str]
 ) -> str:
     """Tell the side of an amount with no sign or flag. On a credit card it is a debit."""
     if not (amount := amounts.amount) or amounts.flag:

@@ -18,7 +18,7 @@ from tablemill.jobs.maps.definition import (
     Map,
     flag_of,
 )
-from tablemill.jobs.maps.matching import Match, Matching
+from tablemill.jobs.maps.matching import MatchedTable, Matching
 from tablemill.jobs.store.layout import literal, quoted
 from tablemill.jobs.user_files import SQL_TYPES
 
@@ -158,7 +158,7 @@ def _blanks(figures: list[ColumnSql], layout: Layout) -> Iterator[str]:
         yield f"case when {is_blank} then 'no amount' end"
 
 
-def _matched_rows(match: Match, every: list[ColumnSql]) -> Iterator[str]:
+def _matched_rows(match: MatchedTable, every: list[ColumnSql]) -> Iterator[str]:
     """Yield the table, once for each column that is turned into rows."""
     table = match.table
     place = _tuple(table.path, table.sheet, table.caption, table.unit)

@@ -39,21 +39,21 @@ FORMATS = (  # the longer first
 )
 
 
-class Cell(NamedTuple):
+class SampledCell(NamedTuple):
     text: str
     value: Decimal | None
     is_date: bool
 
 
-Row = dict[int, Cell]
+Row = dict[int, SampledCell]
 
 
 @dataclass(frozen=True)
-class Column:
+class ColumnContents:
     col: int
     name: str
     header: Header  # by which a map finds it
-    cells: list[Cell | None]
+    cells: list[SampledCell | None]
 
     @property
     def texts(self) -> list[str]:
@@ -96,7 +96,7 @@ def sample_rows(db: DuckDBPyConnection, tables: Sequence[ListedTable]) -> dict[s
     samples = {}
     for table_id, cells in db.execute(query, limits).fetchall():
         by_row = groupby(cells, key=lambda cell: cell[0])
-        rows = ({col: Cell(*rest) for _, col, *rest in own} for _, own in by_row)
+        rows = ({col: SampledCell(*rest) for _, col, *rest in own} for _, own in by_row)
         samples[table_id] = [row for row in rows if not _is_summary(row)]
     return samples
 
@@ -105,12 +105,12 @@ def _is_summary(row: Row) -> bool:
     return any(SUMMARY.match(cell.text.lower()) for cell in row.values())
 
 
-def columns_of(table: ListedTable, rows: Sequence[Row]) -> list[Column]:
+def columns_of(table: ListedTable, rows: Sequence[Row]) -> list[ColumnContents]:
     def header(col: int, name: str) -> Header:
         return name if table.header_rows and table.header.count(name) == 1 else col + 1
 
     return [
-        Column(col, name, header(col, name), [row.get(col) for row in rows])
+        ColumnContents(col, name, header(col, name), [row.get(col) for row in rows])
         for col, name in enumerate(table.header)
     ]
 
@@ -125,7 +125,7 @@ def suffix_side(text: str) -> str | None:
     return side_of(suffix[0]) if suffix else None
 
 
-def date_source(column: Column) -> ColumnSource | None:
+def date_source(column: ColumnContents) -> ColumnSource | None:
     """Say how to read the column's dates, which may lack a year or open a longer text."""
     needed = max(1, DATED_SHARE * len(column.texts))
     if sum(map(bool, map(COMPACT_DATE.fullmatch, column.texts))) >= needed:
@@ -174,7 +174,7 @@ def _in_likelier_order(form: str, texts: Sequence[str]) -> str:
     return f"%m{form[2]}%d{form[5:]}" if max(seconds) > 12 or is_open else form
 
 
-def fitted_to_period(source: ColumnSource, column: Column, period: Period) -> ColumnSource:
+def fitted_to_period(source: ColumnSource, column: ColumnContents, period: Period) -> ColumnSource:
     """Settle the order of a date such as 01/03 by the months of the document's period."""
     if source.format not in ("%d/%m", "%m/%d"):
         return source
@@ -187,14 +187,14 @@ def fitted_to_period(source: ColumnSource, column: Column, period: Period) -> Co
     return replace(source, format="%m/%d" if n_first > n_second else "%d/%m")
 
 
-def exclude_each_other(first: Column, second: Column) -> bool:
+def exclude_each_other(first: ColumnContents, second: ColumnContents) -> bool:
     """Tell whether the rows have a figure in one of the columns, and hardly ever in both."""
     n_both = sum(bool(a and b) for a, b in zip(first.values, second.values, strict=True))
     n_figures = len(first.figures) + len(second.figures)
     return bool(first.figures and second.figures) and n_both <= (1 - TYPED_SHARE) * n_figures / 2
 
 
-def explained_share(balance: Column, changes: Sequence[Decimal]) -> float:
+def explained_share(balance: ColumnContents, changes: Sequence[Decimal]) -> float:
     """Measure how many steps of a balance the changes explain, oldest or newest first."""
     known = [(n, value) for n, value in enumerate(balance.values) if value is not None]
     steps = [(m, n, after - before) for (m, before), (n, after) in pairwise(known)]

@@ -17,7 +17,7 @@ NEAR_SHARE = 0.5  # of a layout's headers make a table worth naming
 
 
 @dataclass(frozen=True)
-class Match:
+class MatchedTable:
     table: ListedTable
     cols: dict[str, int]  # by the names of `Layout.cells`
     unpivoted: list[int] = field(default_factory=list)
@@ -34,7 +34,7 @@ class NearMiss:
 
 @dataclass(frozen=True)
 class Matching:
-    by_layout: list[list[Match]]
+    by_layout: list[list[MatchedTable]]
     misses: list[NearMiss]
 
 
@@ -71,7 +71,9 @@ def takes(layout: Layout, table: ListedTable) -> bool:
     return has_headers and not any(_unmet_conditions(table, layout))
 
 
-def _matches(db: DuckDBPyConnection, layout: Layout, tables: list[ListedTable]) -> Iterator[Match]:
+def _matches(
+    db: DuckDBPyConnection, layout: Layout, tables: list[ListedTable]
+) -> Iterator[MatchedTable]:
     keys = {name: s.text for name, s in layout.columns.items() if s.origin == "key" and s.text}
     needs_period = any(source.year == "period" for source in layout.columns.values())
     around = texts_around(db, tables) if keys or needs_period else {}
@@ -79,7 +81,7 @@ def _matches(db: DuckDBPyConnection, layout: Layout, tables: list[ListedTable]) 
         texts, cols = around.get(table.table_id, []), _cols(table)
         found = {name: _col_of(headers, cols) for name, headers in layout.cells.items()}
         bound = {name: col for name, col in found.items() if col is not None}
-        yield Match(
+        yield MatchedTable(
             table,
             bound,
             [col for col in _unpivoted(db, layout, table) if col not in bound.values()],

@@ -15,7 +15,7 @@ from tablemill.jobs.maps.amounts import (
 )
 from tablemill.jobs.maps.cards import ListedTable
 from tablemill.jobs.maps.contents import (
-    Column,
+    ColumnContents,
     Row,
     columns_of,
     date_source,
@@ -69,7 +69,9 @@ def _want_of(name: str, wants: Wants) -> str | None:
     )
 
 
-def _dated(table: ListedTable, rows: list[Row]) -> tuple[list[Column], Column, ColumnSource] | None:
+def _dated(
+    table: ListedTable, rows: list[Row]
+) -> tuple[list[ColumnContents], ColumnContents, ColumnSource] | None:
     """Find the column of dates, by its name and then from the left."""
     columns = columns_of(table, rows)
     for column in sorted(columns, key=lambda column: -score("date", column.name)):
@@ -81,8 +83,8 @@ def _dated(table: ListedTable, rows: list[Row]) -> tuple[list[Column], Column, C
 
 def _choice(
     tables: list[ListedTable],
-    columns: list[Column],
-    date: Column,
+    columns: list[ColumnContents],
+    date: ColumnContents,
     dates: ColumnSource,
     around: list[str],
     wants: Wants,
@@ -125,13 +127,13 @@ def _choice(
     return ColumnChoice(tables, {}, tuple(_doubts(layout, amounts, dates, around)), layout)
 
 
-def _description(columns: Sequence[Column], is_beside_date: bool) -> Column | None:
+def _description(columns: Sequence[ColumnContents], is_beside_date: bool) -> ColumnContents | None:
     texts = [column for column in columns if column.n_letters and not column.holds_figures]
     longest = max(texts, key=lambda column: column.n_letters, default=None)
     return best_named("description", texts) or (None if is_beside_date else longest)
 
 
-def _other(want: str, free: list[Column], around: Sequence[str]) -> ColumnSource | None:
+def _other(want: str, free: list[ColumnContents], around: Sequence[str]) -> ColumnSource | None:
     """Find another wanted column by its header, or else as a key of the document."""
     if column := best_named(want, free):
         free.remove(column)
@@ -144,7 +146,7 @@ def _other(want: str, free: list[Column], around: Sequence[str]) -> ColumnSource
     return None
 
 
-def _omits_dates(date: Column, amounts: Amounts) -> bool:
+def _omits_dates(date: ColumnContents, amounts: Amounts) -> bool:
     """Tell whether a day's date is printed only beside its first transaction."""
     return any(change and not c for change, c in zip(amounts.changes(), date.cells, strict=True))
 

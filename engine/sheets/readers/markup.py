@@ -29,7 +29,7 @@ BLOCK_TAGS = {"br", "p", "div", "li", "caption", "h1", "h2", "h3", "h4", "h5", "
 HTML_SPACES = re.compile(r"[ \t\r\n]+")
 
 
-class Grid:
+class SheetBuilder:
     """Collects a sheet's values and merges, in any order."""
 
     def __init__(self) -> None:
@@ -66,7 +66,7 @@ def read_markup(text: str) -> Iterator[Tab]:
 
 
 def _worksheets(xml: bytes) -> Iterator[Tab]:
-    grid, row = Grid(), 0
+    grid, row = SheetBuilder(), 0
     for _, element in etree.iterparse(
         io.BytesIO(xml),
         tag=(f"{SS}Row", f"{SS}Worksheet"),
@@ -81,11 +81,11 @@ def _worksheets(xml: bytes) -> Iterator[Tab]:
             name = element.get(f"{SS}Name", ONLY_SHEET)
             is_hidden = "Hidden" in element.findtext(f"*/{VISIBILITY}", "")
             yield Tab(name, grid.sheet(name), is_hidden)
-            grid, row = Grid(), 0
+            grid, row = SheetBuilder(), 0
         element.clear()
 
 
-def _put_row(grid: Grid, row: int, element: etree._Element) -> None:
+def _put_row(grid: SheetBuilder, row: int, element: etree._Element) -> None:
     col = 0
     for cell in element.iterchildren(f"{SS}Cell"):
         col = _number(cell, "Index", col + 1)
@@ -136,7 +136,7 @@ class HtmlLayout:
     """
 
     def __init__(self) -> None:
-        self._grid = Grid()
+        self._grid = SheetBuilder()
         self._tables = [OpenTable()]  # the page, then the tables from the outermost
         self._pieces: list[str] = []
         self._n_unshown = 0
@@ -182,7 +182,7 @@ class HtmlLayout:
             self._pieces.append("\n")
         self._n_unshown -= tag in UNSHOWN_TAGS
 
-    def close(self) -> Grid:
+    def close(self) -> SheetBuilder:
         if not self._has_cells:
             raise DocumentError(
                 "the file is HTML or XML with no table; export it again, or save it as xlsx"
