@@ -65,6 +65,8 @@ class Mark(NamedTuple):
     page: int
     is_table: bool
     area: Box
+    columns: tuple[float, ...] | None = None  # the inner boundaries, where they are given
+    rows: tuple[float, ...] | None = None
 
 
 class Bookmark(NamedTuple):

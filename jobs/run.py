@@ -10,11 +10,16 @@ from pathlib import Path
 
 from tablemill.jobs.changes.recording import ChangeLog
 from tablemill.jobs.options import Options
-from tablemill.jobs.outputs.files import UNWRITTEN
 from tablemill.jobs.records.template import read_templates, templates_for
 from tablemill.jobs.records.views import bind_record_views
 from tablemill.jobs.stages.copies import parsing_rounds
-from tablemill.jobs.stages.discover import SourceSearch, check_sources, enter_found_files, make_plan
+from tablemill.jobs.stages.discover import (
+    SourceSearch,
+    check_sources,
+    enter_found_files,
+    make_plan,
+    plan_stored,
+)
 from tablemill.jobs.stages.erase import erasing
 from tablemill.jobs.stages.extract import check_reading_inputs
 from tablemill.jobs.stages.publish import (
@@ -114,15 +119,7 @@ def run(
 
 def _plan_stored(ledger: Ledger, recipe: Recipe, options: Options, has_copies: bool) -> int:
     """List in `stored_plan` the documents that are due but need no parsing, and count them."""
-    ledger.execute(
-        "stored_plan",
-        run=ledger.run,
-        stages=recipe.stages,
-        files=recipe.files,
-        force=options.force,
-        unwritten=UNWRITTEN,
-        incomplete=list(damage.lacking_outputs(ledger, options.formats)),
-    )
+    plan_stored(ledger, recipe, options.force, damage.lacking_outputs(ledger, options.formats))
     if has_copies:
         ledger.execute("plan_copies")
     return int(ledger.value("select count(*) from stored_plan"))

@@ -21,7 +21,8 @@ def obey(
 ) -> tuple[list[Fragment], list[Mark]]:
     """The fragments that stand, and the marks that were heeded. `page` is turned by `turn`."""
     heeded = []
-    for mark in sorted(marks):  # drops first, so that they spare the named tables
+    # Drops come first, so that they spare the named tables.
+    for mark in sorted(marks, key=lambda mark: mark[:3]):
         area = turned_box(mark.area, page, turn)
         if not mark.is_table and any(is_centred_in(part.box, area) for part in found):
             found = [part for part in found if not is_centred_in(part.box, area)]

@@ -3,7 +3,8 @@
 They read stored relations, and never a source.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,9 @@ import pyarrow.compute as pc
 
 from tablemill.engine.arrays import Array
 from tablemill.jobs.stages import assemble, interpret, link, score
+from tablemill.jobs.stages.edits import TableEdits
 from tablemill.jobs.stages.relations import DERIVED, RULED_BREAKS, to_arrow
-from tablemill.jobs.stages.steps import StepRunner
+from tablemill.jobs.stages.steps import Step, StepRunner
 from tablemill.jobs.stages.table_records import table_records
 from tablemill.models.runtime import shipped
 
@@ -28,6 +30,7 @@ def derive(
     language_model: Path | None = None,
     keep: Collection[str] = DERIVED,
     max_memory: int | None = None,
+    edits: TableEdits | None = None,
 ) -> dict[str, pa.Table]:
     """Make the tables, cells, page links and issues of a shard of whole documents."""
     relations = {**to_arrow([]), "ruled_breaks": RULED_BREAKS.empty_table(), **extracted}
@@ -37,8 +40,11 @@ def derive(
         language_model,
         keep,
         max_memory,
+        partial(edits.among, number_of=ids.number_of) if edits else tuple,
     )
     derived["cells"] = _sort_cells(derived.pop("cells"), derived["tables"])
+    if edits:
+        derived = edits.finish(derived)
     return {name: ids.decode(rows, derived["tables"]) for name, rows in derived.items()}
 
 
@@ -47,12 +53,15 @@ def _run_stages(
     language_model: Path | None,
     keep: Collection[str],
     max_memory: int | None,
+    with_edits: Callable[[Sequence[Step]], Sequence[Step]],
 ) -> dict[str, pa.Table]:
     with StepRunner(relations, max_memory) as runner:
         runner.build(score.STEPS_BEFORE_MODEL)
         breaks, model = runner.read("line_breaks"), shipped("line_breaks")
         runner.add("break_scores", score.score_breaks(breaks, model, language_model))
-        steps = (*score.STEPS_AFTER_MODEL, *link.STEPS, *assemble.STEPS, *interpret.STEPS)
+        steps = with_edits(
+            (*score.STEPS_AFTER_MODEL, *link.STEPS, *assemble.STEPS, *interpret.STEPS)
+        )
         if "page_lines" in relations:
             return runner.run_steps((*steps, "records/text_lines"), (*keep, "text_lines"))
         return runner.run_steps(steps, keep)
@@ -67,6 +76,9 @@ class IntegerIds:
     def __init__(self, relations: Iterable[pa.Table]) -> None:
         chunks = [chunk for rows in relations for chunk in rows["doc_id"].chunks]
         self._doc_ids = pc.unique(pa.chunked_array(chunks, pa.string())).sort()
+
+    def number_of(self, doc_id: str) -> int:
+        return int(pc.index(self._doc_ids, doc_id).as_py())
 
     def encode(self, rows: pa.Table) -> pa.Table:
         return _with_column(rows, "doc_id", pc.index_in(rows["doc_id"], self._doc_ids))

@@ -6,7 +6,7 @@ DuckDB holds the lists, so memory does not grow with the number of files.
 import hashlib
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -16,11 +16,11 @@ import pyarrow as pa
 from tablemill.engine.sheets.sheet import DELIMITED_TYPES, SHEET_TYPES, has_tabbed_rows, read_head
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import Options
-from tablemill.jobs.outputs.files import write_if_changed
+from tablemill.jobs.outputs.files import UNWRITTEN, write_if_changed
 from tablemill.jobs.stages.identity import TemplatesFor, identify_files
 from tablemill.jobs.store.layout import MARKER
 from tablemill.jobs.store.ledger import Ledger
-from tablemill.jobs.store.recipe import Recipe, corrections_stamp, text_stamp
+from tablemill.jobs.store.recipe import Recipe, corrections_stamp, edits_stamp, text_stamp
 from tablemill.jobs.store.shards import SourceFile
 from tablemill.jobs.user_files import MAX_NAME_BYTES, as_text, clipped
 
@@ -259,6 +259,23 @@ def make_plan(ledger: Ledger, recipe: Recipe, options: Options) -> int:
     )
     _name_outputs(ledger)
     return int(ledger.value("select count(*) from plan"))
+
+
+def plan_stored(ledger: Ledger, recipe: Recipe, force: bool, incomplete: Iterable[str]) -> None:
+    """List in `stored_plan` the documents that are due but need no parsing."""
+    corrected = ledger.rows("corrected_documents") if ledger.corrections.by_name else ()
+    stamps = {key: edits_stamp(ledger.corrections.about(*name)) for key, *name in corrected}
+    ledger.execute(
+        "stored_plan",
+        run=ledger.run,
+        stages=recipe.stages,
+        files=recipe.files,
+        force=force,
+        unwritten=UNWRITTEN,
+        incomplete=list(incomplete),
+        doc_ids=list(stamps),
+        stamps=list(stamps.values()),
+    )
 
 
 def planned_sources(ledger: Ledger) -> Iterator[SourceFile]:

@@ -40,15 +40,26 @@ class Prediction(NamedTuple):
     predict: Callable[[pa.Table], pa.Table]
 
 
-Step = str | Prediction
+class Revision(NamedTuple):
+    """A step that changes tables which earlier steps have made."""
+
+    reads: tuple[str, ...]
+    revise: Callable[[duckdb.DuckDBPyConnection], None]
 
 
-@cache
+Step = str | Prediction | Revision
+
+
 def words_in(step: Step) -> frozenset[str]:
     """List the words of a step's SQL, which include the name of every relation that it reads."""
     if isinstance(step, Prediction):
         return frozenset([step.source])
-    return frozenset(re.findall(r"\w+", re.sub("--.*", "", sql.text(step))))
+    return frozenset(step.reads) if isinstance(step, Revision) else _words_of_file(step)
+
+
+@cache
+def _words_of_file(name: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", re.sub("--.*", "", sql.text(name))))
 
 
 @cache
@@ -127,6 +138,9 @@ class StepRunner:
             if isinstance(step, Prediction):
                 self.add(step.name, step.predict(self.read(step.source)))
                 continue
+            if isinstance(step, Revision):
+                self._revise(step)
+                continue
             name = step.partition("/")[2]
             kind = "view" if name in self._views else "table"
             try:
@@ -138,6 +152,12 @@ class StepRunner:
                 self._tables -= words_in(step)  # it will read them later
             else:
                 self._tables.add(name)
+
+    def _revise(self, step: Revision) -> None:
+        for name in set(step.reads) & set(self._views):  # only a table can be changed
+            self.db.execute(f"create table copied as from {name}; drop view {name}")
+            self.db.execute(f"alter table copied rename to {name}")
+        step.revise(self.db)
 
     def run_steps(self, steps: Sequence[Step], keep: Collection[str]) -> dict[str, pa.Table]:
         """Run the last steps and return `keep`. Drop each other table after its last use."""

@@ -79,6 +79,10 @@ class Store:
         return self.folder / "corrections.toml"
 
     @property
+    def corrections_lock(self) -> Path:
+        return self.folder / ".corrections.lock"
+
+    @property
     def shards(self) -> Path:
         return self.folder / "parquet"
 

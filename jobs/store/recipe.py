@@ -77,7 +77,15 @@ def text_stamp(options: Options) -> str:
 
 
 def corrections_stamp(corrections: Sequence[Correction]) -> str:
-    return _fingerprint(*map(Correction.as_toml, corrections)) if corrections else ""
+    """Stamp the corrections that extraction obeys."""
+    marks = [found.as_toml() for found in corrections if found.area]
+    return _fingerprint(*marks) if marks else ""
+
+
+def edits_stamp(corrections: Sequence[Correction]) -> str:
+    """Stamp the corrections that the later stages obey, which need no parsing."""
+    edits = [found.as_toml() for found in corrections if not found.area]
+    return _fingerprint(*edits) if edits else ""
 
 
 def _values(options: Options, stamp: Stamp) -> dict[str, object]:

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from tablemill.jobs.corrections import Correction
 from tablemill.jobs.store.layout import Workspace
-from tablemill.jobs.store.recipe import Recipe
+from tablemill.jobs.store.recipe import Recipe, edits_stamp
 
 ATTEMPTS_SCHEMA = pa.schema(
     {
@@ -76,6 +76,13 @@ class Attempt(NamedTuple):
     is_written: bool = True  # or else its outputs are to be tried again
     redone: Redone | None = None
     stored_recipe: Mapping[str, str] | None = None  # of the extraction that it starts from
+    stale_sha256: str | None = None  # of the version that gave those rows, if a later one failed
+
+    @property
+    def corrections(self) -> list[Correction]:
+        """List the corrections that were written for the version that its rows come from."""
+        sha256 = self.stale_sha256 or self.sha256
+        return [found for found in self.source.corrections if found.fits(sha256)]
 
     def flawed(self, note: str, cause: str) -> "Attempt":
         notes = "; ".join(filter(None, [self.error, note]))
@@ -91,7 +98,8 @@ def _row(attempt: Attempt, recipe: Recipe) -> dict[str, object]:
     parsed = recipe._replace(rows=recipe.rows + attempt.source.corrections_stamp + scans)
     files = recipe.files if attempt.is_written else None
     own = {**(attempt.stored_recipe or parsed._asdict()), "files": files}
-    return attempt.source._asdict() | attempt._asdict() | {"recipe": own, "stages": recipe.stages}
+    stages = recipe.stages + edits_stamp(attempt.source.corrections)
+    return attempt.source._asdict() | attempt._asdict() | {"recipe": own, "stages": stages}
 
 
 class ShardDraft:

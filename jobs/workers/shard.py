@@ -1,40 +1,30 @@
 """Take parsed documents through the later stages, to a finished shard and their outputs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import duckdb
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from tablemill.engine.extracted import Part, Spreadsheet
+from tablemill.engine.extracted import Spreadsheet
 from tablemill.engine.writers.table import FormatLimitError, TableRecord
-from tablemill.jobs.corrections import Action
 from tablemill.jobs.errors import JobError, is_ctrl_c
 from tablemill.jobs.outputs.files import BLOCKED, UNWRITTEN, own_files, remove_folder
 from tablemill.jobs.parser.messages import Cause, Failure
 from tablemill.jobs.parser.supervisor import call_within
 from tablemill.jobs.records.finding import Record, find_records, sheet_lines
 from tablemill.jobs.records.outputs import RecordOutputs
-from tablemill.jobs.stages.derive import derive
 from tablemill.jobs.stages.extract import ParsedDocument, document_from
 from tablemill.jobs.stages.memory import LATER_WORK, most_memory, out_of_memory
-from tablemill.jobs.stages.relations import RULED_BREAKS, to_arrow, whole_text_relations
+from tablemill.jobs.stages.relations import to_arrow, whole_text_relations
 from tablemill.jobs.stages.write import TableChoice, tables_by_document, write_folder
 from tablemill.jobs.store.shards import ATTEMPTS, Attempt, Redone, ShardDraft, attempts_table
 from tablemill.jobs.summary import Stopwatch
+from tablemill.jobs.workers.correcting import derive_corrected, note_unheeded
 from tablemill.jobs.workers.tasks import Job
 
 # The machine's troubles, which no document is blamed for.
 ENVIRONMENT_ERRORS = (JobError, OSError, duckdb.IOException)
-
-NO_BREAK = "no table meets another at the top of that page"
-MISSES = {
-    Action.JOIN: NO_BREAK,
-    Action.SPLIT: NO_BREAK,
-    Action.DROP: "no table has its middle in that area",
-    Action.TABLE: "that area holds no upright text",
-}
 
 
 def finish(
@@ -104,8 +94,8 @@ def _finish_together(documents: Sequence[ParsedDocument], job: Job, watch: Stopw
     draft = ShardDraft(job.workspace)
     attempts = {document.attempt.source.doc_id: document.attempt for document in documents}
     if _any_converted(documents):
-        derived = _store_relations(documents, draft, job, watch)
-        attempts |= _note_unapplied(documents, derived["page_links"])
+        derived, noted = _store_relations(documents, draft, job, watch)
+        attempts |= noted
         with watch.timing("derive"):
             records = _record_outputs(documents, derived.pop("text_lines", None), job)
         with watch.timing("write"):
@@ -119,19 +109,18 @@ def _finish_together(documents: Sequence[ParsedDocument], job: Job, watch: Stopw
 
 def _store_relations(
     documents: Sequence[ParsedDocument], draft: ShardDraft, job: Job, watch: Stopwatch
-) -> dict[str, pa.Table]:
+) -> tuple[dict[str, pa.Table], dict[str, Attempt]]:
     with watch.timing("extract"):
         parts = [(attempt.source.doc_id, part) for attempt, parts in documents for part in parts]
         extracted = to_arrow(parts)
         draft.write(extracted)
     with watch.timing("derive"):
-        breaks = corrected_breaks(document.attempt for document in documents)
-        unstored = whole_text_relations(parts) | {"ruled_breaks": breaks}
-        derived = derive(
-            extracted | unstored, job.options.language_model, max_memory=job.options.max_memory
+        converted = [note_unheeded(*document) for document in documents if document.parts]
+        derived, noted = derive_corrected(
+            extracted | whole_text_relations(parts), converted, job.options
         )
         draft.write({name: rows for name, rows in derived.items() if name != "text_lines"})
-    return derived
+    return derived, noted
 
 
 def _record_outputs(
@@ -152,43 +141,8 @@ def _record_outputs(
     return RecordOutputs(records, parts, job.templates, job.options)
 
 
-def _note_unapplied(
-    documents: Sequence[ParsedDocument], page_links: pa.Table
-) -> dict[str, Attempt]:
-    return {
-        attempt.source.doc_id: attempt._replace(unapplied=[*unapplied(attempt, parts, page_links)])
-        for attempt, parts in documents
-        if parts and attempt.source.corrections
-    }
-
-
 def _any_converted(documents: Sequence[ParsedDocument]) -> bool:
     return any(document.parts for document in documents)
-
-
-def corrected_breaks(attempts: Iterable[Attempt]) -> pa.Table:
-    """List the pages whose first table a user has joined to the one before, or split from it."""
-    rows = [
-        {"doc_id": attempt.source.doc_id, "page": found.page, "joins": found.action is Action.JOIN}
-        for attempt in attempts
-        for found in attempt.source.corrections
-        if found.fits(attempt.sha256) and not found.area
-    ]
-    return pa.Table.from_pylist(rows, RULED_BREAKS)
-
-
-def unapplied(attempt: Attempt, parts: Sequence[Part], page_links: pa.Table) -> Iterator[str]:
-    """Yield a line for each of a converted document's corrections that changed nothing."""
-    heeded = {mark for part in parts for mark in part.heeded}
-    own_links = page_links.filter(pc.field("doc_id") == attempt.source.doc_id)
-    breaks = set(own_links["to_page"].to_pylist())
-    for found in attempt.source.corrections:
-        if not found.fits(attempt.sha256):
-            yield f"the {found} was written for another version of the file; review it again"
-        elif attempt.n_pages == 0:
-            yield f"the {found} matches nothing: corrections apply only to PDFs"
-        elif not (found.mark in heeded if found.mark else found.page in breaks):
-            yield f"the {found} matches nothing: {MISSES[found.action]}"
 
 
 def write_outputs(

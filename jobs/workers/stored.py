@@ -14,7 +14,6 @@ from tablemill.jobs.errors import is_ctrl_c
 from tablemill.jobs.outputs.files import UNWRITTEN
 from tablemill.jobs.parser.messages import Cause, Failure
 from tablemill.jobs.parser.supervisor import call_within
-from tablemill.jobs.stages.derive import derive
 from tablemill.jobs.stages.memory import BYTES_PER_SLOT, LATER_WORK
 from tablemill.jobs.stages.relations import DERIVED, to_arrow
 from tablemill.jobs.stages.write import tables_by_document
@@ -31,8 +30,9 @@ from tablemill.jobs.store.shards import (
     relations_in,
 )
 from tablemill.jobs.summary import Progress, Stopwatch
+from tablemill.jobs.workers.correcting import derive_corrected
 from tablemill.jobs.workers.pool import open_workers
-from tablemill.jobs.workers.shard import ENVIRONMENT_ERRORS, corrected_breaks, write_outputs
+from tablemill.jobs.workers.shard import ENVIRONMENT_ERRORS, write_outputs
 from tablemill.jobs.workers.tasks import Job
 
 UNASSEMBLED = "its earlier tables are kept, as they cannot be assembled again"
@@ -134,8 +134,7 @@ def _finish_together(
         with watch.timing("derive"):
             kept = _read(shard, sorted({*relations_in(shard)} - {*DERIVED}), documents)
             inputs = {name: kept[name] for name in to_arrow([])}
-            inputs["ruled_breaks"] = corrected_breaks(attempts.values())
-            derived = derive(inputs, job.options.language_model, max_memory=job.options.max_memory)
+            derived, attempts = derive_corrected(inputs, list(attempts.values()), job.options)
             draft.write(kept | derived)
     with watch.timing("write"):
         written = [

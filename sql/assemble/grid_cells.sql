@@ -5,7 +5,7 @@ select
     if(x0 is null, null, displayed_box(x0, y0, x1, y1, cells.turn, pages.turn, width, height))
         as bbox,
     style, runs, fill, borders, align, valign, angle, depth, is_section,
-    false as is_typed
+    false as is_typed, false as is_corrected
 from tiled_cells as cells
 join pages using (doc_id, page)
 join whole_tables using (doc_id, chain_id)

@@ -2,7 +2,7 @@
 select
     doc_id, table_id, number, row, col, row_span, col_span, text, text as raw_text,
     sheet_row, sheet_col, is_hidden or is_sheet_hidden as is_hidden,
-    type > 0 as is_typed,
+    type > 0 as is_typed, false as is_corrected,
     stored_text,
     stored_number(coalesce(stored_text, text), type = 1) as stored_value,
     if(stored_text is null, null, format_unit(text)) as stored_unit,

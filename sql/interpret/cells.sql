@@ -8,7 +8,7 @@ select
     if(is_header, 'header', coalesce(row_kind, 'body')) as row_kind,
     page, bbox, sheet_row, sheet_col,
     coalesce(is_hidden, false) as is_hidden,
-    stored_text,
+    stored_text, is_corrected,
     style, runs, fill, borders, align, valign, angle
 from named_cells
 left join cell_values using (doc_id, table_id, row, col)

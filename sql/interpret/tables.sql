@@ -8,7 +8,8 @@ with names as (
 select
     doc_id, table_id, number, pages, n_rows, n_cols, widths,
     header_rows, header, caption, unit, doubts.confidence, doubts.doubts, sheet, sheet_range, is_main,
-    coalesce(section_path, []) as section_path, lead_in, coalesce(notes, []) as notes
+    coalesce(section_path, []) as section_path, lead_in, coalesce(notes, []) as notes,
+    false as is_checked
 from grid_tables
 join headers using (doc_id, table_id)
 join names using (doc_id, table_id)

@@ -65,7 +65,7 @@ def test_corrections_that_are_stale_or_match_nothing_are_reported(site):
     correct(site, "join", "a.pdf", 2)
     site.add("a.pdf", "new", n_pages=2)
     correct(site, "drop", "b.pdf", 1, (0, 0, 9, 9))
-    correct(site, "table", "b.pdf", 1, (0, 0, 9, 9))
+    correct(site, "table", "b.pdf", 1, (9, 0, 19, 9))
     correct(site, "split", "b.pdf", 7)
     correct(site, "join", "typo.pdf", 2)
     for report in (site.run(), tablemill("status", site.store).output):
@@ -96,6 +96,7 @@ def test_a_mistake_stops_the_run_before_any_work(site):
         (AREA.replace("90]", "5]"), "line 5: `area` must be"),
         (ENTRY.replace("join", "split"), "line 5: this contradicts the [[join]] on page 2"),
         (AREA + AREA.replace("10,", "50,"), "line 10: this contradicts the [[table]]"),
+        (AREA + AREA.replace("table", "drop"), "line 10: this contradicts the [[table]]"),
     ],
 )
 def test_a_mistake_is_reported_with_its_place(tmp_path, second, message):

@@ -144,7 +144,7 @@ def test_a_correction_of_a_sheet_is_reported_as_not_applied(site):
     ((sha256,),) = site.query("select sha256 from documents")
     entry = Correction(Action.DROP, "report.xlsx", sha256, 1, (0, 0, 9, 9))
     (site.store / "corrections.toml").write_text(entry.as_toml())
-    assert "corrections apply only to PDFs" in site.run()
+    assert "a spreadsheet has no pages" in site.run()
 
 
 def test_the_steps_for_long_sheets_give_the_same_cells(tmp_path, monkeypatch):
