@@ -81,7 +81,11 @@ def test_a_save_during_a_run_waits_for_the_next_and_a_bad_entry_is_not_saved(sit
     assert store.corrections.read_text().startswith("# see the invoice\n# The end.\n")
     assert [entry["was"] for entry in entries(store, doc_id)] == ["12", "13"]
 
-    (site.share / "a.pdf").rename(site.share.parent / "gone.pdf")  # no source is needed
-    site.add("other.pdf", "word")
     assert "table 2, row 1, col 1 is not applied: no cell there" in site.run()
     assert site.query(CORRECTED.format("a.pdf")) == [(1, 1, 1, 1, 1, 'say "9"')]
+
+    (site.share / "a.pdf").unlink()  # only an area needs the source
+    assert mend(store, doc_id, [], entries(store, doc_id)) == (True, "Saved.", [])
+    assert site.query(CORRECTED.format("a.pdf")) == []
+    area = {"kind": "drop", "page": 1, "area": [0, 0, 595, 280]}
+    assert "is gone or has changed" in mend(store, doc_id, [area], []).message
