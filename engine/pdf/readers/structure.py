@@ -124,7 +124,11 @@ class Structure:
 def open_objects(file: BinaryIO, password: str) -> pikepdf.Pdf:
     """PDFium accepts files and passwords that qpdf refuses, and can write those out for it."""
     with suppress(pikepdf.PdfError, pikepdf.PasswordError):
-        return pikepdf.open(file, password=password, inherit_page_attributes=False)
+        # Unless the file is mapped, each of qpdf's many small reads is a call into Python.
+        mapped = pikepdf.AccessMode.mmap
+        return pikepdf.open(
+            file, password=password, inherit_page_attributes=False, access_mode=mapped
+        )
     try:
         with closing(pypdfium2.PdfDocument(file, password or None)) as document:
             document.save(copy := io.BytesIO(), flags=pypdfium2.raw.FPDF_REMOVE_SECURITY)
