@@ -12,7 +12,7 @@ from tablemill.jobs.parser.process import MIB
 LATER_WORK = "building its tables"
 
 # Both err on the high side: a document that is overrated only gets a process of its own.
-BYTES_PER_SLOT = 2_000
+BYTES_PER_SLOT = 1_400
 COPIES_OF_TEXT = 20
 
 
