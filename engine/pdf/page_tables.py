@@ -43,10 +43,10 @@ def find_page_tables(
     turn = main_turn(page.glyphs)
     page = with_ticks(in_visual_order(turned(page, turn)))
     pieces, drawing = find_pieces(page.glyphs), drawing_of(page)
-    found = ruled_fragments(page, pieces, drawing)
+    found = ruled = ruled_fragments(page, pieces, drawing)
     if networks:
         found = complete_tables(page, pieces, drawing, found, networks)
-    found, heeded = obey(marks, page, turn, found)
+    found, heeded = obey(marks, page, turn, found, ruled)
     denied = [turned_box(mark.area, page, turn) for mark in marks if not mark.is_table]
     lines, gutter = outside_lines(page, pieces, found, denied)
     fragments = [part for part in found if not part.turn]

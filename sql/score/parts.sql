@@ -37,7 +37,8 @@ kept as (
     select
         *,
         -- Shapes cross a chart's mostly empty grid. A blank form, struck through, has a header.
-        is_ruled and n_strays > 0 and (share_filled < 0.4 or n_strays > n_filled)
+        is_ruled and not is_named(is_table) and n_strays > 0
+        and (share_filled < 0.4 or n_strays > n_filled)
         and not (top_filled = 1 and n_cols > 2 and n_strays < 3) as is_chart,
         n_cells <= 6 and (n_broken_sides >= 2 or n_strays >= n_filled)
         -- Framed panels side by side, or a page's border with a tab.
@@ -54,8 +55,8 @@ kept as (
             is_ruled,
             n_filled >= if(n_cols = 1, 4, 2) and has_horizontal_rules and not is_diagram
             and (share_filled >= 0.3 or greatest(top_filled, side_filled) >= 0.5),
-            is_table >= 0.5 and n_rows > 1 and not is_listing or is_named(is_table)
-        ) as stands_alone
+            is_table >= 0.5 and n_rows > 1 and not is_listing
+        ) or is_named(is_table) as stands_alone
     from fragments
     join contents using (doc_id, fragment_id)
     anti join furniture using (doc_id, fragment_id)

@@ -59,3 +59,27 @@ def test_dropping_one_of_two_sideways_tables_keeps_the_other(tmp_path):
     pen.canvas.save()
     kept = marked(tmp_path / "mixed.pdf", Mark(1, False, (90, 390, 170, 610)))
     assert kept.cell_lines.utf8.tobytes() == b"at 300" * 4
+
+
+def test_a_named_area_keeps_its_rules_and_takes_the_boundaries_that_are_given(tmp_path):
+    rows = [["Item", "Cost", "<"], ["a b", "1", "2"], ["c d", "3", "4"], ["^", "5", "6"]]
+    pen = Pen(tmp_path / "a.pdf")
+    pen.table(rows, 100, 72, [90, 90, 90])
+    unruled(pen, LISTS["columns"], (72, 200), top=400)
+    pen.canvas.save()
+    [grid] = to_arrow([("a", marked(tmp_path / "a.pdf"))])["fragments"].to_pylist()
+    ruled, listed = (60, 90, 400, 300), (60, 390, 400, 480)
+    marks = {
+        "whole": Mark(1, True, ruled),
+        "trimmed": Mark(1, True, (60, 90, 255, (grid["y0"] + grid["y1"]) / 2)),
+        "two columns": Mark(1, True, ruled, columns=(162,)),
+        "unruled": Mark(1, True, listed, columns=(150, 390)),
+        "one row": Mark(1, True, listed, rows=()),
+    }
+    parts = [(name, marked(tmp_path / "a.pdf", mark)) for name, mark in marks.items()]
+    found = {name: as_rows(tables[-1]) for name, tables in table_records(derive(to_arrow(parts)))}
+    assert found["whole"] == rows
+    assert found["trimmed"] == [["Item", "Cost"], ["a b", "1"]]
+    assert found["two columns"] == [["Item", "Cost"], ["a b", "1 2"], ["c d", "3 4"], ["^", "5 6"]]
+    assert found["unruled"] == [[*row, ""] for row in LISTS["columns"]]
+    assert [row[0].split() for row in found["one row"]] == [["Ann", "Bo", "Cy"]]
