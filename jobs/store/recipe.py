@@ -22,6 +22,8 @@ from tablemill.jobs.outputs.files import file_hash
 STAGE_FILES = (
     *(f"sql/{name}/*.sql" for name in ("macros", "score", "link", "assemble", "interpret")),
     *(f"jobs/stages/{name}.py" for name in ("score", "link", "assemble", "interpret", "sections")),
+    "sql/edits/*.sql",
+    "jobs/stages/edits.py",
     "engine/lexicon.toml",
     "models/*.onnx",
 )

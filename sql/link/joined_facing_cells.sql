@@ -17,7 +17,7 @@ select
         false
     ) as is_aligned
 from facing_cells
-semi join (from chained_parts where continues and drops_repeats) using (doc_id, fragment_id)
+semi join (from chained_parts where continues and may_share_cells) using (doc_id, fragment_id)
 left join line_joins using (doc_id, cell_id, line)
 join part_columns as lower_part using (doc_id, fragment_id)
 left join part_columns as upper_part

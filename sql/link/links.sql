@@ -64,5 +64,6 @@ select
     has_cell_text, has_lost_row, opens_alike,
     coalesce(list_sum([fact.weight for fact in facts]), 0) - 1 as weight,
     weight > 0 as joined,
+    is_forced and weight <= 100 as is_overruled,  -- joined only because a person said so
     [fact.reason for fact in facts] as reasons
 from weighed

@@ -54,3 +54,17 @@ def test_a_forced_join_of_unlike_parts_tiles_its_grid_and_loses_no_text() -> Non
         as_rows(table)
         own = [line["text"] for line in printed if line["doc_id"] == key]
         assert letters([cell.text for cell in table.cells]) == letters(own), key
+
+
+def test_a_forced_join_keeps_the_rows_that_both_parts_have() -> None:
+    rows = [["No.", "Item", "Cost"], ["1", "bolts", "12"], ["2", "nuts", "7"]]
+
+    def same_form_twice(pen: Pen) -> None:
+        for _ in range(2):
+            pen.table(rows, 100)
+            pen.turn_page()
+
+    forced = pa.Table.from_pylist([{"doc_id": "a", "page": 2, "joins": True}], RULED_BREAKS)
+    derived = derive(to_arrow([("a", extract(same_form_twice))]) | {"ruled_breaks": forced})
+    [(_, [table])] = table_records(derived)
+    assert as_rows(table) == rows * 2
