@@ -175,6 +175,10 @@ def find(store: Path, words: tuple[str, ...], format_name: str, limit: int) -> N
 @_count("--limit", "The most tables to show.", default=50, least=1)
 @_count("--skip", "Leave out this many of the least confident.", default=0, least=0)
 @_count("--from-page", "Leave out the pages before this one.", default=1, least=1)
+@click.option("--serve", is_flag=True, help="Serve a page in which tables can be corrected.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: a free one]"
+)
 @option_flags("review")
 @force_flag
 def review(
@@ -184,15 +188,32 @@ def review(
     limit: int,
     skip: int,
     from_page: int,
+    serve: bool,
+    port: int,
     **flags: Any,
 ) -> None:
     """Write a web page that shows tables beside their sources, the least confident first.
 
     \b
       tablemill review store
+      tablemill review store --serve
       tablemill review store reports/2025.pdf -o 2025.html
     """
     options = options_from(**flags)
+    given = click.get_current_context().get_parameter_source
+    misplaced = ("document", "output", "limit", "skip", "from_page") if serve else ("port",)
+    if any(given(name) is not click.core.ParameterSource.DEFAULT for name in misplaced):
+        raise click.UsageError(
+            "--port goes only with --serve, and DOCUMENT, -o, --limit, --skip and --from-page "
+            "only without it."
+        )
+    if serve:
+        from tablemill.jobs.review.server import review_server
+
+        with review_server(store, port, options) as (server, address):
+            click.echo(f"Open {address}\nPress Ctrl+C to stop.")
+            server.serve_forever()
+        return
 
     from tablemill.jobs.review.page import write_review
     from tablemill.jobs.review.selection import Scope

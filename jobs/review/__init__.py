@@ -1,1 +1,1 @@
-"""Make the review page, which shows a store's least confident tables beside their pages."""
+"""Show the tables of a store beside their pages, in one file or served, and mend them."""

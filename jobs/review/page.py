@@ -1,26 +1,23 @@
-"""Write a review page. Everything in it is escaped but what this package wrote itself."""
+"""Draw a review page. Everything in it is escaped but what this package wrote itself."""
 
 import base64
 import hashlib
-import math
 import os
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
 
-from tablemill.engine.arrays import Box
-from tablemill.engine.writers.html import table_html
 from tablemill.jobs.corrections import Action, Correction
 from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.files import write_lone_file
 from tablemill.jobs.parser.messages import DrawnPages, DrawRequest, Failure
 from tablemill.jobs.parser.supervisor import SUPERVISOR
-from tablemill.jobs.review.selection import ReviewedDocument, Scope, Selection, ShownTable, select
+from tablemill.jobs.review.selection import ReviewedDocument, Scope, select
 from tablemill.jobs.store.catalog import open_catalog
 from tablemill.jobs.store.layout import Store
 from tablemill.jobs.summary import counted
@@ -29,6 +26,13 @@ from tablemill.jobs.user_files import as_text, read_passwords
 SPELLED_BYTE = re.compile(rb"\\x([89a-f][0-9a-f])")
 
 ASSETS = Path(__file__).with_name("assets")
+STYLE = "review.css"
+
+
+class PageImage(NamedTuple):
+    width: float  # of the displayed page, in points
+    height: float
+    address: str
 
 
 class Review(NamedTuple):
@@ -45,8 +49,20 @@ def write_review(folder: Path, scope: Scope, output: Path | None, options: Optio
     pages = selection.pages()
     drawn = {document.doc_id: draw(document, pages[document], options) for document in pages}
     path = output or Store(folder).review_page
-    chunks = map(str.encode, review_html(folder, scope, selection, drawn))
-    write_lone_file(path, chunks, force=options.force or output is None)
+    chunks = render(
+        "mailed.html",
+        ("review.js",),
+        served=False,
+        title=as_text(scope.document or folder),
+        store=as_text(folder),
+        scope=scope,
+        selection=selection,
+        images={doc_id: _embedded(found) for doc_id, found in drawn.items()},
+        excuses={doc_id: found.reason for doc_id, found in drawn.items()},
+        command=partial(_command, folder),
+        show_command=lambda key: shlex.join(["tablemill", "show", as_text(folder), key]),
+    )
+    write_lone_file(path, map(str.encode, chunks), force=options.force or output is None)
     reasons = {found.name: why for found in pages if (why := drawn[found.doc_id].reason)}
     return Review(path, len(selection.tables), selection.n_tables, reasons)
 
@@ -72,9 +88,45 @@ def _find(location: str) -> Path | None:
     return next(map(Path, filter(os.path.isfile, names)), None)
 
 
-def review_html(
-    store: Path, scope: Scope, selection: Selection, drawn: Mapping[str, DrawnPages]
-) -> Iterator[str]:
+def _embedded(drawn: DrawnPages) -> dict[int, PageImage]:
+    return {
+        page: PageImage(width, height, f"data:image/webp;base64,{_base64(webp)}")
+        for page, (width, height, webp) in drawn.pictures.items()
+    }
+
+
+def render(template: str, scripts: Sequence[str], **values: object) -> Iterator[str]:
+    """Fill in the mailed page or the served one. Both draw their tables with parts.html."""
+    return (
+        _templates()
+        .get_template(template)
+        .generate(
+            values, style=_asset(STYLE), script=_asset(*scripts), policy=content_policy(scripts)
+        )
+    )
+
+
+def content_policy(scripts: Sequence[str], served: bool = False) -> str:
+    """Allow only the page's own style and script, and requests only to its own server."""
+    style, script = (
+        _base64(hashlib.sha256(text.encode()).digest())
+        for text in (_asset(STYLE), _asset(*scripts))
+    )
+    peer, images = ("'self'", "'self'") if served else ("'none'", "data:")
+    return (
+        f"default-src 'none'; base-uri 'none'; style-src 'sha256-{style}'; "
+        f"script-src 'sha256-{script}'; img-src {images}; connect-src {peer}; "
+        f"form-action {peer}"
+    )
+
+
+@cache
+def _asset(*names: str) -> str:
+    return "\n".join((ASSETS / name).read_text(encoding="utf-8") for name in names)
+
+
+@cache
+def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(ASSETS),
         autoescape=True,
@@ -82,23 +134,9 @@ def review_html(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"base64": _base64, "counted": counted, "table_html": table_html}
-    templates.globals |= {
-        "store": as_text(store),
-        "drawn": drawn,
-        "command": partial(_command, store),
-        "show_command": lambda key: shlex.join(["tablemill", "show", as_text(store), key]),
-        "correction": _correction,
-        "drop_lines": _drop_lines,
-    }
-    script = (ASSETS / "review.js").read_text(encoding="utf-8")
-    return templates.get_template("review.html").generate(
-        title=as_text(scope.document or store),
-        scope=scope,
-        selection=selection,
-        script=script,
-        script_hash=_base64(hashlib.sha256(script.encode()).digest()),
-    )
+    templates.filters["counted"] = counted
+    templates.globals["correction"] = _correction
+    return templates
 
 
 def _command(store: Path, document: str | None = None, **flags: int) -> str:
@@ -107,28 +145,9 @@ def _command(store: Path, document: str | None = None, **flags: int) -> str:
     return shlex.join(["tablemill", "review", *names, *options])
 
 
-def _correction(action: str, document: ReviewedDocument, page: int, area: Box | None = None) -> str:
+def _correction(action: str, document: ReviewedDocument, **fields: int) -> str:
     assert document.sha256
-    return Correction(Action(action), document.name, document.sha256, page, area).as_toml()
-
-
-def _drop_lines(shown: ShownTable) -> str:
-    areas = {page: _area(shown, page) for page in shown.facts["shown_pages"]}
-    return "\n".join(
-        _correction(Action.DROP, shown.document, page, area) for page, area in areas.items() if area
-    )
-
-
-def _area(shown: ShownTable, page: int) -> Box | None:
-    """Return the box of a table on a page.
-
-    It has none where the page holds only the rest of a row that began on the one before.
-    """
-    boxes = [cell["bbox"] for cell in shown.cells if cell["page"] == page and cell["bbox"]]
-    if not boxes:
-        return None
-    x0, y0, x1, y1 = zip(*boxes, strict=True)
-    return math.floor(min(x0)), math.floor(min(y0)), math.ceil(max(x1)), math.ceil(max(y1))
+    return Correction(Action(action), document.name, document.sha256, **fields).as_toml()
 
 
 def _base64(content: bytes) -> str:

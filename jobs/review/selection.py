@@ -5,18 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from tablemill import sql
-from tablemill.engine.writers.table import TableRecord
 from tablemill.jobs.errors import JobError
-from tablemill.jobs.stages.derive import table_records
 from tablemill.jobs.user_files import as_text
 
 MAX_PAGES_OF_TABLE = 6
 MAX_ROWS_OF_TABLE = 1000
 MAX_BARE_PAGES = 24
+MAX_TROUBLED = 200
 
 Row = dict[str, Any]
 
@@ -26,6 +24,8 @@ class Scope(NamedTuple):
     limit: int
     skip: int
     from_page: int
+    number: int | None = None  # only this table of the document; 0 for none
+    from_row: int = 0
 
 
 class ReviewedDocument(NamedTuple):
@@ -33,17 +33,22 @@ class ReviewedDocument(NamedTuple):
     name: str
     location: str
     sha256: str | None  # of the file that gave its rows, where that is known
-    n_pages: int | None
-    error: str | None
+    trouble: str | None  # failed, unread or partial
+    detail: str
+    n_tables: int
 
 
 class ShownTable(NamedTuple):
     document: ReviewedDocument
     facts: Row  # sql/review/tables.sql
-    table: TableRecord
-    cells: list[Row]  # in the order of the table's own
+    cells: list[Row]
     links: list[Row]
     issues: list[Row]
+
+    def rows(self) -> list[list[Row]]:
+        """Group the cells by the row in which they start. A row may have none."""
+        rows = _grouped(self.cells, "shown_row")
+        return [rows[row] for row in range(self.facts["first_row"], self.facts["row_end"])]
 
 
 class TablelessPage(NamedTuple):
@@ -59,11 +64,13 @@ class Selection(NamedTuple):
     bare_pages: list[TablelessPage]
     next_bare_page: int | None
     documents: list[ReviewedDocument]
+    troubled: list[Row]
 
     def pages(self) -> dict[ReviewedDocument, set[int]]:
         pages = defaultdict(set)
         for shown in self.tables:
-            pages[shown.document].update(shown.facts["shown_pages"])
+            for page in shown.facts["shown_pages"]:
+                pages[shown.document].add(page)
         for bare in self.bare_pages:
             pages[bare.document].add(bare.page)
         return pages
@@ -78,7 +85,7 @@ def select(db: DuckDBPyConnection, scope: Scope) -> Selection:
             f"The store has no document {scope.document!r}. "
             'List them with: tablemill sql STORE "select path from documents"'
         )
-    issues = _by_table(_read(db, "issues").to_pylist())
+    issues = _grouped(read(db, "issues"), "table_id")
     bare = [
         TablelessPage(documents[doc_id], page, reason, _on_page(issues[None], doc_id, page))
         for doc_id, page, reason in db.sql("from bare order by page, doc_id").fetchall()
@@ -89,15 +96,36 @@ def select(db: DuckDBPyConnection, scope: Scope) -> Selection:
         bare_pages=bare[:MAX_BARE_PAGES],
         next_bare_page=bare[-1].page if len(bare) > MAX_BARE_PAGES else None,
         documents=list(documents.values()),
+        troubled=read(db, "troubled", limit=MAX_TROUBLED),
     )
+
+
+def queue(db: DuckDBPyConnection, words: str, show: str, limit: int, skip: int) -> list[Row]:
+    """List what there is to review in the whole store."""
+    _run(db, "documents", names=None)
+    return read(db, "queue", words=words, show=show, limit=limit, skip=skip)
+
+
+def find_document(db: DuckDBPyConnection, doc_id: str) -> ReviewedDocument | None:
+    _run(db, "documents", names=[doc_id])
+    found = db.execute("from reviewed where doc_id = ?", [doc_id]).fetchone()
+    return ReviewedDocument(*found) if found else None
 
 
 def _narrow(db: DuckDBPyConnection, scope: Scope) -> None:
     name = scope.document
     _run(db, "documents", names=[as_text(name), as_text(Path(name).resolve())] if name else None)
-    _run(db, "ranked", from_page=scope.from_page, max_pages=MAX_PAGES_OF_TABLE)
-    _run(db, "shown", limit=scope.limit, skip=scope.skip, max_rows=MAX_ROWS_OF_TABLE)
-    _run(db, "bare", from_page=scope.from_page, limit=MAX_BARE_PAGES + 1 if name else 0)
+    _run(db, "ranked", from_page=scope.from_page, max_pages=MAX_PAGES_OF_TABLE, number=scope.number)
+    _run(
+        db,
+        "shown",
+        limit=scope.limit,
+        skip=scope.skip,
+        from_row=scope.from_row,
+        max_rows=MAX_ROWS_OF_TABLE,
+    )
+    n_bare = MAX_BARE_PAGES + 1 if name and not scope.number else 0
+    _run(db, "bare", from_page=scope.from_page, limit=n_bare)
 
 
 def _tables(
@@ -105,17 +133,11 @@ def _tables(
     documents: dict[str, ReviewedDocument],
     issues: dict[str | None, list[Row]],
 ) -> Iterator[ShownTable]:
-    found = {name: _read(db, name) for name in ("tables", "cells", "links")}
-    places = found["cells"].select(["table_id", "own_row", "col", "page", "bbox"])
-    cells = _by_table(places.to_pylist())
-    links = _by_table(found["links"].to_pylist())
-    records = [table for _, tables in table_records(found) for table in tables]
-    for facts, table in zip(found["tables"].to_pylist(), records, strict=True):
+    cells, links = (_grouped(read(db, name), "table_id") for name in ("cells", "links"))
+    for facts in read(db, "tables"):
         key, doc_id = facts["table_id"], facts["doc_id"]
         strays = _on_page(issues[None], doc_id, *facts["shown_pages"])
-        yield ShownTable(
-            documents[doc_id], facts, table, cells[key], links[key], issues[key] + strays
-        )
+        yield ShownTable(documents[doc_id], facts, cells[key], links[key], issues[key] + strays)
 
 
 def _on_page(issues: list[Row], doc_id: str, *pages: int) -> list[Row]:
@@ -126,12 +148,14 @@ def _run(db: DuckDBPyConnection, name: str, **parameters: object) -> None:
     db.execute(sql.text(f"review/{name}"), parameters)
 
 
-def _read(db: DuckDBPyConnection, name: str) -> pa.Table:
-    return db.sql(sql.text(f"review/{name}")).to_arrow_table()
+def read(db: DuckDBPyConnection, name: str, **parameters: object) -> list[Row]:
+    result = db.execute(sql.text(f"review/{name}"), parameters)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
-def _by_table(rows: list[Row]) -> dict[str | None, list[Row]]:
+def _grouped(rows: list[Row], column: str) -> dict[Any, list[Row]]:
     groups = defaultdict(list)
     for row in rows:
-        groups[row["table_id"]].append(row)
+        groups[row[column]].append(row)
     return groups

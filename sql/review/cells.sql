@@ -1,12 +1,18 @@
--- One row is a cell of a shown table. Rows count from the first shown, and merges end with them.
+-- One row is a cell of a shown table. A merged cell is drawn over its shown rows only.
 select
-    cells.* replace (
-        greatest(row, first_row) - first_row as row,
-        least(row + row_span, row_end) - greatest(row, first_row) as row_span,
-        if(bbox[1] is null, null, bbox) as bbox  -- 0.1.0 stored a list of NULLs for no place
-    ),
-    cells.row as own_row
+    table_id,
+    row,
+    col,
+    row_span,
+    col_span,
+    greatest(row, first_row) as shown_row,
+    least(row + row_span, row_end) - shown_row as shown_span,
+    text,
+    align,
+    is_corrected,
+    page,
+    if(bbox[1] is null, null, bbox) as bbox  -- 0.1.0 stored a list of NULLs for no place
 from cells
 join shown using (doc_id, table_id)
-where cells.row < row_end and cells.row + cells.row_span > first_row
-order by rank, greatest(cells.row, first_row), col
+where row < row_end and row + row_span > first_row
+order by rank, shown_row, col

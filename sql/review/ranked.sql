@@ -3,8 +3,9 @@ create temporary table ranked as
 select
     doc_id,
     table_id,
-    row_number() over (order by confidence, name, number) as rank,
-    [page for page in pages if page >= $from_page][:$max_pages] as shown_pages
+    row_number() over (order by is_checked is true, confidence, name, number) as rank,
+    coalesce([page for page in pages if page >= $from_page][:$max_pages], []) as shown_pages
 from tables
 join reviewed using (doc_id)
-where pages[-1] >= $from_page
+where coalesce(pages[-1], 1) >= $from_page  -- a sheet's table has no pages
+    and number = coalesce($number, number)

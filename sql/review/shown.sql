@@ -2,12 +2,21 @@
 create temporary table shown as
 with chosen as (
     from ranked order by rank limit $limit offset $skip
+),
+
+placed as (
+    select chosen.*, row, is_hidden, page in shown_pages or shown_pages = [] as is_shown
+    from cells
+    join chosen using (doc_id, table_id)
 )
 
 select
-    chosen.*,
-    coalesce(min(row) filter (page in shown_pages), 0) as first_row,
-    least(coalesce(max(row) filter (page in shown_pages) + 1, 0), first_row + $max_rows) as row_end
-from cells
-join chosen using (doc_id, table_id)
-group by all
+    doc_id,
+    table_id,
+    rank,
+    shown_pages,
+    bool_or(is_hidden) as has_hidden,
+    greatest(min(row) filter (is_shown), $from_row) as first_row,
+    least(coalesce(max(row) filter (is_shown) + 1, 0), first_row + $max_rows) as row_end
+from placed
+group by doc_id, table_id, rank, shown_pages
