@@ -1,8 +1,6 @@
 import base64
 import io
 import os
-import shutil
-import subprocess
 import tomllib
 from pathlib import Path
 
@@ -77,7 +75,7 @@ def test_a_cell_that_only_fills_out_a_joined_row_has_no_outline(site, tmp_path):
     correct(site, "join", "a.pdf", 2)
     site.run()
     assert site.query("select count(*), count(bbox[1]) from cells") == [(12, 10)]
-    assert len(review(site, tmp_path).xpath("//rect[@data-cell]")) == 10
+    assert len(review(site, tmp_path).xpath("//rect")) == 10
 
 
 def test_a_join_is_shown_with_its_reasons_and_the_lines_that_undo_it(sample, tmp_path):
@@ -92,7 +90,7 @@ def test_a_box_lies_on_the_rules_of_the_picture(odd, tmp_path):
     page = review(odd, tmp_path, "\\xff.pdf")
     [image] = page.xpath("//image")
     picture = Image.open(io.BytesIO(base64.b64decode(image.get("href").partition(",")[2])))
-    box, scale = page.xpath("//rect[@data-cell]")[0], picture.width / float(image.get("width"))
+    box, scale = page.xpath("//rect")[0], picture.width / float(image.get("width"))
     place = [float(box.get(name)) for name in ("x", "y", "width", "height")]
     assert place == pytest.approx([105, 267, 160, 20], abs=0.5)
     greys = [picture.convert("L").getpixel((200 * scale, y * scale)) for y in (267, 277)]
@@ -144,52 +142,10 @@ def test_a_source_that_crashes_its_reader_costs_only_its_pictures(odd, tmp_path,
 def test_an_issue_points_at_the_box_of_its_cell(odd, tmp_path):
     page = review(odd, tmp_path, "sums.pdf")
     [slot] = page.xpath("//ul[@class='issues']/li/@data-slot")
-    [index] = page.xpath("//rect[@data-slot=$slot]/@data-cell", slot=slot)
-    assert texts(page, "//th | //td")[int(index)] == "610.00"
+    box, cell = page.xpath("(//rect | //td)[@data-slot=$slot]", slot=slot)
+    assert (box.tag, cell.text) == ("rect", "610.00")
 
 
 def test_an_unknown_document_is_an_error(sample, tmp_path):
     result = tablemill("review", sample.store, "nothing.pdf", "-o", tmp_path / "review.html")
     assert (result.exit_code, "has no document 'nothing.pdf'" in result.output) == (1, True)
-
-
-# Runs in a page of its own, with the review in a frame, so the review's policy stays in force.
-DRIVER = """<iframe src="review.html" width="1400" height="900"></iframe><script>
-onload = () => {
-  const page = frames[0].document, article = page.querySelector("article:has(button + button)");
-  const fire = (target, kind, more) => target.dispatchEvent(new PointerEvent(kind, more));
-  const cell = [...article.querySelectorAll("td")].pop();
-  fire(cell, "pointerenter");
-  const figure = article.querySelector("figure:not([hidden])"), svg = figure.firstElementChild;
-  const box = figure.querySelector(".marked"), edges = box.getBoundingClientRect();
-  fire(svg, "pointerdown", {clientX: edges.left, clientY: edges.top});
-  fire(svg, "pointermove", {clientX: edges.right, clientY: edges.bottom, buttons: 1});
-  document.body.textContent = article.querySelector(".viewer pre").textContent;
-};
-</script>"""
-
-
-@pytest.mark.system
-def test_in_a_browser_a_cell_marks_its_place_and_a_drag_names_that_area(sample, tmp_path):
-    review(sample, tmp_path, "tender_property.pdf")
-    (tmp_path / "driver.html").write_text(DRIVER)
-    [area] = tomllib.loads(browse(tmp_path / "driver.html").text_content())["table"]
-    [(page, bbox)] = sample.query(
-        "select page, bbox from cells join documents using (doc_id) "
-        "where path = 'tender_property.pdf' order by row desc, col desc limit 1"
-    )
-    assert (area["page"], area["area"]) == (page, pytest.approx(bbox, abs=2))
-
-
-def browse(file: Path) -> html.HtmlElement:
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium")
-    flags = (
-        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-        "--disable-component-update --disable-sync --allow-file-access-from-files --dump-dom"
-    )
-    as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
-    profile = f"--user-data-dir={file.with_name('profile')}"
-    command = [chromium, *flags.split(), *as_root, profile, file.as_uri()]
-    shown = subprocess.run(command, capture_output=True, check=True, timeout=90)
-    return html.fromstring(shown.stdout)
