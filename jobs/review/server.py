@@ -114,15 +114,16 @@ class Reviewer:
             abort(404, drawn.reason)
         return Response(drawn.pictures[page].webp, mimetype="image/webp")
 
-    def correct(self, doc_id: str) -> dict[str, str]:
+    def correct(self, doc_id: str) -> dict[str, Any]:
         self._document(doc_id)
         match request.get_json():
             case {"add": list(add), "remove": list(remove)} if all(
                 isinstance(entry, dict) for entry in add + remove
             ):
                 outcome = self.worker.submit(mend, self.store, doc_id, add, remove).result()
-                return {"message": str(outcome)}
-        abort(400, "Send `add` and `remove`, each a list of corrections.")
+                return outcome._asdict()
+            case _:
+                abort(400, "Send `add` and `remove`, each a list of corrections.")
 
     def _document(self, doc_id: str) -> ReviewedDocument:
         with open_catalog(self.store) as db:

@@ -34,9 +34,11 @@ async function send({ doc, add, remove, view }, changes) {
       body: JSON.stringify({ add, remove }),
     });
     if (!reply.ok) throw new Error(await reply.text());
-    const { message } = await reply.json();
+    const { message, is_applied, unapplied } = await reply.json();
+    const isWarning = !is_applied || unapplied.length > 0;
     const factor = main.querySelector(".viewer")?.dataset.factor;
-    Object.assign(kept, { changes, back: { message, factor, slot: cursor?.dataset.slot } });
+    const back = { message, isWarning, factor, slot: cursor?.dataset.slot };
+    Object.assign(kept, { changes, back });
     keep();
     location.replace(view);
   } catch (error) {
@@ -261,10 +263,10 @@ for (const image of all("image"))
 const current = document.querySelector("nav [aria-current]");
 current?.scrollIntoView({ block: "nearest" });
 if (current) kept.place = all("nav a").indexOf(current);
-const { message, factor, slot } = kept.back ?? {};
+const { message, isWarning, factor, slot } = kept.back ?? {};
 delete kept.back;
 keep();
-say(message ?? "");
+say(message ?? "", isWarning);
 for (const viewer of factor ? all(".viewer") : []) {
   viewer.dataset.factor = factor;
   zoom(viewer, 0);
