@@ -144,6 +144,7 @@ def test_in_the_mailed_page_a_cell_marks_its_place_and_a_drag_names_that_area(sa
     review(sample, tmp_path, "tender_property.pdf")
     with browser((tmp_path / "review.html").as_uri()) as page:
         page.locator("td").last.hover()
+        page.mouse.move(0, 0)  # or scrolling would bring another cell under it
         box = page.locator("rect.marked")
         box.scroll_into_view_if_needed()
         drag(page, box, box)
