@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jinja2
 
@@ -145,7 +145,7 @@ def _command(store: Path, document: str | None = None, **flags: int) -> str:
     return shlex.join(["tablemill", "review", *names, *options])
 
 
-def _correction(action: str, document: ReviewedDocument, **fields: int) -> str:
+def _correction(action: str, document: ReviewedDocument, **fields: Any) -> str:
     assert document.sha256
     return Correction(Action(action), document.name, document.sha256, **fields).as_toml()
 

@@ -64,8 +64,7 @@ class View(NamedTuple):
 
     def link(self, **changes: Any) -> str:
         """Return the address of another view, which starts at its top unless told otherwise."""
-        view = self._replace(**{"from_page": 1, "from_row": 0} | changes)
-        return "?" + urlencode(view._asdict())
+        return "?" + urlencode(self._asdict() | {"from_page": 1, "from_row": 0} | changes)
 
 
 class Reviewer:
@@ -116,18 +115,21 @@ class Reviewer:
 
     def correct(self, doc_id: str) -> dict[str, Any]:
         self._document(doc_id)
-        match request.get_json():
-            case {"add": list(add), "remove": list(remove)} if all(
-                isinstance(entry, dict) for entry in add + remove
-            ):
-                outcome = self.worker.submit(mend, self.store, doc_id, add, remove).result()
-                return outcome._asdict()
-            case _:
-                abort(400, "Send `add` and `remove`, each a list of corrections.")
+        sent = request.get_json()
+        if not isinstance(sent, dict) or not all(
+            _are_entries(sent.get(key)) for key in ("add", "remove")
+        ):
+            abort(400, "Send `add` and `remove`, each a list of corrections.")
+        saving = self.worker.submit(mend, self.store, doc_id, sent["add"], sent["remove"])
+        return saving.result()._asdict()
 
     def _document(self, doc_id: str) -> ReviewedDocument:
         with open_catalog(self.store) as db:
             return find_document(db, doc_id) or abort(404, "the store has no such document")
+
+
+def _are_entries(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(entry, dict) for entry in value)
 
 
 def _requested_view() -> View:

@@ -49,7 +49,16 @@ async function send({ doc, add, remove, view }, changes) {
 
 function change(add, remove) {
   const made = { doc: main.dataset.doc, view: main.dataset.view, add, remove };
-  send(made, [...kept.changes, made]);
+  const view = new URLSearchParams(made.view);
+  view.set("table", numberAfter(add[0]));
+  send({ ...made, view: `?${view}` }, [...kept.changes, made]);
+}
+
+/** Return the number that the shown table will have, or 0 if it may be gone. */
+function numberAfter(entry) {
+  if (entry?.kind === "drop") return 0;
+  const firstPage = Number(main.querySelector("[data-first-page]")?.dataset.firstPage);
+  return entry?.kind === "join" && entry.page === firstPage ? table - 1 : table;
 }
 
 /** Tell whether a new entry takes the place of an old one. */
@@ -169,8 +178,10 @@ outline.onsubmit = (event) => {
 function step(by) {
   const links = all("nav a");
   const here = links.findIndex((link) => link.ariaCurrent);
-  // A table that was just checked has left the list, and the next one has taken its place.
-  links[here >= 0 ? here + by : (kept.place ?? 0) + Math.min(by, 0)]?.click();
+  // A table that was mended or checked may have gone down the list, and the next taken its place.
+  const place = kept.place ?? 0;
+  const hasLeft = here < 0 || here > place;
+  links[hasLeft && by > 0 ? place : place + by]?.click();
 }
 
 const actions = {
@@ -262,7 +273,7 @@ for (const image of all("image"))
 
 const current = document.querySelector("nav [aria-current]");
 current?.scrollIntoView({ block: "nearest" });
-if (current) kept.place = all("nav a").indexOf(current);
+if (current && !kept.back) kept.place = all("nav a").indexOf(current);
 const { message, isWarning, factor, slot } = kept.back ?? {};
 delete kept.back;
 keep();
