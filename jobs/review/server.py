@@ -31,7 +31,7 @@ from tablemill.jobs.review.selection import (
     select,
 )
 from tablemill.jobs.store.catalog import check_published, open_catalog
-from tablemill.jobs.store.layout import Store
+from tablemill.jobs.store.layout import FORMAT_VERSION, Store
 from tablemill.jobs.user_files import as_text, read_passwords
 
 HOST = "127.0.0.1"
@@ -190,6 +190,11 @@ def review_server(
     """Listen on a port, or on any free one for 0. Yields the server and the address to open."""
     store = Store.existing(folder)
     check_published(store)
+    if store.format_version() < FORMAT_VERSION:
+        raise JobError(
+            f"An earlier release made the store {store.folder}, so its tables cannot be mended "
+            "yet. Run the job once, or leave out --serve."
+        )
     read_passwords(options.password_file)
     try:
         listener = socket.create_server((HOST, port))

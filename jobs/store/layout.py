@@ -120,13 +120,15 @@ class Store:
         with held:
             yield
 
-    def _check_version(self) -> None:
+    def format_version(self) -> int:
         marker = self.folder / MARKER
         try:
-            version = int(json.loads(marker.read_bytes())["format"])
+            return int(json.loads(marker.read_bytes())["format"])
         except (ValueError, KeyError, TypeError) as error:
             raise JobError(f"{marker} is damaged. Restore it, or use a new store.") from error
-        if version > FORMAT_VERSION:
+
+    def _check_version(self) -> None:
+        if (version := self.format_version()) > FORMAT_VERSION:
             raise JobError(
                 f"The store {self.folder} has format {version}, and this tablemill knows only "
                 f"format {FORMAT_VERSION}. Upgrade tablemill."

@@ -27,6 +27,7 @@ NOT_RUN = {
     r"^llama-server |--llm ": "needs a server: see maps/test_llm.py",
     r"model export |--language-model ": "needs a download: see models/test_language_export.py",
     r" CORPUS ": "needs a labelled corpus, which is not in the repository",
+    r" --serve\b": "runs until it is stopped: see review/test_server.py",
 }
 
 

@@ -1,6 +1,8 @@
 import json
+import tarfile
 from collections.abc import Iterator
 from http.client import HTTPConnection
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
@@ -128,6 +130,14 @@ def test_a_bad_correction_is_refused_in_plain_words(client):
     assert client.ask(path, {"add": [1], "remove": []}, Origin=own).status == 400
     reply = client.ask(path, {"add": [{"kind": "join", "page": 0}], "remove": []}, Origin=own)
     assert (reply.status, b"`page` must be" in reply.body) == (422, True)
+
+
+def test_an_earlier_release_s_store_is_mailed_but_must_be_run_before_it_is_served(tmp_path):
+    with tarfile.open(Path(__file__).parents[1] / "store/old_stores/format_1.tar.xz") as tar:
+        tar.extractall(tmp_path, filter="data")
+    assert "with 13 of 13 tables" in tablemill("review", tmp_path / "store").output
+    result = tablemill("review", tmp_path / "store", "--serve")
+    assert (result.exit_code, "Run the job once" in result.output) == (1, True)
 
 
 def test_a_port_in_use_is_an_error(client):
