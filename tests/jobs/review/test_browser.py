@@ -114,6 +114,7 @@ def test_each_correction_made_in_a_browser_reaches_the_catalog_and_word(site):
         save(page, button="Find")
         keys(page, "b")
         page.get_by_label("Area").fill("60 280 400 320")
+        page.get_by_label("Columns").fill("200")
         save(page, "Enter")
 
     site.run()
@@ -143,7 +144,7 @@ def test_each_correction_made_in_a_browser_reaches_the_catalog_and_word(site):
 def test_in_the_mailed_page_a_cell_marks_its_place_and_a_drag_names_that_area(sample, tmp_path):
     review(sample, tmp_path, "tender_property.pdf")
     with browser((tmp_path / "review.html").as_uri()) as page:
-        page.locator("td").last.hover()
+        page.locator("article:has([data-tab] + [data-tab]) td").last.hover()
         page.mouse.move(0, 0)  # or scrolling would bring another cell under it
         box = page.locator("rect.marked")
         box.scroll_into_view_if_needed()
