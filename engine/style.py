@@ -1,7 +1,7 @@
 """How text and cells look, packed into integers so that arrays and SQL carry it cheaply.
 
 A text style holds its colour (0xRRGGBB) in the low bits, then the flags below, then its size in
-half points.
+half points, and then the two flags for rules, which older stores lack.
 """
 
 from typing import NamedTuple
@@ -12,6 +12,12 @@ ITALIC = 1 << 25
 RAISED = 1 << 26  # only for marks that have no Unicode superscript form
 LOWERED = 1 << 27
 SIZE_SHIFT = 28
+RULES_SHIFT = 48
+UNDERLINED = 1 << RULES_SHIFT
+STRUCK = 2 << RULES_SHIFT
+SIZE_MASK = UNDERLINED - (1 << SIZE_SHIFT)
+
+INDENT_STEP = 6  # points for each of a workbook's steps, as in sql/assemble/sheet_grid.sql
 
 BLACK = 0x000000
 WHITE = 0xFFFFFF
@@ -34,11 +40,17 @@ class TextStyle(NamedTuple):
     italic: bool
     raised: bool
     lowered: bool
+    underlined: bool
+    struck: bool
+
+
+def half_points(style: int) -> int:
+    return (style & SIZE_MASK) >> SIZE_SHIFT
 
 
 def unpack_style(style: int) -> TextStyle:
-    flags = (bool(style & flag) for flag in (BOLD, ITALIC, RAISED, LOWERED))
-    return TextStyle((style >> SIZE_SHIFT) / 2, style & COLOR_MASK, *flags)
+    flags = (bool(style & flag) for flag in (BOLD, ITALIC, RAISED, LOWERED, UNDERLINED, STRUCK))
+    return TextStyle(half_points(style) / 2, style & COLOR_MASK, *flags)
 
 
 def visible_on(fill: int, style: int) -> int:

@@ -7,6 +7,7 @@ downward. A `layer` is a place in the order of painting.
 from typing import NamedTuple
 
 from tablemill.engine.arrays import Array, record_type
+from tablemill.engine.style import SIZE_SHIFT
 
 GLYPH = record_type(
     [
@@ -22,6 +23,9 @@ GLYPH = record_type(
     ],
     align=True,
 )
+# A glyph's style has no size, and keeps the flags for rules in its place.
+GLYPH_UNDERLINED = 1 << SIZE_SHIFT
+GLYPH_STRUCK = 2 << SIZE_SHIFT
 ASCENT = 0.8  # ems above the baseline; fonts state theirs too unreliably to be asked
 DESCENT = 0.2
 MIDLINE = (ASCENT - DESCENT) / 2

@@ -20,6 +20,7 @@ from tablemill.engine.pdf.tables.reading import Networks
 from tablemill.engine.pdf.tables.ruled import ruled_grids
 from tablemill.engine.pdf.text.pieces import find_pieces
 from tablemill.engine.pdf.text.right_to_left import in_visual_order
+from tablemill.engine.pdf.text.text_rules import mark_text_rules, without_strokes
 from tablemill.engine.pdf.text.ticks import with_ticks
 
 FRAME_HEIGHT = 0.92  # of the page's: taller than any text area
@@ -43,7 +44,8 @@ def find_page_tables(
     turn = main_turn(page.glyphs)
     page = with_ticks(in_visual_order(turned(page, turn)))
     pieces, drawing = find_pieces(page.glyphs), drawing_of(page)
-    found = ruled = ruled_fragments(page, pieces, drawing)
+    strikes = mark_text_rules(page.glyphs, drawing.strokes)
+    found = ruled = ruled_fragments(page, pieces, drawing, strikes)
     if networks:
         found = complete_tables(page, pieces, drawing, found, networks)
     found, heeded = obey(marks, page, turn, found, ruled)
@@ -55,7 +57,9 @@ def find_page_tables(
     return PageTables(page, turn, fragments, lines, heeded, gutter)
 
 
-def ruled_fragments(page: Page, pieces: Array, drawing: Drawing) -> list[Fragment]:
+def ruled_fragments(page: Page, pieces: Array, drawing: Drawing, strikes: Array) -> list[Fragment]:
+    if len(strikes):  # one that reaches its cell's sides would cut it in two
+        drawing = drawing_of(without_strokes(page, strikes))
     grids = ruled_grids(drawing.across, drawing.down, pieces)
     if len(grids) > MAX_BOXES:
         grids = [grid for grid in grids if len(grid.cells) > 1]
@@ -74,7 +78,9 @@ def sideways_fragments(page: Page, quarters: int, standing: list[Fragment]) -> l
     """Those of the `standing` fragments whose text is so turned, read again upright."""
     view = turned(page, quarters)
     places = [turned_box(part.box, view, quarters) for part in standing if part.turn == quarters]
-    found = ruled_fragments(view, find_pieces(view.glyphs), drawing_of(view))
+    drawing = drawing_of(view)
+    strikes = mark_text_rules(view.glyphs, drawing.strokes)
+    found = ruled_fragments(view, find_pieces(view.glyphs), drawing, strikes)
     return [
         part._replace(turn=quarters)
         for part in found

@@ -91,11 +91,12 @@ def other_blocks(sheet: Sheet, around: Surroundings, tables: list[Block]) -> lis
 
 def with_only(sheet: Sheet, is_kept: Array) -> Sheet:
     lengths = np.diff(sheet.offsets)
-    of_cells = ("rows", "cols", "kinds", "is_bold", "fills", "indents", "levels")
+    of_cells = ("rows", "cols", "kinds", "fills", "indents", "levels")
+    of_font = ("is_bold", "is_underlined", "is_struck")
     return sheet._replace(
         utf8=sheet.utf8[sheet.offsets[0] : sheet.offsets[-1]][np.repeat(is_kept, lengths)],
         offsets=np.append(0, np.cumsum(lengths[is_kept])),
-        **{name: getattr(sheet, name)[is_kept] for name in of_cells},
+        **{name: getattr(sheet, name)[is_kept] for name in (*of_cells, *of_font)},
     )
 
 

@@ -117,6 +117,8 @@ def _cells(tab: Tab, tiles: Tiles, block: int) -> pa.Table:
         "text": texts,
         "stored_text": stored,
         "is_bold": sheet.is_bold[tiles.members] & ~is_blank,
+        "is_underlined": sheet.is_underlined[tiles.members] & ~is_blank,
+        "is_struck": sheet.is_struck[tiles.members] & ~is_blank,
         "is_hidden": _is_hidden(tiles.sheet_rows, sheet.hidden_rows, tiles.rows, tiles.row_spans)
         | _is_hidden(tiles.sheet_cols, sheet.hidden_cols, tiles.cols, tiles.col_spans),
         "fill": np.where(is_blank, NO_COLOR, sheet.fills[tiles.members]),

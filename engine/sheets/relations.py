@@ -29,7 +29,7 @@ SHEET_CELLS = pa.schema(
         **dict.fromkeys(["sheet_row", "sheet_col"], pa.int32()),
         "type": pa.uint8(),
         **dict.fromkeys(["text", "stored_text"], pa.string()),
-        **dict.fromkeys(["is_bold", "is_hidden"], pa.bool_()),
+        **dict.fromkeys(["is_bold", "is_underlined", "is_struck", "is_hidden"], pa.bool_()),
         "fill": pa.int32(),
         **dict.fromkeys(["indent", "outline_level"], pa.uint8()),
     }

@@ -52,6 +52,8 @@ class Sheet(NamedTuple):
     offsets: Array  # int64: where each text starts, and the end of the last
     merges: Array  # int32, one row each: top, left, bottom, right, all inclusive
     is_bold: Array  # bool, for each cell
+    is_underlined: Array  # bool, for each cell
+    is_struck: Array  # bool, for each cell
     fills: Array  # int32, for each cell: 0xRRGGBB or NO_COLOR
     indents: Array  # uint8, for each cell
     levels: Array  # uint8, for each cell: the outline level of its row, from 0
@@ -71,6 +73,8 @@ def plain_sheet(rows: Array, cols: Array, kinds: Array, utf8: Array, offsets: Ar
         offsets,
         merges=np.empty((0, 4), np.int32),
         is_bold=np.zeros(len(rows), bool),
+        is_underlined=np.zeros(len(rows), bool),
+        is_struck=np.zeros(len(rows), bool),
         fills=np.full(len(rows), NO_COLOR, np.int32),
         indents=np.zeros(len(rows), np.uint8),
         levels=np.zeros(len(rows), np.uint8),

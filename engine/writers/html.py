@@ -1,8 +1,9 @@
 """Write tables as HTML, with merged cells. A document's text is never taken for markup."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 
+from tablemill.engine.style import STRUCK
 from tablemill.engine.writers.table import CellRecord, TableRecord
 
 PAGE_START = """<!doctype html>
@@ -43,7 +44,17 @@ def _group(tag: str, rows: Sequence[Sequence[str]]) -> str:
 def _cell(cell: CellRecord, tag: str) -> str:
     merge = f' rowspan="{cell.row_span}"' if cell.row_span > 1 else ""
     merge += f' colspan="{cell.col_span}"' if cell.col_span > 1 else ""
-    return f'<{tag}{merge} style="text-align:{cell.align}">{_text(cell.text)}</{tag}>'
+    return f'<{tag}{merge} style="text-align:{cell.align}">{marked_text(cell, _text)}</{tag}>'
+
+
+def marked_text(cell: CellRecord, escaped: Callable[[str], str]) -> str:
+    """Escape a cell's text, and tag the parts that are struck out."""
+    if not (cell.run_styles or cell.style & STRUCK):
+        return escaped(cell.text)
+    return "".join(
+        f"<s>{escaped(text)}</s>" if style & STRUCK else escaped(text)
+        for text, style in cell.runs()
+    )
 
 
 def _text(text: str) -> str:

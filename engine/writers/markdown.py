@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from tablemill.engine.writers.html import marked_text
 from tablemill.engine.writers.table import TableRecord
 
 MARKS = r"\\`*_\[\]|~$"
@@ -17,7 +18,10 @@ def write_markdown(tables: Sequence[TableRecord]) -> bytes:
 
 
 def table_markdown(table: TableRecord) -> str:
-    rows = [_row(map(_text, texts)) for texts in table.text_rows()]
+    texts = table.blank_rows("")
+    for cell in table.cells:
+        texts[cell.row][cell.col] = marked_text(cell, _text)
+    rows = list(map(_row, texts))
     head = rows.pop(0) if table.header_rows else _row([""] * table.n_cols)
     caption = f"**{_text(title.strip())}**\n\n" if (title := table.title) else ""
     return caption + head + _row(_rules(table)) + "".join(rows)

@@ -1,10 +1,13 @@
 """The table record that every writer takes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from itertools import takewhile
 from typing import Literal, NamedTuple
+
+NARROW_LETTER = 0.62  # ems; a generous estimate, for a font that is not known
+FIRST_WIDE_LETTER = "\u1100"
 
 
 class FormatLimitError(ValueError):
@@ -36,6 +39,20 @@ class CellRecord(NamedTuple):
     valign: Literal["top", "center", "bottom"]
     angle: int  # clockwise degrees: 90 reads downward, 270 upward
     reading: CellValue | None = None
+    indent: int | None = 0  # points; None in an earlier release's rows
+
+    def runs(self) -> Iterator[tuple[str, int]]:
+        """Yield each stretch of the text that has one style, with that style."""
+        start, style = 0, self.style
+        for length, style in zip(self.run_lengths or (), self.run_styles or (), strict=True):
+            yield self.text[start : start + length], style
+            start += length
+        if rest := self.text[start:]:  # text is kept even where the runs fall short of it
+            yield rest, style
+
+    def has_style(self, flags: int) -> bool:
+        """Tell whether any of the text has one of these flags."""
+        return any(style & flags for style in self.run_styles or [self.style])
 
 
 class TableRecord(NamedTuple):
@@ -80,3 +97,8 @@ class TableRecord(NamedTuple):
         for cell in self.cells:
             rows[cell.row][cell.col] = cell.text
         return rows
+
+
+def ems_of(text: str) -> float:
+    """Estimate the room that a line of text takes."""
+    return sum(1 if letter >= FIRST_WIDE_LETTER else NARROW_LETTER for letter in text)

@@ -102,6 +102,8 @@ def _cells(batch: pa.RecordBatch, with_readings: bool) -> list[CellRecord]:
         "run_styles": [found and [run["style"] for run in found] for found in runs],
         "reading": _readings(batch) if with_readings else [None] * len(batch),
     }
+    if "indent" not in batch.schema.names:  # an earlier release's rows
+        made["indent"] = [None] * len(batch)
     columns = (
         made[name] if name in made else batch[name].to_pylist() for name in CellRecord._fields
     )

@@ -4,7 +4,7 @@ select
     -- A blank that fills out a row was never printed.
     if(x0 is null, null, displayed_box(x0, y0, x1, y1, cells.turn, pages.turn, width, height))
         as bbox,
-    style, runs, fill, borders, align, valign, angle, depth, is_section,
+    style, runs, fill, borders, align, valign, angle, indent, depth, is_section,
     false as is_typed, false as is_corrected
 from tiled_cells as cells
 join pages using (doc_id, page)

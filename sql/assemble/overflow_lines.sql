@@ -47,7 +47,7 @@ fitted as (
         is_joined,
         font_size(lines.style) as em,
         lines.y0 - lag(lines.y1) over on_page as gap,
-        is_in_one_cell and lines.style = cells.style
+        is_in_one_cell and without_rules(lines.style) = without_rules(cells.style)
         and coalesce(gap < 2.2 * em, true)
         and not (is_overleaf and is_joined is true and n_repeated > 0) as fits,
         lines.y0 < 0.2 * height as is_at_top,

@@ -92,12 +92,15 @@ select
     -- Alignment shows in the room, in points, around the lines. Full lines are centred by chance.
     case
         when n_lines = 0 then 'left'
+        when depth > 0 and col_end - col = 1 and not is_figure(own_text) then 'left'
         when off_centre < 4 and (n_lines = 1 or ragged_left > 1 or room_left > 8) then 'center'
         when room_right + 3 < room_left and room_right < 15 and ragged_right < 2 then 'right'
         -- A rule may run on far past an unruled table's last column.
         when room_left > 15 and is_figure(own_text) then 'right'
         else 'left'
     end as align,
+    -- A paragraph's first line may be indented alone. Under 3 points is a letter's side bearing.
+    if(align = 'left' and least_indent >= 3, round(least_indent), 0)::integer as indent,
     case
         when n_lines = 0 or abs(room_above - room_below) < 0.7 * font_size(style) then 'center'
         when room_above < room_below then 'top'

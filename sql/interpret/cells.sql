@@ -9,7 +9,9 @@ select
     page, bbox, sheet_row, sheet_col,
     coalesce(is_hidden, false) as is_hidden,
     stored_text, is_corrected,
-    style, runs, fill, borders, align, valign, angle
+    if(runs is null, is_struck(style), list_bool_or([is_struck(run.style) for run in runs]))
+        as is_struck,
+    style, runs, fill, borders, align, valign, angle, coalesce(indent, 0) as indent
 from named_cells
 left join cell_values using (doc_id, table_id, row, col)
 left join marked_rows using (doc_id, table_id, row)

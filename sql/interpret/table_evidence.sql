@@ -3,7 +3,8 @@ with filled as materialized (
     select
         table_id, row, col, row_span * col_span as n_slots, text,
         row_kind = 'header' as is_header,
-        runs is not null as is_mixed,
+        coalesce(len(list_distinct([without_rules(run.style) for run in runs])) > 1, false)
+            as is_mixed,
         length(raw_text) - length(replace(raw_text, chr(10), '')) as n_breaks,
         bbox[4] - bbox[2] as height,
         value is not null as is_figure

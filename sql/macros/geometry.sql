@@ -49,8 +49,10 @@ create macro displayed_box(x0, y0, x1, y1, turn, page_turn, width, height) as un
 );
 
 -- The packed integers of engine/style.py, and the ids of jobs/stages/relations.py.
-create macro font_size(style) as (style >> 28) / 2;
+create macro font_size(style) as (style >> 28 & 1048575) / 2;
 create macro is_bold(style) as style >> 24 & 1 = 1;
+create macro is_struck(style) as style >> 49 & 1 = 1;
+create macro without_rules(style) as style & ((1::bigint << 48) - 1);
 create macro has_top(borders) as borders & 1 > 0;
 create macro has_right(borders) as borders & 2 > 0;
 create macro has_bottom(borders) as borders & 4 > 0;

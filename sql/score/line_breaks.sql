@@ -104,7 +104,7 @@ select
     (gap - min(gap) over own_cell) / em as extra_gap,
     (gap - quantile_disc(gap, 0.3) over same_size) / em as unusual_gap,
     gap / em as gap,
-    this.last_style <> next.style as style_changes,
+    without_rules(this.last_style) <> without_rules(next.style) as style_changes,
     this.side <> next.side or this.angle <> next.angle as is_parted,
     this.space_after,
     ends_spaced,

@@ -5,6 +5,7 @@ with lines as (
         cell_id,
         count(*) as n_lines,
         max(len(runs)) > 1 or min(style) <> max(style) as is_mixed,
+        min(indent) as least_indent,
         min(x0) as room_left,
         min(frame_width - x1) as room_right,
         min(y0) as room_above,

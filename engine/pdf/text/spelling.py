@@ -7,7 +7,7 @@ from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.page import ASCENT, BOX, DESCENT, SPACE
 from tablemill.engine.pdf.text.glyphs import COSINES, SINES, is_cjk, is_letter, reading_position
 from tablemill.engine.pdf.text.pieces import MAX_KERNING_AFTER_F
-from tablemill.engine.style import LOWERED, RAISED, SIZE_SHIFT
+from tablemill.engine.style import LOWERED, RAISED, RULES_SHIFT, SIZE_SHIFT
 
 # A line's box is measured from the corner of its frame (a cell or the page), turned upright.
 SPELLED = record_type(
@@ -58,7 +58,7 @@ def spell(
 ) -> tuple[Array, Array, Array]:
     spelled = np.zeros(len(lines), SPELLED)
     # A piece may be in two lines: one across the page, and its half in a column.
-    utf8, runs = np.empty(10 * len(glyphs), np.uint8), np.empty(2 * len(order), RUN)
+    utf8, runs = np.empty(10 * len(glyphs), np.uint8), np.empty(2 * len(glyphs), RUN)
     n_bytes = n_runs = 0
     for index, line in enumerate(lines):
         out, members = spelled[index], order[line.start : line.stop]
@@ -79,14 +79,14 @@ def spell(
             shift = baseline_shift(piece, line)
             is_mark = shift == RAISED and has_superscript_form(glyphs, piece)
             size = line.size if shift else piece.size
-            style = (
-                glyphs[piece.start].style | shift * (not is_mark) | round(2 * size) << SIZE_SHIFT
-            )
-            if n_runs == first_run or runs[n_runs - 1].style != style:
-                runs[n_runs].style, runs[n_runs].length = style, 0
-                n_runs += 1
-            runs[n_runs - 1].length += piece.stop - piece.start
+            font = glyphs[piece.start].style & (1 << SIZE_SHIFT) - 1
+            font |= shift * (not is_mark) | round(2 * size) << SIZE_SHIFT
             for glyph in glyphs[piece.start : piece.stop]:
+                style = font | np.int64(glyph.style) >> SIZE_SHIFT << RULES_SHIFT
+                if n_runs == first_run or runs[n_runs - 1].style != style:
+                    runs[n_runs].style, runs[n_runs].length = style, 0
+                    n_runs += 1
+                runs[n_runs - 1].length += 1
                 code = superscript(glyph.code) if is_mark else glyph.code
                 n_bytes = encode(utf8, n_bytes, code)
         out.n_bytes, out.n_runs = n_bytes - first_byte, n_runs - first_run

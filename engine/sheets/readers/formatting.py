@@ -18,6 +18,8 @@ class Style(NamedTuple):
     fill: int = NO_COLOR
     indent: int = 0
     number_format: str = GENERAL
+    is_underlined: bool = False
+    is_struck: bool = False
 
 
 class Formatting(NamedTuple):
@@ -43,11 +45,13 @@ def formatted(tab: Tab, stated: Formatting) -> Tab:
     listed = _find(_keys(sheet.rows, sheet.cols), _keys(stated.cells[:, 0], stated.cells[:, 1]))
     style_of = np.append(stated.cells[:, 2], np.int32(0))[listed]
     style_of[(style_of < 0) | (style_of >= len(styles))] = 0
-    is_bold, fills, indents, formats = map(np.array, zip(*styles, strict=True))
+    is_bold, fills, indents, formats, underlined, struck = map(np.array, zip(*styles, strict=True))
     rows, levels, is_hidden = stated.rows.T
     sheet = sheet._replace(
         merges=np.concatenate([sheet.merges, as_rows(stated.merges, 4)]),
         is_bold=is_bold[style_of],
+        is_underlined=underlined[style_of],
+        is_struck=struck[style_of],
         fills=np.where(fills == WHITE, NO_COLOR, fills).astype(np.int32)[style_of],
         indents=indents.astype(np.uint8)[style_of],
         levels=np.append(levels, 0).astype(np.uint8)[_find(sheet.rows, rows)],

@@ -162,6 +162,8 @@ class OdsFormatting:
             int(fill[1], 16) if fill else NO_COLOR,
             round(float(margin[1]) * POINTS[margin[2]] / INDENT_POINTS) if margin else 0,
             number_style if number_style in self._fixed_formats else GENERAL,
+            stated.get("style:text-underline-style", "none") != "none",
+            stated.get("style:text-line-through-style", "none") != "none",
         )
 
 

@@ -51,4 +51,6 @@ class XlsFormatting:
             int.from_bytes(rgb) if rgb and background.fill_pattern == SOLID else NO_COLOR,
             style.alignment.indent_level,
             number_format(book.format_map[style.format_key].format_str),
+            any(font.underline_type for font in fonts),
+            any(font.struck_out for font in fonts),
         )

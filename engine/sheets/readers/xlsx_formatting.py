@@ -116,11 +116,7 @@ def _styles(styles: Element, theme: Element) -> list[Style]:
     codes = BUILT_IN | {
         code.get("numFmtId"): code.get("formatCode") for code in _child(styles, "numFmts")
     }
-    bold_fonts = {
-        str(index)
-        for index, font in enumerate(styles.iterfind("{*}fonts/{*}font"))
-        if any(bold.get("val", "1") in TRUE for bold in font.iterfind("{*}b"))
-    }
+    bold, underlined, struck = (_fonts_with(styles, tag) for tag in ("b", "u", "strike"))
     palette = [color.attrib["rgb"] for color in styles.iterfind(".//{*}rgbColor")] or PALETTE
     scheme = _child(_child(theme, "themeElements"), "clrScheme")
     themed = [
@@ -134,13 +130,23 @@ def _styles(styles: Element, theme: Element) -> list[Style]:
     }
     return [
         Style(
-            style.get("fontId", "0") in bold_fonts,
+            style.get("fontId", "0") in bold,
             fills.get(style.get("fillId", ""), NO_COLOR),
             int(_child(style, "alignment").get("indent", 0)),
             number_format(codes.get(style.get("numFmtId", ""))),
+            style.get("fontId", "0") in underlined,
+            style.get("fontId", "0") in struck,
         )
         for style in styles.iterfind("{*}cellXfs/{*}xf")
     ]
+
+
+def _fonts_with(styles: Element, tag: str) -> set[str]:
+    return {
+        str(index)
+        for index, font in enumerate(styles.iterfind("{*}fonts/{*}font"))
+        if any(each.get("val") not in ("0", "false", "none") for each in font.iterfind("{*}" + tag))
+    }
 
 
 def _fill(pattern: Element, palette: list[str], themed: list[str]) -> int:

@@ -1,31 +1,22 @@
 """Build the XML around a cell's text, once for each distinct look."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from tablemill.engine.style import (
     ALL_SIDES,
     BOTTOM,
+    COLOR_MASK,
     FALLING_DIAGONAL,
     LEFT,
     NO_COLOR,
     RIGHT,
     RISING_DIAGONAL,
+    SIZE_MASK,
     TOP,
 )
-from tablemill.engine.writers.docx.styles import (
-    HEADING,
-    LINE,
-    RUN_END,
-    SHIFTED,
-    TEXT,
-    TEXT_START,
-    StyleSheet,
-    mixed_paragraphs,
-    printed_style,
-    run_properties,
-)
+from tablemill.engine.writers.docx.runs import RUN_END, SHIFTED, paragraphs, run_start
+from tablemill.engine.writers.docx.styles import HEADING, LINE, TEXT, StyleSheet, printed_style
 from tablemill.engine.writers.table import CellRecord
 
 CELL_END = f"{RUN_END}</w:p></w:tc>"
@@ -64,14 +55,22 @@ class CellXml(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def cell_look(
-    setting: CellContext, style: int, fill: int, borders: int, align: str, valign: str, angle: int
+    setting: CellContext,
+    style: int,
+    fill: int,
+    borders: int,
+    align: str,
+    valign: str,
+    angle: int,
+    indent: int,
 ) -> CellXml:
     printed = printed_style(style or setting.usual_style, fill, setting.text_scale)
     inherited = _paragraph_style(setting, printed)
     named = setting.styles.paragraph_style(HEADING if setting.is_header else TEXT, inherited)
     justify = "" if align == "left" else f'<w:jc w:val="{align}"/>'
-    paragraph = f'<w:p><w:pPr><w:pStyle w:val="{named.style_id}"/>{justify}</w:pPr>'
-    text_start = f"{paragraph}<w:r>{run_properties(printed, inherited)}{TEXT_START}"
+    margin = f'<w:ind w:left="{indent}"/>' if indent else ""
+    paragraph = f'<w:p><w:pPr><w:pStyle w:val="{named.style_id}"/>{margin}{justify}</w:pPr>'
+    text_start = paragraph + run_start(printed, inherited)
     properties = _borders(borders, setting.is_ruled) + _surface(fill, angle, valign) + "</w:tcPr>"
     return CellXml(
         before_text=properties + text_start,
@@ -85,25 +84,19 @@ def cell_look(
 
 
 def mixed_cell(cell: CellRecord, look: CellXml, text_scale: float) -> str:
-    """Write a cell whose style changes within its text."""
-    runs = ((text, printed_style(style, cell.fill, text_scale)) for text, style in _runs(cell))
-    paragraphs = mixed_paragraphs(runs, look.paragraph_start, look.paragraph_style)
-    return f"{look.properties}{paragraphs}</w:tc>"
-
-
-def _runs(cell: CellRecord) -> Iterator[tuple[str, int]]:
-    start, style = 0, cell.style
-    for length, style in zip(cell.run_lengths or (), cell.run_styles or (), strict=True):
-        yield cell.text[start : start + length], style
-        start += length
-    yield cell.text[start:], style  # text is kept even where the runs fall short of it
+    """Write a cell whose style or language may change within its text."""
+    runs = [(text, printed_style(style, cell.fill, text_scale)) for text, style in cell.runs()]
+    return f"{look.properties}{paragraphs(runs, look.paragraph_start, look.paragraph_style)}</w:tc>"
 
 
 def _paragraph_style(setting: CellContext, printed: int) -> int:
-    """Choose a paragraph's style. A raised or lowered mark at its start does not set it."""
+    """Choose a paragraph's size and colour. A raised or lowered mark at its start sets neither.
+
+    Bold and italics are left to the runs: in a style, they would turn a table style's own off.
+    """
     if printed & SHIFTED:
         return printed_style(setting.usual_style, NO_COLOR, setting.text_scale)
-    return printed
+    return printed & (SIZE_MASK | COLOR_MASK)
 
 
 def _borders(drawn: int, is_ruled: bool) -> str:

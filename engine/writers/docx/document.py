@@ -1,4 +1,4 @@
-"""Write tables in order, with their captions and sections, as one Word file."""
+"""Write tables in order, with their captions, notes and sections, as one Word file."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,12 +8,13 @@ from itertools import chain
 from tablemill.engine.writers.docx.base import BaseDocument, WordPage, blank_document
 from tablemill.engine.writers.docx.fitting import is_too_wide, split_wide
 from tablemill.engine.writers.docx.grid import WordTable
-from tablemill.engine.writers.docx.styles import CAPTION, StyleSheet, plain_paragraphs
+from tablemill.engine.writers.docx.runs import paragraphs
+from tablemill.engine.writers.docx.styles import CAPTION, NOTE, StyleSheet
 from tablemill.engine.writers.layout import PageLayout
 from tablemill.engine.writers.ooxml import Package, encoded, pack_parts
 from tablemill.engine.writers.table import TableRecord
 
-NO_TABLES = plain_paragraphs("No tables were found.", "<w:p>")
+NO_TABLES = paragraphs([("No tables were found.", 0)], "<w:p>")
 # Word joins tables that touch.
 GAP = "<w:p/>"
 # A section must end in a paragraph. One of full height could spill onto a blank page.
@@ -83,6 +84,7 @@ def _body(
         definitions |= grid.style_definitions
         yield _caption(table, template)
         yield from grid.xml()
+        yield from _notes(table, template)
     yield f"<w:p><w:pPr>{THIN}</w:pPr></w:p>" if tables else NO_TABLES
     yield f"{section}</w:body></w:document>"
 
@@ -95,7 +97,12 @@ def _caption(table: TableRecord, template: PreparedDocument) -> str:
     if not (title := table.title):
         return ""
     style = f'<w:pStyle w:val="{template.styles.id_of(CAPTION)}"/>'
-    return plain_paragraphs(title, f"<w:p><w:pPr>{style}<w:keepNext/></w:pPr>")
+    return paragraphs([(title, 0)], f"<w:p><w:pPr>{style}<w:keepNext/></w:pPr>")
+
+
+def _notes(table: TableRecord, template: PreparedDocument) -> list[str]:
+    start = f'<w:p><w:pPr><w:pStyle w:val="{template.styles.id_of(NOTE)}"/></w:pPr>'
+    return [paragraphs([(note, 0)], start) for note in table.notes or ()]
 
 
 def load_template(layout: PageLayout) -> PreparedDocument:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tablemill.engine.style import unpack_style
 from tablemill.engine.writers.docx.base import TWIPS_PER_POINT, WordPage
-from tablemill.engine.writers.table import CellRecord, TableRecord
+from tablemill.engine.writers.table import CellRecord, TableRecord, ems_of
 
 MAX_COLUMNS = 63  # Word opens no file with a wider table
 CELL_PADDING = 40  # twips; less than most sources have, so that a line that fitted there fits here
@@ -18,10 +18,7 @@ TIGHTEST_SQUEEZE = 0.85
 # A template's style is worth some more wrapping, but not words and figures that break apart.
 TIGHTEST_TEMPLATE_SQUEEZE = 0.8
 
-# Generous estimates, in ems, of the room that text takes in a font that is not known.
-NARROW_LETTER = 0.62
-LINE_HEIGHT = 1.5
-FIRST_WIDE_LETTER = "\u1100"
+LINE_HEIGHT = 1.5  # ems; generous, as the font is not known
 USUAL_SIZE = 10.5  # points
 TALLEST_TURNED_CELL = 0.8  # of the page, leaving room for a caption and a header
 
@@ -38,11 +35,12 @@ def split_wide(table: TableRecord) -> list[TableRecord]:
     n_slices = math.ceil(table.n_cols / MAX_COLUMNS)
     cuts = [table.n_cols * index // n_slices for index in range(n_slices + 1)]
     first, *later = (
-        table._replace(widths=table.widths[start:stop], cells=cells)
+        table._replace(widths=table.widths[start:stop], cells=cells, notes=None)
         for (start, stop), cells in zip(
             pairwise(cuts), _slice_cells(table.cells, cuts), strict=True
         )
     )
+    later[-1] = later[-1]._replace(notes=table.notes)
     return [first, *(each._replace(caption=None, unit=None) for each in later)]
 
 
@@ -84,13 +82,9 @@ def _turned_length(cell: CellRecord, width: int) -> float:
     em = (unpack_style(cell.style).size or USUAL_SIZE) * TWIPS_PER_POINT
     lines = cell.text.split("\n")
     wraps = max(1, int((width - 2 * CELL_PADDING) / (em * LINE_HEIGHT)) // len(lines))
-    longest_word = max((_ems(word) for word in cell.text.split()), default=0)
-    wrapped = max(map(_ems, lines)) / wraps + longest_word
-    return (min(max(map(_ems, lines)), wrapped) + 1) * em
-
-
-def _ems(text: str) -> float:
-    return sum(1 if letter >= FIRST_WIDE_LETTER else NARROW_LETTER for letter in text)
+    longest_word = max((ems_of(word) for word in cell.text.split()), default=0)
+    wrapped = max(map(ems_of, lines)) / wraps + longest_word
+    return (min(max(map(ems_of, lines)), wrapped) + 1) * em
 
 
 def _slice_cells(cells: Iterable[CellRecord], cuts: Sequence[int]) -> list[list[CellRecord]]:

@@ -10,8 +10,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 
-from tablemill.engine.style import ALL_SIDES, SIZE_SHIFT, unpack_style
-from tablemill.engine.writers.docx.base import WordPage
+from tablemill.engine.style import ALL_SIDES, SIZE_MASK, unpack_style
+from tablemill.engine.writers.docx.base import TWIPS_PER_POINT, WordPage
 from tablemill.engine.writers.docx.cells import (
     CELL_END,
     DIRECTIONS,
@@ -31,6 +31,7 @@ from tablemill.engine.writers.ooxml import escape
 from tablemill.engine.writers.table import CellRecord, TableRecord
 
 SAMPLE_SIZE = 16  # cells that decide a table's usual look; a wrong guess only makes longer XML
+MAX_INDENT = 0.5  # of a cell's width
 # Which special rows and columns of a template's table style apply. Word 2007 reads only `val`.
 HEADED_LOOK = '<w:tblLook w:val="0420" w:firstRow="1" w:noVBand="1"/>'
 PLAIN_LOOK = '<w:tblLook w:val="0400" w:firstRow="0" w:noVBand="1"/>'
@@ -47,6 +48,7 @@ class WordTable:
         growth = styles.text_size and styles.text_size / usual_size
         self._edges, text_scale = fit_columns(table.widths, page, growth)
         self._widths = [right - left for left, right in pairwise(self._edges)]
+        self._twips_per_point = min(self._edges[-1] / (sum(table.widths) or 1), TWIPS_PER_POINT)
         self._starts = [_cell_start(width) for width in self._widths]
         self._slots = table.blank_rows("")
         self._turned: list[CellRecord] = []
@@ -66,16 +68,18 @@ class WordTable:
     def _place(self, cells: Iterable[CellRecord], setting: CellContext) -> None:
         """Fill the cells' slots. In this hot loop, a plain cell costs a look-up and a string."""
         slots, starts = self._slots, self._starts
-        looks: dict[tuple[int, int, int, str, str, int], CellXml] = {}
+        looks: dict[tuple[int, int, int, str, str, int, int], CellXml] = {}
         for cell in cells:
-            row, col, rows, cols, text, style, runs, _, fill, sides, align, valign, angle, _ = cell
-            if (look := looks.get(key := (style, fill, sides, align, valign, angle))) is None:
+            row, col, rows, cols, text, style, runs, _, fill, box, align, valign, angle = cell[:13]
+            indent = self._indent(cell) if cell.indent else 0
+            key = (style, fill, box, align, valign, angle, indent)
+            if (look := looks.get(key)) is None:
                 look = looks[key] = cell_look(setting, *key)
                 self.style_definitions.add(look.style_definition)
             start = starts[col] if rows == 1 == cols else self._merge(cell, look)
             if not text:
                 slots[row][col] = start + look.empty
-            elif runs:
+            elif runs or not text.isascii():
                 slots[row][col] = start + mixed_cell(cell, look, setting.text_scale)
             else:
                 if "\n" in text or "&" in text or "<" in text or ">" in text:
@@ -83,6 +87,11 @@ class WordTable:
                 slots[row][col] = f"{start}{look.before_text}{text}{CELL_END}"
             if angle and text and angle in DIRECTIONS:
                 self._turned.append(cell)
+
+    def _indent(self, cell: CellRecord) -> int:
+        """Return a cell's indent in twips, narrowed as its table is."""
+        width = self._edges[cell.col + cell.col_span] - self._edges[cell.col]
+        return round(min((cell.indent or 0) * self._twips_per_point, MAX_INDENT * width))
 
     def _merge(self, cell: CellRecord, look: CellXml) -> str:
         """Fill the rows that the cell covers below its first, and return its start."""
@@ -119,8 +128,8 @@ def _usual_look(cells: Sequence[CellRecord]) -> tuple[bool, int]:
     """Return whether most cells are boxed, and the style of plain text of the median size."""
     sample = cells[:: len(cells) // SAMPLE_SIZE | 1]  # an odd step seldom stays in one column
     n_boxed = sum([cell.borders & ALL_SIDES == ALL_SIDES for cell in sample])
-    styles = sorted([cell.style for cell in sample if cell.style]) or [0]
-    return 2 * n_boxed >= len(sample), styles[len(styles) // 2] >> SIZE_SHIFT << SIZE_SHIFT
+    sizes = sorted([cell.style & SIZE_MASK for cell in sample if cell.style]) or [0]
+    return 2 * n_boxed >= len(sample), sizes[len(sizes) // 2]
 
 
 def _cell_start(width: int) -> str:

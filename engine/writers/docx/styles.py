@@ -1,27 +1,25 @@
-"""Write a file's named styles, and text as paragraphs and runs that use them.
+"""Write a file's named styles.
 
-There are a few base styles, and one paragraph style for each kind of text in the file.
+There are a few base styles, and one paragraph style for each size and colour of text in the file.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from tablemill.engine.style import (
     BLACK,
-    BOLD,
-    COLOR_MASK,
-    ITALIC,
-    LOWERED,
-    RAISED,
+    SIZE_MASK,
     SIZE_SHIFT,
+    half_points,
     unpack_style,
     visible_on,
 )
-from tablemill.engine.writers.ooxml import escape
+from tablemill.engine.writers.docx.runs import USUAL_LANGUAGES, look_properties
 
 TEXT = "Table Text"
 HEADING = "Table Heading"
+NOTE = "Table Note"
 CAPTION = "caption"  # Word stores this built-in name in lower case
 RULED = "Table Grid"
 UNRULED = "Table Plain"
@@ -30,11 +28,6 @@ LINE = 'w:val="single" w:sz="4" w:space="0" w:color="auto"'
 GRID_LINES = "".join(
     f"<w:{side} {LINE}/>" for side in ("top", "left", "bottom", "right", "insideH", "insideV")
 )
-
-TEXT_START = '<w:t xml:space="preserve">'
-RUN_END = "</w:t></w:r>"
-SHIFTED = RAISED | LOWERED
-WITHOUT_SIZE = (1 << SIZE_SHIFT) - 1
 
 # Text sizes, in half points.
 SMALLEST_SHRUNK = 10  # smaller cannot be read, so from here on the text wraps instead
@@ -58,11 +51,16 @@ BASE_STYLES = {
         '<w:jc w:val="left"/></w:pPr>',
     ),
     HEADING: BaseStyle("paragraph", TEXT, "<w:qFormat/>"),
+    NOTE: BaseStyle(
+        "paragraph",
+        TEXT,
+        f'<w:qFormat/><w:rPr><w:sz w:val="18"/><w:szCs w:val="18"/>{USUAL_LANGUAGES}</w:rPr>',
+    ),
     CAPTION: BaseStyle(
         "paragraph",
         "Normal",
         '<w:qFormat/><w:pPr><w:keepNext/><w:spacing w:before="120" w:after="80"/>'
-        '<w:jc w:val="center"/></w:pPr><w:rPr><w:b/><w:bCs/></w:rPr>',
+        f'<w:jc w:val="center"/></w:pPr><w:rPr><w:b/><w:bCs/>{USUAL_LANGUAGES}</w:rPr>',
     ),
     RULED: BaseStyle(
         "table", "Normal Table", f"<w:tblPr><w:tblBorders>{GRID_LINES}</w:tblBorders></w:tblPr>"
@@ -97,7 +95,8 @@ class StyleSheet:
         name = " ".join([base, *_describe(text_style)])
         if name.lower() in self._ids:
             return NamedStyle(self.id_of(name), "")
-        return self._define(name, BaseStyle("paragraph", base, run_properties(text_style, 0)))
+        properties = f"<w:rPr>{look_properties(text_style, 0)}{USUAL_LANGUAGES}</w:rPr>"
+        return self._define(name, BaseStyle("paragraph", base, properties))
 
     def _define(self, name: str, base: BaseStyle) -> NamedStyle:
         style_id = name.title().replace(" ", "")
@@ -117,63 +116,17 @@ def _describe(text_style: int) -> list[str]:
     look = unpack_style(text_style)
     words = {
         f"{look.size:g} pt": look.size > 0,
-        "Bold": look.bold,
-        "Italic": look.italic,
         f"{look.color:06X}": look.color != BLACK,
     }
     return [word for word, applies in words.items() if applies]
-
-
-def plain_paragraphs(text: str, paragraph_start: str) -> str:
-    """Make a paragraph of each line, with no formatting but the paragraph's."""
-    start, end = f"{paragraph_start}<w:r>{TEXT_START}", f"{RUN_END}</w:p>"
-    return start + escape(text).replace("\n", end + start) + end
-
-
-def mixed_paragraphs(runs: Iterable[tuple[str, int]], paragraph_start: str, inherited: int) -> str:
-    """Make a paragraph of each line. A run states only how it differs from its paragraph."""
-    parts = [paragraph_start]
-    for text, style in runs:
-        start = f"<w:r>{run_properties(style, inherited)}{TEXT_START}"
-        lines = (start + line + RUN_END if line else "" for line in escape(text).split("\n"))
-        parts.append(f"</w:p>{paragraph_start}".join(lines))
-    return "".join(parts) + "</w:p>"
-
-
-@lru_cache(maxsize=4096)
-def run_properties(style: int, inherited: int) -> str:
-    changed, look, half_points = style ^ inherited, unpack_style(style), style >> SIZE_SHIFT
-    color = "auto" if look.color == BLACK else f"{look.color:06X}"
-    properties = (
-        (changed & BOLD, _switch("b", look.bold)),
-        (changed & ITALIC, _switch("i", look.italic)),
-        (changed & COLOR_MASK, f'<w:color w:val="{color}"/>'),
-        (
-            # Word makes shifted text smaller by itself, and the source's size is small already.
-            changed >> SIZE_SHIFT and half_points and not style & SHIFTED,
-            f'<w:sz w:val="{half_points}"/><w:szCs w:val="{half_points}"/>',
-        ),
-        (
-            style & SHIFTED,
-            f'<w:vertAlign w:val="{"superscript" if look.raised else "subscript"}"/>',
-        ),
-    )
-    xml = "".join(element for applies, element in properties if applies)
-    return f"<w:rPr>{xml}</w:rPr>" if xml else ""
 
 
 @lru_cache(maxsize=4096)
 def printed_style(style: int, fill: int, text_scale: float) -> int:
     """Scale a style to its printed size. A scale of 0 leaves the size to the template."""
     style = visible_on(fill, style)
-    size = style >> SIZE_SHIFT
+    size = half_points(style)
     if not size or not text_scale:
-        return style & WITHOUT_SIZE
+        return style & ~SIZE_MASK
     size = max(int(size * text_scale), min(size, SMALLEST_SHRUNK), SMALLEST_DRAWN)
-    return style & WITHOUT_SIZE | min(size, LARGEST_DRAWN) << SIZE_SHIFT
-
-
-def _switch(tag: str, is_on: bool) -> str:
-    """Set a property, and the same one for complex scripts such as Arabic."""
-    value = "" if is_on else ' w:val="0"'
-    return f"<w:{tag}{value}/><w:{tag}Cs{value}/>"
+    return style & ~SIZE_MASK | min(size, LARGEST_DRAWN) << SIZE_SHIFT

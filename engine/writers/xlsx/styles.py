@@ -32,6 +32,7 @@ class CellFormat(NamedTuple):
     valign: str = "bottom"
     angle: int = 0
     wraps: bool = False
+    indent: int = 0  # steps
 
 
 class ElementList(dict[str, int]):
@@ -58,10 +59,10 @@ class Styles:
         code = look.number_format
         number_format = FIRST_OWN_NUMBER_FORMAT + self._number_formats[code] if code else 0
         return self._formats[
-            f'<xf numFmtId="{number_format}" fontId="{self._fonts[_font(look.style)]}" '
+            f'<xf numFmtId="{number_format}" fontId="{self._fonts[font_xml(look.style)]}" '
             f'fillId="{self._fills[_fill(look.fill)]}" '
             f'borderId="{self._borders[_border(look.borders)]}" xfId="0" {APPLIED}>'
-            f'<alignment horizontal="{look.align}" vertical="{look.valign}" '
+            f'<alignment horizontal="{look.align}" vertical="{look.valign}" indent="{look.indent}" '
             f'textRotation="{ROTATIONS.get(look.angle, 0)}" wrapText="{look.wraps:d}"/></xf>'
         ]
 
@@ -82,13 +83,16 @@ def _number_format(numbered: tuple[str, int]) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _font(style: int) -> str:
+def font_xml(style: int, tag: str = "font", name_tag: str = "name") -> str:
+    """Describe a cell's font. That of a run within a text differs only in its tags."""
     font = unpack_style(style)
     size = min(max(font.size or USUAL_SIZE, SMALLEST_SIZE), LARGEST_SIZE)
     color = f'<color rgb="FF{font.color:06X}"/>' if font.color else ""
+    flags = {"b": font.bold, "i": font.italic, "strike": font.struck, "u": font.underlined}
+    switches = "".join(f"<{flag}/>" for flag, is_on in flags.items() if is_on)
     return (
-        f'<font>{"<b/>" * font.bold}{"<i/>" * font.italic}<sz val="{size:g}"/>{color}'
-        '<name val="Calibri"/><family val="2"/></font>'
+        f'<{tag}>{switches}<sz val="{size:g}"/>{color}'
+        f'<{name_tag} val="Calibri"/><family val="2"/></{tag}>'
     )
 
 

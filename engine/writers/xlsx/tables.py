@@ -3,6 +3,7 @@
 Numbers and dates are real ones, formatted to look as they were printed.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from datetime import date
@@ -10,21 +11,26 @@ from decimal import Decimal
 from functools import lru_cache
 
 from tablemill.engine.addresses import cell_address
-from tablemill.engine.style import visible_on
+from tablemill.engine.style import INDENT_STEP, NO_COLOR, SIZE_SHIFT, STRUCK, UNDERLINED, visible_on
 from tablemill.engine.writers.numbers import NOT_DIGIT, NumberText, split_number, unrounded
 from tablemill.engine.writers.table import CellRecord, CellValue, FormatLimitError, TableRecord
 from tablemill.engine.writers.xlsx.cells import (
     BLANK,
     Figure,
     SheetLimitError,
+    check_text,
     figure_content,
     is_held_exactly,
+    sheet_escape,
 )
-from tablemill.engine.writers.xlsx.styles import CellFormat
+from tablemill.engine.writers.xlsx.heights import row_heights
+from tablemill.engine.writers.xlsx.styles import CellFormat, font_xml
 from tablemill.engine.writers.xlsx.workbook import Workbook, Worksheet
 
 POINTS_PER_CHARACTER = 5.0  # a little under the truth, since a number that does not fit shows ###
 PADDING = 0.7  # characters; Excel counts a cell's margins in its column's width
+MAX_INDENT = 250  # steps
+NOTE_STYLE = 18 << SIZE_SHIFT
 
 SIGNS = re.compile(r"[-+−–－＋()（）\s]")
 OPENING_BRACKET = re.compile("[(（]")
@@ -49,38 +55,71 @@ def write_xlsx(tables: Sequence[TableRecord]) -> bytes:
 
 
 def _sheet(table: TableRecord, workbook: Workbook) -> Worksheet:
-    rows, merges = _placed(table, workbook)
-    widths = [width / POINTS_PER_CHARACTER + PADDING for width in table.widths]
     header_rows = table.header_rows if table.header_rows < table.n_rows else 0
+    table = _with_note_rows(table)
+    rows, merged = _placed(table, workbook)
+    merges, heights = list(map(_range, merged)), row_heights(table, merged)
+    widths = [width / POINTS_PER_CHARACTER + PADDING for width in table.widths]
     name = f"Table {table.number}"
-    return Worksheet(name, widths, rows, table.n_rows, header_rows, merges, table.title)
+    return Worksheet(name, widths, rows, len(rows), header_rows, merges, table.title, heights)
 
 
-def _placed(table: TableRecord, workbook: Workbook) -> tuple[list[list[str]], list[str]]:
-    """Make the XML of each place in the grid, and list the merges. This is the hot loop."""
-    rows, merges = table.blank_rows(BLANK), []
+def _placed(table: TableRecord, workbook: Workbook) -> tuple[list[list[str]], list[CellRecord]]:
+    """Make the XML of each place in the grid, and list the merged cells. This is the hot loop."""
+    rows, merged = table.blank_rows(BLANK), []
     starts: dict[tuple[object, ...], str] = {}
     for cell in table.cells:
-        row, col, n_rows, n_cols, text, style, _, _, fill, sides, align, valign, angle, found = cell
-        value, code = (found and figure_of(text, found)) or (None, None)
-        if (start := starts.get(key := (code, style, fill, sides, align, valign, angle))) is None:
-            look = CellFormat(code, visible_on(fill, style), *key[2:], wraps=not code)
+        row, col, n_rows, n_cols, text, style, runs, _, fill, box, align, valign, angle = cell[:13]
+        value, code = (cell.reading and figure_of(text, cell.reading)) or (None, None)
+        has_ruled_runs = runs and cell.has_style(STRUCK | UNDERLINED)
+        if has_ruled_runs and value is not None:  # a number has one font
+            style |= STRUCK * cell.has_style(STRUCK) | UNDERLINED * cell.has_style(UNDERLINED)
+        key = (code, style, fill, box, align, valign, angle, cell.indent)
+        if (start := starts.get(key)) is None:
+            steps = min(math.floor((cell.indent or 0) / INDENT_STEP + 0.5), MAX_INDENT)
+            look = CellFormat(code, visible_on(fill, style), *key[2:7], not code, steps)
             start = starts[key] = f' s="{workbook.styles.index(look)}"'
         if n_rows > 1 or n_cols > 1:
-            merges.append(_merge(cell, rows, start + BLANK))
+            merged.append(cell)
+            for places in rows[row : row + n_rows]:  # each draws its part of the border
+                places[col : col + n_cols] = [start + BLANK] * n_cols
         if value is not None:
             rows[row][col] = start + figure_content(value)
+        elif has_ruled_runs:
+            rows[row][col] = start + _rich_content(cell)
         else:
             rows[row][col] = start + (workbook.strings.content(text, row, col) if text else BLANK)
-    return rows, merges
+    return rows, merged
 
 
-def _merge(cell: CellRecord, rows: list[list[str]], blank: str) -> str:
-    """Return a cell's range, and format each place in it, which draws its part of the border."""
-    end_row, end_col = cell.row + cell.row_span, cell.col + cell.col_span
-    for places in rows[cell.row : end_row]:
-        places[cell.col : end_col] = [blank] * cell.col_span
-    return f"{cell_address(cell.row, cell.col)}:{cell_address(end_row - 1, end_col - 1)}"
+def _with_note_rows(table: TableRecord) -> TableRecord:
+    """Add a row for each note. An empty row keeps them out of the table's sorts and filters."""
+    if not table.notes:
+        return table
+    notes = [
+        CellRecord(
+            row, 0, 1, table.n_cols, note, NOTE_STYLE, None, None, NO_COLOR, 0, "left", "top", 0
+        )
+        for row, note in enumerate(table.notes, start=table.n_rows + 1)
+    ]
+    return table._replace(n_rows=notes[-1].row + 1, cells=[*table.cells, *notes])
+
+
+def _rich_content(cell: CellRecord) -> str:
+    """Write a text whose runs each have a font."""
+    check_text(cell.text, cell.row, cell.col)
+    runs = "".join(
+        f"<r>{font_xml(visible_on(cell.fill, style), 'rPr', 'rFont')}"
+        f'<t xml:space="preserve">{sheet_escape(text)}</t></r>'
+        for text, style in cell.runs()
+        if text
+    )
+    return f' t="inlineStr"><is>{runs}</is></c>'
+
+
+def _range(cell: CellRecord) -> str:
+    last = cell_address(cell.row + cell.row_span - 1, cell.col + cell.col_span - 1)
+    return f"{cell_address(cell.row, cell.col)}:{last}"
 
 
 def figure_of(text: str, reading: CellValue) -> tuple[Figure, str] | None:

@@ -1,6 +1,6 @@
 """Put sheets of finished cells together as one Excel file. Equal content gives equal bytes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -37,6 +37,7 @@ class Worksheet(NamedTuple):
     header_rows: int = 0  # these stay in view, and are printed on each page
     merges: Sequence[str] = ()
     title: str | None = None  # printed at the top of each page
+    heights: Mapping[int, float] = {}  # points, for the rows that do not fit themselves
 
 
 class Workbook:
@@ -71,7 +72,9 @@ def _sheet_xml(sheet: Worksheet) -> Iterator[str]:
         check_size(number, 0)
         row = str(number)
         placed = [f'<c r="{col}{row}"{cell}' for col, cell in zip(letters, cells, strict=True)]
-        yield f'<row r="{row}">{"".join(placed)}</row>'
+        points = sheet.heights.get(number - 1)
+        height = f' ht="{points:.1f}" customHeight="1"' if points else ""
+        yield f'<row r="{row}"{height}>{"".join(placed)}</row>'
     yield f"</sheetData>{_merges(sheet.merges)}{_title(sheet.title)}"
 
 

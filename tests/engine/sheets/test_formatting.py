@@ -47,6 +47,16 @@ def test_every_kind_of_workbook_gives_the_same_formatting(kind, tmp_path, monkey
     assert (tab.shown.to_pylist(), tab.doubt) == ([None] * 6 + ["12.5%"], None)
 
 
+def test_a_fonts_strike_and_underline_are_read(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, font in enumerate([{}, {"font_strikeout": 1}, {"underline": 2}]):
+            sheet.write(row, 0, 100, book.add_format(font))
+    [tab] = read_workbook(tmp_path / "a.xlsx")
+    assert tab.sheet.is_struck.tolist() == [False, True, False]
+    assert tab.sheet.is_underlined.tolist() == [False, False, True]
+
+
 def test_defined_tables_give_their_ranges_and_header_rows(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         sheet = book.add_worksheet()

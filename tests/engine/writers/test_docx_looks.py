@@ -15,18 +15,18 @@ def borders_of(word_cell):
     return {side.tag.split("}")[1]: side.get(qn("w:val")) for side in sides}
 
 
-def test_a_cells_look_is_a_named_style_and_its_run_is_bare():
+def test_size_and_colour_are_a_named_style_and_bold_is_set_where_no_template_toggles_it():
     (paragraph,) = written_cell(style=points(7.5) | BOLD | ITALIC | 0xC00000).paragraphs
     font = paragraph.style.font
-    assert paragraph.style.name == "Table Text 7.5 pt Bold Italic C00000"
+    assert paragraph.style.name == "Table Text 7.5 pt C00000"
     assert paragraph.style.base_style.name == "Table Text"
     assert (font.size.pt, font.bold, font.italic, str(font.color.rgb)) == (
         7.5,
-        True,
-        True,
+        None,
+        None,
         "C00000",
     )
-    assert paragraph._p.xpath(".//w:rPr") == []
+    assert [(run.bold, run.italic, run.font.size) for run in paragraph.runs] == [(True, True, None)]
 
 
 def test_header_cells_have_a_style_of_their_own():
@@ -42,7 +42,7 @@ def test_each_line_is_a_paragraph_even_within_a_run():
     styles = [points(10) | BOLD, points(8)]
     mixed = written_cell("ab\ncd\ne", style=styles[0], run_lengths=[4, 3], run_styles=styles)
     runs = [[(run.text, run.bold) for run in each.runs] for each in mixed.paragraphs]
-    assert runs == [[("ab", None)], [("c", None), ("d", False)], [("e", False)]]
+    assert runs == [[("ab", True)], [("c", True), ("d", None)], [("e", None)]]
     assert mixed.paragraphs[2].runs[0].font.size.pt == 8
     assert [each.text for each in written_cell("a\n\nb").paragraphs] == ["a", "", "b"]
 
