@@ -13,7 +13,7 @@ from tablemill.engine.pdf.page import GLYPH_STRUCK, GLYPH_UNDERLINED, HORIZONTAL
 # The text along a rule, within glyphs `start` to `stop`. `flag` is what the rule does to it.
 RULED_TEXT = record_type(
     [(name, "f4") for name in ("left", "right", "ink", "size", "baseline")]
-    + [("start", "i4"), ("stop", "i4"), ("flag", "i4"), ("has_gap", "?")],
+    + [("start", "i4"), ("stop", "i4"), ("flag", "i4"), ("has_gap", "?"), ("fits", "?")],
     align=True,
 )
 
@@ -83,25 +83,26 @@ def flag_texts(glyphs: Array, strokes: Array, texts: Array) -> bool:
     for i in range(len(strokes)):
         rule, text = strokes[i], texts[i]
         slack, drop = MAX_OVERHANG * text.size, rule.at - text.baseline
-        fits = text.left - rule.low < slack and rule.high - text.right < slack
+        text.fits = text.left - rule.low < slack and rule.high - text.right < slack
         crosses_row = text.has_gap and text.ink > MIN_ROW_INK * (rule.high - rule.low)
-        if text.ink and drop <= LOWEST_STRIKE * text.size and (fits or crosses_row):
+        if text.ink and drop <= LOWEST_STRIKE * text.size and (text.fits or crosses_row):
             text.flag = GLYPH_STRUCK
-        elif text.ink and drop >= 0 and fits and not text.has_gap:
+        elif text.ink and drop >= 0 and text.fits and not text.has_gap:
             text.flag = GLYPH_UNDERLINED
     has_strikes = False
     for i in range(len(strokes)):
         rule, text = strokes[i], texts[i]
-        flag = text.flag
-        has_strikes |= flag == GLYPH_STRUCK
-        # A column's rules are all as long as each other, so one that fits its text does by chance.
-        for j in range(len(strokes) * (flag == GLYPH_UNDERLINED)):
+        # One as long as a table's other rules is among them: it fits a figure by chance, or cuts
+        # through a row that is too low for its text.
+        may_be_border = text.flag == GLYPH_UNDERLINED or (text.flag > 0 and not text.fits)
+        for j in range(len(strokes) * may_be_border):
             difference = abs(strokes[j].low - rule.low) + abs(strokes[j].high - rule.high)
             if difference < SAME_PLACE and not texts[j].flag:
-                flag = 0
+                text.flag = 0
+        has_strikes |= text.flag == GLYPH_STRUCK
         for k in range(text.start, text.stop):
             glyph = glyphs[k]
             is_level = abs(glyph.y - text.baseline) < -HIGHEST_STRIKE * text.size
             if is_level and rule.low <= glyph.x + glyph.advance / 2 <= rule.high:
-                glyph.style |= flag
+                glyph.style |= text.flag
     return has_strikes

@@ -46,7 +46,14 @@ def revised(pen):
 @SHARD.add
 def cancelled_row(pen):
     grid(pen, [72, 200, 280], PRICES)
-    pen.line(72, 154 + THROUGH, 280, 154 + THROUGH)
+    pen.line(70, 154 + THROUGH, 283, 154 + THROUGH)
+
+
+@SHARD.add
+def clipped_row(pen):
+    grid(pen, [72, 200, 280], [*PRICES, []])
+    pen.text(73, 202, "Reading lamp")
+    pen.text(201, 202, "45.00")
 
 
 @SHARD.add
@@ -74,6 +81,11 @@ def test_a_strike_that_reaches_the_sides_does_not_cut_its_cell():
 
 def test_a_line_through_a_row_strikes_all_its_cells():
     assert marked(cancelled_row, STRUCK) == ["Pine shelf", "88.10"]
+
+
+def test_a_border_through_a_clipped_row_is_no_strike():
+    assert clipped_row.grids[0][-1] == ["Reading lamp", "45.00"]
+    assert marked(clipped_row, STRUCK) == []
 
 
 def test_the_catalog_marks_cells_with_any_struck_text():
