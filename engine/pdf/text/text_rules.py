@@ -92,12 +92,14 @@ def flag_texts(glyphs: Array, strokes: Array, texts: Array) -> bool:
     has_strikes = False
     for i in range(len(strokes)):
         rule, text = strokes[i], texts[i]
-        # One as long as a table's other rules is among them: it fits a figure by chance, or cuts
-        # through a row that is too low for its text.
+        # One that ends with a table's rules is among them: it fits a figure by chance, or cuts
+        # through a row that is too low for its text. A cell that goes on overleaf parts the latter.
         may_be_border = text.flag == GLYPH_UNDERLINED or (text.flag > 0 and not text.fits)
         for j in range(len(strokes) * may_be_border):
-            difference = abs(strokes[j].low - rule.low) + abs(strokes[j].high - rule.high)
-            if difference < SAME_PLACE and not texts[j].flag:
+            same_start = abs(strokes[j].low - rule.low) < SAME_PLACE
+            same_end = abs(strokes[j].high - rule.high) < SAME_PLACE
+            is_twin = (same_start and same_end) if text.fits else (same_start or same_end)
+            if is_twin and not texts[j].flag:
                 text.flag = 0
         has_strikes |= text.flag == GLYPH_STRUCK
         for k in range(text.start, text.stop):

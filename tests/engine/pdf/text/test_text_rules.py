@@ -70,6 +70,16 @@ def statement(pen):
             rule(pen, right - width("11,200.00"), baseline + 2, "11,200.00")
 
 
+@SHARD.add
+def clipped_beside_an_open_cell(pen):
+    grid(pen, [72, 200, 280, 360], [[*row, "each"] for row in PRICES])
+    for x in (72, 200, 280, 360):
+        pen.line(x, 180, x, 200)
+    pen.line(72, 200, 280, 200)
+    pen.text(73, 202, "Reading lamp")
+    pen.text(201, 202, "45.00")
+
+
 def test_only_the_struck_or_underlined_letters_are_marked():
     assert marked(revised, STRUCK) == ["1,200.00", "Pine"]
     assert marked(revised, UNDERLINED) == ["Lamp"]
@@ -85,7 +95,7 @@ def test_a_line_through_a_row_strikes_all_its_cells():
 
 def test_a_border_through_a_clipped_row_is_no_strike():
     assert clipped_row.grids[0][-1] == ["Reading lamp", "45.00"]
-    assert marked(clipped_row, STRUCK) == []
+    assert marked(clipped_row, STRUCK) == marked(clipped_beside_an_open_cell, STRUCK) == []
 
 
 def test_the_catalog_marks_cells_with_any_struck_text():
