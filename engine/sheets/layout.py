@@ -102,7 +102,15 @@ def grow(area: RangeProfile, whole: RangeProfile) -> tuple[int, int, int, int]:
             # Two cells are mostly a key and its value, unless they open a two-column list.
             opens_list = line == 0 and len(whole.columns) == 2 and not row["n_amounts"]
             fewest = 2 if opens_list and row["opening"] == WORDS else 3
-            if not (
+            # The headings of groups stand over the figures, with several columns for each.
+            heads_groups = (
+                step < 0
+                and end == area.top
+                and 2 <= row["count"] <= (width - 1) / 2
+                and area.left < row["first_col"] < area.right
+                and not row["n_amounts"]
+            )
+            if not heads_groups and not (
                 max(fewest, MIN_SHARED_WIDTH * width) <= row["count"] <= width
                 and area.left <= row["first_col"] <= last_start
             ):

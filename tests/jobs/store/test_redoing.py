@@ -33,13 +33,13 @@ def test_new_stages_and_formats_need_no_parsing_and_no_source(site, records, mon
     contents, shards = site.contents(), site.shards()
     monkeypatch.delattr(tasks, "parse")
     monkeypatch.setattr(recipe, "stages_digest", lambda: "newer")
-    assert site.run().startswith("4 documents")
+    assert site.run().splitlines()[-1].startswith("4 documents")
     assert site.contents() == contents
     assert not shards & {shard for (shard,) in site.query("select shard from ledger.documents")}
-    assert site.run("--format", "docx,csv").startswith("4 documents")
+    assert site.run("--format", "docx,csv").splitlines()[-1].startswith("4 documents")
     assert b"bean" in site.outputs()["gone.pdf/tables/table_001.csv"]
     assert site.last_run()["stage_seconds"]["derive"] == 0
-    assert site.run().startswith("0 documents")
+    assert site.run().splitlines()[-1].startswith("0 documents")
 
 
 def test_a_document_that_new_stages_fail_on_keeps_its_tables(site, monkeypatch):
@@ -47,7 +47,7 @@ def test_a_document_that_new_stages_fail_on_keeps_its_tables(site, monkeypatch):
     site.run()
     monkeypatch.setattr(recipe, "stages_digest", lambda: "newer")
     with monkeypatch.context() as broken:
-        broken.delattr(stored, "derive")
+        broken.delattr(stored, "derive_corrected")
         assert "its earlier tables are kept" in site.run()
     assert site.words() == [("a.pdf", "apple")]
     site.run()
@@ -64,16 +64,16 @@ def test_deleted_outputs_are_written_again(site, records):
     shutil.rmtree(site.store / "output/a.pdf")
     (site.store / "output/b.pdf/tables/table_001.docx").unlink()
     (site.store / "output/appeals.pdf/records.json").unlink()
-    assert site.run().startswith("3 documents")
+    assert site.run().splitlines()[-1].startswith("3 documents")
     assert site.outputs() == outputs
-    assert site.run().startswith("0 documents")
+    assert site.run().splitlines()[-1].startswith("0 documents")
 
 
 def test_a_store_remembers_its_settings_until_a_flag_changes_one(site, records, tmp_path):
     passwords = tmp_path / "passwords"
     passwords.write_text("sesame")
     site.run("--records", records, "--format", "none", "--password-file", passwords, "--long-docx")
-    assert site.run().startswith("0 documents")
+    assert site.run().splitlines()[-1].startswith("0 documents")
     assert api.run(site.share, site.store, jobs=1, long_docx=False).documents == 0
     assert settings(site) == {
         "password_file": str(passwords),
@@ -132,5 +132,5 @@ def test_workers_redo_stored_documents_within_the_memory_limit(site):
     site.run()
     assert "raise --max-memory" in site.run("--format", "csv", "--max-memory", "1M", "--jobs", 2)
     assert site.statuses() == {"a.pdf": "ok", "long.csv": "partial"}
-    assert site.run().startswith("1 document")
+    assert site.run().splitlines()[-1].startswith("1 document")
     assert site.outputs()["long.csv/tables/table_001.csv"].count(b"North") == 5001

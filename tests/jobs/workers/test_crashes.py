@@ -125,6 +125,6 @@ def test_ctrl_c_in_a_query_stops_the_run_and_blames_no_document(site, monkeypatc
         db.sql("select sum(hash(range)) from range(3_000_000_000)").fetchall()
 
     site.add("a.pdf", "apple")
-    monkeypatch.setattr(shard, "derive", slow_query)
+    monkeypatch.setattr(shard, "derive_corrected", slow_query)
     assert site.run(status=1).strip() == "Aborted!"
     assert site.shards() == set()
