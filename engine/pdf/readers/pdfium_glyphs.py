@@ -37,7 +37,8 @@ LIFT = 32.0  # points
 def expose_texts(objects: Array) -> Array:
     """Keep the text page from leaving text objects out, and return each object's clip.
 
-    It drops an object without width, as when its font is neither embedded nor installed. It also
+    It drops an object without width, as when its font is neither embedded nor installed, and
+    takes one without height for a copy of the same words on the line above. It also
     drops the second of two copies, though the first may be the one that is hidden. So text that
     lies over other text is lifted clear of it, and `read_glyphs` puts it back.
     """
@@ -58,12 +59,12 @@ def expose_texts(objects: Array) -> Array:
             is_over |= across > MIN_OVERLAP and up > min(height, recent[k, 3] - recent[k, 1]) / 2
         k, n = n % N_COMPARED, n + 1
         recent[k, 0], recent[k, 1], recent[k, 2], recent[k, 3] = left, bottom, right, top
-        is_narrow = width < MIN_TEXT_WIDTH and not api.is_embedded(api.get_font(handle))
-        if is_narrow:  # the box of stroked text includes the stroke
-            found.is_dot = height < MIN_TEXT_WIDTH
+        is_flat = min(width, height) < MIN_TEXT_WIDTH and not api.is_embedded(api.get_font(handle))
+        if is_flat:  # the box of stroked text includes the stroke
+            found.is_dot = max(width, height) < MIN_TEXT_WIDTH
             api.set_render_mode(handle, STROKED)
             api.set_stroke_width(handle, np.float32(1.0))
-        if is_narrow or is_over:
+        if is_flat or is_over:
             found.lift = is_over * LIFT * (1 + k)
             api.get_matrix(handle, at)
             floats[5] += found.lift
