@@ -111,7 +111,8 @@ def run(
             damage.delete_replaced_shards(ledger)
 
         summary = summarize(ledger, search, pruned, watch)
-        records = count_records(ledger, [template.name for template in templates])
+        names = [template.name for template in templates] if summary.documents else []
+        records = count_records(ledger, names)
         record_run(ledger, workspace.started, search.sources, summary)
     problems = [*damaged, *summary.problems]
     return replace(summary, seconds=watch.elapsed, problems=problems, records=records)

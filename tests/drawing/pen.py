@@ -79,7 +79,8 @@ class Pen:
 
 
 def font_for(text: str, bold: bool = False) -> str:
-    return ("Helvetica-Bold" if bold else "Helvetica") if text.isascii() else CHINESE
+    is_latin = all(char.isascii() or (char.isalpha() and char <= "ÿ") for char in text)
+    return ("Helvetica-Bold" if bold else "Helvetica") if is_latin else CHINESE
 
 
 def fitting(text: str) -> float:

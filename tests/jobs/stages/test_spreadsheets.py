@@ -135,7 +135,7 @@ def test_show_and_review_take_a_sheet(books, tmp_path):
     ((table_id,),) = books.query(f"select table_id from {REPORT}")
     assert "Table 1, Report!B10:E18: 8 rows" in tablemill("show", books.store, table_id).output
     assert tablemill("review", books.store, "report.xlsx", "-o", tmp_path / "r.html").exit_code == 0
-    assert "report.xlsx is a spreadsheet" in (tmp_path / "r.html").read_text("utf-8")
+    assert "table 1, Report · 8 rows" in (tmp_path / "r.html").read_text("utf-8")
 
 
 def test_a_correction_of_a_sheet_is_reported_as_not_applied(site):

@@ -6,6 +6,8 @@ import tablemill as api
 from tests.jobs.sites import Site, tablemill
 from tests.jobs.store.traces import traces
 
+pytestmark = pytest.mark.system  # each test runs the job several times
+
 SECRET = "hr/payroll.csv"
 MARKERS = ("Quixote", "payroll")
 KEPT = [("kept.csv", "North")]

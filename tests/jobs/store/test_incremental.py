@@ -3,10 +3,14 @@
 import os
 import shutil
 
+import pytest
+
 from tablemill.jobs.parser.messages import Cause
 from tablemill.jobs.stages import discover
 from tablemill.jobs.store import ledger, recipe
 from tablemill.jobs.workers import tasks
+
+pytestmark = pytest.mark.system  # each test runs the job several times
 
 
 def test_a_rerun_reads_only_new_and_changed_files(site):

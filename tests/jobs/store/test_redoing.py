@@ -11,6 +11,8 @@ from tablemill.jobs.workers import stored, tasks
 from tests.jobs.pdfs import SAMPLE
 from tests.jobs.sites import tablemill
 
+pytestmark = pytest.mark.system  # each test runs the job several times
+
 
 def settings(site):
     return json.loads(tablemill("status", site.store, "--json").stdout)["settings"]
@@ -39,7 +41,7 @@ def test_new_stages_and_formats_need_no_parsing_and_no_source(site, records, mon
     assert site.run("--format", "docx,csv").splitlines()[-1].startswith("4 documents")
     assert b"bean" in site.outputs()["gone.pdf/tables/table_001.csv"]
     assert site.last_run()["stage_seconds"]["derive"] == 0
-    assert site.run().splitlines()[-1].startswith("0 documents")
+    assert site.run().startswith("0 documents")
 
 
 def test_a_document_that_new_stages_fail_on_keeps_its_tables(site, monkeypatch):
@@ -66,14 +68,14 @@ def test_deleted_outputs_are_written_again(site, records):
     (site.store / "output/appeals.pdf/records.json").unlink()
     assert site.run().splitlines()[-1].startswith("3 documents")
     assert site.outputs() == outputs
-    assert site.run().splitlines()[-1].startswith("0 documents")
+    assert site.run().startswith("0 documents")
 
 
 def test_a_store_remembers_its_settings_until_a_flag_changes_one(site, records, tmp_path):
     passwords = tmp_path / "passwords"
     passwords.write_text("sesame")
     site.run("--records", records, "--format", "none", "--password-file", passwords, "--long-docx")
-    assert site.run().splitlines()[-1].startswith("0 documents")
+    assert site.run().startswith("0 documents")
     assert api.run(site.share, site.store, jobs=1, long_docx=False).documents == 0
     assert settings(site) == {
         "password_file": str(passwords),
@@ -124,7 +126,6 @@ def test_stale_rows_are_mentioned_in_every_summary_and_get_new_outputs(site):
     assert site.query("select status, stale from documents") == [("failed", True)]
 
 
-@pytest.mark.system
 def test_workers_redo_stored_documents_within_the_memory_limit(site):
     (site.share / "long.csv").write_text("Name,Sum\n" + "North,1\n" * 5001)
     site.run("--format", "none")

@@ -8,6 +8,8 @@ import pytest
 from tablemill.jobs.workers import tasks
 from tests.jobs.sites import Site, tablemill
 
+pytestmark = pytest.mark.system  # each test runs the job several times
+
 STOCK = "Item,Amount\nnails,12\nscrews,30\n"
 MAP = """
 table = "stock"

@@ -20,6 +20,8 @@ from tests.jobs.pdfs import make_corpus
 from tests.jobs.processes import finish, readers_of, start, survivors, wait_until
 from tests.jobs.sites import Site
 
+pytestmark = pytest.mark.system  # each test runs the job several times
+
 
 def fill_disk_at(monkeypatch, nth_rename: int) -> None:
     """Every file and shard takes effect by a rename, so these are all the points that matter."""
@@ -65,7 +67,6 @@ def test_finished_shards_are_taken_over_and_not_redone(site, monkeypatch):
     ]
 
 
-@pytest.mark.system
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("how", ["ctrl-c", "kill -9"])
 def test_no_process_outlives_a_run_that_is_stopped_in_a_hanging_parse(site, how, jobs):
@@ -86,14 +87,12 @@ def test_no_process_outlives_a_run_that_is_stopped_in_a_hanging_parse(site, how,
     assert set(site.statuses().values()) == {"ok"}
 
 
-@pytest.mark.system
 def test_a_rerun_after_kill_9_ends_as_an_undisturbed_run_does(tmp_path):
     night, moments = Night.rehearse(tmp_path), random.Random(4)
     for _ in range(5):
         night.kill_and_rerun(moments.uniform(0.3, 1))
 
 
-@pytest.mark.system
 def test_two_workers_share_a_long_document_and_give_the_rows_of_one(site, tmp_path):
     slow = site.add("slow.pdf", "apple", n_pages=50)
     make_corpus(site.share, 6)
@@ -107,7 +106,6 @@ def test_two_workers_share_a_long_document_and_give_the_rows_of_one(site, tmp_pa
     assert shared.contents() == site.contents()
 
 
-@pytest.mark.system
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("room", [1000, 100_000], ids=["for no shard", "for no catalog"])
 def test_writes_that_the_system_really_refuses_end_the_run_cleanly(site, room, jobs):

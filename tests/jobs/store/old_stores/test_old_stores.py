@@ -19,6 +19,8 @@ from tests.jobs.sites import Site, tablemill
 from tests.jobs.store.old_stores.freezing import HOME, rows_of
 from tests.jobs.store.traces import traces
 
+pytestmark = pytest.mark.system  # each test runs the job several times
+
 ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.xz"))
 TEMPLATE = "appeals.toml"
 
