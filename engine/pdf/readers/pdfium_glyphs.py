@@ -38,9 +38,9 @@ def expose_texts(objects: Array) -> Array:
     """Keep the text page from leaving text objects out, and return each object's clip.
 
     It drops an object without width, as when its font is neither embedded nor installed, and
-    takes one without height for a copy of the same words on the line above. It also
-    drops the second of two copies, though the first may be the one that is hidden. So text that
-    lies over other text is lifted clear of it, and `read_glyphs` puts it back.
+    takes one without height for a copy of the same words on the line above. It also drops the
+    second of two copies, though the first may be the one that is hidden. So text that lies over
+    other text is lifted clear of it, and `read_glyphs` puts it back.
     """
     clips, floats = np.empty((len(objects), 4), np.float64), np.empty(6, np.float32)
     recent, n, at = np.zeros((N_COMPARED, 4), np.float64), 0, floats.ctypes.data

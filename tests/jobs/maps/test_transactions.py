@@ -169,7 +169,13 @@ def statements(tmp_path_factory: pytest.TempPathFactory) -> Site:
     for name, (title, text) in PRINTED.items():
         pen = Pen(site.share / name)
         pen.canvas.drawString(72, 780, title)
-        pen.table([line.split("|") for line in text.splitlines()], top=200, bold_rows=1)
+        rows = [line.split("|") for line in text.splitlines()]
+        pen.table(
+            rows,
+            top=200,
+            widths=(200, 120, 120) if name == "date_in_description.pdf" else (),
+            bold_rows=1,
+        )
         pen.canvas.save()
     for name, pages in IN_SEVERAL_TABLES.items():
         pen = Pen(site.share / name)
