@@ -11,12 +11,6 @@ from tablemill.jobs.store.layout import literal
 from tablemill.jobs.user_files import SQL_TYPES, value_group
 
 ISO_DATE = "%Y-%m-%d"  # as a workbook's own dates are spelled, whatever the column's format
-AMBIGUOUS_NUMBER = r"-?\d{1,3}[.,]\d{3}"
-NUMBER_BY_MARK = {
-    None: r"-?\d+(\.\d{1,10})?",
-    ".": r"-?(\d+|\d{1,3}(,\d{3})+)(\.\d{1,10})?",
-    ",": r"-?(\d+|\d{1,3}(\.\d{3})+)(,\d{1,10})?",
-}
 ORIGIN_SQL = {
     "file": "parse_filename(path, 'forward_slash')",
     "path": "path",
@@ -169,7 +163,7 @@ class ColumnSql:
             return literal(f" is not a date of the format {self.source.format}")
         if self.type == "date":
             return literal(" is not a date, or needs a format")
-        is_ambiguous = f"cell_{self.n}.value is null and {self._is_ambiguous()}"
+        is_ambiguous = f"cell_{self.n}.value is null and fits_both_marks({self.printed})"
         plain = literal(" is not a whole number" if self.type == "integer" else " is not a number")
         if not self._is_whole_cell() or self.layout.decimal_mark:
             return plain
@@ -177,9 +171,6 @@ class ColumnSql:
 
     def _is_whole_cell(self) -> bool:
         return self.source.origin in ("cell", "unpivoted") and not self.source.pattern
-
-    def _is_ambiguous(self) -> str:
-        return f"regexp_full_match({self.printed}, {literal(AMBIGUOUS_NUMBER)})"
 
     def _text(self) -> str:
         if not self.source.pattern:
@@ -217,28 +208,25 @@ class ColumnSql:
         return f"coalesce(cell_{self.n}.date, {dated})" if self._is_whole_cell() else dated
 
     def _number(self) -> str:
-        digits, mark = self._text(), self.layout.decimal_mark
-        if mark:
-            separator = literal("," if mark == "." else ".")
-            digits = f"replace(replace({digits}, {separator}, ''), ',', '.')"
-        number = f"try_cast({digits} as {SQL_TYPES['number']})"
+        mark = self.layout.decimal_mark
+        number = f"numeral_value({self._text()}, {literal(mark) if mark else 'null'})"
         if not self._is_whole_cell():
-            is_number = f"regexp_full_match({self._text()}, {literal(NUMBER_BY_MARK[mark])})"
-            return f"if({is_number}, {number}, null)"
+            return number
         value = f"cell_{self.n}.value"
         if self.source.side or self.name == BALANCE:
             value = f"coalesce({value}, {suffixed_figure(self.printed)})"
         # The map overrules what the catalog inferred, but a workbook's own 1.234 is not ambiguous.
-        is_open = f"{self._is_ambiguous()} and (cell_{self.n}.page is not null or {value} is null)"
+        is_inferred = f"cell_{self.n}.page is not null or {value} is null"
+        is_open = f"fits_both_marks({self.printed}) and ({is_inferred})"
         return f"if({is_open}, {number}, {value})" if mark else value
 
 
 def suffixed_figure(text: str) -> str:
     """Read an amount such as "1.007,00 S", whose suffix the catalog does not know."""
     sides = "|".join(lexicon.meanings("sides").values())
-    form = literal(rf"(?i)\d[\d.,'\pZ]*[.,]\d\d\pZ?({sides})\.?")
-    cents = rf"try_cast(regexp_replace({text}, '\D', '', 'g') as decimal(30, 0))"
-    return f"if(regexp_full_match({text}, {form}), {cents} * 0.01, null)"
+    form = literal(rf"(?i)^(\d.*[.,]\d\d) ?({sides})\.?$")
+    numeral = rf"regexp_extract(regexp_replace({text}, '\pZ', ' ', 'g'), {form}, 1)"
+    return f"coalesce(numeral_value({numeral}, '.'), numeral_value({numeral}, ','))"
 
 
 def _parsed(text: str, formats: list[str]) -> str:

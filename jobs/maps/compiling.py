@@ -52,7 +52,7 @@ def compile_map(the_map: Map, matching: Matching) -> str:
         outputs += (
             f"insert into output.unmatched values\n        {_lines(f'({m})' for m in misses)};\n"
         )
-    return staging + outputs
+    return "\n".join([sql.text("macros/numerals"), staging + outputs])
 
 
 def _queries(the_map: Map, matching: Matching) -> Iterator[str]:

@@ -91,6 +91,7 @@ def sample_rows(db: DuckDBPyConnection, tables: Sequence[ListedTable]) -> dict[s
     """Fetch the first rows of the tables that hold figures, without balances and totals."""
     keys = {key: [getattr(table, key) for table in tables] for key in ("doc_id", "table_id")}
     db.register("sampled", pa.table(keys))
+    db.execute(sql.text("macros/numerals"))
     limits = {"n_rows": SAMPLED_ROWS, "n_characters": MAX_CHARACTERS, "dash": DASH}
     query = sql.text("maps/samples").format(suffixed_figure=suffixed_figure("cells.text"))
     samples = {}

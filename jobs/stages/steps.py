@@ -18,6 +18,7 @@ MACROS = (
     "macros/geometry",
     "macros/text",
     "macros/words",
+    "macros/numerals",
     "macros/numbers",
     "macros/dates",
     "macros/columns",

@@ -78,19 +78,6 @@ create macro number_parts(text) as regexp_extract(
     ['lead', 'currency', 'inner_lead', 'numeral', 'inner_tail', 'measure', 'tail', 'footnote']
 );
 
-create macro fits_decimal_point(numeral) as regexp_full_match(
-    numeral,
-    '(\d*|[1-9]\d{0,2}((,\d{3})+|( \d{3})+|(''\d{3})+)|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?'
-);
-create macro fits_decimal_comma(numeral) as regexp_full_match(
-    numeral, '(\d+|[1-9]\d{0,2}((\.\d{3})+|( \d{3})+|(''\d{3})+))(,\d+)?|,\d+'
-);
--- NULL where the type would have to round or overflow.
-create macro exact_decimal(digits) as case
-    -- The same, but a cast to 128 bits is several times slower.
-    when strlen(digits) <= 9 then try_cast(digits as decimal(18, 9))::decimal(38, 10)
-    when not regexp_matches(digits, '\.\d{10}0*[1-9]') then try_cast(digits as decimal(38, 10))
-end;
 -- Binary floats carry noise, so these are rounded; but never to 0.
 create macro rounded_decimal(digits) as if(
     (contains(digits, '.0000000000') or contains(digits[-3:], '-'))
@@ -151,11 +138,11 @@ framed as (
 fitted as materialized (
     select
         text, plain, numeral, signs, unit,
-        if(signs in ('#', '+#'), '', '-') || replace(replace(numeral, ' ', ''), '''', '') as digits,
+        if(signs in ('#', '+#'), '', '-') || ungrouped(numeral) as digits,
         fits_decimal_point(numeral) as fits_point,
         fits_decimal_comma(numeral)
             and not regexp_matches(plain, '[$£¥￥₹]\(?-?[1-9]\d{0,2},\d{3}\b') as fits_comma,
-        contains(numeral, '.') or contains(numeral, ',') as has_mark
+        holds_mark(numeral) as has_mark
     from framed
     where case
         when signs not in ('#', '+#', '-#', '#-', '(#)') then false
@@ -172,10 +159,8 @@ fitted as materialized (
 readings as materialized (
     select
         fitted.*,
-        if(fits_point, exact_decimal(replace(digits, ',', '')), null) as with_point,
-        case when fits_comma and has_mark
-            then exact_decimal(replace(replace(digits, '.', ''), ',', '.'))
-        end as with_comma
+        if(fits_point, point_reading(digits), null) as with_point,
+        if(fits_comma and has_mark, comma_reading(digits), null) as with_comma
     from fitted
 )
 

@@ -6,6 +6,7 @@ import pytest
 
 from tablemill.jobs.store.catalog import open_catalog
 from tablemill.jobs.store.layout import Store
+from tests.drawing import Pen
 from tests.jobs.maps.loads import LEDGER, ODD_HEADER, Loader
 from tests.jobs.pdfs import SAMPLE
 
@@ -139,6 +140,16 @@ def test_a_cell_converts_exactly_or_is_rejected_with_the_reason(loader, text, lo
     assert loader.column("select x from data") == loaded
     first, *_ = loader.column("select reason from rejects") or [None]
     assert (first and first[: len(rejected)]) == rejected
+
+
+def test_a_mark_after_a_lone_zero_is_decimal_whatever_the_map_says(site, tmp_path):
+    pen = Pen(site.share / "shares.pdf")
+    pen.table([["Fund", "Share"], ["North", "0,125"], ["South", "0,250"]], top=200, bold_rows=1)
+    pen.canvas.save()
+    site.run("--format", "none")
+    loader = Loader(site.store, tmp_path)
+    loader.load(one_column("number", "'Share'", "decimal_mark = '.'"))
+    assert loader.column("select x from data") == [0.125, 0.25]
 
 
 def test_figures_in_several_units_are_pointed_out_and_their_units_can_be_loaded(loader):

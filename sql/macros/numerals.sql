@@ -1,0 +1,30 @@
+-- The digits and marks of a printed number. read_numbers() builds on these. So do maps, whose
+-- scripts carry this file to a client that has the catalog open: hence temporary macros.
+
+create or replace temp macro fits_decimal_point(numeral) as regexp_full_match(
+    numeral,
+    '-?(\d*|[1-9]\d{0,2}((,\d{3})+|( \d{3})+|(''\d{3})+)|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?'
+);
+create or replace temp macro fits_decimal_comma(numeral) as regexp_full_match(
+    numeral, '-?((\d+|[1-9]\d{0,2}((\.\d{3})+|( \d{3})+|(''\d{3})+))(,\d+)?|,\d+)'
+);
+create or replace temp macro holds_mark(numeral) as contains(numeral, '.') or contains(numeral, ',');
+create or replace temp macro fits_both_marks(numeral) as
+    holds_mark(numeral) and fits_decimal_point(numeral) and fits_decimal_comma(numeral);
+
+-- NULL where the type would have to round or overflow.
+create or replace temp macro exact_decimal(digits) as case
+    -- The same, but a cast to 128 bits is several times slower.
+    when strlen(digits) <= 9 then try_cast(digits as decimal(18, 9))::decimal(38, 10)
+    when not regexp_matches(digits, '\.\d{10}0*[1-9]') then try_cast(digits as decimal(38, 10))
+end;
+create or replace temp macro ungrouped(numeral) as replace(replace(numeral, ' ', ''), '''', '');
+create or replace temp macro point_reading(digits) as exact_decimal(replace(digits, ',', ''));
+create or replace temp macro comma_reading(digits) as
+    exact_decimal(replace(replace(digits, '.', ''), ',', '.'));
+-- NULL unless the numeral fits that decimal mark. With no mark, it may hold a point but no comma.
+create or replace temp macro numeral_value(numeral, mark) as case
+    when not regexp_matches(numeral, '^-?\d') or mark is null and contains(numeral, ',') then null
+    when mark = ',' then if(fits_decimal_comma(numeral), comma_reading(ungrouped(numeral)), null)
+    when fits_decimal_point(numeral) then point_reading(ungrouped(numeral))
+end;
