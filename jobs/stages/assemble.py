@@ -25,6 +25,7 @@ STEPS = (
     "assemble/broken_figures",
     "assemble/stray_text",
     "assemble/paragraphs",
+    "assemble/sheet_margins",
     "assemble/sheet_lines",
     "assemble/sheet_notes",
 )
