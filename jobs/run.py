@@ -38,6 +38,7 @@ from tablemill.jobs.store.ledger import Ledger
 from tablemill.jobs.store.recipe import Recipe, recipe_for
 from tablemill.jobs.store.settings import save_settings
 from tablemill.jobs.summary import Progress, Stopwatch, Summary, no_progress
+from tablemill.jobs.workers.job import Job
 
 
 def run(
@@ -66,6 +67,7 @@ def run(
         next_catalog(workspace, bind_record_views) as db,  # published when this block ends
     ):
         recipe = recipe_for(options, [template.settings() for template in templates])
+        job = Job(workspace, options, recipe, templates)
         ledger = Ledger(db, workspace.store)
         changes = ChangeLog(ledger)
 
@@ -83,9 +85,7 @@ def run(
 
         if n_due:
             from tablemill.jobs.workers.backlog import convert_planned
-            from tablemill.jobs.workers.tasks import Job
 
-            job = Job(workspace, options, recipe, templates)
             # The workers extract (workers/tasks.py), then derive and write (workers/shard.py).
             for _ in parsing_rounds(ledger, recipe, partial(templates_for, templates), watch):
                 convert_planned(ledger, job, watch, progress)
@@ -97,9 +97,8 @@ def run(
 
         if n_stored:
             from tablemill.jobs.workers.stored import redo_stored
-            from tablemill.jobs.workers.tasks import Job
 
-            redo_stored(ledger, Job(workspace, options, recipe, templates), watch, progress)
+            redo_stored(ledger, job, watch, progress)
 
         with watch.timing("publish"):
             if n_stored:

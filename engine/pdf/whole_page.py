@@ -21,7 +21,7 @@ MARGIN = 0.15  # of a page's height, at its head and its foot
 
 
 def page_lines(found: PageTables) -> Lines:
-    """Keys and values set in two columns pass for a borderless table, so those are read as text."""
+    """Keys and values in two columns pass for a table without rules, so those are read as text."""
     page, pieces = found.page, find_pieces(found.page.glyphs)
     grids = [
         part

@@ -12,10 +12,9 @@ from tablemill import sql
 from tablemill.jobs.records.lines import hanging
 from tablemill.jobs.records.splitting import FieldLines
 from tablemill.jobs.records.template import Field, Template
-from tablemill.jobs.stages.score import score_breaks
+from tablemill.jobs.stages.score import joining_steps
 from tablemill.jobs.stages.steps import StepRunner
 from tablemill.jobs.user_files import value_group
-from tablemill.models.runtime import shipped
 
 AS_CELLS = (
     "records/cell_lines",
@@ -46,9 +45,7 @@ def join_wrapped_lines(
     steps.add("members", members)
     steps.add("member_lines", lines.drop_columns("text").take(members["row"]))
     steps.build(("records/field_lines", *AS_CELLS, "score/printed_cells", "score/line_breaks"))
-    breaks = steps.read("line_breaks")
-    steps.add("break_scores", score_breaks(breaks, shipped("line_breaks"), language_model))
-    steps.build(("score/line_joins", "records/mended_lines"))
+    steps.build((*joining_steps(language_model), "records/mended_lines"))
     mended = iter(steps.read("mended_lines")["text"].to_pylist())
     return {field_lines: _printed(field_lines, mended) for field_lines in fields}
 

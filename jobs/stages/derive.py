@@ -17,7 +17,6 @@ from tablemill.jobs.stages.edits import TableEdits
 from tablemill.jobs.stages.relations import DERIVED, RULED_BREAKS, to_arrow
 from tablemill.jobs.stages.steps import Step, StepRunner
 from tablemill.jobs.stages.table_records import table_records
-from tablemill.models.runtime import shipped
 
 __all__ = ["derive", "table_records"]
 
@@ -55,13 +54,9 @@ def _run_stages(
     max_memory: int | None,
     with_edits: Callable[[Sequence[Step]], Sequence[Step]],
 ) -> dict[str, pa.Table]:
+    scoring = (*score.STEPS_BEFORE_MODEL, *score.joining_steps(language_model))
+    steps = with_edits((*scoring, *link.STEPS, *assemble.STEPS, *interpret.STEPS))
     with StepRunner(relations, max_memory) as runner:
-        runner.build(score.STEPS_BEFORE_MODEL)
-        breaks, model = runner.read("line_breaks"), shipped("line_breaks")
-        runner.add("break_scores", score.score_breaks(breaks, model, language_model))
-        steps = with_edits(
-            (*score.STEPS_AFTER_MODEL, *link.STEPS, *assemble.STEPS, *interpret.STEPS)
-        )
         if "page_lines" in relations:
             return runner.run_steps((*steps, "records/text_lines"), (*keep, "text_lines"))
         return runner.run_steps(steps, keep)

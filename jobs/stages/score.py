@@ -5,6 +5,7 @@ break. The link stage takes the scores of those breaks as evidence.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +13,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from tablemill.jobs.errors import JobError
+from tablemill.jobs.stages.steps import Prediction, Step
 from tablemill.models.language import LanguageModel, LanguageModelError, load_language_model
 from tablemill.models.language_breaks import is_unsure, reconsider
-from tablemill.models.runtime import Classifier
+from tablemill.models.runtime import Classifier, shipped
 
 STEPS_BEFORE_MODEL = (
     # The cells, and the fragments that may be parts of tables.
@@ -35,10 +37,15 @@ STEPS_BEFORE_MODEL = (
     # The model's features.
     "score/line_breaks",
 )
-STEPS_AFTER_MODEL = ("score/line_joins",)
 
 # The author's own break, a wrap at a space, and a wrap with nothing between.
 CLASSES = ("kept", "spaced", "tight")
+
+
+def joining_steps(language_model: Path | None) -> tuple[Step, ...]:
+    """List the steps that lead from `line_breaks` to `line_joins`."""
+    score = partial(score_breaks, model=shipped("line_breaks"), language_model=language_model)
+    return Prediction("break_scores", "line_breaks", score), "score/line_joins"
 
 
 def score_breaks(breaks: pa.Table, model: Classifier, language_model: Path | None) -> pa.Table:

@@ -11,9 +11,9 @@ from tablemill.jobs.stages.discover import planned_sources
 from tablemill.jobs.store.ledger import Ledger
 from tablemill.jobs.store.shards import SourceFile
 from tablemill.jobs.summary import Progress, Stopwatch
+from tablemill.jobs.workers.job import Job
 from tablemill.jobs.workers.pool import open_workers
 from tablemill.jobs.workers.tasks import (
-    Job,
     ParsedBatch,
     ParseResult,
     ParseTask,

@@ -16,8 +16,8 @@ from tablemill.jobs.store.recipe import corrections_stamp, edits_stamp, recipe_f
 from tablemill.jobs.store.settings import with_settings
 from tablemill.jobs.summary import Stopwatch, no_progress
 from tablemill.jobs.workers.backlog import convert_planned
+from tablemill.jobs.workers.job import Job
 from tablemill.jobs.workers.stored import redo_stored
-from tablemill.jobs.workers.tasks import Job
 
 NO_SOURCE = "its source must be read again, and is gone or has changed; run the job"
 OLD_STORE = "an earlier release made this store; run the job"

@@ -21,7 +21,7 @@ from tablemill.jobs.stages.write import TableChoice, tables_by_document, write_f
 from tablemill.jobs.store.shards import ATTEMPTS, Attempt, Redone, ShardDraft, attempts_table
 from tablemill.jobs.summary import Stopwatch
 from tablemill.jobs.workers.correcting import derive_corrected, note_unheeded
-from tablemill.jobs.workers.tasks import Job
+from tablemill.jobs.workers.job import Job
 
 # The machine's troubles, which no document is blamed for.
 ENVIRONMENT_ERRORS = (JobError, OSError, duckdb.IOException)

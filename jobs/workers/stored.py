@@ -31,9 +31,9 @@ from tablemill.jobs.store.shards import (
 )
 from tablemill.jobs.summary import Progress, Stopwatch
 from tablemill.jobs.workers.correcting import derive_corrected
+from tablemill.jobs.workers.job import Job
 from tablemill.jobs.workers.pool import open_workers
 from tablemill.jobs.workers.shard import ENVIRONMENT_ERRORS, write_outputs
-from tablemill.jobs.workers.tasks import Job
 
 UNASSEMBLED = "its earlier tables are kept, as they cannot be assembled again"
 OWN_NOTES = re.compile(f"(; )?({UNASSEMBLED}|{UNWRITTEN}).*", re.DOTALL)

@@ -6,39 +6,23 @@ Between the two, parsed documents wait in files in the run's workspace.
 import pickle
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from tablemill.jobs.options import Options
 from tablemill.jobs.parser.messages import FILE_CHANGED, Parsed, Reply
 from tablemill.jobs.parser.supervisor import SUPERVISOR, parse
-from tablemill.jobs.records.template import Template, templates_for
 from tablemill.jobs.stages.extract import ParsedDocument, document_from
 from tablemill.jobs.store.layout import Workspace
-from tablemill.jobs.store.recipe import Recipe
 from tablemill.jobs.store.shards import SourceFile
 from tablemill.jobs.summary import Stopwatch
+from tablemill.jobs.workers.job import Job
 
 ROWS_PER_DOCUMENT = 30  # what its folder and its entry in the ledger cost, in extracted rows
 
 # After this long, a worker hands back the documents or pages that it has not read.
 TURN_SECONDS = 1.0
 PAUSE_SECONDS = 0.02
-
-
-@dataclass(frozen=True)
-class Job:
-    """All that a worker is told about a run."""
-
-    workspace: Workspace
-    options: Options
-    recipe: Recipe
-    templates: tuple[Template, ...] = ()
-
-    def templates_for(self, source: SourceFile) -> list[Template]:
-        return templates_for(self.templates, source.path)
 
 
 class ParsedPiece(NamedTuple):
