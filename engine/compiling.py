@@ -77,7 +77,7 @@ def compile_kernels(kind: FileKind, tick: Callable[[], None] = lambda: None) -> 
             stack.enter_context(FileLock(folder / "compile.lock"))
         if is_cached(kind):  # by the process that held the lock
             return
-        is_kept = cast(Any, pdf_marker).stats.cache_path
+        is_kept = cast(Any, pdf_marker).entry.stats.cache_path
         print(NOTICE if is_kept else UNKEPT_NOTICE, file=sys.stderr, flush=True)
         if is_kept:
             compile_in_parallel(kind)
@@ -114,7 +114,7 @@ class RefuseToCompile(event.Listener):
 
 
 def is_cached(kind: FileKind) -> bool:
-    marker: Any = MARKERS[kind]
+    marker = cast(Any, MARKERS[kind]).entry
     if not marker.signatures:
         with (
             suppress(NotCached),
@@ -128,10 +128,11 @@ def compile_in_parallel(kind: FileKind) -> None:
     from joblib import cpu_count  # which knows a container's quota
 
     command = [sys.executable, "-P", "-m", __name__]
-    with tempfile.TemporaryDirectory() as locks:
+    with tempfile.TemporaryDirectory() as taken:
+        count = min(cpu_count(), MAX_COMPILERS)
         compilers = [
-            subprocess.Popen([*command, "compile", locks], stdin=subprocess.PIPE)
-            for _ in range(min(cpu_count(), MAX_COMPILERS))
+            subprocess.Popen([*command, "compile", taken, str(n / count)], stdin=subprocess.PIPE)
+            for n in range(count)
         ]
         interpreted = os.environ | {"NUMBA_DISABLE_JIT": "1"}
         calls = subprocess.run([*command, "list", kind], env=interpreted, stdout=subprocess.PIPE)
@@ -168,17 +169,17 @@ def list_calls(kind: FileKind) -> list[Call]:
     return list(calls)
 
 
-def compile_calls(calls: list[Call], locks: Path) -> None:
-    """Compile each call that no other process has taken."""
-    for module, _, _ in calls:
-        import_module(module)
-    for (module, name), compiled in KERNELS.items():
-        # A process that needs a kernel which another is compiling waits, and then loads it.
-        compiled.compile = FileLock(locks / f"{module}.{name}", is_singleton=True)(compiled.compile)
-    for number, (module, name, types) in enumerate(calls):
+def compile_calls(calls: list[Call], taken: Path, start: float) -> None:
+    """Compile each call that no other process has taken, from a share of the way down the list.
+
+    Neighbours in the list reach the same kernels, which a process compiles only once.
+    """
+    first = int(start * len(calls))
+    for number in [*range(first, len(calls)), *reversed(range(first))]:
+        module, name, types = calls[number]
         with suppress(FileExistsError):
-            (locks / str(number)).mkdir()
-            KERNELS[module, name].compile(types)
+            (taken / str(number)).mkdir()
+            getattr(import_module(module), name).entry.compile(types)
 
 
 if __name__ == "__main__":
@@ -190,5 +191,5 @@ if __name__ == "__main__":
         sys.stdout.buffer.write(pickle.dumps(list_calls(cast(FileKind, sys.argv[2]))))
         sys.stdout.flush()
     elif listed := sys.stdin.buffer.read():
-        compile_calls(pickle.loads(listed), Path(sys.argv[2]))
+        compile_calls(pickle.loads(listed), Path(sys.argv[2]), float(sys.argv[3]))
     os._exit(0)  # unloading the kernels is slow

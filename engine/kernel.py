@@ -8,7 +8,8 @@ tests/engine/test_kernel.py tests each assumption.
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from copy import copy
+from functools import cache, cached_property
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
@@ -16,6 +17,8 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.runtime import nrtdynmod
 from numba.core.types import unliteral
 
@@ -50,16 +53,67 @@ cast(Any, nrtdynmod)._define_atomic_inc_dec = define_counter
 
 def kernel(function: Function) -> Function:
     """Compile a function on its first use."""
-    compiled: Any = numba.njit(**OPTIONS)(function)
-    KERNELS[function.__module__, function.__name__] = compiled
-    if IS_INTERPRETED:
-        return function
-    with suppress(RuntimeError):  # no folder is writable
-        compiled._cache = cast(Any, KernelCache)(function)
-    # Left alone, numba compiles a kernel again for each integer constant that it is called with.
-    resolve = compiled.get_call_template
-    compiled.get_call_template = lambda args, named: resolve(tuple(map(unliteral, args)), named)
-    return cast(Function, compiled)
+    compiled = KERNELS[function.__module__, function.__name__] = Kernel(function)
+    return function if IS_INTERPRETED else cast(Function, compiled)
+
+
+class Kernel:
+    """A function that is compiled in one way for Python to call, and in another for kernels."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.py_func = function
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        return self.entry(*arguments, **named)
+
+    @cached_property
+    def entry(self) -> Any:
+        """What Python calls. It is cached, with a copy of every kernel that it reaches."""
+        compiled: Any = numba.njit(**OPTIONS)(self.py_func)
+        with suppress(RuntimeError):  # no folder is writable
+            compiled._cache = cast(Any, KernelCache)(self.py_func)
+        return compiled
+
+    @cached_property
+    def inner(self) -> Any:
+        """What other kernels call. It becomes machine code only as a part of their entry."""
+        compiled: Any = numba.njit(**OPTIONS, **INNER_OPTIONS)(self.py_func)
+        # Left alone, numba compiles it again for each integer constant that it is called with.
+        resolve = compiled.get_call_template
+        compiled.get_call_template = lambda args, named: resolve(tuple(map(unliteral, args)), named)
+        return compiled
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self.inner._numba_type_
+
+
+class InnerCompiler(Compiler):
+    def __init__(self, typing: Any, target: Any, _library: None, *others: Any) -> None:
+        library = cast(Any, InnerLibrary)(target.codegen(), "inner")
+        cast(Any, super()).__init__(typing, target, library, *others)
+
+
+INNER_OPTIONS: dict[str, Any] = {"no_cpython_wrapper": True, "pipeline_class": InnerCompiler}
+
+
+class InnerLibrary(JITCodeLibrary):
+    """LLVM code that is only linked into others, and optimised and assembled with them."""
+
+    @property
+    def codegen(self) -> Any:
+        unlinked: Any = copy(self._codegen)
+        unlinked.set_env = lambda *_: None  # it would write to this library's machine code
+        return unlinked
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, _name: str) -> int:
+        return 0
 
 
 class KernelCache(FunctionCache):

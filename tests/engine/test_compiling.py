@@ -16,7 +16,7 @@ from tablemill.engine.pdf.readers import open_pdf
 from tablemill.engine.warm_up import warm_up
 
 def loaded():
-    return {(name, types) for name, found in KERNELS.items() for types in found.signatures}
+    return {(name, types) for name, one in KERNELS.items() for types in one.entry.signatures}
 
 warm_up("pdf")
 before = loaded()

@@ -35,7 +35,8 @@ def load(tmp_path):
         file.write_text(MODULE.format(step=step, operator=operator))
         names = runpy.run_path(file, run_name=__name__)
         result = names["outer"]() + names["other"]()
-        return result, {name for name in ("outer", "other") if names[name].stats.cache_hits}, names
+        cached = {name for name in ("outer", "other") if names[name].entry.stats.cache_hits}
+        return result, cached, names
 
     return load
 
@@ -51,17 +52,15 @@ def test_an_edit_compiles_only_the_kernels_that_reach_it(load, edit, result):
 
 
 def test_a_kernel_is_compiled_once_for_all_integer_constants(load):
-    assert len(load()[2]["inner"].signatures) == 1
+    assert len(load()[2]["inner"].inner.signatures) == 1
 
 
-def test_a_kernel_compiles_those_that_it_calls_through_their_compile_method(tmp_path):
-    file = tmp_path / "module.py"
-    file.write_text(MODULE.format(step=1, operator="+"))
-    names, asked = runpy.run_path(file, run_name=__name__), []
-    compile_inner = names["inner"].compile
-    names["inner"].compile = lambda types: asked.append(types) or compile_inner(types)
-    assert names["outer"]() == 32
-    assert asked
+def test_a_kernel_that_only_kernels_call_gets_no_machine_code_of_its_own(load):
+    inner = load()[2]["inner"]
+    (compiled,) = inner.inner.overloads.values()
+    assert not inner.entry.signatures
+    assert compiled.library._final_module not in compiled.library.codegen._engine._ee._modules
+    assert inner(10) == 11
 
 
 def test_references_are_counted_without_locks_and_arrays_are_let_go():
