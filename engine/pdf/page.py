@@ -4,7 +4,10 @@ Coordinates are points from the top left corner of the page as it is displayed, 
 downward. A `layer` is a place in the order of painting.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
+
+import numpy as np
 
 from tablemill.engine.arrays import Array, record_type
 from tablemill.engine.style import SIZE_SHIFT
@@ -41,6 +44,16 @@ HORIZONTAL, VERTICAL, FALLING, RISING, FILL, TINT, FIGURE, IMAGE = range(8)
 # `is_bar` marks a rule that was filled, and is wide enough to be a strip of shading instead.
 # A FILL is an opaque rectangle, a TINT a see-through one, a FIGURE any other outline or area.
 
+# What a tagged PDF says of a piece of content. Equal numbers are the same element, and 0 is none.
+TAG = record_type(
+    [("table", "i8"), ("row", "i8"), ("cell", "i8"), ("is_header", "?"), ("is_tagged", "?")],
+    align=True,
+)
+
+
+def no_tags(layers: Array) -> Array:
+    return np.zeros(len(layers), TAG)
+
 
 class Page(NamedTuple):
     """What a person looking at the page can see."""
@@ -51,6 +64,7 @@ class Page(NamedTuple):
     glyphs: Array
     shapes: Array
     n_hidden: int = 0  # characters that were left out because they cannot be seen
+    tags_of: Callable[[Array], Array] = no_tags  # of some layers; read only when it is called
 
 
 def turned(page: Page, quarters: int) -> Page:
@@ -62,5 +76,5 @@ def turned(page: Page, quarters: int) -> Page:
         shapes["x0"], shapes["y0"] = page.shapes["y0"], page.width - page.shapes["x1"]
         shapes["x1"], shapes["y1"] = page.shapes["y1"], page.width - page.shapes["x0"]
         shapes["kind"] ^= page.shapes["kind"] < FILL
-        page = Page(page.number, page.height, page.width, glyphs, shapes, page.n_hidden)
+        page = page._replace(width=page.height, height=page.width, glyphs=glyphs, shapes=shapes)
     return page

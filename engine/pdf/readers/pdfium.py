@@ -46,8 +46,8 @@ class Reader:
         self._pages_read += 1
         if redrawn := self._structure.redrawn(number):
             with closing(pypdfium2.PdfDocument(redrawn)) as document:
-                return read_page(document, 0, number)
-        return read_page(self._document, number - 1, number)
+                return self._read(document, 0, number)
+        return self._read(self._document, number - 1, number)
 
     def draw(self, number: int) -> Picture:
         self._document.init_forms()  # or the values of a form's fields are left out
@@ -72,6 +72,19 @@ class Reader:
         self._structure.close()
         self._document.close()
 
+    def _read(self, document: pypdfium2.PdfDocument, index: int, number: int) -> Page:
+        # Raw handles, since pypdfium2's wrappers would cost a tenth of the page's time.
+        page = raw.FPDF_LoadPage(document.raw, index)
+        if not page:
+            raise DamagedError("the page cannot be loaded")
+        try:
+            contents = page_contents(address(page), MAX_OBJECTS_PER_PAGE)
+        finally:
+            raw.FPDF_ClosePage(page)
+        objects = contents[0]
+        check_objects(len(objects))
+        return Page(number, *contents[1:], self._structure.tag_reader(number, objects["mark"]))
+
     def _open(self) -> None:
         try:
             self._document = pypdfium2.PdfDocument(self._path, self._password or None)
@@ -82,29 +95,16 @@ class Reader:
         self._pages_read = 0
 
 
-def read_page(document: pypdfium2.PdfDocument, index: int, number: int) -> Page:
-    # Raw handles, since pypdfium2's wrappers would cost a tenth of the page's time.
-    page = raw.FPDF_LoadPage(document.raw, index)
-    if not page:
-        raise DamagedError("the page cannot be loaded")
-    try:
-        contents = page_contents(address(page), MAX_OBJECTS_PER_PAGE)
-    finally:
-        raw.FPDF_ClosePage(page)
-    check_objects(contents[0])
-    return Page(number, *contents[1:])
-
-
 @kernel
-def page_contents(page: int, limit: int) -> tuple[int, float, float, Array, Array, int]:
-    """The number of objects, and the fields of a `Page`. Past the limit, nothing is read."""
+def page_contents(page: int, limit: int) -> tuple[Array, float, float, Array, Array, int]:
+    """The objects, and the fields of a `Page`. Past the limit, nothing is read."""
     objects, display, width, height = page_objects(page, limit)
     if len(objects) > limit:
-        return len(objects), width, height, np.empty(0, GLYPH), np.empty(0, SHAPE), 0
+        return objects, width, height, np.empty(0, GLYPH), np.empty(0, SHAPE), 0
     clips = expose_texts(objects)
     text_page = api.load_text_page(page)
     glyphs = read_glyphs(text_page, objects, display)
     api.close_text_page(text_page)
     paints, points = read_paints(objects)
     glyphs, shapes, n_hidden = keep_visible(glyphs, clips, paints, points)
-    return len(objects), width, height, glyphs, shapes, n_hidden
+    return objects, width, height, glyphs, shapes, n_hidden

@@ -58,6 +58,7 @@ get_matrix = link("FPDFPageObj_GetMatrix")
 get_bounds = link("FPDFPageObj_GetBounds")
 get_fill_color = link("FPDFPageObj_GetFillColor")
 get_stroke_color = link("FPDFPageObj_GetStrokeColor")
+get_mark = link("FPDFPageObj_GetMarkedContentID")
 has_transparency = link("FPDFPageObj_HasTransparency")
 
 get_clip = link("FPDFPageObj_GetClipPath")

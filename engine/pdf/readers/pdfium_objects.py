@@ -27,6 +27,7 @@ OBJECT = record_type(
         ("outer", "f8", 6),
         ("clip", "f8", 4),
         ("kind", "i4"),
+        ("mark", "i4"),  # the marked content id of the page's own text, or -1
         ("opaque", "?"),
         ("is_dot", "?"),  # text of one glyph without an outline: a space, or in a missing font
         ("lift", "f4"),  # how far up text was moved to be read
@@ -71,6 +72,7 @@ def list_objects(page: int, display: Matrix, page_box: Box, limit: int) -> Array
                 break
             found = objects[n]
             found.handle, found.kind, found.opaque = handle, kind, opaque
+            found.mark = api.get_mark(handle) if kind == api.TEXT_OBJECT and not in_form else -1
             found.is_dot, found.lift = False, 0.0
             for k in range(6):
                 found.outer[k] = outer[k]

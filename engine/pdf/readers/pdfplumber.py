@@ -18,7 +18,7 @@ from pdfminer.psparser import literal_name
 from pdfminer.utils import mult_matrix
 from pdfplumber.utils.exceptions import PdfminerException
 
-from tablemill.engine.arrays import Box
+from tablemill.engine.arrays import Array, Box
 from tablemill.engine.errors import DamagedError, PasswordError
 from tablemill.engine.limits import check_objects
 from tablemill.engine.pdf.page import GLYPH, UNREADABLE, Page
@@ -30,6 +30,7 @@ from tablemill.engine.pdf.readers.visible import keep_visible
 from tablemill.engine.style import BOLD, ITALIC, NO_COLOR
 
 IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+NO_MARK = -1
 UNIT_SQUARE = (0.0, 0.0, 1.0, 1.0)
 VERBS = {"m": geometry.MOVE_TO, "l": geometry.LINE_TO, "h": geometry.LINE_TO}
 
@@ -56,8 +57,14 @@ class Reader:
             check_plain(self._pages[number - 1])
         elif redrawn := self._structure.redrawn(number):
             with pdfplumber.open(io.BytesIO(redrawn)) as pdf:
-                return read_page(pdf.pages[0].page_obj, pdf.rsrcmgr, number)
-        return read_page(self._pages[number - 1], self._pdf.rsrcmgr, number)
+                return self._read(pdf.pages[0].page_obj, pdf.rsrcmgr, number)
+        return self._read(self._pages[number - 1], self._pdf.rsrcmgr, number)
+
+    def _read(self, source: PDFPage, resources: PDFResourceManager, number: int) -> Page:
+        page, marks = read_page(source, resources, number)
+        if not self._structure:
+            return page
+        return page._replace(tags_of=self._structure.tag_reader(number, marks))
 
     def close(self) -> None:
         if self._structure:
@@ -77,7 +84,8 @@ def check_plain(page: PDFPage) -> None:
             inflated(stream.rawdata)
 
 
-def read_page(page: PDFPage, resources: PDFResourceManager, number: int) -> Page:
+def read_page(page: PDFPage, resources: PDFResourceManager, number: int) -> tuple[Page, Array]:
+    """The page, and the marked content id of each layer."""
     display, width, height = geometry.display_frame(crop_box(page), page.rotate // 90)
     recorder = Recorder(resources, (0.0, 0.0, width, height))
     Interpreter(resources, recorder).render_contents(page.resources, page.contents, ctm=display)
@@ -85,7 +93,8 @@ def read_page(page: PDFPage, resources: PDFResourceManager, number: int) -> Page
     paints = np.array(recorder.paints, geometry.PAINT)
     points = np.array(recorder.points, geometry.POINT)
     clips = np.array(recorder.clips, np.float64)
-    return Page(number, width, height, *keep_visible(glyphs, clips, paints, points))
+    contents = keep_visible(glyphs, clips, paints, points)
+    return Page(number, width, height, *contents), np.array(recorder.marks)
 
 
 def crop_box(page: PDFPage) -> Box:
@@ -110,13 +119,22 @@ class Recorder(ClippingDevice):
         self.points: list[tuple[float, float, int]] = []
         self.outer_states: list[tuple[Matrix, Visibility]] = []
         self.clips: list[Box] = [page_box]  # of each layer
+        self.marks, self.open_marks = [NO_MARK], [NO_MARK]  # of each layer; of each open tag
         self.layer = self.render_mode = 0
 
     def next_layer(self) -> int:
         self.layer += 1
         check_objects(self.layer)
         self.clips.append(self.visibility.clip)
+        self.marks.append(NO_MARK if self.outer_states else self.open_marks[-1])
         return self.layer
+
+    def begin_tag(self, tag: Any, props: Any = None) -> None:
+        mark = props.get("MCID") if isinstance(props, dict) else None
+        self.open_marks.append(mark if isinstance(mark, int) else self.open_marks[-1])
+
+    def end_tag(self) -> None:
+        self.open_marks = self.open_marks[:-1] or [NO_MARK]
 
     def begin_figure(self, name: str, bbox: Box, matrix: Matrix) -> None:
         self.outer_states.append((self.ctm, self.visibility))

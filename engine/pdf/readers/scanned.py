@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tablemill.engine.arrays import Array
-from tablemill.engine.pdf.page import GLYPH, SHAPE, Page, turned
+from tablemill.engine.pdf.page import GLYPH, SHAPE, Page, no_tags, turned
 from tablemill.engine.pdf.scans.bitmap import DPI, MAX_PIXELS, Bitmap
 from tablemill.engine.pdf.scans.cleaning import levelled, print_of, without_seals
 from tablemill.engine.pdf.scans.lettering import RecognisedLine, glyphs_of, recognise, usual_size
@@ -36,7 +36,8 @@ class ScanReader:
             chances = np.ones(len(glyphs), np.float32)
         else:
             glyphs, chances = self._recognise(page, darkness, rules, scale)
-        return Scan(page._replace(glyphs=glyphs, shapes=in_points(shapes, scale)), chances)
+        seen = page._replace(glyphs=glyphs, shapes=in_points(shapes, scale), tags_of=no_tags)
+        return Scan(seen, chances)
 
     def _recognise(
         self, page: Page, darkness: Bitmap, rules: Bitmap, scale: float

@@ -1,4 +1,4 @@
-"""Read what neither reader tells of a file: its layers, patterns, annotations and damage.
+"""Read what neither reader tells of a file: its layers, patterns, annotations, tags and damage.
 
 A page that has any of the first three is copied into a file of its own, in memory, and redrawn
 there with plain text and paths. So both readers see what a viewer shows.
@@ -6,8 +6,9 @@ there with plain text and paths. So both readers see what a viewer shows.
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -17,11 +18,14 @@ import pypdfium2
 from pikepdf import Array, Dictionary, Name, Object, Stream
 from zlib_ng import zlib_ng
 
+from tablemill.engine import arrays
 from tablemill.engine.errors import DamagedError, DocumentError
 from tablemill.engine.kernel import kernel
+from tablemill.engine.pdf.page import no_tags
 from tablemill.engine.pdf.readers.annotations import draw_annotations, inherited, is_page_content
 from tablemill.engine.pdf.readers.layers import Layers
 from tablemill.engine.pdf.readers.redrawing import entries, redraw
+from tablemill.engine.pdf.readers.tags import StructureTree
 
 CLIPPING_TEXT = b"7 Tr"
 # More than a ligature or an accented letter, or a digit.
@@ -42,6 +46,8 @@ class Structure:
             self._pdf = opened.enter_context(open_objects(file, password))
             self._opened = opened.pop_all()
         self._has_layers = "/OCProperties" in self._pdf.Root
+        tree = self._pdf.Root.get("/StructTreeRoot")
+        self._tree = StructureTree(tree) if isinstance(tree, Dictionary) else None
         self._plain_forms: set[tuple[int, int]] = set()
         self._pages = list_pages(self._pdf)
         if n_pages and not any(page is not None for page in self._pages):
@@ -76,6 +82,13 @@ class Structure:
                 redraw(copy, layers)
             copy.save(file := io.BytesIO(), compress_streams=False, fix_metadata_version=False)
         return file.getvalue()
+
+    def tag_reader(
+        self, number: int, marks: arrays.Array
+    ) -> Callable[[arrays.Array], arrays.Array]:
+        """A page's `tags_of`, from the marked content id of each of its layers."""
+        page = self._pages[number - 1]
+        return partial(self._tree.tags, page, marks) if self._tree and page is not None else no_tags
 
     def close(self) -> None:
         self._opened.close()
