@@ -45,11 +45,11 @@ class StructureTree:
 
     def _elements(self, page: Dictionary) -> list[Object]:
         """By marked content id. Tags are only evidence, so a damaged tree counts as none."""
-        key = page.get("/StructParents")
+        key, listed = page.get("/StructParents"), None
         if isinstance(self._parents, Dictionary) and isinstance(key, int):
             with suppress(pikepdf.PdfError, LookupError, RuntimeError, TypeError, ValueError):
-                return list(NumberTree(self._parents)[key].as_list())
-        return []
+                listed = NumberTree(self._parents)[key]
+        return list(listed.as_list()) if isinstance(listed, pikepdf.Array) else []
 
     def _tag_of(self, element: Object | None, depth: int) -> Tag:
         """Of the innermost cell. Tables, rows and cells go by their objects' numbers."""
