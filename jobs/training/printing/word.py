@@ -1,5 +1,6 @@
 """Compose a DOCX report around invented tables, and print it with LibreOffice."""
 
+import json
 import subprocess
 from io import BytesIO
 from pathlib import Path
@@ -34,9 +35,7 @@ JUSTIFICATIONS = {START: "left", MIDDLE: "center", END: "right"}
 POSITIONS = {"": "baseline", "^": "superscript", "_": "subscript"}
 LOCALES = {"en": "en-GB", "ru": "ru-RU", "zh": "en-US"}  # of the text that is not Chinese
 KINDS = {"long_text": 11, "register": 2, "accounts": 3, "statement": 2, "statistics": 3}
-EXPORT = (
-    'pdf:writer_pdf_Export:{"ExportBookmarksToPDFDestination":{"type":"boolean","value":"true"}}'
-)
+TAGGED_SHARE = 0.4  # of documents
 
 
 def element(name: str, content: str = "", /, **attributes: object) -> str:
@@ -213,11 +212,26 @@ def compose_long_text(dice: Dice) -> Manuscript:
     return compose(dice, {"long_text": 1})
 
 
+def is_tagged(source: Path) -> bool:
+    """Chosen by the name, with dice of its own, so that the choice changes no layout."""
+    return Dice(f"tags of {source.stem}").chance(TAGGED_SHARE)
+
+
+def export_filter(has_tags: bool) -> str:
+    options = {"ExportBookmarksToPDFDestination": True, "UseTaggedPDF": has_tags}
+    typed = {name: {"type": "boolean", "value": str(on).lower()} for name, on in options.items()}
+    return f"pdf:writer_pdf_Export:{json.dumps(typed)}"
+
+
 def print_files(sources: list[Path]) -> None:
     folder = sources[0].parent
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    for start in range(0, len(sources), 200):  # soffice ignores arguments past about 250
-        names = [path.name for path in sources[start : start + 200]]
-        command = ["soffice", profile, "--headless", "--convert-to", EXPORT, *names]
-        timeout = TIMEOUT * (len(names) + 3)
-        subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=timeout)
+    for has_tags in (False, True):
+        names = [path.name for path in sources if is_tagged(path) == has_tags]
+        command = ["soffice", profile, "--headless", "--convert-to", export_filter(has_tags)]
+        for start in range(0, len(names), 200):  # soffice ignores arguments past about 250
+            batch = names[start : start + 200]
+            timeout = TIMEOUT * (len(batch) + 3)
+            subprocess.run(
+                command + batch, cwd=folder, check=True, capture_output=True, timeout=timeout
+            )

@@ -96,6 +96,7 @@ def test_libreoffice_prints_each_cell_on_its_tables_pages(tmp_path: Path) -> Non
     for path in tmp_path.glob("*.pdf"):
         with pypdfium2.PdfDocument(path) as pdf:
             pages = ["".join(page.get_textpage().get_text_range().split()) for page in pdf]
+            assert bool(pypdfium2.raw.FPDFCatalog_IsTagged(pdf)) == word.is_tagged(path)
         for table in json.loads(path.with_suffix(".json").read_text("utf-8"))["tables"]:
             text = "".join(pages[number - 1] for number in table["pages"])
             # Only short words, since a long one may break at the foot of a page.
