@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tablemill.engine.pdf.page import VERTICAL
-from tablemill.jobs.training.pages import charts, lookalikes, prose
+from tablemill.jobs.training.pages import charts, hanging, lookalikes, page_breaks, prose
 from tablemill.jobs.training.pages.canvas import Canvas, Shape
 from tablemill.jobs.training.pages.dice import Dice
 from tablemill.jobs.training.pages.flow import Flow
@@ -21,6 +21,8 @@ BLOCKS: dict[Block, float] = {
     prose.references: 2,
     prose.numbered_lines: 1,
     prose.panel: 5,
+    hanging.keyed_references: 2,
+    hanging.definitions: 2,
     lookalikes.contents: 3,
     lookalikes.index: 1,
     lookalikes.code: 3,
@@ -35,6 +37,9 @@ BESIDE_TABLES = {**BLOCKS, prose.paragraphs: 90, prose.heading: 25, prose.items:
 PAPERS = {(595.0, 842.0): 50, (612.0, 792.0): 36, (842.0, 595.0): 9, (482.0, 680.0): 5}
 TABLES_PER_PAGE = {0: 30, 1: 41, 2: 19, 3: 10}
 MOST_ROWS = 60
+LOWEST_TOP = 90  # points from the edge of the paper to its text
+NUMBERED_SHARE = 0.05  # of the pages with one column
+ENDING_SHARE, BEGINNING_SHARE = 0.18, 0.1  # of those that also have a table
 
 
 def generate_page(seed: int) -> LabelledPage:
@@ -44,18 +49,35 @@ def generate_page(seed: int) -> LabelledPage:
     add_margins(flow)
     tables = dice.weighted(TABLES_PER_PAGE)
     count = dice.weighted({1: 75, 2: 22, 3: 0 if tables else 7}) if width > 500 else 1
-    if count > 1 and tables and dice.chance(0.4):  # a table across the top of the columns
+    if count == 1:
+        fill_single_column(flow, tables)
+    else:
+        fill_columns(flow, tables, count)
+    return flow.canvas.finish(width, height)
+
+
+def fill_single_column(flow: Flow, tables: int) -> None:
+    dice, blocks = flow.dice, BESIDE_TABLES if tables else BLOCKS
+    if dice.chance(NUMBERED_SHARE):
+        blocks, tables = {hanging.line_numbering(flow): 1}, tables // 2
+    if tables and dice.chance(ENDING_SHARE):
+        page_breaks.add_ending(flow)
+        tables -= 1
+    if tables and dice.chance(BEGINNING_SHARE):
+        page_breaks.add_beginning(flow, lambda rest: fill(rest, tables - 1, blocks, is_full=True))
+    else:
+        fill(flow, tables, blocks)
+
+
+def fill_columns(flow: Flow, tables: int, count: int) -> None:
+    dice = flow.dice
+    if tables and dice.chance(0.4):  # a table across the top of the columns
         add_tables(flow, 1, dice.count(3, 20))
         tables -= 1
     columns = split(flow, count)
     homes = [dice.randrange(count) for _ in range(tables)]
     for i, column in enumerate(columns):
-        fill(
-            column,
-            homes.count(i),
-            BESIDE_TABLES if flow.canvas.cells or tables or count > 1 else BLOCKS,
-        )
-    return flow.canvas.finish(width, height)
+        fill(column, homes.count(i), BESIDE_TABLES)
 
 
 def open_page(dice: Dice, width: float, height: float) -> Flow:
@@ -73,7 +95,7 @@ def open_page(dice: Dice, width: float, height: float) -> Flow:
         else dice.uniform(1.1, 1.3)
     )
     margin, is_justified = dice.uniform(32, 90), not is_typed and dice.chance(0.5)
-    box = margin, width - margin, dice.uniform(55, 90), height - dice.uniform(55, 90)
+    box = margin, width - margin, dice.uniform(55, LOWEST_TOP), height - dice.uniform(55, 90)
     return Flow(dice, writer, Canvas(dice, is_typed), font, spacing, is_justified, *box)
 
 
@@ -96,8 +118,6 @@ def add_margins(flow: Flow) -> None:
 
 
 def split(flow: Flow, count: int) -> list[Flow]:
-    if count == 1:
-        return [flow]
     font = flow.font._replace(size=min(flow.em, 10.5 - count / 2))
     gutter = font.size * flow.dice.uniform(1, 3)
     pitch = (flow.width + gutter) / count
@@ -112,10 +132,13 @@ def split(flow: Flow, count: int) -> list[Flow]:
     return [replace(flow, font=font, left=x, right=x + pitch - gutter) for x in lefts]
 
 
-def fill(flow: Flow, tables: int, blocks: dict[Block, float]) -> None:
+def fill(flow: Flow, tables: int, blocks: dict[Block, float], is_full: bool = False) -> None:
     dice, top = flow.dice, flow.y
-    end = flow.bottom if dice.chance(0.7) else dice.uniform(top + 100, flow.bottom)
-    is_continued, is_long = top < 100 and dice.chance(0.22), tables == 1 and dice.chance(0.42)
+    end = flow.bottom if is_full or dice.chance(0.7) else dice.uniform(top + 100, flow.bottom)
+    is_at_top = top <= LOWEST_TOP
+    is_continued, is_long = is_at_top and dice.chance(0.22), tables == 1 and dice.chance(0.42)
+    if is_at_top and not (tables and is_continued) and dice.chance(0.3):
+        prose.carried_over(flow)
     while tables and flow.lines_left > 5:
         for _ in range(0 if is_continued else dice.pick(0, 1, 1, 2)):
             add_block(

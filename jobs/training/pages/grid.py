@@ -159,6 +159,8 @@ def spacer(draft: Draft, look: TableDesign, row: int) -> float:
         return look.leading if look.dash else look.header_gap or look.spacer / 2
     if look.has_typed_bars:
         return look.leading * ("rows" in look.rules)
+    if look.last_row_drop and row == len(draft.roles) - 1 > draft.roles.count("header") + 1:
+        return look.last_row_drop
     body_row = row - draft.roles.count("header")
     starts_block = look.rows_per_block and body_row % look.rows_per_block == 0
     if starts_block:

@@ -71,6 +71,8 @@ class TableDesign:
             self.rules = set(dice.pick("", "", "header", "header bottom").split())
         if kind == "passages" and dice.chance(0.6):
             self.rules = set(dice.pick(*TEXT_RULINGS).split())
+        if kind == "clauses":
+            self.rules = set(dice.pick(*TEXT_RULINGS).split())
         self.dash = dice.pick("-", "-", "=", "_") if dice.chance(0.7 if is_typed else 0.01) else ""
         self.underlines_groups = dice.chance(0.65 if self.rules else 0.35)
         self.underlines_titles = "header" not in self.rules and dice.chance(
@@ -80,6 +82,8 @@ class TableDesign:
         self.shading = dice.weighted({"": 70, "zebra": 17, "all": 4, "sections": 6, "column": 3})
         if kind in ("passages", "register") and "rows" not in self.rules:
             self.shading = "zebra" if dice.chance(0.7 if kind == "passages" else 0.2) else ""
+        if kind == "clauses" and "rows" not in self.rules:
+            self.shading = "zebra"
         self.has_white_rules = "rows" in self.rules and not self.dash and dice.chance(0.09)
         if self.has_white_rules:
             self.shading = "all"
@@ -143,6 +147,8 @@ class TableDesign:
         if "rows" in self.rules:
             self.spacer, self.rows_per_block = 0, 0
             self.padding = max(self.padding, em * dice.uniform(0, 0.3))
+        is_open = "rows" not in self.rules and (is_numeric or kind == "statement")
+        self.last_row_drop = em * dice.uniform(2, 14) * (is_open and dice.chance(0.07))
         self.has_typed_bars = is_typed and bool(self.dash) and dice.chance(0.55)
         if self.has_typed_bars:
             self.use_typed_borders(flow)

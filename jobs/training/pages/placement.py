@@ -23,7 +23,7 @@ def arrange(flow: Flow, count: int, rows: int, is_continued: bool) -> None:
                 None: 74,
                 framed: 5,
                 side_by_side: 10 * is_wide,
-                beside_caption: 4 * is_wide,
+                beside_caption: 8 * is_wide,
                 beside_chart: 4 * is_wide,
                 beside_text: 3 * is_wide,
             }
@@ -154,7 +154,7 @@ def beside_caption(flow: Flow, rows: int) -> None:
         margin.is_justified = False
         font = flow.font.scaled(dice.uniform(0.8, 1))
         margin.pour(flow.writer.any("captions"), font.styled(dice.pick(0, BOLD)))
-        margin.pour(flow.writer.phrase(14, 4), font)
+        margin.pour(flow.writer.phrase(24, 4), font)
         flow.y = max(margin.y, body.y)
 
 

@@ -20,6 +20,16 @@ def paragraphs(flow: Flow) -> None:
         flow.skip(gap)
 
 
+def carried_over(flow: Flow) -> None:
+    """The end of a paragraph or of a list's item, from the page or the column before."""
+    dice, text = flow.dice, flow.writer.prose(3)
+    indent = dice.pick(0, 0, flow.em * dice.uniform(1.5, 4))
+    flow.pour(text[0].lower() + text[1:], indent=indent)
+    flow.skip(dice.uniform(0, 0.8))
+    if indent:
+        items(flow)
+
+
 def heading(flow: Flow) -> None:
     dice, writer = flow.dice, flow.writer
     font = flow.font.scaled(dice.pick(1, 1, 1.1, 1.25, 1.5)).styled(

@@ -21,6 +21,7 @@ DRAFTERS = {
     "results": scientific.results,
     "ticks": scientific.ticks,
     "passages": textual.long_passages,
+    "clauses": textual.clauses,
     "particulars": textual.particulars,
 }
 KINDS: dict[str, float] = {
@@ -29,7 +30,8 @@ KINDS: dict[str, float] = {
     "accounts": 11,
     "statement": 8,
     "register": 19,
-    "passages": 10,
+    "passages": 14,
+    "clauses": 3,
     "glossary": 3,
     "ticks": 4,
     "particulars": 3,
@@ -53,7 +55,9 @@ def table(
             )
         # Only rules tell a reader that a row or two, or a lone cell, are a table's end.
         is_tail = is_continued and ({"rows", "bottom"} <= look.rules or look.has_verticals)
-        if (rows > 3 or is_tail) and not has_header:
+        # With no header, rule or band, terms beside their meanings are a list.
+        is_list = kind == "glossary" and not look.rules and not look.shading
+        if (rows > 3 or is_tail) and not has_header and not is_list:
             behead(draft)
         if not draft.roles:
             return None

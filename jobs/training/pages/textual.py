@@ -103,6 +103,15 @@ def long_passages(writer: Writer, most_columns: int, rows: int) -> Draft:
     return draft
 
 
+def clauses(writer: Writer, most_columns: int, rows: int) -> Draft:
+    """Numbered passages, which only a header, rules or bands tell from a list."""
+    draft = Draft("clauses", [serials(writer), passages(writer, True)])
+    add_header(draft, writer, 0, 0, 1)
+    for _ in range(min(max(rows, 3), MOST_LONG_ROWS)):
+        draft.add("data", [column.source() for column in draft.columns])
+    return draft
+
+
 def particulars(writer: Writer, most_columns: int, rows: int) -> Draft:
     """Labels beside their values, once or twice across, with no header."""
     dice, pairs = writer.dice, 1 + (most_columns > 7 and writer.dice.chance(0.5))

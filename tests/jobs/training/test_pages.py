@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from tablemill.engine.pdf.page import GLYPH, SHAPE, SPACE
-from tablemill.jobs.training.pages import LabelledPage, generate_page
+from tablemill.jobs.training.pages import LabelledPage, generate_page, hanging, page_breaks
+from tablemill.jobs.training.pages.composition import open_page
+from tablemill.jobs.training.pages.dice import Dice
 from tablemill.jobs.training.pages.labelled import NO_CELL
 
 
@@ -79,3 +81,34 @@ def test_typed_borders_belong_to_no_cell(pages: list[LabelledPage]) -> None:
         [cell_of[page.glyphs["code"] == ord("|")] for page, cell_of, _ in pages]
     )
     assert set(owners) == {NO_CELL}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_tables_ending_opens_the_page_with_at_most_two_rows(seed: int) -> None:
+    flow = open_page(Dice(seed), 595, 842)
+    page_breaks.add_ending(flow)
+    page, cell_of, cells = flow.canvas.finish(595, 842)
+    assert len(set(cells["row"][~cells["is_header"]])) in (1, 2)
+    is_ink = page.glyphs["code"] != SPACE
+    assert cell_of[is_ink][page.glyphs["y"][is_ink].argmin()] != NO_CELL
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_tables_beginning_closes_the_page_with_its_header_and_at_most_one_row(seed: int) -> None:
+    flow = open_page(Dice(seed), 595, 842)
+    page_breaks.add_beginning(flow, hanging.definitions)
+    page, cell_of, cells = flow.canvas.finish(595, 842)
+    assert cells["is_header"].any()
+    assert len(set(cells["row"][~cells["is_header"]])) <= 1
+    assert page.glyphs["y"][cell_of == NO_CELL].min() < page.glyphs["y"][cell_of >= 0].min()
+    assert page.glyphs["y"].max() <= flow.bottom
+
+
+def test_line_numbers_count_on_from_block_to_block_in_the_margin() -> None:
+    flow = open_page(Dice(1), 595, 842)
+    block = hanging.line_numbering(flow)
+    for _ in range(3):
+        block(flow)
+    numbers = [int(run.text) for run in flow.canvas.runs if run.x < flow.left - flow.em]
+    assert len(numbers) == len({run.y for run in flow.canvas.runs})
+    assert set(np.diff(numbers)) == {1}
