@@ -19,6 +19,11 @@ DEFAULT_SIZE, PADDING = 10.0, 2.0  # points
 LEADING = 1.15  # ems
 
 
+def is_annotated(page: Dictionary) -> bool:
+    annotations = page.get("/Annots")
+    return isinstance(annotations, Array) and any(map(is_page_content, annotations))
+
+
 def is_page_content(annotation: Object) -> bool:
     """Links, highlights, stamps and folded notes only comment on the page."""
     if not isinstance(annotation, Dictionary):

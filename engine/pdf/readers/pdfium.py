@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -83,7 +83,8 @@ class Reader:
             raw.FPDF_ClosePage(page)
         objects = contents[0]
         check_objects(len(objects))
-        return Page(number, *contents[1:], self._structure.tag_reader(number, objects["mark"]))
+        tags_of = partial(self._structure.tags, number, objects["mark"])
+        return Page(number, *contents[1:], tags_of)
 
     def _open(self) -> None:
         try:

@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +65,7 @@ class Reader:
         page, marks = read_page(source, resources, number)
         if not self._structure:
             return page
-        return page._replace(tags_of=self._structure.tag_reader(number, marks))
+        return page._replace(tags_of=partial(self._structure.tags, number, marks))
 
     def close(self) -> None:
         if self._structure:

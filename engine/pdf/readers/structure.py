@@ -6,9 +6,9 @@ there with plain text and paths. So both readers see what a viewer shows.
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -22,11 +22,13 @@ from tablemill.engine import arrays
 from tablemill.engine.errors import DamagedError, DocumentError
 from tablemill.engine.kernel import kernel
 from tablemill.engine.pdf.page import no_tags
-from tablemill.engine.pdf.readers.annotations import draw_annotations, inherited, is_page_content
+from tablemill.engine.pdf.readers.annotations import draw_annotations, inherited, is_annotated
 from tablemill.engine.pdf.readers.layers import Layers
 from tablemill.engine.pdf.readers.redrawing import entries, redraw
 from tablemill.engine.pdf.readers.tags import StructureTree
 
+# Page by page, PDFium would push qpdf out of the processor's caches, and double its time.
+PAGES_CHECKED_TOGETHER = 64
 CLIPPING_TEXT = b"7 Tr"
 # More than a ligature or an accented letter, or a digit.
 LONG_ACTUAL_TEXT = re.compile(rb"/ActualText\s*(?:\([^)]{4}|\([^)]*\d|<\w{17})")
@@ -46,9 +48,8 @@ class Structure:
             self._pdf = opened.enter_context(open_objects(file, password))
             self._opened = opened.pop_all()
         self._has_layers = "/OCProperties" in self._pdf.Root
-        tree = self._pdf.Root.get("/StructTreeRoot")
-        self._tree = StructureTree(tree) if isinstance(tree, Dictionary) else None
         self._plain_forms: set[tuple[int, int]] = set()
+        self._known_plain: dict[int, bool] = {}  # by page
         self._pages = list_pages(self._pdf)
         if n_pages and not any(page is not None for page in self._pages):
             self.close()
@@ -64,15 +65,13 @@ class Structure:
 
     def redrawn(self, number: int) -> bytes | None:
         """A file of this one page, or None if it needs no redrawing. Raises if it is corrupt."""
-        page = self._pages[number - 1] if number <= len(self._pages) else None
-        if page is None:
-            raise DamagedError("the page cannot be loaded")
-        contents = [self._decoded(stream) for stream in streams_in(page.get("/Contents"))]
-        is_intricate = self._is_intricate(b"\n".join(contents), inherited(page, "/Resources"))
-        annotations = page.get("/Annots")
-        is_annotated = isinstance(annotations, Array) and any(map(is_page_content, annotations))
-        if not is_intricate and not is_annotated:
+        if number not in self._known_plain:
+            run = range(number, number + PAGES_CHECKED_TOGETHER)
+            self._known_plain = {each: self._is_plain(each) for each in run}
+        if self._known_plain[number]:
             return None
+        page = self._page(number)
+        is_intricate = self._has_intricate_content(page)
         with pikepdf.new() as copy:
             copy.pages.append(pikepdf.Page(page))
             settings = self._pdf.make_indirect(self._pdf.Root.get("/OCProperties", Dictionary()))
@@ -83,15 +82,33 @@ class Structure:
             copy.save(file := io.BytesIO(), compress_streams=False, fix_metadata_version=False)
         return file.getvalue()
 
-    def tag_reader(
-        self, number: int, marks: arrays.Array
-    ) -> Callable[[arrays.Array], arrays.Array]:
-        """A page's `tags_of`, from the marked content id of each of its layers."""
-        page = self._pages[number - 1]
-        return partial(self._tree.tags, page, marks) if self._tree and page is not None else no_tags
+    def tags(self, number: int, marks: arrays.Array, layers: arrays.Array) -> arrays.Array:
+        """The TAG of some of a page's layers. `marks` has the marked content id of every layer."""
+        return self._tree.tags(self._page(number), marks, layers) if self._tree else no_tags(layers)
 
     def close(self) -> None:
         self._opened.close()
+
+    @cached_property
+    def _tree(self) -> StructureTree | None:
+        root = self._pdf.Root.get("/StructTreeRoot")
+        return StructureTree(root) if isinstance(root, Dictionary) else None
+
+    def _page(self, number: int) -> Dictionary:
+        page = self._pages[number - 1] if number <= len(self._pages) else None
+        if page is None:
+            raise DamagedError("the page cannot be loaded")
+        return page
+
+    def _is_plain(self, number: int) -> bool:
+        with suppress(Exception):  # it is raised again when this page is asked for
+            page = self._page(number)
+            return not (self._has_intricate_content(page) or is_annotated(page))
+        return False
+
+    def _has_intricate_content(self, page: Dictionary) -> bool:
+        contents = [self._decoded(stream) for stream in streams_in(page.get("/Contents"))]
+        return self._is_intricate(b"\n".join(contents), inherited(page, "/Resources"))
 
     def _is_intricate(self, content: bytes, resources: Object | None) -> bool:
         """Also checks the streams of the forms that it draws."""
