@@ -18,6 +18,7 @@ from tablemill.engine.pdf.readers.layers import Layers
 SHOWS_TEXT = {"Tj", "TJ", "'", '"'}
 PAINTS = {"S", "s", "f", "F", "f*", "B", "B*", "b", "b*", "sh", "Do", "INLINE IMAGE"}
 PLAIN_COLOR = {"scn": "rg", "SCN": "RG"}
+HEEDED = {"q", "Q", "Tr", "BMC", "BDC", "EMC", *SHOWS_TEXT, *PAINTS, *PLAIN_COLOR}
 MAX_CLUSTER = 3  # letters that one glyph stands for, as in the ligature ffi
 
 
@@ -52,7 +53,10 @@ def plain_content(owner: Object, resources: Object | None, layers: Layers) -> by
     plain: list[Any] = []
     state, saved, marks_shown = State(), [], [True]
     for original in pikepdf.parse_content_stream(owner):
-        name, operands = str(original.operator), list(original.operands)
+        if (name := str(original.operator)) not in HEEDED:
+            plain.append(original)
+            continue
+        operands = list(original.operands)
         last, kept = operands[-1] if operands else None, [original]
         named = bytes(last).decode(errors="surrogateescape") if isinstance(last, Name) else ""
         if name == "q":
