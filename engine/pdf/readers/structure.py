@@ -6,6 +6,7 @@ there with plain text and paths. So both readers see what a viewer shows.
 
 import io
 import re
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
@@ -28,7 +29,7 @@ from tablemill.engine.pdf.readers.redrawing import entries, redraw
 from tablemill.engine.pdf.readers.tags import StructureTree
 
 # Page by page, PDFium would push qpdf out of the processor's caches, and double its time.
-PAGES_CHECKED_TOGETHER = 64
+CHECK_AHEAD_SECONDS = 0.005  # some eighty pages
 CLIPPING_TEXT = b"7 Tr"
 # More than a ligature or an accented letter, or a digit.
 LONG_ACTUAL_TEXT = re.compile(rb"/ActualText\s*(?:\([^)]{4}|\([^)]*\d|<\w{17})")
@@ -66,9 +67,8 @@ class Structure:
     def redrawn(self, number: int) -> bytes | None:
         """A file of this one page, or None if it needs no redrawing. Raises if it is corrupt."""
         if number not in self._known_plain:
-            run = range(number, number + PAGES_CHECKED_TOGETHER)
-            self._known_plain = {each: self._is_plain(each) for each in run}
-        if self._known_plain[number]:
+            self._known_plain = dict(self._check_from(number))
+        if self._known_plain.get(number):
             return None
         page = self._page(number)
         is_intricate = self._has_intricate_content(page)
@@ -99,6 +99,13 @@ class Structure:
         if page is None:
             raise DamagedError("the page cannot be loaded")
         return page
+
+    def _check_from(self, first: int) -> Iterator[tuple[int, bool]]:
+        deadline = time.monotonic() + CHECK_AHEAD_SECONDS
+        for number in range(first, len(self._pages) + 1):
+            yield number, self._is_plain(number)
+            if time.monotonic() > deadline:
+                return
 
     def _is_plain(self, number: int) -> bool:
         with suppress(Exception):  # it is raised again when this page is asked for
