@@ -11,6 +11,7 @@ from tablemill.engine.pdf.page import Page
 from tablemill.engine.pdf.tables.contents import decorate, own_pieces
 from tablemill.engine.pdf.tables.drawing import Drawing
 from tablemill.engine.pdf.tables.grid import Grid
+from tablemill.engine.pdf.tables.overprints import part_overprints
 from tablemill.engine.pdf.tables.roles import add_roles
 from tablemill.engine.pdf.text.lines import NO_OWNER, find_lines
 from tablemill.engine.pdf.text.pieces import PIECE
@@ -67,6 +68,7 @@ def read_cells(
             total += 1
     read_stacks_downward(glyphs, pieces, owners)
     lines, order = find_lines(glyphs, pieces, owners)
+    lines = part_overprints(glyphs, pieces, lines, order)
     spelled, utf8, runs = spell(glyphs, pieces, lines, order, grid.cells)
     return spelled, utf8, runs, prevailing_turn(counts, total)
 

@@ -1,9 +1,13 @@
-"""Set aside a footer or a stamp that is printed over a line of the page's own text."""
+"""Keep apart two texts that are printed over each other."""
+
+import numpy as np
 
 from tablemill.engine.arrays import Array
-from tablemill.engine.kernel import Record, kernel
+from tablemill.engine.kernel import Record, kernel, ranking
 from tablemill.engine.pdf.tables.characters import DIGIT, IDEOGRAPH, LOWER, class_of
-from tablemill.engine.pdf.text.lines import NO_OWNER
+from tablemill.engine.pdf.text.lines import LINE, NO_OWNER, extend
+from tablemill.engine.pdf.text.pieces import OVERPRINT
+from tablemill.engine.pdf.text.spelling import MAX_MARK_SIZE
 from tablemill.engine.style import COLOR_MASK
 
 MIN_COLLISIONS = 2  # on a line; one may be a word that overflows its cell
@@ -47,6 +51,55 @@ def collide(glyphs: Array, before: Record, piece: Record) -> bool:
         and is_word(glyphs, before)
         and is_word(glyphs, piece)
     )
+
+
+@kernel
+def part_overprints(glyphs: Array, pieces: Array, lines: Array, order: Array) -> Array:
+    """The lines, with one for each text where several collide. Puts those in the order of drawing.
+
+    Read from left to right, their letters would alternate.
+    """
+    parted, n = np.empty(len(order), LINE), 0
+    for line in lines:
+        if count_collisions(glyphs, pieces, line, order) < MIN_COLLISIONS:
+            parted[n] = line
+            n += 1
+            continue
+        members = order[line.start : line.stop]
+        left = np.inf
+        for k, i in enumerate(members[ranking(members.astype(np.float64))]):
+            piece, members[k] = pieces[i], i
+            if piece.left < left + OVERPRINT * piece.size:
+                parted[n] = line
+                new = parted[n]
+                new.start, new.left, new.right, new.size = (
+                    line.start + k,
+                    piece.left,
+                    piece.right,
+                    0,
+                )
+                n += 1
+            extend(parted[n - 1], piece, line.start + k)
+            left = piece.left
+    return parted[:n]
+
+
+@kernel
+def count_collisions(glyphs: Array, pieces: Array, line: Record, order: Array) -> int:
+    """How many pieces lie mostly under another. An index under an exponent does not count."""
+    n, before = 0, pieces[order[line.start]]
+    for k in range(line.start + 1, line.stop):
+        piece = pieces[order[k]]
+        overlap = min(before.right, piece.right) - piece.left
+        n += (
+            2 * overlap > min(before.right - before.left, piece.right - piece.left) > 0
+            and max(before.size, piece.size) > MAX_MARK_SIZE * line.size
+            and is_word(glyphs, before)
+            and is_word(glyphs, piece)
+        )
+        if piece.right > before.right:
+            before = piece
+    return n
 
 
 @kernel
