@@ -88,6 +88,8 @@ select
         top_row.is_bold and not ends_bold or top_row.is_shaded and not ends_shaded
         or regexp_matches(top_row.wording, '^(序号|№|No\.)')
     ) or n_repeated = 0 and down.header_rows > 1 and not opens_alike as has_own_header,
+    is_unruled and n_repeated = 0 and not opens_alike and down.header_rows > 0
+    and top_row.n_filled = down.n_cols and down.n_cols <> up.n_cols as heads_other_columns,
     -- A wide table goes on overleaf under other headings, with a mark or the same stub heading.
     has_other_header and (
         text_between.says_continued

@@ -45,6 +45,7 @@ weighed as (
                 (has_lost_row, -1.5, 'a row between the parts was not read'),
                 (is_in_other_cell, -100, 'nested in another cell'),
                 (has_own_header, if(same_widths and up.n_rows > 2, -3.5, -1.5), 'different header'),
+                (heads_other_columns, -4, 'a header over a different number of columns'),
                 (has_other_columns, -15, 'the same rows under other columns'),
                 (n_same > 4 and n_same >= least(up.n_rows, 8), -6, 'the same form again'),
                 (room_to_spare > 40, -2.5, 'room left for the next row'),

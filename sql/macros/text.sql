@@ -4,10 +4,11 @@
 create macro without_spaces(text) as replace(replace(text, ' ', ''), chr(10), '');
 
 -- The sorted letters of two headers: the same digits, and at most one letter in twenty misread.
+-- More than ten are a word that one of them lacks, and that would be dropped with it.
 create macro headers_match(a, b) as if(
     abs(strlen(a) - strlen(b)) <= strlen(a) / 20
     and regexp_extract(a, '^\d*') = regexp_extract(b, '^\d*'),
-    a = b or levenshtein(a, b) <= strlen(a) / 20,
+    a = b or levenshtein(a, b) <= least(strlen(a) / 20, 10),
     false
 );
 

@@ -101,8 +101,9 @@ select
         and fit.n_aligned >= greatest(least(up.n_cols, down.n_cols) / 2, 2)
         or list_count(upper_cols) = least(up.n_cols, down.n_cols) - 1
         and fit.n_aligned >= greatest(list_count(upper_cols) - 1, 3)
-        -- The end of one cell, alone in its band.
-        or down.n_cols = 1 and upper_cols[1] > 0 and fit.n_aligned = 1 and fit.shift = 0
+        -- The ends of a row's cells, alone in their band. One may end in an indented list.
+        or least(down.n_cols, down.n_rows) = 1 and list_count(upper_cols) = down.n_cols
+        and upper_cols[1] > 0 and fit.n_aligned = 1 and fit.shift = 0
     ) is true as lines_up,
     -- Columns that were fitted to each page's text stay between the same neighbours' middles.
     if(is_unruled, up.n_cols = down.n_cols and (

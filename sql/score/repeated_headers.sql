@@ -24,7 +24,10 @@ compared as (
         ]) and not is_same as opens_alike,
         -- A plain first row must read as headings, or open more pages than chance would have it.
         has_common_values or own.row = 0 and own.has_label and not reads_as_headings
-        and up.header_rows < 1 and count_if(is_same) over same_rows = 1 as is_data,
+        and up.header_rows < 1 and count_if(is_same) over same_rows = 1
+        -- The ends of like records may be the same, but leave columns blank as no header does.
+        or own.row = 0 and up.header_rows < 1 and own.n_filled < down.n_cols - 1
+        and not (own.has_label or own.has_merges or own.stands_out) as is_data,
         own.numbers_columns or is_same and is_data is not true and (
             own.row < least(up.header_rows, down.header_rows)
             or own.stands_out or upper_row.stands_out

@@ -213,3 +213,22 @@ def test_a_column_of_words_that_has_moved_is_still_one_column() -> None:
 def test_figures_that_may_have_moved_keep_their_own_column_with_an_issue() -> None:
     assert moved_figures.grids == [entries(11, 0, [2]) + entries(9, 1, [3])]
     assert "two columns may be one" in issues(moved_figures)
+
+
+def records_that_end_alike(pen: Pen) -> None:
+    end, widths = ["", "and the floor.", "", "a day."], [60, 82, 60, 60]
+    rooms = [[f"Room {number}", "Clean 12 desks", "Ann", "Twice"] for number in range(80)]
+    pen.table_at_foot([["Room", "Task", "Staff", "When"], *rooms[:8]], widths, bold_rows=1)
+    for start in (8, 44):
+        pen.turn_page()
+        pen.table_at_foot([end, *rooms[start : start + 35]], widths)
+    pen.turn_page()
+    pen.table([end, rooms[-1]], widths=widths)
+
+
+ALIKE_ENDS = shard.add(records_that_end_alike)
+
+
+def test_the_like_ends_of_records_that_open_several_pages_are_no_repeated_header() -> None:
+    (grid,) = ALIKE_ENDS.grids
+    assert [row[0] for row in grid if "floor" in row[1]] == ["Room 7", "Room 42", "Room 78"]

@@ -262,3 +262,21 @@ def long_rules(pen: Pen) -> None:
 def test_figures_stay_right_aligned_where_the_rules_run_on_past_them() -> None:
     [table] = long_rules.tables
     assert {cell.align for cell in table.cells if cell.col == 4 and cell.row} == {"right"}
+
+
+def other_table_overleaf(pen: Pen) -> None:
+    upper = [["Code", "Risk", "Response"], *risks(0, 6)]
+    unruled(pen, upper, (LEFT, 130, 330), top_for_foot(upper))
+    pen.turn_page()
+    lower = [["Step", "Action", "Owner", "Due"]]
+    lower += [[f"{n}.", row[1], "Buyer", "March"] for n, row in enumerate(risks(1, 5), 1)]
+    ys = unruled(pen, lower, (LEFT, 130, 330, 470))
+    for y in ys:
+        pen.line(LEFT - 4, y, 523, y)
+
+
+OTHER_TABLE = shard.add(other_table_overleaf)
+
+
+def test_a_plain_header_over_a_different_number_of_columns_starts_a_new_table() -> None:
+    assert [len(grid[0]) for grid in OTHER_TABLE.grids] == [3, 4]
