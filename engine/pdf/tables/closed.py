@@ -46,20 +46,22 @@ def is_nested(inner: Fragment, outer: Fragment) -> bool:
 
 @kernel
 def lacks_walls(grid: Grid, pieces: Array) -> bool:
-    """Whether a cell across several columns has a text of its own in each of them."""
+    """Whether a cell across several columns has a text of its own in each, or in each pair."""
     for cell in grid.cells:
         if cell.col_span < MIN_UNWALLED_COLUMNS:
             continue
-        has_text, is_crossed = np.zeros(len(grid.xs), np.bool_), False
+        has_text, is_crossed = np.zeros(len(grid.xs), np.bool_), np.zeros(len(grid.xs), np.bool_)
         for piece in pieces:
             if cell.x0 < piece.x <= cell.x1 and cell.y0 < piece.y <= cell.y1:
-                col, room = count_below(grid.xs, np.float64(piece.x)) - 1, CLEARANCE * piece.size
-                is_crossed |= col > cell.col and piece.left - room < grid.xs[col]
-                is_crossed |= grid.xs[col + 1] < min(piece.right + room, cell.x1 - 1)
-                has_text[col] = True
-        if not is_crossed and np.count_nonzero(has_text) >= max(
-            MIN_UNWALLED_COLUMNS, cell.col_span - 1
-        ):
+                room = CLEARANCE * piece.size
+                first = count_below(grid.xs, max(piece.left - room, cell.x0 + 1.0)) - 1
+                last = count_below(grid.xs, min(piece.right + room, cell.x1 - 1.0)) - 1
+                for col in range(first, last + 1):
+                    has_text[col], is_crossed[col] = True, is_crossed[col] or col > first
+        n_crossed = np.count_nonzero(is_crossed)
+        n_texts = np.count_nonzero(has_text) - n_crossed
+        is_in_each = not n_crossed and n_texts >= cell.col_span - 1
+        if n_texts >= MIN_UNWALLED_COLUMNS and (is_in_each or cell.col_span == 2 * n_texts):
             return True
     return False
 
@@ -88,8 +90,10 @@ def hides_columns(grid: Grid, lines: Array) -> bool:
 def hides_rows(grid: Grid, lines: Array) -> bool:
     """Whether, inside the rows, several cells often start a new line at the same height.
 
-    Either the lines above had room to go on, or every column breaks there.
+    Either the lines above had room to go on, or every column breaks there. Records
+    have labels or figures, so lists and paragraphs side by side in later columns are none.
     """
+    has_records = False
     heights, is_fresh, n = np.empty(len(lines)), np.empty(len(lines), np.bool_), 0
     for i in range(1, len(lines)):
         line, before, cell = lines[i], lines[i - 1], grid.cells[lines[i].owner // PARTS_PER_FRAME]
@@ -97,6 +101,7 @@ def hides_rows(grid: Grid, lines: Array) -> bool:
         are_figures = line.is_figures and before.is_figures and line.x1 - line.x0 > width - em
         has_room = before.frame_width - width > line.first_word + SPARE_ROOM * em
         heights[n], is_fresh[n] = cell.y0 + line.y1, are_figures or has_room
+        has_records |= before.owner == line.owner and (cell.col == 0 or line.is_figures)
         n += before.owner == line.owner and not line.angle and (cell.row > 0 or is_fresh[n])
     order, n_cols = ranking(heights[:n]), len(grid.xs) - 1
     n_hidden = n_heights = n_level = n_fresh = 0
@@ -107,7 +112,7 @@ def hides_rows(grid: Grid, lines: Array) -> bool:
                 n_fresh and n_level >= max(2, n_cols - 1)
             )
             n_heights, n_level, n_fresh = n_heights + 1, 0, 0
-    return n_hidden >= max(len(grid.ys) / 6, n_heights / 8)
+    return has_records and n_hidden >= max(len(grid.ys) / 6, n_heights / 8)
 
 
 def has_open_side(grid: Grid) -> bool:

@@ -11,9 +11,9 @@ import numpy as np
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.page import Page
-from tablemill.engine.pdf.tables.closed import has_open_side, is_closed, is_touched
+from tablemill.engine.pdf.tables.closed import has_open_side, is_closed, is_touched, lacks_walls
 from tablemill.engine.pdf.tables.contents import own_pieces
-from tablemill.engine.pdf.tables.drawing import Drawing, drawing_of
+from tablemill.engine.pdf.tables.drawing import NONE, Drawing, drawing_of, rule_between
 from tablemill.engine.pdf.tables.fragment import Fragment, outside
 from tablemill.engine.pdf.tables.reading import Candidate, JudgedPage, Networks, judge, read_region
 from tablemill.engine.pdf.tables.typed_marks import without_typed_marks
@@ -28,6 +28,8 @@ MAX_FUSED = 0.05  # share of a framed grid's cells that they may put together
 MIN_GRID_PROBABILITY = 0.1  # that a grid which may be a chart is a table
 MIN_CHART_LABELS = 8
 MIN_TABLE_SHAPES = 2  # on a page, apart from the rules of its header and footer
+MAX_NOTE_SIZE = 0.95  # of the size of the row above
+TOP_LINES = 3  # of a page, among which the rest of the page before's table starts
 MARGIN = 0.12  # of the page's height
 
 # In ems.
@@ -36,6 +38,7 @@ SURELY_COLUMNS = 1.6
 MAX_LABEL = 2.6  # width of a bullet or a clause number
 MAX_HANGING = 4.0  # from a list's label to its text
 MAX_ROW_HEIGHT = 25.0
+MAX_LEADING = 2.5  # between two lines of a cell
 
 
 def complete_tables(
@@ -67,7 +70,7 @@ def complete_tables(
     for part in doubtful:
         cells = judged.of_phrases(own_pieces(part.grid, pieces))
         rivals = [one for one in found if (one.owners[cells != NO_OWNER] != NO_OWNER).any()]
-        if is_outdone(part, cells, rivals) if rivals else is_drawing(part, cells, judged):
+        if is_outdone(part, cells, rivals, pieces) if rivals else is_drawing(part, cells, judged):
             dropped.append(part)
         else:
             found = without(found, rivals)
@@ -87,8 +90,25 @@ def read_regions(judged: JudgedPage, closed: list[Fragment], networks: Networks)
                 is_member, is_inside
             ):
                 is_member &= ~is_inside
-        found.append(read_region(judged, np.flatnonzero(is_member), networks))
+        members = without_note(judged.phrases, np.flatnonzero(is_member), judged.drawing.across)
+        found.append(read_region(judged, members, networks))
     return [one for one in found if one]
+
+
+@kernel
+def without_note(phrases: Array, members: Array, rules: Array) -> Array:
+    """Leave out a last line of smaller words that stands alone under the table's closing rule."""
+    if len(members) < 3:
+        return members
+    above, last = phrases[members[-2]], phrases[members[-1]]
+    x, end = (last.x0 + last.x1) / 2, last.y + MAX_LEADING * last.size
+    is_note = (
+        last.n_words > 2
+        and last.size < MAX_NOTE_SIZE * above.size
+        and rule_between(rules, above.y, last.y, x) != NONE
+        and rule_between(rules, last.y, end, x) == NONE
+    )
+    return members[: len(members) - is_note]
 
 
 def has_more(is_member: Array, is_inside: Array) -> bool:
@@ -96,7 +116,7 @@ def has_more(is_member: Array, is_inside: Array) -> bool:
     return bool(np.count_nonzero(is_member & ~is_inside) > 1)
 
 
-def is_outdone(part: Fragment, cells: Array, rivals: list[Candidate]) -> bool:
+def is_outdone(part: Fragment, cells: Array, rivals: list[Candidate], pieces: Array) -> bool:
     """Whether the networks' tables take a grid's place. `cells` has each phrase's cell in it.
 
     Inside a grid that is framed all round, they must part its cells further, and cut none short.
@@ -114,7 +134,8 @@ def is_outdone(part: Fragment, cells: Array, rivals: list[Candidate]) -> bool:
     ruled, found = map(set, zip(*pairs, strict=True))
     cuts_short = is_taken[is_inside].mean() < MIN_COVER and not ruled.isdisjoint(cells[~is_taken])
     fuses = len(pairs) - len(found) > MAX_FUSED * len(found)
-    return len(found) > MIN_GAIN * len(ruled) and not (fuses or cuts_short)
+    min_gain = 1 if lacks_walls(part.grid, pieces) else MIN_GAIN  # one row of headings gains little
+    return len(found) > min_gain * len(ruled) and not (fuses or cuts_short)
 
 
 def is_drawing(part: Fragment, cells: Array, judged: JudgedPage) -> bool:
@@ -143,23 +164,40 @@ def is_drawn_on(page: Page) -> bool:
 
 @kernel
 def may_hold_table(pieces: Array, lines: Array, order: Array, is_drawn: bool) -> bool:
-    """The cheap test that clears prose: two nearby lines must have wide gaps that overlap."""
-    # Among rules or bands, a short label that stands well clear of its text may be a column.
-    max_hanging = MAX_HANGING if is_drawn else np.inf
+    """The cheap test that clears prose: two nearby lines must have wide gaps that overlap.
+
+    Less will do at the top of the page, where one row may be all that is left of a table.
+    """
     gaps = [(0.0, 0.0, -1e9)]  # left, right, baseline
     for number, line in enumerate(lines):
         least, n_known = column_gap(pieces, order, line), len(gaps)
+        is_top = number < TOP_LINES
         for k in range(line.start + 1, line.stop):
             left, right = np.float64(pieces[order[k - 1]].right), np.float64(pieces[order[k]].left)
             is_label = left - line.left < MAX_LABEL * line.size
-            if right - left < least or (is_label and right - line.left < max_hanging * line.size):
+            if right - left < least or (is_label and not is_drawn):
                 continue
             for other_left, other_right, baseline in gaps[max(n_known - 12, 0) : n_known]:
                 is_near = line.baseline - baseline < MAX_ROW_HEIGHT * line.size
                 if is_near and left < other_right and other_left < right:
                     return True
-            gaps.append((left, right, np.float64(line.baseline)))
-        if number < 3 and len(gaps) - n_known >= 2:  # the last row of the page before's table
+            # Among rules or bands, short labels may be a column: under a header's gap, or if they
+            # stand well clear of their text.
+            if is_top or not is_label or right - line.left >= MAX_HANGING * line.size:
+                gaps.append((left, right, np.float64(line.baseline)))
+        n_gaps = len(gaps) - n_known
+        if is_top and (n_gaps > 1 or (n_gaps and goes_on_beside(lines[number:], gaps[-1][1]))):
+            return True
+    return False
+
+
+@kernel
+def goes_on_beside(lines: Array, left: float) -> bool:
+    """Whether the text that starts at `left` on the first line has a further line to itself."""
+    first = lines[0]
+    for line in lines[1:3]:
+        is_near = line.baseline - first.baseline < MAX_LEADING * first.size
+        if is_near and -0.1 < (line.left - left) / first.size < MAX_HANGING:
             return True
     return False
 

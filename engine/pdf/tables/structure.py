@@ -4,6 +4,7 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel
+from tablemill.engine.pdf.tables.characters import COLON
 from tablemill.engine.pdf.tables.contents import cell_at
 from tablemill.engine.pdf.tables.drawing import NONE, Drawing, rule_between
 from tablemill.engine.pdf.tables.grid import DRAWN, OPEN, UNDRAWN, Grid, slot_owners, tile
@@ -20,6 +21,8 @@ OPENS_ROW, IS_HEADER, JOINS_ABOVE, JOINS_RIGHT = range(4)
 # In ems.
 HALF_LINE = 0.65  # from the middle of the first or last line to the table's edge
 MAX_SPACE = 0.5
+MIN_OUTDENT = 0.3
+BLANK_LINE = 2.0  # between the middles of the lines on both sides of one
 MAX_MARGIN = 6.0  # from the text to the end of a rule that still gives the table's side
 
 
@@ -40,7 +43,7 @@ def build_grid(slots: Slots, odds: Array, drawing: Drawing) -> tuple[Grid, Array
     for line in range(1, len(opens)):
         log_chance += log_chance_of(opens[line]) + log_chance_of(heads[line])
     walls, log_walls = find_walls(slots, odds, tops, xs, drawing.down)
-    floors = find_floors(slots, odds, tops, n_header_rows)
+    floors = find_floors(slots, odds, tops, opens, n_header_rows)
     part_blanks(tile(xs, ys, floors, walls), slots, tops, floors, walls)
     return tile(xs, ys, floors, walls), tops, n_header_rows, log_chance + log_walls
 
@@ -74,6 +77,10 @@ def row_tops(slots: Slots, opens: Array, n_header_lines: int) -> Array:
     n_lines, n_cols = slots.first.shape
     tops, n, last_amounts = np.zeros(n_lines + 1, np.int64), 1, np.full(n_cols, NONE, np.int64)
     for line in range(1, n_lines):
+        if line > n_header_lines and is_set_off(slots, tops[n - 1], line, opens[line]):
+            tops[n] = line
+            n += 1
+            continue
         stacked_on = NONE
         for col in range(1, n_cols if line > n_header_lines else 0):
             if is_amount(slots, line - 1, col):
@@ -86,6 +93,40 @@ def row_tops(slots: Slots, opens: Array, n_header_lines: int) -> Array:
         n += opens[line] > 0 or (stacked_on != NONE and opens[tops[n]] > -SURE_ODDS)
     tops[n] = n_lines
     return tops[: n + 1]
+
+
+@kernel
+def is_set_off(slots: Slots, top: int, line: int, odds: float) -> bool:
+    """Whether a line's layout shows that it is no part of the row that opens at `top`."""
+    if slots.first[line, 0] == NONE:
+        return False
+    label = slots.phrases[slots.first[line, 0]]
+    if count_texts(slots, line) == slots.first.shape[1]:
+        is_under_blank = slots.ys[line] - slots.ys[line - 1] > BLANK_LINE * label.size
+        return bool(is_under_blank and odds > -SURE_ODDS)
+    if not (is_lone_label(slots, line) and is_lone_label(slots, line - 1)):
+        return False
+    above = slots.phrases[slots.last[line - 1, 0]]
+    if line - 1 == top:
+        return bool(above.closing == COLON)  # a section, and the first section in it
+    if slots.first[top, 0] == NONE or not is_amount(slots, top, 1):
+        return False
+    # A wrapped label never moves left, unless it is centred and so also reaches further right.
+    start = min(above.x0, slots.phrases[slots.first[top, 0]].x0)
+    return bool(label.x0 < start - MIN_OUTDENT * label.size and label.x1 < above.x1)
+
+
+@kernel
+def count_texts(slots: Slots, line: int) -> int:
+    n = 0
+    for first in slots.first[line]:
+        n += first != NONE
+    return n
+
+
+@kernel
+def is_lone_label(slots: Slots, line: int) -> bool:
+    return bool(slots.first[line, 0] != NONE and count_texts(slots, line) == 1)
 
 
 @kernel
@@ -160,17 +201,20 @@ def find_walls(
 
 @kernel
 def treat_sections_alike(slots: Slots, tops: Array, joins: Array) -> None:
-    """Let all the labels that stand alone in the first column span the table, or none of them."""
+    """Let all the labels that stand alone in the first column span the table, or none of them.
+
+    One that runs past its column has no say, and keeps its own span if the model is sure of it.
+    """
     is_lone, total = np.ones(len(joins), np.bool_), 0.0
     for row in range(len(joins)):
+        fits = True
         for line in range(tops[row], tops[row + 1]):
-            label = slots.last[line, 0]
-            is_lone[row] &= label != NONE and slots.phrases[label].x1 <= slots.xs[1]
-            for col in range(1, slots.first.shape[1]):
-                is_lone[row] &= slots.first[line, col] == NONE
+            is_lone[row] &= is_lone_label(slots, line)
+            fits &= slots.phrases[slots.last[line, 0]].x1 <= slots.xs[1]
+        is_lone[row] &= fits or joins[row, 1] < SURE_ODDS
         for edge in range(1, len(slots.xs) - 1):
-            total += joins[row, edge] * is_lone[row]
-    for row in range(len(joins)):
+            total += joins[row, edge] * (is_lone[row] and fits)
+    for row in range(len(joins) if total else 0):
         for edge in range(1, len(slots.xs) - 1 if is_lone[row] else 0):
             joins[row, edge] = total
 
@@ -198,7 +242,7 @@ def keep_texts_apart(slots: Slots, line: int, joins: Array) -> None:
 
 
 @kernel
-def find_floors(slots: Slots, odds: Array, tops: Array, n_header_rows: int) -> Array:
+def find_floors(slots: Slots, odds: Array, tops: Array, opens: Array, n_header_rows: int) -> Array:
     n_cols = slots.first.shape[1]
     floors = np.full((len(tops), n_cols), UNDRAWN, np.int8)
     for col in range(n_cols):
@@ -209,7 +253,8 @@ def find_floors(slots: Slots, odds: Array, tops: Array, n_header_rows: int) -> A
             if slots.floors[line, col] != NONE:
                 floors[row, col] = DRAWN
             elif is_inner and odds[line, col, JOINS_ABOVE] > 0 and not (has_figure and adds_figure):
-                floors[row, col] = OPEN
+                is_parted = opens[line] <= 0 and is_set_off(slots, tops[row - 1], line, opens[line])
+                floors[row, col] = UNDRAWN if is_parted else OPEN
             has_figure = adds_figure or (has_figure and floors[row, col] == OPEN)
     return floors
 
