@@ -6,7 +6,7 @@ A heading's depth depends on every heading before it, so this step is a loop and
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -20,12 +20,13 @@ NUMBER = re.compile(r"\d+(?:\.\d+)*|[一二三四五六七八九十]+")
 
 
 class Item(NamedTuple):
-    """A heading, or the start of a table."""
+    """A heading, a numbered clause, or the start of a table."""
 
     doc_id: int
     page: int
     position: int  # among the paragraphs
     table_id: int | None
+    clause: str | None  # the text of a paragraph that has a number, such as 1.4, and is no heading
     text: str
     level: int | None  # in the outline, from 0
     numbering: str | None
@@ -46,10 +47,12 @@ def nest_headings(items: pa.Table) -> pa.Table:
         path: Path = []
         lasting = path  # what a later heading may stand under
         for item in document:
-            if item.table_id is None:
+            if item.clause:
+                path, lasting = still_open(item.clause, path), still_open(item.clause, lasting)
+            elif item.table_id is None:
                 lasting = path = [*parents_of(item, lasting), item]
             else:
-                paths[item.table_id] = [heading.text for heading in path]
+                paths[item.table_id] = [text for text, _ in groupby(head.text for head in path)]
                 lasting = [heading for heading in lasting if not is_title_of(item, heading)]
     return pa.table(
         {
@@ -63,6 +66,19 @@ def is_title_of(table: Item, heading: Item) -> bool:
     """Tell whether a heading names only this table, as that of a balance sheet does."""
     is_near = table.position - heading.position <= MAX_TITLE_DISTANCE
     return is_near and heading.is_centred and not heading.numbering and heading.level is None
+
+
+def still_open(clause: str, path: Path) -> Path:
+    """Close the section that a clause follows: 1.4 ends 1.1, though it is no heading itself."""
+    number = number_of(clause)
+
+    def is_ended(heading: Item) -> bool:
+        if heading.numbering in ("bracketed_digit", "closed_digit"):  # an item of an earlier clause
+            return number[-1] > 1 and not heading.is_bold and heading.level is None
+        own = number_of(heading.text) if heading.numbering == "decimal" else ()
+        return bool(own) and own[:-1] == number[: len(own) - 1] and own < number[: len(own)]
+
+    return list(takewhile(lambda heading: not is_ended(heading), path))
 
 
 def parents_of(heading: Item, path: Path) -> Path:
@@ -83,6 +99,8 @@ def by_numbering(heading: Item, path: Path) -> Path:
     if heading.numbering in DIVISIONS:
         outer = DIVISIONS[: DIVISIONS.index(heading.numbering)]
         return [other for other in path if other.numbering in outer]
+    if heading.numbering == "annex":  # it follows the last clause, and is no part of it
+        path = list(takewhile(lambda other: other.numbering not in ("digit", "decimal"), path))
     number = number_of(heading.text)
     if heading.numbering == "decimal":
         parent = innermost(path, lambda other: number_of(other.text) == number[:-1])
@@ -130,6 +148,8 @@ def without_lesser(heading: Item, path: Path) -> Path:
             return True
         if other.numbering:
             return not heading.numbering or (other.is_bold or not heading.is_bold)
+        if heading.numbering == "note" and not (other.is_centred or other.is_upper):
+            return other.size > heading.size + SIZE_TOLERANCE
         return look(other, heading) > look(heading, heading) or (
             other.position == heading.position - 1 and other.size >= heading.size
         )

@@ -42,8 +42,8 @@ wanted_lines as (
         when y0 >= prose_start then regexp_matches(text, '[^_—–. -]')
         when has_figure then false
         when is_bold or is_italic or y1 - y0 > 1.12 * body_size then true
-        else x1 - x0 < 0.6 * width and not ends_clause(text)
-            and (has_bookmark or may_be_numbered(text))
+        else (x1 - x0 < 0.6 * width or regexp_matches(text, '\p{Lu}{4} \p{Lu}{3}'))
+            and not ends_clause(text) and (has_bookmark or may_be_numbered(text))
     end
 ),
 

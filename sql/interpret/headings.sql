@@ -36,12 +36,14 @@ where case
         when numbering is not null and (level is not null or stands_out) then true
         -- In plain type, a numbered line may as well be an item of a list.
         when numbering is not null and is_chinese
-            then length(text) <= 36 and not regexp_matches(text, '[:：].|[，。；]')
+            then length(text) <= 36 and not regexp_matches(text, '[，。；]')
+                and (numbering = 'annex' or not regexp_matches(text, '[:：].'))
         when numbering is not null then n_lines = 1 and not ends_clause(text) and (
             is_upper or is_italic or numbering in ('part', 'chapter', 'section')
             or numbering = 'decimal' and regexp_matches(text, '^\S+ \p{Lu}') and length(text) < 70
         )
-        when text[-1] in (':', '：') then false
+        when text[-1] in (':', '：') then is_bold and stands_out and n_lines = 1 and gap > 0.4
+            and regexp_matches(text, '^\p{Lu}\S* \S+ ') and not (has_wide_gap or points_to_table(text))
         when level is not null then true
         when has_wide_gap or regexp_matches(text, '^[(（\p{Ll}]|[：，。；]') then false
         when text[-1] = '.' then stands_out and is_upper

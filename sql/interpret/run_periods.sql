@@ -15,12 +15,19 @@ with by_table as (
     group by table_id
 ),
 
--- 本期 and "current year" are the report's own period.
+report_titles as (
+    select doc_id, page, y0, text
+    from statement_lines
+    window title as (partition by doc_id, page order by y0, text rows 3 preceding)
+    qualify is_report_title(text) or is_report_period(text) and bool_or(names_report(text)) over title
+),
+
+-- 本期, "отчетный период" and "current year" are the report's own period.
 reports as (
     select doc_id, arg_min(stated_periods, (page, y0)) as period
-    from statement_lines
+    from report_titles
     join stated_periods using (text)
-    where is_report_title(text) and year is not null
+    where year is not null
     group by doc_id
 ),
 
@@ -58,11 +65,16 @@ merged as (
         coalesce(r.months, c.months) as near_months,
         coalesce(r.last_month, c.last_month) as near_last_month,
         case when near_year is null then coalesce(c.relative, r.relative) end as relative,
-        if(relative is null or t.year is not null, t, report) as base,
+        case
+            when relative is null then t
+            when t.year is not null then at_close_of_day(t)
+            else at_close_of_day(report)
+        end as base,
         is_own and r.months is null and (r.month_day is not null or r.is_balance) as is_row_balance,
         -- The day of an opening balance is not that of its column.
         is_own and r.relative = 'opening' and r.month_day is null and relative is null
-        or c.is_comparison and c.year is null or c.names_several as is_undated
+        or c.is_comparison and c.year is null or c.names_several
+        or near_year is null and c.is_other as is_undated
     from slots
 ),
 
@@ -76,8 +88,9 @@ dated as (
             month_end(own_year, near_last_month),
             case
                 -- A year opens on the day after the last one closed, however much of it is reported.
-                when relative = 'opening' and (report.last_month > 0 or base.month_day = [12, 31])
-                    then month_end(own_year, 12)
+                when relative = 'opening' and (
+                    report.last_month > 0 or base.month_day = [12, 31] or base.is_day_start
+                ) then month_end(own_year, 12)
                 when relative = 'opening' and base.months is distinct from 12 then null
                 when coalesce(r.month_day, c.month_day) is not null then null
                 when relative is not null or coalesce(base.year = own_year, true)
@@ -98,6 +111,12 @@ dated as (
         end as months
     from merged
     where is_undated is not true
+        -- In a report on a quarter, "предыдущий период" may be the last quarter or last year's.
+        and (
+            c.is_vague is not true or near_year is not null
+            or base.months = 12 or base.month_day = [12, 31]
+            or base.months = base.last_month and coalesce(relative, 'opening') = 'opening'
+        )
 ),
 
 -- Between two dated balances lie the movements of the period from one to the other.

@@ -8,6 +8,17 @@ create macro day_in_order(period, day_order) as case
     when period.day_order is distinct from 'either' or day_order = 'month first' then period.month_day
     when day_order = 'day first' then list_reverse(period.month_day)
 end;
+create macro day_before(period) as day_of(period.year, period.month_day) - 1;
+-- A report "на 1 января 2024 г." is one on 2023.
+create macro at_close_of_day(period) as if(
+    period.is_day_start,
+    struct_update(
+        period,
+        year := year(day_before(period))::integer,
+        month_day := [month(day_before(period)), day(day_before(period))]::integer[]
+    ),
+    period
+);
 
 -- A row for each `text` of the named relation that names a period, or a part of one.
 create macro read_periods(texts) as table
@@ -38,7 +49,10 @@ found as materialized (
             plain, '(' || lexicon_period_word() || '|' || lexicon_month() || '|[\d\s.,:/()–-])+'
         ) as is_bare, -- it names a period and nothing else
         regexp_matches(plain, lexicon_balance()) as is_balance,
-        regexp_matches(plain, lexicon_comparison()) as is_comparison
+        regexp_matches(plain, lexicon_comparison()) as is_comparison,
+        regexp_matches(plain, lexicon_day_start()) as is_day_start,
+        regexp_matches(plain, lexicon_vague_period()) as is_vague,
+        regexp_matches(plain, lexicon_other_period()) as is_other
     from cued
 ),
 
@@ -69,7 +83,10 @@ select
     case when len(list_distinct(days)) = 1 then month_day end as month_day,
     case when days = [] then last_month end as last_month,
     coalesce(round(try_cast(weeks as integer) * 7 / 30.4)::integer, length) as months,
-    day_order, relative, is_bare, is_balance, is_comparison, names_several
+    day_order, relative, is_bare, is_balance, is_comparison, is_vague, is_other, names_several,
+    is_day_start and month_day[2] = 1 as is_day_start
 from split;
 
 create macro is_report_title(text) as regexp_matches(lower(text), lexicon_report_title());
+create macro names_report(text) as regexp_matches(lower(text), lexicon_report_name());
+create macro is_report_period(text) as regexp_full_match(lower(text), lexicon_report_period());

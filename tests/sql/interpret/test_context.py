@@ -142,3 +142,50 @@ def test_a_sheets_table_has_the_sheets_name_its_title_and_its_notes(tmp_path):
     [table] = api.read(make_workbook(tmp_path / "a.xlsx", {"2024": blocks}))
     assert table.section_path == ["2024", "Sales by region"]
     assert table.notes == ["Source: the ledger."]
+
+
+@shard.add
+def clauses(pen: Pen) -> None:
+    write(pen, "第二章须知", "1.审查", "1.1审查小组", "1.1.1小组由三人组成。", TABLE)
+    pen.turn_page()
+    write(
+        pen,
+        "1.2文件如下：",
+        "（1）证明文件",
+        "1.3有下列情形之一的，审查不合格：",
+        TABLE,
+        "附件一：开标记录",
+        TABLE,
+    )
+
+
+def test_a_later_clause_or_an_annex_ends_a_numbered_section():
+    assert paths(clauses) == [
+        ["第二章须知", "1.审查", "1.1审查小组"],
+        ["第二章须知", "1.审查"],
+        ["第二章须知", "附件一：开标记录"],
+    ]
+
+
+DISCUSSION = "Item 2 - DISCUSSION AND ANALYSIS OF FINANCIAL CONDITION AND RESULTS OF OPERATIONS"
+
+
+@shard.add
+def plain_filing(pen: Pen) -> None:
+    for items in (
+        ["Item 1 - STATEMENTS", "#Policies", f"{PROSE} Asia.", "NOTE 2 - STOCK", TABLE],
+        [f"{PROSE} Peru."],
+        [DISCUSSION, f"{PROSE} Chad."],
+        [f"{PROSE} Mali."],
+        [f"{PROSE} Fiji.", "#Provision for Income Taxes:", TABLE],
+    ):
+        write(pen, *items)
+        pen.turn_page()
+
+
+def test_a_note_in_plain_type_ends_a_bold_heading():
+    assert paths(plain_filing)[0] == ["Item 1 - STATEMENTS", "NOTE 2 - STOCK"]
+
+
+def test_a_long_heading_in_capitals_and_a_bold_one_with_a_colon_are_found():
+    assert paths(plain_filing)[1] == [DISCUSSION, "Provision for Income Taxes:"]

@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import cache
 
 import pyarrow as pa
+import pytest
 
 from tablemill import sql
 from tests.drawing import Shard
@@ -214,3 +215,56 @@ unpriced = under(
 def test_an_item_without_figures_is_a_body_row_and_holds_no_others():
     assert {cell["row_kind"] for cell in unpriced.rows_of("cells") if cell["row"]} == {"body"}
     assert facts(unpriced, "row_path")[0] == (["Nuts"],)
+
+
+def russian_report(title, *headings):
+    """Put a title on the first page, and a table with these headings on the second."""
+
+    def draw(pen):
+        for number, line in enumerate(title):
+            pen.text(LEFT, TOP + 14 * number, line)
+        pen.turn_page()
+        pen.text(LEFT, TOP, "Расходы приведены ниже.")
+        header = [heading.replace(" ", "\n") for heading in headings]
+        rows = [["Статья", *header], ["Аренда", "12,5", "10,5"], ["Связь", "3,5", "4,5"]]
+        pen.table(rows, TOP + 14, widths=(100, 150, 150))
+
+    return shard.add(draw)
+
+
+FLOWS = ("Отчетный период", "Предыдущий период")
+BALANCES = ("На начало отчетного периода", "На конец отчетного периода")
+YEAR = ["Годовой отчет", "ООО «Ромашка»", "за 2023 год"]
+NINE_MONTHS = ["Отчет о продажах за 9 месяцев 2024 г."]
+NEW_YEAR = ["Баланс учреждения", "на 1 января 2024 г."]
+END_2022, END_2023, SEPTEMBER = date(2022, 12, 31), date(2023, 12, 31), date(2024, 9, 30)
+UNDATED = (None, None)
+
+
+@pytest.mark.parametrize(
+    ("document", "periods"),
+    [
+        (russian_report(YEAR, *FLOWS), [(END_2023, 12), (END_2022, 12)]),
+        (russian_report(YEAR, *BALANCES), [(END_2022, None), (END_2023, None)]),
+        (russian_report(NEW_YEAR, *BALANCES), [(END_2022, None), (END_2023, None)]),
+        (russian_report(NINE_MONTHS, *BALANCES), [(END_2023, None), (SEPTEMBER, None)]),
+        (
+            russian_report(NINE_MONTHS, FLOWS[0], "Аналогичный период прошлого года"),
+            [(SEPTEMBER, 9), (date(2023, 9, 30), 9)],
+        ),
+        (
+            russian_report(YEAR, "На конец предыдущего года", "На начало предыдущего года"),
+            [(END_2022, None), UNDATED],
+        ),
+        (russian_report(NINE_MONTHS, *FLOWS), [(SEPTEMBER, 9), UNDATED]),
+        (
+            russian_report(["Отчет за III квартал 2024 года"], *BALANCES),
+            [UNDATED, (SEPTEMBER, None)],
+        ),
+        (russian_report(["Отчет за январь - октябрь 2024 г."], *FLOWS), [UNDATED] * 2),
+        (russian_report(["Участник подает отчет за 2022 год"], *FLOWS), [UNDATED] * 2),
+        (russian_report(["Участник указывает выручку", "за 2022 год"], *FLOWS), [UNDATED] * 2),
+    ],
+)
+def test_a_russian_report_dates_only_the_columns_that_its_period_settles(document, periods):
+    assert facts(document, "period_end, period_months")[:2] == periods
