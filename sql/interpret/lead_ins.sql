@@ -10,7 +10,8 @@ with starts as (
 above as (
     select
         starts.table_id, position, paragraphs.text,
-        headings.position is not null as is_heading,
+        headings.position is not null and (numbering is not null or headings.text[-1] <> ':')
+            as is_heading,
         case
             when paragraphs.table_id is not null or numbering is not null then false
             when is_heading then true

@@ -189,3 +189,4 @@ def test_a_note_in_plain_type_ends_a_bold_heading():
 
 def test_a_long_heading_in_capitals_and_a_bold_one_with_a_colon_are_found():
     assert paths(plain_filing)[1] == [DISCUSSION, "Provision for Income Taxes:"]
+    assert plain_filing.tables[1].lead_in == "Provision for Income Taxes:"
