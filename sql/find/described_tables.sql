@@ -4,7 +4,7 @@ with lines as (
         table_id, row, min(page) as page,
         list(text order by col) as cells,
         bool_and(row_kind = 'header') as is_header,
-        folded_cells(string_agg(text, cell_edge() order by col)) as words
+        between_edges(folded(string_agg(text, cell_edge() order by col))) as words
     from cells
     where table_id in (select unnest($table_ids::varchar[]))
     group by table_id, row

@@ -78,7 +78,7 @@ figures as (
         bool_or(value_unit in ('%', '‰') or value is null and suffix(text, '%')) is true
             as is_percentage,
         count(value)::integer as n_figures,
-        count_if(value is null and is_numeric(text))::integer as n_unread,
+        count_if(if(value is null, is_numeric(text), false))::integer as n_unread,
         coalesce(sum(value), 0) as figure,
         coalesce(sum(case when is_part then 0 when is_deducted then -abs(value) else value end), 0)
             as net,

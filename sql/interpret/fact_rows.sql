@@ -1,4 +1,5 @@
 -- A row of figures, with its labels, as it is stored.
-select doc_id, table_id, row, first_col, last_col, row_label, row_path, date, run
-from row_runs
+select doc_id, table_id, row, panel as first_col, last_col, row_label, row_path, date, run
+from row_labels
+join row_runs using (table_id, panel, row)
 order by table_id, row, first_col

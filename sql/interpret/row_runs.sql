@@ -1,5 +1,5 @@
--- A row of figures, with its labels. Rows that follow each other and say the same of their units
--- and periods are one `run`, named for its first row, so that a long list is worked out once.
+-- A row of figures, with its `run`. Rows that follow each other and say the same of their units
+-- and periods are one run, named for its first row, so that a long list is worked out once.
 with unit_words as (
     select table_id, panel, row, bit_xor(hash(text, text = row_label)) as unit_words
     from (select table_id, panel, row, row_label, unnest(row_path) as text from row_labels)
@@ -17,7 +17,7 @@ dating_sections as (
 
 compared as (
     select
-        row_labels.*,
+        row_labels.table_id, panel, row_labels.row,
         sections.label as section_period,
         own.text as own_period,
         hash(marks, own_unit, unit_words, section_period, own_period) as statement,
@@ -32,7 +32,6 @@ compared as (
 )
 
 select
-    doc_id, table_id, row, panel as first_col, last_col, row_label, row_path, date,
-    own_unit, section_period, own_period,
-    max(row) filter (opens_run) over (partition by table_id, panel order by row) as run
+    table_id, panel, row, section_period, own_period,
+    last(if(opens_run, row, null) ignore nulls) over (partition by table_id, panel order by row) as run
 from compared

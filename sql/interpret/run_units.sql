@@ -48,31 +48,35 @@ printed as (
     where value is not null
 ),
 
-slots as (
-    select doc_id, table_id, run, col, column_path, n_rows, own_unit, by_row, by_column, printed
+slots as materialized (
+    select doc_id, table_id, run, first_col, col, n_rows, own_unit, printed
     from runs
     join (select *, panel as first_col from column_roles where role = 'figure')
         using (doc_id, table_id, first_col)
-    left join by_row using (run, first_col, table_id)
-    left join by_column using (table_id, col)
     left join printed using (table_id, run, col)
+),
+
+currencies as (select table_id, min(printed.currency) as any_currency from slots group by table_id),
+
+cents as (
+    select table_id, col, sum(n_rows * if(printed.has_cents, -1, 1)) > 0 as are_cents_rare
+    from slots
+    where printed.run is not null
+    group by table_id, col
 ),
 
 -- A $ or % that is printed on a first row holds for the bare figures under it.
 carried as (
     select
         *,
-        arg_max(printed, run) filter (printed.currency is not null or printed.measure = '%')
-            over (partition by table_id, col order by run) as marked,
-        min(printed.currency) over (partition by table_id) as any_currency,
-        sum(n_rows * if(printed.has_cents, -1, 1)) filter (printed.run is not null)
-            over (partition by table_id, col) > 0 as are_cents_rare
+        last(if(printed.currency is not null or printed.measure = '%', printed, null) ignore nulls)
+            over (partition by table_id, col order by run) as marked
     from slots
 ),
 
 measured as (
     select
-        *,
+        carried.*, column_path, any_currency, are_cents_rare, by_row, by_column,
         case
             when printed.measure = '%' then '%'
             when printed.value_unit is not null and printed.currency is null then 'own'
@@ -94,6 +98,11 @@ measured as (
             printed.scale, if(by_row.is_own_scale, by_row.scale, null), by_column.scale, by_row.scale
         ) as near_scale
     from carried
+    join (select table_id, col, column_path from column_roles) using (table_id, col)
+    join currencies using (table_id)
+    left join cents using (table_id, col)
+    left join by_row using (table_id, run, first_col)
+    left join by_column using (table_id, col)
 )
 
 select

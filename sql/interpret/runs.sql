@@ -1,6 +1,10 @@
 -- A run of rows, as its first row has it.
-select first_row.*, n_rows
-from (from row_runs where row = run) as first_row
+select
+    doc_id, table_id, row, run, n_rows, panel as first_col, row_label, row_path,
+    own_unit, section_period, own_period
+from row_labels
 join (
-    select table_id, first_col, run, count(*) as n_rows from row_runs group by all
-) using (table_id, first_col, run)
+    select table_id, panel, run, run as row, section_period, own_period, count(*) as n_rows
+    from row_runs
+    group by all
+) using (table_id, panel, row)

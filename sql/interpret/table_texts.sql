@@ -1,7 +1,7 @@
 -- A table's text, folded for `tablemill find`, which also runs this on older shards.
 with placed as (
     select
-        table_id, row, col, text,
+        tables.doc_id, table_id, row, col, text,
         case
             when row < header_rows then 'heading'
             when value is not null then 'figure'
@@ -14,37 +14,39 @@ with placed as (
     where text <> ''
 ),
 
-joined as (
-    select table_id, place, string_agg(text, cell_edge() order by row, col) as text
+-- Folding copies its text many times, so a long table is folded a few rows at a time.
+pieces as (
+    select
+        doc_id, table_id, place, row // 64 as nth,
+        string_agg(text, cell_edge() order by row, col) as text
     from placed
-    group by table_id, place
-),
-
-gathered as (
-    select table_id, map(list(place), list(text)) as texts from joined group by table_id
-),
-
-places as (
+    group by doc_id, table_id, place, nth
+    union all
     select
         doc_id, table_id,
-        list_transform(
-            [
-                concat_ws(cell_edge(), caption, sheet),
-                array_to_string(section_path, cell_edge()),
-                texts['heading'],
-                texts['label'],
-                array_to_string([lead_in, unit, texts['other']] || coalesce(notes, []), cell_edge()),
-                texts['figure']
-            ],
-            lambda text: folded_cells(text)
-        ) as texts
+        unnest(['caption', 'section', 'other', 'other']),
+        unnest([0, 0, -1, n_rows]),
+        unnest([
+            concat_ws(cell_edge(), caption, sheet),
+            list_aggregate(section_path, 'string_agg', cell_edge()),
+            list_aggregate([lead_in, unit], 'string_agg', cell_edge()),
+            list_aggregate(notes, 'string_agg', cell_edge())
+        ])
     from tables
-    left join gathered using (table_id)
+),
+
+folds as (
+    select doc_id, table_id, place, nth, folded(text) as words from pieces where text is not null
 )
 
 select
     doc_id, table_id,
-    texts[1] as caption, texts[2] as sections, texts[3] as headings, texts[4] as labels,
-    texts[5] as others, texts[6] as figures
-from places
+    between_edges(string_agg(words, chr(9) order by nth) filter (place = 'caption')) as caption,
+    between_edges(string_agg(words, chr(9) order by nth) filter (place = 'section')) as sections,
+    between_edges(string_agg(words, chr(9) order by nth) filter (place = 'heading')) as headings,
+    between_edges(string_agg(words, chr(9) order by nth) filter (place = 'label')) as labels,
+    between_edges(string_agg(words, chr(9) order by nth) filter (place = 'other')) as others,
+    between_edges(string_agg(words, chr(9) order by nth) filter (place = 'figure')) as figures
+from folds
+group by doc_id, table_id
 order by doc_id, table_id

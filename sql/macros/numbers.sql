@@ -80,18 +80,19 @@ create macro number_parts(text) as regexp_extract(
 
 -- Binary floats carry noise, so these are rounded; but never to 0.
 create macro rounded_decimal(digits) as if(
-    (contains(digits, '.0000000000') or contains(digits[-3:], '-'))
+    (contains(digits, '-') or contains(digits, '.0000000000'))
     and abs(try_cast(digits as double)) between 1e-300 and 5e-11,
     null,
     try_cast(digits as decimal(38, 10))
 );
 -- A workbook's own number, or a float as programs write one to a csv file: with an exponent, or
 -- with every digit. Neither has separators between thousands.
-create macro stored_number(text, is_number) as if(
-    is_number or regexp_full_match(text, '-?(\d([.,]\d+)?[eE][-+]\d\d|\d+[.,]\d{11,})'),
-    rounded_decimal(replace(text, ',', '.')),
-    null
-);
+create macro stored_number(text, is_number) as case
+    when is_number then rounded_decimal(text)
+    when text >= 'A' then null
+    when regexp_full_match(text, '-?(\d([.,]\d+)?[eE][-+]\d\d|\d+[.,]\d{11,})')
+        then rounded_decimal(replace(text, ',', '.'))
+end;
 -- The unit that a number format shows. Words such as "mln" give none, as the number is not scaled.
 create macro format_unit(text) as nullif(
     regexp_extract(text, '^[-+(\d.,\pZ]*(%|' || lexicon_currency() || ')[-()\d.,\pZ]*$', 1), ''

@@ -17,4 +17,4 @@ create temp macro folded(text) as
 
 -- A tab stands on each side of each cell, so that a search can ask for a whole one.
 create temp macro cell_edge() as ' ' || chr(9) || ' ';
-create temp macro folded_cells(text) as folded(concat(chr(9), ' ', text, ' ', chr(9)));
+create temp macro between_edges(words) as concat(' ', chr(9), coalesce(words, ' '), chr(9), ' ');

@@ -28,7 +28,7 @@ create macro join_ideographs(text) as regexp_replace(text, '([一-龥，、（])
 create macro one_line(text) as if(
     contains(text, ' ') or contains(text, chr(10)),
     -- Twice, since matches cannot overlap.
-    join_ideographs(join_ideographs(trim(regexp_replace(text, '\s+', ' ', 'g')))),
+    join_ideographs(join_ideographs(trim(regexp_replace(text, '\s{2,}|[\t\n\f\r]', ' ', 'g')))),
     text
 );
 

@@ -25,22 +25,32 @@ parted as materialized (
         regexp_extract(plain, lexicon_exception() || '.*') as exceptions,
         regexp_replace(without_share_clause(plain), lexicon_exception() || '.*', '') as rule
     from cued
+),
+
+-- Materialized, or each use of a column would compile and try its patterns again.
+named as materialized (
+    select
+        *,
+        [
+            lexicon_scales_in(part)::bigint
+            for part in [rule, '(' || lower(nullif(last_unit, '')), nullif(share_clause, '')]
+        ] as scales,
+        lexicon_currencies_in(rule) as currency,
+        lexicon_measures_in(rule) as measure
+    from parted
 )
 
 select
-    text,
-    lexicon_scales_in(rule)::bigint as scale,
-    lexicon_currencies_in(rule) as currency,
-    lexicon_measures_in(rule) as measure,
-    if(lexicon_scales_in('(' || lower(last_unit)) is null, nullif(last_unit, ''), null) as unit,
+    text, scales[1] as scale, currency, measure,
+    if(scales[2] is null, nullif(last_unit, ''), null) as unit,
     case
-        when share_clause <> '' then lexicon_scales_in(share_clause)::bigint
+        when share_clause <> '' then scales[3]
         when regexp_matches(regexp_replace(exceptions, lexicon_per_share(), '', 'g'), lexicon_shares())
             then 1
         -- "Dollars in thousands" is silent on shares.
         when currency is null or regexp_matches(rule, lexicon_shares()) then scale
     end as share_scale
-from parted;
+from named;
 
 create macro speaks_for_all(text) as regexp_matches(lower(text), lexicon_all_tables());
 create macro names_unit_column(name) as regexp_matches(lower(name), lexicon_unit_column());
