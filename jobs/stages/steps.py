@@ -110,8 +110,9 @@ class StepRunner:
         if max_memory:
             self.db.execute(f"set memory_limit = '{max_memory}B'")
         self.db.execute("set threads = 1")  # the job's workers already fill the cores
-        # Joins run as written. Left to guess, DuckDB may pair up all the rows of a document.
-        self.db.execute("set disabled_optimizers = 'join_order'")
+        # Joins run as written, and hold their right side in memory. Left to guess, DuckDB may pair
+        # up all the rows of a document, or hold every cell of a sheet.
+        self.db.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
         has_long_sheet = len(relations.get("sheet_cells", ())) > MOST_CELLS_COPIED
         self._views = LARGE_RELATIONS if has_long_sheet else ()
         self._tables: set[str] = set()  # that may be dropped

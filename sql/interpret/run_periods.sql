@@ -31,32 +31,44 @@ reports as (
     group by doc_id
 ),
 
-slots as (
+figure_columns as materialized (
+    select doc_id, table_id, col, panel as first_col, stated_periods as c
+    from column_roles
+    left join stated_periods on text = array_to_string(column_path, ' / ')
+    where role = 'figure'
+),
+
+day_orders as (
     select
-        doc_id, table_id, run, col, own_period,
-        headed as c, by_table.period as t, reports.period as report,
-        -- A heading with a year counts for more than a label, but for a balance's.
-        case
-            when own.text is not null and (headed.year is null or own.is_balance) then own
-            when headed.year is null or headed.month_day is null then section
-        end as r,
+        doc_id,
         majority(
-            count_if(headed.day_order = 'month first') over document,
-            count_if(headed.day_order = 'day first') over document,
+            count_if(c.day_order = 'month first'), count_if(c.day_order = 'day first'),
             'month first', 'day first'
         ) as day_order
     from runs
-    join (select *, panel as first_col from column_roles where role = 'figure')
-        using (doc_id, table_id, first_col)
-    left join by_table using (table_id)
-    left join reports using (doc_id)
-    left join stated_periods as headed on headed.text = array_to_string(column_path, ' / ')
-    left join stated_periods as own on own.text = own_period
-    left join stated_periods as section on section.text = section_period
-    window document as (partition by doc_id)
+    join figure_columns using (doc_id, table_id, first_col)
+    group by doc_id
 ),
 
-merged as (
+slots as (
+    select
+        doc_id, table_id, run, col, own_period, day_orders.day_order,
+        c, by_table.period as t, reports.period as report,
+        -- A heading with a year counts for more than a label, but for a balance's.
+        case
+            when own.text is not null and (c.year is null or own.is_balance) then own
+            when c.year is null or c.month_day is null then section
+        end as r
+    from runs
+    join figure_columns using (doc_id, table_id, first_col)
+    join day_orders using (doc_id)
+    left join by_table using (table_id)
+    left join reports using (doc_id)
+    left join stated_periods as own on own.text = own_period
+    left join stated_periods as section on section.text = section_period
+),
+
+merged as materialized (
     select
         *,
         coalesce(r.text = own_period, false) as is_own,
