@@ -6,7 +6,7 @@ from tablemill.engine.arrays import Array, as_matrix, features_type
 from tablemill.engine.kernel import Record, kernel, ranking
 from tablemill.engine.pdf.page import FALLING, FIGURE, IMAGE, RISING
 from tablemill.engine.pdf.tables.drawing import NONE, Drawing, nearest_rule, rule_between
-from tablemill.engine.pdf.tables.phrases import TEXT_FEATURES, text_features
+from tablemill.engine.pdf.tables.phrases import TEXT_FEATURES, compare_tags, text_features
 from tablemill.models.runtime import Graph
 
 # The neighbours of a phrase. Those above and below overlap it; the near ones need not.
@@ -34,7 +34,7 @@ PLACE_FEATURES = features_type(
 )
 SIDE_FEATURES = features_type(
     """exists gap_x dy left_offset right_offset centre_offset size_change rules_between
-    shares_rule changes_shade drawn_apart"""
+    shares_rule changes_shade drawn_apart same_tagged_table same_tagged_row same_tagged_cell"""
 )
 PHRASE_FEATURE_NAMES = [
     *(TEXT_FEATURES.names or ()),
@@ -206,6 +206,7 @@ def describe_side(side: Record, own: Record, other: Record, drawing: Drawing) ->
     side.left_offset, side.right_offset = (other.x0 - own.x0) / em, (other.x1 - own.x1) / em
     side.centre_offset, side.size_change = (other_x - x) / em, other.size / em - 1
     side.changes_shade = (own.shade != other.shade) + (own.area != other.area) / 4
+    side.same_tagged_table, side.same_tagged_row, side.same_tagged_cell = compare_tags(own, other)
     side.drawn_apart = (
         other.drawn - own.last - 1 if other.drawn > own.drawn else other.last + 1 - own.drawn
     )

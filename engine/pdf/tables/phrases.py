@@ -7,7 +7,7 @@ import numpy as np
 
 from tablemill.engine.arrays import Array, features_type, record_type
 from tablemill.engine.kernel import Record, kernel, ranking
-from tablemill.engine.pdf.page import ASCENT, DESCENT, MIDLINE, SPACE
+from tablemill.engine.pdf.page import ASCENT, DESCENT, MIDLINE, SPACE, Page
 from tablemill.engine.pdf.tables.characters import (
     CAPTION,
     CLASS_NAMES,
@@ -26,6 +26,7 @@ from tablemill.engine.pdf.tables.drawing import NONE, Drawing, rule_between, sha
 from tablemill.engine.pdf.tables.typed_marks import LEADER
 from tablemill.engine.style import BOLD, ITALIC, WHITE
 
+TAG_FIELDS = ["tag_table", "tag_row", "tag_cell", "is_tagged_header", "is_tagged"]  # as in TAG
 PHRASE = record_type(
     [(name, "f8") for name in ("x0", "x1", "y0", "y1", "y", "size")]  # `y` places it in a line
     + [
@@ -47,12 +48,13 @@ PHRASE = record_type(
         ("is_turned", "i8"),
         ("is_spaced", "i8"),  # a space character follows it
     ]
+    + [(name, "i8") for name in TAG_FIELDS]
 )
 TEXT_FEATURES = features_type(
     " ".join(f"{end}_with_{name}" for end in ("opens", "ends") for name in CLASS_NAMES)
     + """ width n_chars n_words digit_share letter_share capital_share n_labels is_figure is_year
     is_caption is_note is_total is_bold is_italic is_coloured is_turned has_leader is_spaced
-    is_shaded"""
+    is_shaded is_tagged_cell is_tagged_header is_tagged_prose"""
 )
 N_CLASSES = len(CLASS_NAMES)
 
@@ -89,6 +91,21 @@ def find_phrases(
         place(phrases[i], drawing)
         middles[i] = phrases[i].y
     return phrases[ranking(middles)]
+
+
+def add_tags(phrases: Array, page: Page) -> None:
+    phrases[TAG_FIELDS] = page.tags_of(page.glyphs["layer"][phrases["drawn"]])
+
+
+@kernel
+def compare_tags(a: Record, b: Record) -> tuple[int, int, int]:
+    """For table, row and cell: 1 if the PDF's tags put both in the same, -1 if not, else 0."""
+    is_known = a.is_tagged * b.is_tagged * (a.tag_cell != 0 or b.tag_cell != 0)
+    return (
+        is_known * (2 * (a.tag_table == b.tag_table) - 1),
+        is_known * (2 * (a.tag_row == b.tag_row) - 1),
+        is_known * (2 * (a.tag_cell == b.tag_cell) - 1),
+    )
 
 
 @kernel
@@ -233,6 +250,8 @@ def text_features(phrases: Array, glyphs: Array) -> Array:
         row.is_coloured = first.style & 0x808080 > 0
         row.is_turned, row.is_spaced = phrase.is_turned > 0, phrase.is_spaced
         row.is_shaded = phrase.shade != WHITE
+        row.is_tagged_cell, row.is_tagged_header = phrase.tag_cell != 0, phrase.is_tagged_header
+        row.is_tagged_prose = phrase.is_tagged and not phrase.tag_cell
         for glyph in glyphs[phrase.last + 1 : phrase.last + 4]:
             row.has_leader += glyph.code == SPACE and glyph.style == LEADER
     return rows

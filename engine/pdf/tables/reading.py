@@ -16,7 +16,7 @@ from tablemill.engine.pdf.tables.drawing import NONE, Drawing
 from tablemill.engine.pdf.tables.fragment import Fragment, left_out_pieces, read_fragment
 from tablemill.engine.pdf.tables.overprints import disown_overprints
 from tablemill.engine.pdf.tables.phrase_features import phrase_graph
-from tablemill.engine.pdf.tables.phrases import find_phrases
+from tablemill.engine.pdf.tables.phrases import add_tags, find_phrases
 from tablemill.engine.pdf.tables.regions import IN_TABLE, add_tail, chance_of_bounds, find_regions
 from tablemill.engine.pdf.tables.slot_features import slot_graph
 from tablemill.engine.pdf.tables.slots import lay_out
@@ -78,6 +78,7 @@ def judge(
     phrases = find_phrases(page.glyphs, pieces, lines, order, drawing)
     if not 0 < len(phrases) <= MAX_PHRASES:
         return None
+    add_tags(phrases, page)
     graph, texts = phrase_graph(phrases, page.glyphs, drawing)
     odds = networks.regions(graph)
     return JudgedPage(page, pieces, order, drawing, phrases, texts, graph.neighbours, odds)

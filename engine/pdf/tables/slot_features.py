@@ -15,7 +15,7 @@ from tablemill.engine.pdf.tables.phrase_features import (
     FAR,
     add_far_neighbours,
 )
-from tablemill.engine.pdf.tables.phrases import TEXT_FEATURES
+from tablemill.engine.pdf.tables.phrases import TEXT_FEATURES, compare_tags
 from tablemill.engine.pdf.tables.slots import Slots
 from tablemill.engine.style import WHITE
 from tablemill.models.runtime import Graph
@@ -36,7 +36,9 @@ SLOT_FEATURES = features_type(
     drawn_after_above drawn_after_left drawn_before_below drawn_before_right
     floor_above floor_below to_rule_above to_rule_below stroke_above_left stroke_above_right
     stroke_below_left stroke_below_right wall_left wall_right column_wall_share
-    is_on_shade shade_changes_above shade_changes_right area_changes_above area_changes_right"""
+    is_on_shade shade_changes_above shade_changes_right area_changes_above area_changes_right
+    same_tagged_row_above same_tagged_cell_above same_tagged_row_right same_tagged_cell_right
+    line_goes_on_in_tagged_row"""
 )
 SLOT_FEATURE_NAMES = [*(TEXT_FEATURES.names or ()), *(SLOT_FEATURES.names or ())]
 
@@ -77,6 +79,7 @@ def describe_slots(slots: Slots, drawing: Drawing) -> tuple[Array, Array, Array,
         describe_around(row, slots, slot, neighbours[slot], turns, em)
     describe_lines(rows, slots, turns, em)
     describe_shading(rows, slots, drawing)
+    describe_tags(rows, slots, neighbours)
     return rows, neighbours, groups, held
 
 
@@ -187,6 +190,28 @@ def describe_shading(rows: Array, slots: Slots, drawing: Drawing) -> None:
             rows[slot - 1].area_changes_right = change_of_area(areas[slot], areas[slot - 1])
     for slot, row in enumerate(rows):
         row.column_wall_share = n_walls[slot % n_cols] / n_lines
+
+
+@kernel
+def describe_tags(rows: Array, slots: Slots, neighbours: Array) -> None:
+    """Whether the PDF's tags join the texts on the two sides of a slot's top and right edge."""
+    phrases, first, last = slots.phrases, slots.first.ravel(), slots.last.ravel()
+    goes_on, start = np.zeros(len(slots.ys)), 0
+    for k in range(1, len(phrases)):
+        line = slots.places[k, 0]
+        if line != slots.places[k - 1, 0]:
+            start, goes_on[line] = k, -1
+        if line:
+            goes_on[line] = max(goes_on[line], compare_tags(phrases[k], phrases[start - 1])[1])
+    for slot, row in enumerate(rows):
+        row.line_goes_on_in_tagged_row = goes_on[slot // len(slots.extents)]
+        above, right = neighbours[slot, TEXT_ABOVE], neighbours[slot, TEXT_RIGHT]
+        if first[slot] != NONE and above != NONE:
+            same = compare_tags(phrases[first[slot]], phrases[last[above]])
+            _, row.same_tagged_row_above, row.same_tagged_cell_above = same
+        if first[slot] != NONE and right != NONE:
+            same = compare_tags(phrases[last[slot]], phrases[first[right]])
+            _, row.same_tagged_row_right, row.same_tagged_cell_right = same
 
 
 @kernel

@@ -4,8 +4,11 @@ A wrong label is worse than a missing one, so whatever cannot be verified is UNK
 """
 
 from collections.abc import Iterator
+from functools import partial
 
-from tablemill.engine.pdf.page import VERTICAL, turned
+import numpy as np
+
+from tablemill.engine.pdf.page import VERTICAL, Page, turned
 from tablemill.engine.pdf.page_tables import main_turn
 from tablemill.engine.pdf.readers import open_pdf
 from tablemill.jobs.training.corpus import Document
@@ -23,7 +26,7 @@ PAGE_MARGIN = 0.15  # of the height
 
 def labelled_pages(document: Document) -> Iterator[LabelledPage]:
     with open_pdf(document.pdf, "pdfium") as pdf:
-        pages = map(pdf.read, range(1, pdf.n_pages + 1))
+        pages = (with_tags_read(pdf.read(number)) for number in range(1, pdf.n_pages + 1))
         page_labels = [PageLabels(turned(page, main_turn(page.glyphs))) for page in pages]
     for table in sorted(document.tables, key=precedence):
         if has_boxes(table):
@@ -35,6 +38,12 @@ def labelled_pages(document: Document) -> Iterator[LabelledPage]:
         if document.pdf.parent.name == BODY_ONLY:
             doubt_ruled_margins(labels)
         yield labels.finish()
+
+
+def with_tags_read(page: Page) -> Page:
+    """The page with tags that outlive its file, and can be pickled."""
+    layers = np.arange(page.glyphs["layer"].max(initial=-1) + 1)
+    return page._replace(tags_of=partial(np.take, page.tags_of(layers), mode="clip"))
 
 
 def precedence(table: Table) -> tuple[bool, bool, int]:

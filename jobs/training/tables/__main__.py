@@ -69,7 +69,7 @@ def examples_of(pages: Iterable[LabelledPage], copies: int, fold: int) -> Lesson
             is_hidden &= (
                 page.page.shapes["kind"] == VERTICAL
             ).any() and rng.random() < HIDDEN_SHARE
-            region, tables = page_examples(page, is_hidden)
+            region, tables = page_examples(page, is_hidden, rng)
             lesson.examples[0].extend([region] if region else [])
             lesson.examples[1].extend(tables)
     return lesson

@@ -16,7 +16,7 @@ from tablemill.engine.pdf.tables.phrase_features import (
     RIGHT,
     phrase_graph,
 )
-from tablemill.engine.pdf.tables.phrases import find_phrases
+from tablemill.engine.pdf.tables.phrases import TAG_FIELDS, add_tags, find_phrases
 from tablemill.engine.pdf.tables.regions import (
     IN_TABLE,
     N_LINKS,
@@ -40,11 +40,13 @@ from tablemill.engine.pdf.text.lines import NO_OWNER, find_lines
 from tablemill.engine.pdf.text.pieces import find_pieces
 from tablemill.jobs.training.labelling import UNKNOWN_CELL
 from tablemill.jobs.training.pages.labelled import NO_CELL, LabelledPage
+from tablemill.jobs.training.tables.tagging import invented_tags
 from tablemill.models.runtime import Graph
 
 UNKNOWN = -1  # an answer that is not trained on
 SURE_ODDS = 5.0
 HEADER_WEIGHT = 3  # a wrong heading is wrong for every figure under it
+TAGGED_SHARE = 0.15  # of the pages without tags, which are given invented ones
 LARGEST_FEATURE = 1e4
 MAX_PHRASES = 1500
 MAX_SLOTS = 700  # a larger table would outweigh the others in its batch
@@ -56,7 +58,9 @@ class Example(NamedTuple):
     weights: Array  # of each node
 
 
-def page_examples(truth: LabelledPage, is_hidden: Array) -> tuple[Example | None, list[Example]]:
+def page_examples(
+    truth: LabelledPage, is_hidden: Array, rng: np.random.Generator
+) -> tuple[Example | None, list[Example]]:
     """An example for the region model, and those for the cell model.
 
     `is_hidden` marks the glyphs that the networks would not be shown.
@@ -67,9 +71,12 @@ def page_examples(truth: LabelledPage, is_hidden: Array) -> tuple[Example | None
     phrases = find_phrases(page.glyphs, pieces, *find_lines(page.glyphs, pieces, owners), drawing)
     if not 1 < len(phrases) <= MAX_PHRASES:
         return None, []
-    graph, texts = phrase_graph(phrases, page.glyphs, drawing)
     first, last = truth.cell_of[phrases["drawn"]], truth.cell_of[phrases["last"]]
     cell_of = np.where(first == last, first, UNKNOWN_CELL)
+    add_tags(phrases, page)
+    if not phrases["is_tagged"].any() and rng.random() < TAGGED_SHARE:
+        phrases[TAG_FIELDS] = invented_tags(phrases, cell_of, truth.cells, page.height, rng)
+    graph, texts = phrase_graph(phrases, page.glyphs, drawing)
     answers = region_answers(graph.neighbours, cell_of, truth.cells)
     answers[(first >= 0) & (last >= 0), IN_TABLE] = 1
     odds = (SURE_ODDS * np.where(answers == UNKNOWN, 0, 2 * answers - 1)).astype(np.float32)

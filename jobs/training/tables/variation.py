@@ -13,6 +13,7 @@ from tablemill.engine.pdf.page import (
     TINT,
     VERTICAL,
     Page,
+    no_tags,
 )
 from tablemill.engine.style import BOLD, ITALIC
 from tablemill.jobs.training.pages.labelled import LabelledPage
@@ -45,6 +46,8 @@ def varied(truth: LabelledPage, rng: np.random.Generator) -> LabelledPage:
     page = truth.page._replace(
         width=truth.page.width * stretch, glyphs=glyphs[order], shapes=shapes
     )
+    if rng.random() < 0.6:
+        page = page._replace(tags_of=no_tags)
     return LabelledPage(page, cell_of[order], truth.cells)
 
 

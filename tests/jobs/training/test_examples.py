@@ -41,7 +41,7 @@ def page() -> LabelledPage:
 
 
 def examples_of(page: LabelledPage) -> tuple[Example | None, list[Example]]:
-    return page_examples(page, np.zeros(len(page.cell_of), bool))
+    return page_examples(page, np.zeros(len(page.cell_of), bool), np.random.default_rng(0))
 
 
 def test_only_the_phrases_of_cells_are_in_a_table(page: LabelledPage) -> None:
@@ -67,7 +67,7 @@ def test_text_whose_truth_is_in_doubt_is_not_trained_on(page: LabelledPage) -> N
 
 
 def test_hidden_text_gives_no_example(page: LabelledPage) -> None:
-    assert page_examples(page, page.cell_of >= 0) == (None, [])
+    assert page_examples(page, page.cell_of >= 0, np.random.default_rng(0)) == (None, [])
 
 
 @pytest.mark.parametrize("seed", range(8))
