@@ -13,12 +13,13 @@ from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.page import Page
 from tablemill.engine.pdf.tables.closed import has_open_side, is_closed, is_touched, lacks_walls
 from tablemill.engine.pdf.tables.contents import own_pieces
-from tablemill.engine.pdf.tables.drawing import NONE, Drawing, drawing_of, rule_between
+from tablemill.engine.pdf.tables.drawing import NONE, Drawing, drawing_of, rule_between, shading_at
 from tablemill.engine.pdf.tables.fragment import Fragment, outside
 from tablemill.engine.pdf.tables.reading import Candidate, JudgedPage, Networks, judge, read_region
 from tablemill.engine.pdf.tables.typed_marks import without_typed_marks
 from tablemill.engine.pdf.text.lines import NO_OWNER, find_lines
 from tablemill.engine.pdf.text.pieces import find_pieces
+from tablemill.engine.style import WHITE
 
 Thing = TypeVar("Thing")
 
@@ -29,6 +30,7 @@ MIN_GRID_PROBABILITY = 0.1  # that a grid which may be a chart is a table
 MIN_CHART_LABELS = 8
 MIN_TABLE_SHAPES = 2  # on a page, apart from the rules of its header and footer
 MAX_NOTE_SIZE = 0.95  # of the size of the row above
+SAME_EDGE = 6.0  # points
 TOP_LINES = 3  # of a page, among which the rest of the page before's table starts
 MARGIN = 0.12  # of the page's height
 
@@ -38,6 +40,7 @@ SURELY_COLUMNS = 1.6
 MAX_LABEL = 2.6  # width of a bullet or a clause number
 MAX_HANGING = 4.0  # from a list's label to its text
 MAX_ROW_HEIGHT = 25.0
+MAX_PADDING = 1.5  # from a heading to the rule under it
 MAX_LEADING = 2.5  # between two lines of a cell
 
 
@@ -50,7 +53,7 @@ def complete_tables(
     settled = [part for part in closed if not is_touched(part, ruled, pieces, lines, order)]
     doubtful = [part for part in without(ruled, settled) if len(part.text.lines)]
     if all(len(part.grid.cells) == 1 for part in doubtful) and not may_hold_table(
-        pieces, lines, order, is_drawn_on(page)
+        pieces, lines, order, drawing
     ):
         return ruled
     plain = without_typed_marks(page)
@@ -119,11 +122,18 @@ def has_more(is_member: Array, is_inside: Array) -> bool:
 def is_outdone(part: Fragment, cells: Array, rivals: list[Candidate], pieces: Array) -> bool:
     """Whether the networks' tables take a grid's place. `cells` has each phrase's cell in it.
 
-    Inside a grid that is framed all round, they must part its cells further, and cut none short.
+    They must keep the column rules of a grid that is framed all round. Unless they add to it, they
+    must also part its cells further, and cut none short.
     """
     is_inside = cells != NO_OWNER
     is_taken = np.any([one.owners != NO_OWNER for one in rivals], axis=0)
-    if len(part.grid.xs) == 2 or has_open_side(part.grid) or has_more(is_taken, is_inside):
+    if len(part.grid.xs) == 2 or has_open_side(part.grid):
+        return True
+    edges = np.concatenate([one.fragment.grid.xs for one in rivals])
+    walls = part.grid.xs[1:-1, None].clip(edges.min(), edges.max())
+    if (abs(walls - edges).min(axis=1) > SAME_EDGE).any():
+        return False
+    if has_more(is_taken, is_inside):
         return True
     pairs = {
         (cell, (number, owner))
@@ -156,39 +166,51 @@ def without(things: list[Thing], others: list[Thing]) -> list[Thing]:
     return [thing for thing in things if id(thing) not in unwanted]
 
 
-def is_drawn_on(page: Page) -> bool:
-    top, bottom = MARGIN * page.height, (1 - MARGIN) * page.height
-    is_inside = (page.shapes["y1"] > top) & (page.shapes["y0"] < bottom)
-    return bool(np.count_nonzero(is_inside) >= MIN_TABLE_SHAPES)
+@kernel
+def is_drawn_on(drawing: Drawing) -> bool:
+    top, bottom, n_inside = MARGIN * drawing.height, (1 - MARGIN) * drawing.height, 0
+    for shape in drawing.shapes:
+        n_inside += shape.y1 > top and shape.y0 < bottom
+    return n_inside >= MIN_TABLE_SHAPES
 
 
 @kernel
-def may_hold_table(pieces: Array, lines: Array, order: Array, is_drawn: bool) -> bool:
+def may_hold_table(pieces: Array, lines: Array, order: Array, drawing: Drawing) -> bool:
     """The cheap test that clears prose: two nearby lines must have wide gaps that overlap.
 
     Less will do at the top of the page, where one row may be all that is left of a table.
     """
     gaps = [(0.0, 0.0, -1e9)]  # left, right, baseline
+    is_drawn, leftmost = is_drawn_on(drawing), np.inf
     for number, line in enumerate(lines):
         least, n_known = column_gap(pieces, order, line), len(gaps)
-        is_top = number < TOP_LINES
+        # The ends of cells may stand over that row, to the right of its first.
+        is_top = number < TOP_LINES or line.left + MAX_HANGING * line.size < leftmost
+        leftmost = min(leftmost, line.left) if number >= TOP_LINES - 1 else leftmost
         for k in range(line.start + 1, line.stop):
             left, right = np.float64(pieces[order[k - 1]].right), np.float64(pieces[order[k]].left)
             is_label = left - line.left < MAX_LABEL * line.size
-            if right - left < least or (is_label and not is_drawn):
+            if right - left < least:
                 continue
             for other_left, other_right, baseline in gaps[max(n_known - 12, 0) : n_known]:
                 is_near = line.baseline - baseline < MAX_ROW_HEIGHT * line.size
                 if is_near and left < other_right and other_left < right:
                     return True
-            # Among rules or bands, short labels may be a column: under a header's gap, or if they
-            # stand well clear of their text.
-            if is_top or not is_label or right - line.left >= MAX_HANGING * line.size:
+            # Short labels may be a column too: on a rule or a band, or among some and well clear
+            # of their text.
+            is_clear = is_drawn and (is_top or right - line.left >= MAX_HANGING * line.size)
+            if not is_label or is_clear or is_on_rule_or_band(line, (left + right) / 2, drawing):
                 gaps.append((left, right, np.float64(line.baseline)))
         n_gaps = len(gaps) - n_known
         if is_top and (n_gaps > 1 or (n_gaps and goes_on_beside(lines[number:], gaps[-1][1]))):
             return True
     return False
+
+
+@kernel
+def is_on_rule_or_band(line: Record, x: float, drawing: Drawing) -> bool:
+    below = rule_between(drawing.across, line.baseline, line.baseline + MAX_PADDING * line.size, x)
+    return below != NONE or shading_at(drawing.shapes, drawing.areas, x, line.baseline)[1] != WHITE
 
 
 @kernel

@@ -6,7 +6,7 @@ from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import Record, kernel, ranking
 from tablemill.engine.pdf.tables.characters import LOWER
 from tablemill.engine.pdf.tables.drawing import NONE
-from tablemill.engine.pdf.tables.phrase_features import DRAWN_BEFORE, NEAR_ABOVE, SIDES
+from tablemill.engine.pdf.tables.phrase_features import DRAWN_BEFORE, NEAR_ABOVE, RIGHT, SIDES
 from tablemill.engine.pdf.tables.phrases import is_figure
 from tablemill.engine.pdf.tables.rules import root
 
@@ -34,6 +34,7 @@ def find_regions(phrases: Array, neighbours: Array, odds: Array) -> Array:
     """For each phrase, the first phrase of its region, or NONE. A region takes all in its box."""
     keep_paragraphs_out(phrases, neighbours, odds)
     parents = cluster(neighbours, odds)
+    join_tagged(phrases, neighbours, odds, parents)
     boxes = np.full((len(phrases), 4), np.inf)  # left, top, and less right and bottom
     for i, phrase in enumerate(phrases):
         if odds[i, IN_TABLE] > 0:
@@ -49,6 +50,16 @@ def find_regions(phrases: Array, neighbours: Array, odds: Array) -> Array:
     for head in heads:
         add_distant_row(regions, head, phrases)
     return regions
+
+
+@kernel
+def join_tagged(phrases: Array, neighbours: Array, odds: Array, parents: Array) -> None:
+    """Join clusters that stand side by side in one tagged row, where few real pages teach it."""
+    for i, phrase in enumerate(phrases):
+        j = neighbours[i, RIGHT]
+        is_link = j != NONE and min(odds[i, IN_TABLE], odds[j, IN_TABLE]) > 0
+        if is_link and phrase.tag_cell and phrase.tag_row == phrases[j].tag_row:
+            parents[root(parents, i)] = root(parents, j)
 
 
 @kernel

@@ -18,6 +18,8 @@ from tablemill.engine.pdf.text.spelling import PARTS_PER_FRAME
 CELL_OUTPUTS = ("line_opens_row", "line_is_header", "above.is_same_cell", "right.is_same_cell")
 OPENS_ROW, IS_HEADER, JOINS_ABOVE, JOINS_RIGHT = range(4)
 
+SPAN_ODDS = 1.0  # for a label that needs no more than its own column
+
 # In ems.
 HALF_LINE = 0.65  # from the middle of the first or last line to the table's edge
 MAX_SPACE = 0.5
@@ -213,7 +215,7 @@ def treat_sections_alike(slots: Slots, tops: Array, joins: Array) -> None:
             fits &= slots.phrases[slots.last[line, 0]].x1 <= slots.xs[1]
         is_lone[row] &= fits or joins[row, 1] < SURE_ODDS
         for edge in range(1, len(slots.xs) - 1):
-            total += joins[row, edge] * (is_lone[row] and fits)
+            total += (joins[row, edge] - SPAN_ODDS) * (is_lone[row] and fits)
     for row in range(len(joins) if total else 0):
         for edge in range(1, len(slots.xs) - 1 if is_lone[row] else 0):
             joins[row, edge] = total

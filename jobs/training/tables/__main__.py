@@ -16,7 +16,8 @@ import numpy as np
 import torch
 
 from tablemill.engine.pdf.page import VERTICAL
-from tablemill.engine.pdf.tables.finder import is_drawn_on, may_hold_table
+from tablemill.engine.pdf.tables.drawing import drawing_of
+from tablemill.engine.pdf.tables.finder import may_hold_table
 from tablemill.engine.pdf.tables.phrase_features import PHRASE_FEATURE_NAMES
 from tablemill.engine.pdf.tables.regions import REGION_OUTPUTS
 from tablemill.engine.pdf.tables.slot_features import SLOT_FEATURE_NAMES
@@ -79,7 +80,7 @@ def has_columns(truth: LabelledPage) -> bool:
     pieces = find_pieces(truth.page.glyphs)
     owners = np.zeros(len(pieces), np.int64)
     lines, order = find_lines(truth.page.glyphs, pieces, owners)
-    return may_hold_table(pieces, lines, order, is_drawn_on(truth.page))
+    return may_hold_table(pieces, lines, order, drawing_of(truth.page))
 
 
 def generated_lesson(seeds: range) -> Lesson:
