@@ -30,6 +30,7 @@ MIN_GRID_PROBABILITY = 0.1  # that a grid which may be a chart is a table
 MIN_CHART_LABELS = 8
 MIN_TABLE_SHAPES = 2  # on a page, apart from the rules of its header and footer
 MAX_NOTE_SIZE = 0.95  # of the size of the row above
+MOSTLY = 0.8  # of a region's phrases in one grid, for that grid to be its table
 SAME_EDGE = 6.0  # points
 TOP_LINES = 3  # of a page, among which the rest of the page before's table starts
 MARGIN = 0.12  # of the page's height
@@ -73,7 +74,7 @@ def complete_tables(
     for part in doubtful:
         cells = judged.of_phrases(own_pieces(part.grid, pieces))
         rivals = [one for one in found if (one.owners[cells != NO_OWNER] != NO_OWNER).any()]
-        if is_outdone(part, cells, rivals, pieces) if rivals else is_drawing(part, cells, judged):
+        if is_outdone(part, cells, rivals, judged) if rivals else is_drawing(part, cells, judged):
             dropped.append(part)
         else:
             found = without(found, rivals)
@@ -119,19 +120,17 @@ def has_more(is_member: Array, is_inside: Array) -> bool:
     return bool(np.count_nonzero(is_member & ~is_inside) > 1)
 
 
-def is_outdone(part: Fragment, cells: Array, rivals: list[Candidate], pieces: Array) -> bool:
+def is_outdone(part: Fragment, cells: Array, rivals: list[Candidate], judged: JudgedPage) -> bool:
     """Whether the networks' tables take a grid's place. `cells` has each phrase's cell in it.
 
-    They must keep the column rules of a grid that is framed all round. Unless they add to it, they
-    must also part its cells further, and cut none short.
+    They must keep the column rules of a framed grid that holds most of their text. Unless they add
+    to a framed grid, they must part its cells further, and cut none short.
     """
     is_inside = cells != NO_OWNER
     is_taken = np.any([one.owners != NO_OWNER for one in rivals], axis=0)
     if len(part.grid.xs) == 2 or has_open_side(part.grid):
         return True
-    edges = np.concatenate([one.fragment.grid.xs for one in rivals])
-    walls = part.grid.xs[1:-1, None].clip(edges.min(), edges.max())
-    if (abs(walls - edges).min(axis=1) > SAME_EDGE).any():
+    if is_inside[is_taken].mean() > MOSTLY and drops_wall(part, rivals, judged.phrases[is_taken]):
         return False
     if has_more(is_taken, is_inside):
         return True
@@ -144,8 +143,16 @@ def is_outdone(part: Fragment, cells: Array, rivals: list[Candidate], pieces: Ar
     ruled, found = map(set, zip(*pairs, strict=True))
     cuts_short = is_taken[is_inside].mean() < MIN_COVER and not ruled.isdisjoint(cells[~is_taken])
     fuses = len(pairs) - len(found) > MAX_FUSED * len(found)
-    min_gain = 1 if lacks_walls(part.grid, pieces) else MIN_GAIN  # one row of headings gains little
+    # One row of headings gains little.
+    min_gain = 1 if lacks_walls(part.grid, judged.pieces) else MIN_GAIN
     return len(found) > min_gain * len(ruled) and not (fuses or cuts_short)
+
+
+def drops_wall(part: Fragment, rivals: list[Candidate], texts: Array) -> bool:
+    """Whether a grid has a column rule among the rivals' texts, where they have no edge."""
+    edges, xs = np.concatenate([one.fragment.grid.xs for one in rivals]), part.grid.xs
+    walls = xs[(texts["x0"].min() < xs) & (xs < texts["x1"].max())]
+    return bool((abs(walls[:, None] - edges).min(axis=1) > SAME_EDGE).any())
 
 
 def is_drawing(part: Fragment, cells: Array, judged: JudgedPage) -> bool:

@@ -45,6 +45,7 @@ PHRASE = record_type(
         ("closing", "i8"),
         ("area", "i8"),  # the filled shape under it
         ("shade", "i8"),
+        ("is_bold", "i8"),  # its first character
         ("is_turned", "i8"),
         ("is_spaced", "i8"),  # a space character follows it
     ]
@@ -123,6 +124,7 @@ def read_word(word: Record, glyphs: Array, pieces: Array, order: Array, k: int, 
     word.x0, word.x1, word.start, word.drawn, word.size = first.left, first.right, k, first.start, 0
     word.n_chars = word.n_digits = word.n_letters = word.n_capitals = word.n_labels = 0
     word.opening, word.n_words = class_of(glyphs[first.start].code), 1
+    word.is_bold = glyphs[first.start].style & BOLD > 0
     while k < stop:
         piece = pieces[order[k]]
         are_strings = min(before.stop - before.start, piece.stop - piece.start) > 1
@@ -246,7 +248,7 @@ def text_features(phrases: Array, glyphs: Array) -> Array:
             keyword == NOTE,
             keyword == TOTAL,
         )
-        row.is_bold, row.is_italic = first.style & BOLD > 0, first.style & ITALIC > 0
+        row.is_bold, row.is_italic = phrase.is_bold, first.style & ITALIC > 0
         row.is_coloured = first.style & 0x808080 > 0
         row.is_turned, row.is_spaced = phrase.is_turned > 0, phrase.is_spaced
         row.is_shaded = phrase.shade != WHITE

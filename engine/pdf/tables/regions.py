@@ -4,7 +4,6 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import Record, kernel, ranking
-from tablemill.engine.pdf.tables.characters import LOWER
 from tablemill.engine.pdf.tables.drawing import NONE
 from tablemill.engine.pdf.tables.phrase_features import DRAWN_BEFORE, NEAR_ABOVE, RIGHT, SIDES
 from tablemill.engine.pdf.tables.phrases import is_figure
@@ -22,8 +21,6 @@ REGION_OUTPUTS = (
 IN_TABLE, SPANS, SAME_TABLE, SAME_CELL, SAME_COLUMN = 0, 1, 2, 2 + N_LINKS, 4 + N_LINKS
 MAX_LINES_OVER_TAIL = 2  # a running header
 MIN_TAIL_ODDS = -2.5
-MIN_BLANK_LABEL = 2.5  # ems from the page's leftmost text to a row's second column
-MIN_COLUMN_GAP = 1.0  # ems
 SURE_ODDS = 4.0
 MAX_LEADING = 1.5  # ems between the lines of a paragraph
 MAX_ODDS = 6.0  # that one link counts for
@@ -47,8 +44,6 @@ def find_regions(phrases: Array, neighbours: Array, odds: Array) -> Array:
             box = boxes[head]
             if box[0] <= x <= -box[2] and box[1] <= phrase.y <= -box[3]:
                 regions[i] = head
-    for head in heads:
-        add_distant_row(regions, head, phrases)
     return regions
 
 
@@ -73,32 +68,6 @@ def keep_paragraphs_out(phrases: Array, neighbours: Array, odds: Array) -> None:
         is_under = abs(phrase.x0 - above.x0) < em / 10 and phrase.y - above.y < MAX_LEADING * em
         if is_under and abs(odds[i, IN_TABLE]) < min(SURE_ODDS, -odds[j, IN_TABLE]):
             odds[i, IN_TABLE] = odds[j, IN_TABLE]
-
-
-@kernel
-def add_distant_row(regions: Array, head: int, phrases: Array) -> None:
-    """Add the next line under a region if it matches the last row, figure under figure.
-
-    After a tall blank, the model takes such a line for one that stands alone.
-    """
-    last = len(regions) - 1
-    while last >= 0 and regions[last] != head:
-        last -= 1
-    start, n_cells, n_figures = last + 1, 0, 0
-    while n_cells <= last and is_level(phrases[last - n_cells], phrases[last]):
-        n_cells += 1
-    if n_cells < 3 or start + n_cells > len(phrases):
-        return
-    for i in range(start, start + n_cells):
-        new, is_matched = phrases[i], False
-        for old in phrases[start - n_cells : start]:
-            is_aligned = min(abs(old.x0 - new.x0), abs(old.x1 - new.x1)) < new.size / 10
-            is_matched |= is_aligned and is_figure(old) == is_figure(new)
-        if regions[i] != NONE or not (is_matched and is_level(new, phrases[start])):
-            return
-        n_figures += is_figure(new) and new.n_digits > 0
-    for i in range(start, start + n_cells * (n_figures > 1)):
-        regions[i] = head
 
 
 @kernel
@@ -215,24 +184,4 @@ def add_tail(regions: Array, phrases: Array, odds: Array) -> None:
             for i in range(start, stop):
                 regions[i] = start
             return
-        if opens_cell_ends(phrases, start, stop):
-            leftmost = phrases[start].x0
-            for phrase in phrases:  # numba takes most of a second to compile an array's `min`
-                leftmost = min(leftmost, phrase.x0)
-            indent = leftmost + MIN_BLANK_LABEL * phrases[start].size
-            for i in range(start, len(phrases)):
-                if regions[i] != NONE or phrases[i].x0 < indent:
-                    break
-                regions[i] = start
-            return
         start = stop
-
-
-@kernel
-def opens_cell_ends(phrases: Array, start: int, stop: int) -> bool:
-    """Whether a line has two texts side by side that both go on in mid-sentence."""
-    if stop - start != 2:
-        return False
-    left, right = phrases[start], phrases[start + 1]
-    is_apart = right.x0 - left.x1 > MIN_COLUMN_GAP * left.size
-    return bool(is_apart and left.opening == LOWER and right.opening == LOWER)

@@ -4,7 +4,7 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import kernel
-from tablemill.engine.pdf.tables.characters import COLON
+from tablemill.engine.pdf.tables.characters import COLON, UPPER
 from tablemill.engine.pdf.tables.contents import cell_at
 from tablemill.engine.pdf.tables.drawing import NONE, Drawing, rule_between
 from tablemill.engine.pdf.tables.grid import DRAWN, OPEN, UNDRAWN, Grid, slot_owners, tile
@@ -103,6 +103,10 @@ def is_set_off(slots: Slots, top: int, line: int, odds: float) -> bool:
     if slots.first[line, 0] == NONE:
         return False
     label = slots.phrases[slots.first[line, 0]]
+    if is_lone_label(slots, line - 1) and odds > -SURE_ODDS:
+        over = slots.phrases[slots.first[line - 1, 0]]
+        if over.is_bold and not label.is_bold and label.opening == UPPER:  # a section's first item
+            return True
     if count_texts(slots, line) == slots.first.shape[1]:
         is_under_blank = slots.ys[line] - slots.ys[line - 1] > BLANK_LINE * label.size
         return bool(is_under_blank and odds > -SURE_ODDS)
