@@ -68,6 +68,19 @@ def last_row_overleaf(pen: Pen) -> None:
     )
 
 
+def numbered_clauses(pen: Pen) -> None:
+    for line in range(5):
+        pen.text(
+            LEFT, TOP + 13 * line, "The supplier and the buyer agree on the terms that follow."
+        )
+    text = (
+        "The supplier delivers the goods to the place that the buyer has named,\nand unloads them."
+    )
+    rows = [["No", "Term"], *([f"3.{number}", text] for number in range(1, 8))]
+    unruled(pen, rows, (LEFT, LEFT + 30), TOP + 80, bold_rows=1, zebra=True)
+
+
+CLAUSES = shard.add(numbered_clauses)
 OVERPRINTED, UNWALLED, NOTED = map(shard.add, (overprinted, unwalled_headings, noted))
 NESTED, OUTDENTED, TAIL = map(shard.add, (nested_sections, outdented_section, last_row_overleaf))
 
@@ -95,3 +108,7 @@ def test_a_label_that_starts_left_of_a_wrapped_one_is_no_part_of_it() -> None:
 
 def test_one_row_of_two_cells_overleaf_ends_its_table() -> None:
     assert [len(grid) for grid in TAIL.grids] == [10]
+
+
+def test_a_banded_table_of_numbered_clauses_is_not_passed_over_as_a_list() -> None:
+    assert [row[0] for row in CLAUSES.grids[0]] == ["No", *(f"3.{n}" for n in range(1, 8))]
