@@ -29,6 +29,7 @@ MACROS = (
 # These hold every cell. Copies of them would fill the memory where a shard has a long sheet, so
 # there they are views, worked out again by each step that reads them.
 LARGE_RELATIONS = ("sheet_cells", "sheet_grid", "grid_cells", "named_cells", "cells")
+LARGE_RESULT = "cells"  # must end in Arrow anyway, so it is put there at once and read from there
 MOST_CELLS_COPIED = 100_000
 BATCH_ROWS = 1 << 16
 
@@ -116,6 +117,7 @@ class StepRunner:
         has_long_sheet = len(relations.get("sheet_cells", ())) > MOST_CELLS_COPIED
         self._views = LARGE_RELATIONS if has_long_sheet else ()
         self._tables: set[str] = set()  # that may be dropped
+        self._in_arrow: dict[str, pa.Table] = {}
         self.db.execute(lexicon_macros())
         for name in MACROS:
             self.db.execute(sql.text(name))
@@ -127,10 +129,12 @@ class StepRunner:
 
     def __exit__(self, *_: object) -> None:
         self.db.close()
+        self._in_arrow.clear()
 
     def add(self, name: str, table: pa.Table) -> None:
         if name in self._views:
             self.db.register(name, table)
+            self._in_arrow[name] = table
         else:
             self.db.from_arrow(table).create(name)
             self._tables.add(name)
@@ -143,17 +147,22 @@ class StepRunner:
             if isinstance(step, Revision):
                 self._revise(step)
                 continue
-            name = step.partition("/")[2]
-            kind = "view" if name in self._views else "table"
             try:
-                self.db.execute(f"create {kind} {name} as {sql.text(step)}")
+                self._create(step)
             except duckdb.Error as error:
                 error.add_note(f"in sql/{step}.sql")
                 raise
-            if kind == "view":
-                self._tables -= words_in(step)  # it will read them later
-            else:
-                self._tables.add(name)
+
+    def _create(self, step: str) -> None:
+        name, query = step.partition("/")[2], sql.text(step)
+        if name not in self._views:
+            self.db.execute(f"create table {name} as {query}")
+            self._tables.add(name)
+        elif name == LARGE_RESULT:
+            self.add(name, self.db.sql(query).to_arrow_table(BATCH_ROWS))
+        else:
+            self.db.execute(f"create view {name} as {query}")
+            self._tables -= words_in(step)  # it will read them later
 
     def _revise(self, step: Revision) -> None:
         for name in set(step.reads) & set(self._views):  # only a table can be changed
@@ -173,4 +182,6 @@ class StepRunner:
         return {name: self.read(name) for name in keep}
 
     def read(self, name: str) -> pa.Table:
+        if name in self._in_arrow:
+            return self._in_arrow[name]
         return self.db.table(name).to_arrow_table(BATCH_ROWS)

@@ -33,5 +33,5 @@ compared as (
 
 select
     table_id, panel, row, section_period, own_period,
-    last(if(opens_run, row, null) ignore nulls) over (partition by table_id, panel order by row) as run
+    max(row) filter (opens_run) over (partition by table_id, panel order by row) as run
 from compared

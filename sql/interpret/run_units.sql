@@ -69,14 +69,14 @@ cents as (
 carried as (
     select
         *,
-        last(if(printed.currency is not null or printed.measure = '%', printed, null) ignore nulls)
-            over (partition by table_id, col order by run) as marked
+        max(run) filter (printed.currency is not null or printed.measure = '%')
+            over (partition by table_id, col order by run) as marked_run
     from slots
 ),
 
 measured as (
     select
-        carried.*, column_path, any_currency, are_cents_rare, by_row, by_column,
+        carried.*, column_path, any_currency, are_cents_rare, by_row, by_column, marked,
         case
             when printed.measure = '%' then '%'
             when printed.value_unit is not null and printed.currency is null then 'own'
@@ -100,6 +100,8 @@ measured as (
     from carried
     join (select table_id, col, column_path from column_roles) using (table_id, col)
     join currencies using (table_id)
+    left join (select table_id, col, run as marked_run, printed as marked from printed)
+        using (table_id, col, marked_run)
     left join cents using (table_id, col)
     left join by_row using (table_id, run, first_col)
     left join by_column using (table_id, col)
