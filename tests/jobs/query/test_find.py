@@ -14,6 +14,7 @@ SHEETS = {
     "together.csv": "Item,2024\nGoods,9\nTotal net revenue,9\n",
     "ru.csv": "Статья,Сумма\nДоля выручки,5\nПокрытие убытка,7\nУчёт закупок,9\n",
     "zh.csv": "项目,金额\n其中：营业收入,5\n货 币 资 金,7\n营业成本,9\n",
+    "long.csv": "Part,Count\n" + "".join(f"p{n},5\n" for n in range(150)),
 }
 
 
@@ -32,6 +33,12 @@ def paths(store, words):
 
 def test_a_heading_ranks_above_a_row_label_and_that_above_another_cell(store):
     assert paths(store, "SALARIES") == ["heading.csv", "label.csv", "other.csv"]
+
+
+def test_a_long_table_keeps_each_label_whole_and_in_order(store):
+    query = "select labels from table_texts where contains(labels, 'p149')"
+    [row] = json.loads(tablemill("sql", store, query, "--format", "json").stdout)
+    assert row["labels"].split("\t")[1:-1] == [f" p{n} " for n in range(150)]
 
 
 def test_words_in_one_cell_rank_above_words_apart(store):
