@@ -23,7 +23,7 @@ classed as (
         coalesce(share_figures >= 0.5 and share_dates < 0.9, false) as holds_figures,
         names_numbering(column_name) or col = 0 and share_serials > 0.8 and n_filled > 2
         and not names_amount(column_name) as is_numbering,
-        names_unit_column(column_path[-1]) as holds_units,
+        names_unit_column(column_path) as holds_units,
         -- Assets and liabilities side by side each have their labels, and repeat the headings.
         coalesce(lead(column_path[1]) over own in list(column_path[1]) over before, false)
             as precedes_repeat,

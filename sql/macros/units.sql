@@ -53,7 +53,10 @@ select
 from named;
 
 create macro speaks_for_all(text) as regexp_matches(lower(text), lexicon_all_tables());
-create macro names_unit_column(name) as regexp_matches(lower(name), lexicon_unit_column());
+create macro names_unit_column(path) as regexp_matches(
+    lower(if(regexp_matches(lower(path[-1]), lexicon_unit_subheading()), path[-2], path[-1])),
+    lexicon_unit_column()
+);
 create macro has_cents(text) as regexp_matches(text, '\.\d\d');
 create macro has_letters(text) as regexp_matches(text, '[a-zA-Z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}]');
 create macro labels_unit(text) as regexp_matches(text, unit_label_pattern());

@@ -117,6 +117,23 @@ def test_a_column_with_a_unit_of_its_own_does_not_take_the_scale_of_the_money():
     assert facts(russian, "amount, unit")[2] == (Decimal("14.5"), "т")
 
 
+measured = under(
+    [],
+    [
+        ["Товар", "Единица измерения", "<", "Выпуск"],
+        ["^", "код", "наименование", "^"],
+        ["Уголь", "168", "т", "14,5"],
+        ["Песок", "166", "кг", "3,5"],
+    ],
+    (100, 80, 120, 80),
+)
+
+
+def test_the_unit_of_a_row_is_the_name_under_the_unit_heading_and_not_the_code():
+    found = facts(measured, "col, amount, unit")
+    assert [fact[1:] for fact in found if fact[0] == 3] == [(14.5, "т"), (3.5, "кг")]
+
+
 COSTS = [["Region", "Cost", "Share"], ["North", "$ 40", "80.0%"], ["South", "10", "20.0"]]
 WAGES = [["Team", "Wages", "Fees"], ["Sales", "$ 7", "$ 3"], ["Stores", "9", "2"]]
 
