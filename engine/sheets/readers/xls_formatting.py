@@ -1,6 +1,8 @@
 """Read the formatting of an xls workbook, through xlrd."""
 
 import io
+import struct
+from collections.abc import Iterator
 
 import xlrd
 
@@ -10,6 +12,12 @@ from tablemill.engine.style import NO_COLOR
 
 SOLID = 1
 BOLD_WEIGHT = 700
+# Kinds of record, as [MS-XLS] names them. RECALC_ID names the program that last calculated.
+FORMULA, EOF, RECALC_ID = 0x06, 0x0A, 0x1C1
+RECORD_HEAD = struct.Struct("<HH")  # kind, length
+FORMULA_HEAD = struct.Struct("<HH2x8sH")  # row, col, result, flags
+EMPTY_TEXT, ZERO = bytes.fromhex("030000000000ffff"), bytes(8)
+ASKS_TO_CALCULATE = 0b11  # always, or on loading
 
 
 class XlsFormatting:
@@ -23,6 +31,7 @@ class XlsFormatting:
             ignore_workbook_corruption=True,
         )
         self._styles = list(map(self._style, self._book.xf_list))
+        self._was_calculated = any(self._records(RECALC_ID, self._book.base))
 
     def __call__(self, name: str) -> Formatting:
         sheet = self._book.sheet_by_name(name)
@@ -40,7 +49,27 @@ class XlsFormatting:
             as_rows(rows, 3),
             hidden_cols=[col for col, own in sheet.colinfo_map.items() if own.hidden],
             n_frozen_rows=sheet.horz_split_pos if sheet.panes_are_frozen else 0,
+            unsaved=[] if self._was_calculated else self._unsaved(sheet.number),
         )
+
+    def _unsaved(self, index: int) -> list[tuple[int, int]]:
+        """List a sheet's formulas if each has a result that programs save without calculating."""
+        places = []
+        for record in self._records(FORMULA, self._book._sh_abs_posn[index]):
+            row, col, result, flags = FORMULA_HEAD.unpack_from(record)
+            if not (result == EMPTY_TEXT or (result == ZERO and flags & ASKS_TO_CALCULATE)):
+                return []
+            places.append((row, col))
+        return places
+
+    def _records(self, wanted: int, start: int) -> Iterator[bytes]:
+        """Yield one kind of a part's records, since xlrd gives a formula as a plain value."""
+        stream, kind = self._book.mem, None
+        while kind != EOF and start + RECORD_HEAD.size <= len(stream):
+            kind, length = RECORD_HEAD.unpack_from(stream, start)
+            start += RECORD_HEAD.size + length
+            if kind == wanted:
+                yield stream[start - length : start]
 
     def _style(self, style: xlrd.formatting.XF) -> Style:
         book, background = self._book, style.background

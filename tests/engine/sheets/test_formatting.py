@@ -112,3 +112,25 @@ def test_values_are_kept_with_a_doubt_when_the_formatting_is_damaged(tmp_path):
     [tab] = read_workbook(tmp_path / "b.xlsx")
     assert len(tab.sheet.rows) == 7
     assert "save it again" in tab.doubt
+
+
+@pytest.mark.parametrize(
+    ("result", "is_doubted"),
+    [
+        ("030000000000ffff 0000", True),  # empty text, as xlwt saved the file
+        ("0000000000000000 0200", True),  # 0, to be calculated on loading
+        ("0000000000000000 0000", False),
+        ("0000000000001040 0200", False),  # 4
+    ],
+)
+def test_xls_formulas_that_were_never_calculated_are_named(tmp_path, result, is_doubted):
+    saved = (FAULTS / "uncalculated.xls").read_bytes()
+    edited = saved.replace(bytes.fromhex("030000000000ffff 0000"), bytes.fromhex(result))
+    (tmp_path / "a.xls").write_bytes(edited)
+    orders, _ = read_workbook(tmp_path / "a.xls")
+    assert (orders.doubt is not None) == is_doubted
+    assert not is_doubted or "no saved result (2, the first in C2)" in orders.doubt
+
+
+def test_xls_formulas_that_libreoffice_calculated_as_empty_and_zero_raise_no_doubt():
+    assert [tab.doubt for tab in read_workbook(FAULTS / "calculated.xls")] == [None]
