@@ -9,18 +9,15 @@ import chardet
 from tablemill.engine.errors import DocumentError
 
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-WESTERN = "cp1252"
-# The confidence at which a guess is trusted. A Western file's few accents and signs never give
-# much, and pass for some encodings more easily than for others.
-TRUSTED_FROM = {
-    **dict.fromkeys((*UNICODE, WESTERN), 0.0),
-    **dict.fromkeys(("cp1251", "gb18030"), 0.04),
-    **dict.fromkeys(("cp1250", "big5hkscs", "cp932", "euc_jis_2004", "cp949"), 0.1),
-    **dict.fromkeys(("cp866", "koi8-r"), 0.2),
-    **dict.fromkeys(("cp874", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"), 0.2),
-}
-NOISE = 0.03  # below this confidence, an untrusted guess is less often right than WESTERN
+LEGACY = (
+    *(f"cp{page}" for page in (866, 874, 932, 949, *range(1250, 1258))),
+    *("gb18030", "big5hkscs", "euc_jis_2004", "koi8-r"),
+)
+# How far a guess's confidence must lead that of the next reading. Confidence alone says little:
+# it is low for any short text, and the same for "£" as for "Ł".
+MIN_LEAD = 0.03
 SEPARATORS = re.compile(rb"[\t,;<>]")  # not the bar, which can be half of a Chinese letter
+LONE_BYTE = re.compile(rb" ([\x80-\xff]) ")  # " × " would score as the common Russian word " в "
 REMEDY = "name its encoding with --encoding, or save it as UTF-8"
 
 
@@ -33,24 +30,22 @@ class Decoded(NamedTuple):
 def decode(data: bytes, named: str | None) -> Decoded:
     """Decode a file. `named` is its encoding unless it is Unicode, which shows itself."""
     sample = _telling_part(data)
-    guess = chardet.detect(
+    best, *others = chardet.detect_all(
         sample,
-        include_encodings=TRUSTED_FROM,
+        ignore_threshold=True,
+        include_encodings=UNICODE + LEGACY,
         max_bytes=len(sample) + 1,
         compat_names=False,
         empty_input_encoding="ascii",
     )
-    if guess["encoding"] is None:
+    if best["encoding"] is None:
         raise DocumentError(
             f"the file is not text; if it is a workbook, correct its extension, or else {REMEDY}"
         )
-    encoding, doubt = codecs.lookup(guess["encoding"]).name, None
+    encoding, doubt = codecs.lookup(best["encoding"]).name, None
     if named and encoding not in UNICODE:
         encoding = codecs.lookup(named).name
-    elif encoding not in UNICODE and _reads_as_western(sample, encoding):
-        encoding = WESTERN
-    elif guess["confidence"] < TRUSTED_FROM[encoding]:
-        encoding = WESTERN if guess["confidence"] < NOISE else encoding
+    elif best["confidence"] - _next_confidence(sample, encoding, others) < MIN_LEAD:
         doubt = f"it was read as {encoding}, which is a guess; {REMEDY}"
     name = re.sub(r"^cp(?=125)", "windows-", encoding)
     try:
@@ -60,8 +55,13 @@ def decode(data: bytes, named: str | None) -> Decoded:
         return Decoded(data.decode(encoding, "replace"), name, doubt)
 
 
-def _reads_as_western(sample: bytes, encoding: str) -> bool:
-    return sample.decode(encoding, "replace") == sample.decode(WESTERN, "replace")
+def _next_confidence(sample: bytes, encoding: str, others: list[chardet.DetectionDict]) -> float:
+    """Return the confidence of the first other guess that gives other letters."""
+    text = sample.decode(encoding, "replace")
+    for guess in others:
+        if sample.decode(guess["encoding"] or encoding, "replace") != text:
+            return guess["confidence"]
+    return 0.0
 
 
 def _telling_part(data: bytes) -> bytes:
@@ -69,4 +69,5 @@ def _telling_part(data: bytes) -> bytes:
     if b"\0" in data:  # UTF-16, or no text: neither can be cut at single bytes
         return data
     lines = b",".join(line for line in data.splitlines() if not line.isascii())
-    return b"\n".join(cell for cell in dict.fromkeys(SEPARATORS.split(lines)) if not cell.isascii())
+    cells = (cell for cell in dict.fromkeys(SEPARATORS.split(lines)) if not cell.isascii())
+    return LONE_BYTE.sub(rb"\1", b"\n".join(cells))

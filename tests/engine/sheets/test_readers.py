@@ -137,11 +137,6 @@ def test_far_apart_cells_of_an_ods_file_keep_their_places(tmp_path):
     assert texts(sheet) == {(0, 0): "near", (1, 0): "near", (1_000_000, 16_000): "far"}
 
 
-@pytest.mark.parametrize("text", ["Genève", "it’s", "d’un côté", "12°C"])
-def test_a_few_western_characters_are_read_as_windows_1252(tmp_path, text):
-    assert read_csv(tmp_path, f"name,note\nTea,{text}\n".encode("cp1252"))[1, 1] == text
-
-
 def test_a_workbook_with_a_password_says_so(tmp_path):
     path = make_ods(tmp_path / "a.ods", "", about_content="<manifest:encryption-data/>")
     with pytest.raises(DocumentError, match="protected by a password; save a copy without one"):

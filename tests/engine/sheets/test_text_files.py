@@ -65,6 +65,28 @@ def test_one_word_in_a_usual_encoding_raises_no_doubt(tmp_path, word, encoding):
     assert (texts(tab.sheet)[0, 1], tab.doubt) == (word, None)
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Genève", "cp1252"),
+        ("12°C", "cp1252"),
+        ("Trade Price £ Each", "cp1252"),
+        ("İmza", "cp1254"),
+    ],
+)
+def test_a_letter_that_fits_several_encodings_is_doubted_until_one_is_named(
+    tmp_path, text, encoding
+):
+    (tmp_path / "a.csv").write_bytes(f"id,{text}\n1,2\n".encode(encoding))
+    [guessed], [named] = read_tabs(tmp_path / "a.csv"), read_tabs(tmp_path / "a.csv", encoding)
+    assert "--encoding" in guessed.doubt
+    assert (texts(named.sheet)[0, 1], named.doubt) == (text, None)
+
+
+def test_a_sign_between_spaces_is_not_taken_for_a_russian_word(tmp_path):
+    assert read_csv(tmp_path, "name,size\nBolt,3 × 4\n".encode("cp1252"))[1, 1] == "3 × 4"
+
+
 def test_a_damaged_byte_is_doubted_and_the_named_encoding_reads_the_rest():
     [guessed] = read_tabs(FAULTS / "utf8_one_bad_byte.csv")
     [named] = read_tabs(FAULTS / "utf8_one_bad_byte.csv", "utf-8")

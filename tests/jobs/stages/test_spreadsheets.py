@@ -169,7 +169,7 @@ def test_a_long_table_goes_to_word_only_when_asked(site):
 
 
 def test_an_encoding_that_rests_on_one_character_is_named_in_the_summary(site):
-    (site.share / "a.csv").write_bytes("name,note\nTea,3 × 4\n".encode("cp1252"))
+    (site.share / "a.csv").write_bytes("name,note\nTea,12°C\n".encode("cp1252"))
     assert "which is a guess; name its encoding with --encoding" in site.run()
     assert site.statuses() == {"a.csv": "partial"}
 
