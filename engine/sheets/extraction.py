@@ -46,7 +46,8 @@ class Tiles(NamedTuple):
 def extract_sheets(tabs: Iterable[Tab], find_blocks: Finder) -> Spreadsheet:
     listed: list[Row] = []
     blocks: list[Row] = []
-    cells, table_numbers, doubt = [SHEET_CELLS.empty_table()], count(1), None
+    cells: list[pa.Table] = []
+    table_numbers, doubt = count(1), None
     for number, tab in enumerate(tabs, 1):
         sheet = tab.sheet
         listed.append(_sheet_row(tab, number))
@@ -66,7 +67,7 @@ def extract_sheets(tabs: Iterable[Tab], find_blocks: Finder) -> Spreadsheet:
         {
             "sheets": pa.Table.from_pylist(listed, SHEETS),
             "blocks": pa.Table.from_pylist(blocks, BLOCKS),
-            "sheet_cells": pa.concat_tables(cells).combine_chunks(),
+            "sheet_cells": pa.concat_tables(cells or [SHEET_CELLS.empty_table()]).combine_chunks(),
         },
         doubt,
     )

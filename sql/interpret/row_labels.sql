@@ -9,7 +9,7 @@ with printed as (
             filter (value_unit is not null or has_cents) as marks,
         count(value) filter (role = 'figure') as n_figures
     from (
-        select *, page is not null and has_cents(text) as has_cents
+        select *, if(page is null, false, has_cents(text)) as has_cents
         from cells
         where (value is not null or date is not null) and row_kind <> 'header'
     )

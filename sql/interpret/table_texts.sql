@@ -12,13 +12,12 @@ with placed as (
     from cells
     join tables using (table_id)
     where text <> ''
+    order by row, col  -- once, which is far cheaper than within each piece
 ),
 
 -- Folding copies its text many times, so a long table is folded a few rows at a time.
 pieces as (
-    select
-        doc_id, table_id, place, row // 64 as nth,
-        string_agg(text, cell_edge() order by row, col) as text
+    select doc_id, table_id, place, row // 64 as nth, string_agg(text, cell_edge()) as text
     from placed
     group by doc_id, table_id, place, nth
     union all
@@ -41,12 +40,12 @@ folds as (
 
 select
     doc_id, table_id,
-    between_edges(string_agg(words, chr(9) order by nth) filter (place = 'caption')) as caption,
-    between_edges(string_agg(words, chr(9) order by nth) filter (place = 'section')) as sections,
-    between_edges(string_agg(words, chr(9) order by nth) filter (place = 'heading')) as headings,
-    between_edges(string_agg(words, chr(9) order by nth) filter (place = 'label')) as labels,
-    between_edges(string_agg(words, chr(9) order by nth) filter (place = 'other')) as others,
-    between_edges(string_agg(words, chr(9) order by nth) filter (place = 'figure')) as figures
-from folds
+    between_edges(string_agg(words, chr(9)) filter (place = 'caption')) as caption,
+    between_edges(string_agg(words, chr(9)) filter (place = 'section')) as sections,
+    between_edges(string_agg(words, chr(9)) filter (place = 'heading')) as headings,
+    between_edges(string_agg(words, chr(9)) filter (place = 'label')) as labels,
+    between_edges(string_agg(words, chr(9)) filter (place = 'other')) as others,
+    between_edges(string_agg(words, chr(9)) filter (place = 'figure')) as figures
+from (from folds order by nth)
 group by doc_id, table_id
 order by doc_id, table_id

@@ -94,8 +94,11 @@ create macro stored_number(text, is_number) as case
         then rounded_decimal(replace(text, ',', '.'))
 end;
 -- The unit that a number format shows. Words such as "mln" give none, as the number is not scaled.
-create macro format_unit(text) as nullif(
-    regexp_extract(text, '^[-+(\d.,\pZ]*(%|' || lexicon_currency() || ')[-()\d.,\pZ]*$', 1), ''
+-- One pattern that captures the unit would take several times as long.
+create macro format_unit(text) as if(
+    regexp_full_match(text, '[-+(\d.,\pZ]*(%|' || lexicon_currency() || ')[-()\d.,\pZ]*'),
+    regexp_extract(text, '%|' || lexicon_currency()),
+    null
 );
 -- Whether a workbook stores 0.125 for the 12.5% that it shows. Some formats only append the sign.
 create macro is_stored_fraction(text, stored_text) as case

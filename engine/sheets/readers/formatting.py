@@ -32,7 +32,7 @@ class Formatting(NamedTuple):
     n_frozen_rows: int
     unsaved: Sequence[tuple[int, int]] = ()  # the formulas that have no saved result
     tables: Sequence[Sequence[int]] = ()  # as in `Sheet`
-    merges: Sequence[Sequence[int]] = ()  # those that calamine does not give
+    merges: Sequence[Sequence[int]] | None = None  # or else calamine is asked for them
     printed: Sequence[str | None] = ()  # the text of each of `cells`, where the file holds it
 
 
@@ -48,7 +48,7 @@ def formatted(tab: Tab, stated: Formatting) -> Tab:
     is_bold, fills, indents, formats, underlined, struck = map(np.array, zip(*styles, strict=True))
     rows, levels, is_hidden = stated.rows.T
     sheet = sheet._replace(
-        merges=np.concatenate([sheet.merges, as_rows(stated.merges, 4)]),
+        merges=np.concatenate([sheet.merges, as_rows(stated.merges or (), 4)]),
         is_bold=is_bold[style_of],
         is_underlined=underlined[style_of],
         is_struck=struck[style_of],

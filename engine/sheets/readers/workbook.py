@@ -1,4 +1,4 @@
-"""Read Excel and OpenDocument workbooks: their values through calamine, then their formatting."""
+"""Read Excel and OpenDocument workbooks: their formatting, and their values through calamine."""
 
 import io
 from collections.abc import Callable, Iterator
@@ -29,9 +29,15 @@ def read_workbook(path: Path) -> Iterator[Tab]:
         with path.open("rb") as file:
             copy = compact_copy(file)
             open_formatting = cache(lambda: _open_formatting(io.BytesIO(path.read_bytes())))
-            for index, tab in enumerate(_worksheets(copy.file if copy else file)):
-                sheet = copy.restore(tab.sheet, index) if copy else tab.sheet
-                yield _with_formatting(tab._replace(sheet=sheet), open_formatting)
+            with _open_book(copy.file if copy else file) as book:
+                for number, (index, about) in enumerate(_worksheets(book)):
+                    stated, doubt = _read_formatting(about.name, open_formatting)
+                    # calamine parses a sheet a second time for its merges.
+                    sheet = _read_sheet(book, index, not stated or stated.merges is None)
+                    sheet = copy.restore(sheet, number) if copy else sheet
+                    is_hidden = about.visible != calamine.SheetVisibleEnum.Visible
+                    tab = Tab(about.name, sheet, is_hidden, doubt=doubt)
+                    yield formatted(tab, stated) if stated else tab
     except (calamine.CalamineError, BadZipFile) as error:
         raise _explained(error, path) from error
 
@@ -46,31 +52,31 @@ def _open_formatting(file: io.BytesIO) -> FormattingReader | None:
     return None if "xl/workbook.bin" in archive.namelist() else XlsxFormatting(archive)
 
 
-def _with_formatting(tab: Tab, open_formatting: Callable[[], FormattingReader | None]) -> Tab:
+def _read_formatting(
+    name: str, open_formatting: Callable[[], FormattingReader | None]
+) -> tuple[Formatting | None, str | None]:
+    """Return a sheet's formatting, or the doubt that its loss leaves."""
     try:
         read = open_formatting()
-        stated = read and read(tab.name)
+        return (read(name) if read else None), None
     except (DocumentError, MemoryError):
         raise
     except Exception as error:  # noqa: BLE001  xlrd raises any kind, and the values still count
-        return tab._replace(
-            doubt=f"the formatting of sheet {tab.name!r} cannot be read ({error}), so its number "
+        return None, (
+            f"the formatting of sheet {name!r} cannot be read ({error}), so its number "
             "formats and hidden rows are ignored; open the workbook and save it again"
         )
-    return formatted(tab, stated) if stated else tab
 
 
-def _worksheets(file: BinaryIO) -> Iterator[Tab]:
-    """Read the worksheets. Given no name, calamine goes by content: an .xls may be an .xlsx."""
-    file.seek(0)
-    with _open_book(file) as book:
-        for index, about in enumerate(book.sheets_metadata):
-            if about.typ == calamine.SheetTypeEnum.WorkSheet:
-                is_hidden = about.visible != calamine.SheetVisibleEnum.Visible
-                yield Tab(about.name, _read_sheet(book, index), is_hidden)
+def _worksheets(book: calamine.CalamineWorkbook) -> Iterator[tuple[int, calamine.SheetMetadata]]:
+    for index, about in enumerate(book.sheets_metadata):
+        if about.typ == calamine.SheetTypeEnum.WorkSheet:
+            yield index, about
 
 
 def _open_book(file: BinaryIO) -> calamine.CalamineWorkbook:
+    """Given no name, calamine goes by content: an .xls may be an .xlsx."""
+    file.seek(0)
     try:
         return calamine.load_workbook(file)
     except calamine.CalamineError:  # unlike Excel, it refuses a ZIP whose two headers differ
@@ -78,10 +84,10 @@ def _open_book(file: BinaryIO) -> calamine.CalamineWorkbook:
             return calamine.load_workbook(repacked(archive, {}))
 
 
-def _read_sheet(book: calamine.CalamineWorkbook, index: int) -> Sheet:
+def _read_sheet(book: calamine.CalamineWorkbook, index: int, with_merges: bool) -> Sheet:
     try:
-        source = book.get_sheet_by_index(index, load_merged_cells=True)
-        merges = source.merged_cell_ranges
+        source = book.get_sheet_by_index(index, load_merged_cells=with_merges)
+        merges = source.merged_cell_ranges if with_merges else []
     except calamine.MergedCellsNotSupported:
         source, merges = book.get_sheet_by_index(index, load_merged_cells=False), []
     if source.start is None:

@@ -22,6 +22,7 @@ TRUE = ("1", "true")
 SETTING = re.compile(rb"<(?:\w+:)?(col|pane)\s([^>]*)>")
 ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*["']([^"']*)""")
 CELLS_START = re.compile(rb"<(?:\w+:)?sheetData")
+MERGE = re.compile(rb"<(?:\w+:)?mergeCell\s([^>]*)>")
 THEME_COLORS = ["lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)), "hlink"]
 PALETTE = [bytes(rgb).hex() for rgb in (*excel_default_palette_b8[:8], *excel_default_palette_b8)]
 # The currency of a built-in format is that of whoever opens the workbook.
@@ -49,11 +50,12 @@ class XlsxFormatting:
 
     def __call__(self, name: str) -> Formatting:
         part = self._parts[name]
-        head, found, row = b"", [], -1
+        head, found, merges, row = b"", [], [], -1
         for chunk in self._chunks(part):
             head = head or CELLS_START.split(chunk, maxsplit=1)[0]
             *arrays, row = scan.scan_rows(np.frombuffer(chunk, np.uint8), row)
             found.append(arrays)
+            merges += _merges(chunk)
         cells, rows = map(np.concatenate, zip(*found, strict=True))
         is_unsaved = cells[:, 3] == scan.NO_RESULT
         # Programs that cannot calculate save 0 for every formula, and ask Excel to do it.
@@ -61,7 +63,7 @@ class XlsxFormatting:
             is_unsaved |= cells[:, 3] == scan.ZERO_RESULT
         tables = [_table(self._xml(table)) for table in self._linked(part, "table").values()]
         unsaved = cells[is_unsaved, :2].tolist()
-        return Formatting(self._styles, cells[:, :3], rows, *_view(head), unsaved, tables)
+        return Formatting(self._styles, cells[:, :3], rows, *_view(head), unsaved, tables, merges)
 
     def _chunks(self, part: str) -> Iterator[bytes]:
         """Yield a worksheet's XML in pieces that end where a row does."""
@@ -106,10 +108,18 @@ def _view(head: bytes) -> tuple[list[int], int]:
     return hidden_cols, n_frozen
 
 
+def _merges(xml: bytes) -> list[list[int]]:
+    tags = MERGE.findall(xml) if b"mergeCell" in xml else []  # which is far quicker to seek
+    return [_range(dict(ATTRIBUTE.findall(tag.decode()))["ref"]) for tag in tags]
+
+
 def _table(table: Element) -> list[int]:
-    corners = table.attrib["ref"].replace("$", "").split(":")
-    header_rows = int(table.get("headerRowCount", 1))
-    return [*parse_address(corners[0]), *parse_address(corners[-1]), header_rows]
+    return [*_range(table.attrib["ref"]), int(table.get("headerRowCount", 1))]
+
+
+def _range(reference: str) -> list[int]:
+    corners = reference.replace("$", "").upper().split(":")
+    return [*parse_address(corners[0]), *parse_address(corners[-1])]
 
 
 def _styles(styles: Element, theme: Element) -> list[Style]:
