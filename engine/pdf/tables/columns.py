@@ -23,6 +23,7 @@ MIN_WALL_SHARE = 0.6  # of a region's height, for a rule to bound a column that 
 # In ems.
 PADDING = 0.3
 MAX_BOX = 15.0  # wider, it may be a frame around several columns
+MAX_OVERHANG = 1.0
 MIN_EMPTY_COLUMN = 1.5
 
 
@@ -52,7 +53,8 @@ def find_columns(
         best = best_channel(stops, stretches, spans)
         if best == NONE:
             break
-        edges[n] = edge_in(own, stops[best], stops[best + 1], walls)
+        low, high = past_overhang(own, stops[best], stops[best + 1])
+        edges[n] = edge_in(own, low, high, walls)
         n += 1
         for k, stretch in enumerate(stretches):
             if stretch.weight > 0 and spans[k, 0] <= best < spans[k, 1]:
@@ -118,6 +120,18 @@ def best_channel(stops: Array, stretches: Array, spans: Array) -> int:
         if width > 0 and gain + 1e-4 * min(width, 100.0) > best_gain:
             best, best_gain = k, gain + 1e-4 * min(width, 100.0)
     return best
+
+
+@kernel
+def past_overhang(phrases: Array, low: float, high: float) -> tuple[float, float]:
+    """Move a channel past the ends of texts that only just cross it, if there is room beyond."""
+    next_start, end = np.inf, low
+    for phrase in phrases:
+        next_start = min(next_start, phrase.x0) if phrase.x0 >= high else next_start
+    for phrase in phrases:
+        if phrase.x0 < low < phrase.x1 < min(next_start, low + MAX_OVERHANG * phrase.size):
+            end = max(end, phrase.x1)
+    return (end, next_start) if high <= end and next_start < np.inf else (low, high)
 
 
 @kernel

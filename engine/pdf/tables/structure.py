@@ -18,7 +18,7 @@ from tablemill.engine.pdf.text.spelling import PARTS_PER_FRAME
 CELL_OUTPUTS = ("line_opens_row", "line_is_header", "above.is_same_cell", "right.is_same_cell")
 OPENS_ROW, IS_HEADER, JOINS_ABOVE, JOINS_RIGHT = range(4)
 
-SPAN_ODDS = 1.0  # for a label that needs no more than its own column
+SPAN_ODDS = 2.5  # for a label that needs no more than its own column
 
 # In ems.
 HALF_LINE = 0.65  # from the middle of the first or last line to the table's edge

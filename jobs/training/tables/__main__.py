@@ -1,7 +1,8 @@
 """Train the table networks: `python -m tablemill.jobs.training.tables --help`.
 
 They first learn from invented pages alone. Copies then go on with the real pages added: one with
-all of them, and one for each fold without that fold's sources.
+all of them, and one for each fold without that fold's sources. A mean of the copies' weights is
+shipped, as it errs less than the first copy alone.
 """
 
 import copy
@@ -28,7 +29,7 @@ from tablemill.jobs.training.corpus import N_FOLDS, Document, folds_of, read_cor
 from tablemill.jobs.training.labelling import labelled_pages
 from tablemill.jobs.training.pages import LabelledPage, generate_page
 from tablemill.jobs.training.tables.examples import Example, page_examples
-from tablemill.jobs.training.tables.network import GraphNetwork, as_onnx, fit
+from tablemill.jobs.training.tables.network import GraphNetwork, as_onnx, fit, mean_of
 from tablemill.jobs.training.tables.variation import varied
 
 INVENTED = -1  # in place of a fold
@@ -106,16 +107,16 @@ def train(
     design: Design,
     by_fold: dict[int, list[Example]],
     steps: tuple[int, int],
-    outputs: dict[Path, int | None],
+    output: Path,
+    folds: Path | None,
 ) -> None:
-    """`outputs` has each folder to write, with the fold that its model leaves out."""
     torch.set_num_threads(1)
     torch.manual_seed(0)
     sample = by_fold[INVENTED][0]
     first = GraphNetwork(sample, design.width, design.message, design.depth)
     fit(first, by_fold[INVENTED], steps[0], FIRST_RATE, reporter(design.name))
-    for folder, left_out in outputs.items():
-        network, file = copy.deepcopy(first), folder / f"{design.name}.onnx"
+    whole, *partial = copies = [copy.deepcopy(first) for _ in range(1 + N_FOLDS)]
+    for left_out, network in zip((None, *range(N_FOLDS)), copies, strict=True):
         # Half of the invented pages, so that the real ones weigh more.
         examples = by_fold[INVENTED][::2] + [
             example
@@ -123,9 +124,12 @@ def train(
             if fold not in (INVENTED, left_out)
             for example in own
         ]
-        fit(network, examples, steps[1], LATER_RATE, reporter(file))
+        fit(network, examples, steps[1], LATER_RATE, reporter(f"{design.name} without {left_out}"))
+    kept = {folds / str(fold): own for fold, own in enumerate(partial)} if folds else {}
+    for folder, network in {output: mean_of([whole, mean_of(partial)]), **kept}.items():
         folder.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(as_onnx(network, sample, design.features, design.outputs))
+        model = as_onnx(network, sample, design.features, design.outputs)
+        (folder / f"{design.name}.onnx").write_bytes(model)
 
 
 def reporter(subject: object) -> Callable[[str], None]:
@@ -176,10 +180,8 @@ def main(
     for lesson in joblib.Parallel(-1)(tasks):
         for by_fold, examples in zip(by_design, lesson.examples, strict=True):
             by_fold.setdefault(lesson.fold, []).extend(examples)
-    outputs: dict[Path, int | None] = {output: None}
-    outputs |= {folds / str(fold): fold for fold in range(N_FOLDS)} if folds else {}
     joblib.Parallel(-1, max_nbytes=None)(
-        joblib.delayed(train)(design, by_fold, steps, outputs)
+        joblib.delayed(train)(design, by_fold, steps, output, folds)
         for design, by_fold in zip(DESIGNS, by_design, strict=True)
     )
 

@@ -1,5 +1,6 @@
 """The graph network that both models are, its training, and its export to ONNX."""
 
+import copy
 import io
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -123,6 +124,13 @@ def fit(
         losses.append(loss.item())
         if (step + 1) % REPORT_STEPS == 0:
             report(f"step {step + 1} of {n_steps}: loss {np.mean(losses[-REPORT_STEPS:]):.4f}")
+
+
+def mean_of(networks: Sequence[GraphNetwork]) -> GraphNetwork:
+    """Average the weights of networks that went on from the same start."""
+    mean, states = copy.deepcopy(networks[0]), [network.state_dict() for network in networks]
+    mean.load_state_dict({key: sum(own[key] for own in states) / len(states) for key in states[0]})
+    return mean
 
 
 def batches(examples: Sequence[Example]) -> Iterator[list[Example]]:
