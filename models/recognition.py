@@ -1,9 +1,10 @@
-"""Read one line of print with a PP-OCR recognition model."""
+"""Read lines of print with a PP-OCR recognition model."""
 
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,11 @@ from numpy.typing import NDArray
 from tablemill.models.runtime import open_session
 
 HEIGHT = 48  # pixels, of the strips that these models take
+STRIDE = 8  # of the model, along a strip
+MARGIN = 0.2  # of a line's height: the paper that the model expects around it
 BLANK = 0  # the class between characters; the last one is a space
+
+Line = NDArray[np.uint8]
 
 
 class RecognitionError(Exception):
@@ -20,11 +25,16 @@ class RecognitionError(Exception):
 
 class Recognition(NamedTuple):
     text: str
-    places: NDArray[np.float64]  # of each character's middle, as a share of the strip's width
+    middles: NDArray[np.float64]  # of its characters, in pixels from the line's left edge
     chances: NDArray[np.float32]
 
 
-class Recogniser:
+# Reads lines of print, each cut close to its ink, given the height of the page's tall letters.
+# A line holds darkness, so its paper is 0.
+Recogniser = Callable[[Sequence[Line], float], list[Recognition]]
+
+
+class PaddleRecogniser:
     def __init__(self, model: Path) -> None:
         self._session = open_session(model)
         self._input = self._session.get_inputs()[0].name
@@ -34,18 +44,26 @@ class Recogniser:
         if self._chances(np.zeros((HEIGHT, HEIGHT), np.uint8)).shape[1] != len(self._alphabet):
             raise ValueError("its list of characters is another model's")
 
-    def __call__(self, strip: NDArray[np.uint8]) -> Recognition:
-        """`strip` holds darkness, so its paper is 0."""
-        chances = self._chances(strip)
+    def __call__(self, lines: Sequence[Line], letter: float) -> list[Recognition]:
+        return [self._read(line, letter) for line in lines]
+
+    def _read(self, line: Line, letter: float) -> Recognition:
+        import cv2
+
+        side = int(max(len(line), letter) * MARGIN) + 1
+        top = side + int(max(letter - len(line), 0) / 2)
+        padded = np.pad(line, ((top, top), (2 * side, 2 * side)))
+        steps = max(round(HEIGHT * padded.shape[1] / padded.shape[0] / STRIDE), 4)
+        chances = self._chances(cv2.resize(padded, (steps * STRIDE, HEIGHT)))
         best = chances.argmax(axis=1)
         starts = np.flatnonzero(np.diff(best, prepend=-1))
         middles = (starts + np.append(starts[1:], len(best))) / 2 / len(best)
         peaks = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
         is_shown = best[starts] != BLANK
         text = "".join(self._alphabet[index] for index in best[starts])
-        return Recognition(text, middles[is_shown], peaks[is_shown])
+        return Recognition(text, middles[is_shown] * padded.shape[1] - 2 * side, peaks[is_shown])
 
-    def _chances(self, strip: NDArray[np.uint8]) -> NDArray[np.float32]:
+    def _chances(self, strip: NDArray[Any]) -> NDArray[np.float32]:
         planes = np.tile(1 - strip.astype(np.float32) / 127.5, (1, 3, 1, 1))
         chances: NDArray[np.float32] = self._session.run(None, {self._input: planes})[0][0]
         return chances
@@ -55,7 +73,7 @@ def find_model(folder: Path | None) -> Path:
     """The model in `folder`, or the one in rapidocr's wheel. Neither is loaded."""
     rapidocr = find_spec("rapidocr")
     if not (rapidocr and rapidocr.origin and find_spec("cv2")):
-        raise RecognitionError("Recognition scans needs an extra: pip install 'tablemill[ocr]'")
+        raise RecognitionError("Reading scans needs an extra: pip install 'tablemill[ocr]'")
     if folder:
         return only_file(folder, "*.onnx")
     return only_file(Path(rapidocr.origin).with_name("models"), "PP-OCRv6_rec_small.onnx")
@@ -64,7 +82,7 @@ def find_model(folder: Path | None) -> Path:
 @cache
 def load_recogniser(model: Path) -> Recogniser:
     try:
-        return Recogniser(model)
+        return PaddleRecogniser(model)
     except (RecognitionError, MemoryError):
         raise
     except Exception as error:  # onnxruntime's errors share no narrower base

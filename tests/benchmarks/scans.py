@@ -1,6 +1,7 @@
-"""Scan a fixed sample of ruled tables, and read it. Score each PREDICTED folder against SAMPLE.
+"""Scan a fixed sample of tables, and read it. Score each PREDICTED folder against SAMPLE.
 
-python -m tests.benchmarks.scans sample SAMPLE CORPUS...
+python -m tests.benchmarks.scans ruled|russian|any SAMPLE CORPUS...
+python -m tests.benchmarks.scans whole SAMPLE PDF...
 python -m tests.benchmarks.scans tablemill SAMPLE PREDICTED
 python -m tests.benchmarks.scans img2table SAMPLE PREDICTED    (in an environment that has it)
 """
@@ -29,30 +30,56 @@ def stretches(tables):
     return [(sorted(pages), held) for pages, held in found]
 
 
-def is_fit(pages, tables):
-    """Short, ruled, and in a script that the shipped model reads."""
-    text = "".join(cell["text"] for table in tables for cell in table["cells"])
-    is_ruled = all(table.get("ruled", True) and not table.get("ignore") for table in tables)
-    return len(pages) <= MAX_STRETCH and is_ruled and not any("а" <= c <= "я" for c in text)
+def is_russian(tables):
+    return any("а" <= c <= "я" for table in tables for cell in table["cells"] for c in cell["text"])
 
 
-def make_sample(sample, corpus):
-    """One stretch from each document, in a fixed random order, until there are enough pages."""
-    from tests.drawing.scanner import scan
+def is_ruled(tables):
+    return all(table.get("ruled", True) for table in tables) and not is_russian(tables)
 
-    dice, n_pages = random.Random(0), 0
+
+# Which stretches each kind of sample takes, and how many from one document.
+KINDS = {"ruled": (is_ruled, 1), "russian": (is_russian, 5), "any": (bool, 1)}
+
+
+def make_sample(sample, corpus, kind):
+    """Stretches of the documents, in a fixed random order, until there are enough pages."""
+    dice, n_pages, (is_fit, most) = random.Random(0), 0, KINDS[kind]
     pdfs = [pdf for pdf in sorted(corpus.glob("*.pdf")) if not pdf.name.startswith(UNRULED)]
     for pdf in dice.sample(pdfs, len(pdfs)):
-        truth = json.loads(pdf.with_suffix(".json").read_bytes())["tables"]
-        fit = [stretch for stretch in stretches(truth) if is_fit(*stretch)]
-        if not fit or n_pages >= PAGES_PER_CORPUS:
-            continue
-        pages, tables = dice.choice(fit)
-        scan(pdf, sample / pdf.name, {page: dice.uniform(-MAX_SKEW, MAX_SKEW) for page in pages})
-        renumbered = [t | {"pages": [pages.index(p) + 1 for p in t["pages"]]} for t in tables]
-        save(renumbered, sample / f"{pdf.stem}.json")
-        n_pages += len(pages)
+        fit = [
+            (pages, tables)
+            for pages, tables in stretches(truth_of(pdf))
+            if len(pages) <= MAX_STRETCH
+            and is_fit(tables)
+            and not any(table.get("ignore") for table in tables)
+        ]
+        for number in range(min(most, len(fit))):
+            if n_pages < PAGES_PER_CORPUS:
+                pages, tables = fit.pop(dice.randrange(len(fit)))
+                name = f"{pdf.stem}-{number}" if number else pdf.stem
+                add_scan(pdf, pages, tables, sample / f"{name}.pdf", dice)
+                n_pages += len(pages)
     print(f"{corpus.name}: {n_pages} pages")
+
+
+def scan_whole(sample, pdf):
+    import pypdfium2
+
+    pages = list(range(1, len(pypdfium2.PdfDocument(pdf)) + 1))
+    add_scan(pdf, pages, truth_of(pdf), sample / pdf.name, random.Random(0))
+
+
+def truth_of(pdf):
+    return json.loads(pdf.with_suffix(".json").read_bytes())["tables"]
+
+
+def add_scan(pdf, pages, tables, target, dice):
+    from tests.drawing.scanner import scan
+
+    scan(pdf, target, {page: dice.uniform(-MAX_SKEW, MAX_SKEW) for page in pages})
+    renumbered = [t | {"pages": [pages.index(p) + 1 for p in t["pages"]]} for t in tables]
+    save(renumbered, target.with_suffix(".json"))
 
 
 def save(tables, file):
@@ -114,13 +141,16 @@ def predict(name, sample, predicted):
 
 
 def main():
-    action, sample, *folders = sys.argv[1], *map(Path, sys.argv[2:])
-    (sample if action == "sample" else folders[0]).mkdir(parents=True, exist_ok=True)
-    if action == "sample":
-        for corpus in folders:
-            make_sample(sample, corpus)
-    else:
-        predict(action, sample, folders[0])
+    action, sample, *paths = sys.argv[1], *map(Path, sys.argv[2:])
+    is_scanning = action in (*KINDS, "whole")
+    (sample if is_scanning else paths[0]).mkdir(parents=True, exist_ok=True)
+    for path in paths:
+        if action == "whole":
+            scan_whole(sample, path)
+        elif is_scanning:
+            make_sample(sample, path, action)
+        else:
+            predict(action, sample, path)
 
 
 if __name__ == "__main__":

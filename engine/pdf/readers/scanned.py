@@ -42,11 +42,11 @@ class ScanReader:
     def _recognise(
         self, page: Page, darkness: Bitmap, rules: Bitmap, scale: float
     ) -> tuple[Array, Array]:
-        def read_strip(strip: Strip, letter: float) -> RecognisedLine:
-            return recognise(strip, letter, load_recogniser(self._model))
+        def read_strips(strips: list[Strip], letter: float) -> list[RecognisedLine]:
+            return recognise(strips, letter, load_recogniser(self._model))
 
-        view = upright_view(darkness, rules, read_strip)
-        glyphs, chances = typeset(read_lines(view, read_strip))
+        view = upright_view(darkness, rules, read_strips)
+        glyphs, chances = typeset(read_lines(view, read_strips))
         upright = turned(page, view.quarters)._replace(glyphs=in_points(glyphs, scale))
         return turned(upright, -view.quarters).glyphs, chances
 

@@ -1,10 +1,10 @@
 """Recognise strips, and set their characters where they are printed."""
 
 import unicodedata
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,10 +12,8 @@ from tablemill.engine.pdf.page import GLYPH, UNREADABLE
 from tablemill.engine.pdf.scans.bitmap import PixelBox, runs
 from tablemill.engine.pdf.scans.cleaning import SOLID
 from tablemill.engine.pdf.scans.strips import Strip
-from tablemill.models.recognition import HEIGHT, Recogniser
+from tablemill.models.recognition import Recogniser, Recognition
 
-MARGIN = 0.2  # of a line's height: the paper that the model expects around it
-STRIDE = 8  # of the model, along a strip
 MAX_DASH_HEIGHT = 0.25  # of a tall letter's height
 MIN_NUMERAL = 0.8  # of that height too: a shorter stroke is not the Chinese for one
 SAME_SIZE = 0.2  # sizes that differ by a smaller share are one, measured roughly
@@ -35,13 +33,15 @@ class RecognisedLine(NamedTuple):
     quarters: int = 0  # by which its strip was turned, about the corner of the page
 
 
-def recognise(strip: Strip, letter: float, recogniser: Recogniser) -> RecognisedLine:
-    _, _, width, height = strip.area
-    side = int(max(height, letter) * MARGIN) + 1
-    top = side + int(max(letter - height, 0) / 2)
-    padded = np.pad(strip.darkness, ((top, top), (2 * side, 2 * side)))
-    steps = max(round(HEIGHT * padded.shape[1] / padded.shape[0] / STRIDE), 4)
-    text, places, chances = recogniser(cv2.resize(padded, (steps * STRIDE, HEIGHT)))
+def recognise(
+    strips: Sequence[Strip], letter: float, recogniser: Recogniser
+) -> list[RecognisedLine]:
+    found = recogniser([strip.darkness for strip in strips], letter)
+    return [tidied(strip, read, letter) for strip, read in zip(strips, found, strict=True)]
+
+
+def tidied(strip: Strip, read: Recognition, letter: float) -> RecognisedLine:
+    (text, middles, chances), width = read, strip.area.width
     is_numeral = text.strip() == "一" and width > MIN_NUMERAL * letter
     if is_dash(strip.area, letter) and not (is_numeral or text.strip() in ("--", "——")):
         dash = "—" if width > letter else "-"
@@ -51,9 +51,7 @@ def recognise(strip: Strip, letter: float, recogniser: Recogniser) -> Recognised
             strip, chr(UNREADABLE), np.array([width / 2]), np.zeros(1, np.float32)
         )
     kept = slice(len(text) - len(text.lstrip()), len(text.rstrip()))
-    return RecognisedLine(
-        strip, text[kept], places[kept] * padded.shape[1] - 2 * side, chances[kept]
-    )
+    return RecognisedLine(strip, text[kept], middles[kept], chances[kept])
 
 
 def is_dash(area: PixelBox, letter: float) -> bool:

@@ -11,7 +11,7 @@ from tablemill.engine.pdf.scans.cleaning import SOLID
 from tablemill.engine.pdf.scans.lettering import RecognisedLine
 from tablemill.engine.pdf.scans.strips import Strip, find_strips, lines_of
 
-Recognise = Callable[[Strip, float], RecognisedLine]  # takes the height of a tall letter too
+Recognise = Callable[[list[Strip], float], list[RecognisedLine]]  # takes a tall letter's height too
 
 SAMPLE_LINES = 6
 SAMPLE_LETTERS = 12
@@ -43,7 +43,7 @@ def upright_view(darkness: Bitmap, rules: Bitmap, recognise: Recognise) -> View:
         return View(quarters, *find_strips(np.rot90(darkness, quarters), np.rot90(rules, quarters)))
 
     def trial(view: View) -> float:
-        return legibility([recognise(strip, view.letter) for strip in sample_of(view)])
+        return legibility(recognise(sample_of(view), view.letter))
 
     level = view(0)
     if (chance := trial(level)) >= PLAINLY_UPRIGHT and flow_of(level) >= PLAINLY_LEVEL:
@@ -90,7 +90,7 @@ def chance_of(line: RecognisedLine) -> float:
 
 
 def read_lines(view: View, recognise: Recognise) -> list[RecognisedLine]:
-    lines = [line for block in view.blocks for line in read_block(block, view.letter, recognise)]
+    lines = read_blocks(view.blocks, view.letter, recognise)
     phrases = [line for line in lines if is_phrase(line)]
     if sum(map(length_of, phrases)) >= MIN_JUDGED and legibility(phrases) < MIN_LEGIBILITY:
         raise IllegibleError
@@ -109,16 +109,24 @@ def length_of(line: RecognisedLine) -> float:
     return line.strip.area.width / line.strip.area.height
 
 
-def read_block(block: Strip, letter: float, recognise: Recognise) -> list[RecognisedLine]:
+def read_blocks(blocks: list[Strip], letter: float, recognise: Recognise) -> list[RecognisedLine]:
     """A tall block that reads badly may be a heading that is set sideways."""
 
-    def read(quarters: int) -> list[RecognisedLine]:
-        strips = lines_of(block.turned(quarters), letter)
-        return [recognise(strip, letter)._replace(quarters=quarters) for strip in strips]
+    def read(chosen: list[Strip], quarters: int) -> list[list[RecognisedLine]]:
+        strips = [list(lines_of(block.turned(quarters), letter)) for block in chosen]
+        lines = iter(recognise([strip for own in strips for strip in own], letter))
+        return [[next(lines)._replace(quarters=quarters) for _ in own] for own in strips]
 
-    level = read(0)
-    is_tall = block.area.height > max(block.area.width, MIN_WORD * letter)
-    if not is_tall or legibility(level) >= PLAINLY_UPRIGHT:
-        return level
-    sideways = max(read(1), read(3), key=legibility)
-    return sideways if sideways and legibility(sideways) >= PLAINLY_UPRIGHT else level
+    found = read(blocks, 0)
+    doubtful = [
+        number
+        for number, block in enumerate(blocks)
+        if block.area.height > max(block.area.width, MIN_WORD * letter)
+        and legibility(found[number]) < PLAINLY_UPRIGHT
+    ]
+    tall = [blocks[number] for number in doubtful]
+    for number, *turned in zip(doubtful, read(tall, 1), read(tall, 3), strict=True):
+        sideways = max(turned, key=legibility)
+        if sideways and legibility(sideways) >= PLAINLY_UPRIGHT:
+            found[number] = sideways
+    return [line for lines in found for line in lines]
