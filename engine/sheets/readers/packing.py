@@ -5,7 +5,6 @@ Each type of value has one spelling as text. Number formats are applied later.
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, time, timedelta
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -31,8 +30,8 @@ CELLS = pa.schema(
 
 def spell_texts(values: Array) -> pa.Array:
     texts = pa.array(values, pa.large_string())
-    for pattern, replacement in (CONTROLS, ""), (LINE_ENDS, "\n"):
-        if pc.any(pc.match_substring_regex(texts, pattern)).as_py():
+    if pc.any(pc.match_substring_regex(texts, f"{CONTROLS}|{LINE_ENDS}")).as_py():
+        for pattern, replacement in (CONTROLS, ""), (LINE_ENDS, "\n"):
             texts = pc.replace_substring_regex(texts, pattern, replacement)
     return pc.utf8_trim_whitespace(texts)
 
@@ -82,8 +81,8 @@ TYPE_CODES = {kind: code for code, kind in enumerate([*SPELLERS, type(None)])}
 def pack(name: str, rows: Iterable[list[Any]]) -> Sheet:
     """Make a sheet of rows that may differ in length. None and blank text are not cells."""
     batches, n_cells = [], 0
-    for first_row, batch in _batches(rows):
-        batches.append(_cells(first_row, batch))
+    for batch in _batches(rows):
+        batches.append(_cells(*batch))
         n_cells += len(batches[-1])
         check_limit(n_cells, MAX_SHEET_SLOTS, f"cells in sheet {name!r}", "split the file")
     cells = pa.concat_tables([CELLS.empty_table(), *batches])
@@ -97,22 +96,27 @@ def pack(name: str, rows: Iterable[list[Any]]) -> Sheet:
     )
 
 
-def _batches(rows: Iterable[list[Any]]) -> Iterator[tuple[int, list[list[Any]]]]:
-    batch: list[list[Any]] = []
-    first_row = n_slots = 0
+def _batches(rows: Iterable[list[Any]]) -> Iterator[tuple[int, list[Any], list[int]]]:
+    """Yield a first row's number, with the values and the lengths of some rows from there on.
+
+    No row's own list is kept, or the garbage collector would search them again and again.
+    """
+    values: list[Any] = []
+    lengths: list[int] = []
+    first_row = 0
     for row in rows:
-        batch.append(row)
-        n_slots += len(row) + 1
-        if n_slots >= BATCH_SLOTS:
-            yield first_row, batch
-            first_row, batch, n_slots = first_row + len(batch), [], 0
-    yield first_row, batch
+        values += row
+        lengths.append(len(row))
+        if len(values) + len(lengths) >= BATCH_SLOTS:
+            yield first_row, values, lengths
+            first_row, values, lengths = first_row + len(lengths), [], []
+    yield first_row, values, lengths
 
 
-def _cells(first_row: int, rows: list[list[Any]]) -> pa.Table:
-    starts = np.cumsum([0, *map(len, rows)])
-    slots, kinds, texts = _spelled(list(chain.from_iterable(rows)))
-    row_of = np.searchsorted(starts, slots, side="right") - 1
+def _cells(first_row: int, values: list[Any], lengths: list[int]) -> pa.Table:
+    slots, kinds, texts = _spelled(values)
+    starts = np.cumsum([0, *lengths])
+    row_of = np.repeat(np.arange(len(lengths)), np.diff(starts))[slots]
     cells = pa.table([first_row + row_of, slots - starts[row_of], kinds, texts], schema=CELLS)
     return cells.filter(pc.not_equal(texts, ""))
 

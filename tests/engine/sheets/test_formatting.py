@@ -11,7 +11,7 @@ from tablemill.engine.sheets.readers import xlsx_formatting
 from tablemill.engine.sheets.readers.number_formats import shown_texts
 from tablemill.engine.sheets.readers.workbook import read_workbook
 from tablemill.engine.sheets.readers.xlsx_scan import NO_FORMULA, NO_RESULT, RESULT, scan_rows
-from tests.engine.sheets.books import make_ods
+from tests.engine.sheets.books import make_ods, make_workbook
 
 FAULTS = Path(__file__).parents[2] / "faults" / "cells"
 CODES = ["0", "0.00", "#,##0.00", "0.0%", "00000", '"m2 "0.0', "#,##0,", "0.0#", "0.00E+00"]
@@ -112,6 +112,17 @@ def test_values_are_kept_with_a_doubt_when_the_formatting_is_damaged(tmp_path):
     [tab] = read_workbook(tmp_path / "b.xlsx")
     assert len(tab.sheet.rows) == 7
     assert "save it again" in tab.doubt
+
+
+@pytest.mark.parametrize("theme_end", [b"</a:theme>", b""])
+def test_merges_are_read_whether_the_formatting_is_whole_or_not(theme_end, tmp_path):
+    made = make_workbook(tmp_path / "a.xlsx", {"S": {"A1": [["a"]]}}, merges=["A1:B1", "AA2:AB4"])
+    with zipfile.ZipFile(made) as whole, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as copy:
+        for name in whole.namelist():
+            copy.writestr(name, whole.read(name).replace(b"</a:theme>", theme_end))
+    [tab] = read_workbook(tmp_path / "b.xlsx")
+    assert tab.sheet.merges.tolist() == [[0, 0, 0, 1], [1, 26, 3, 27]]
+    assert (tab.doubt is None) == bool(theme_end)
 
 
 @pytest.mark.parametrize(
