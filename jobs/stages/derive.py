@@ -95,8 +95,8 @@ def _with_column(rows: pa.Table, name: str, column: pa.ChunkedArray) -> pa.Table
 def _sort_cells(cells: pa.Table, tables: pa.Table) -> pa.Table:
     """Sort the cells by table, row and column. The caller must keep no reference to `cells`.
 
-    A sort in SQL would hold them all twice. They arrive nearly in order, so here each batch is
-    freed once it has been copied.
+    A sort in SQL would hold them all twice. They arrive nearly in order, so here a batch is
+    copied only if it is not, and is then freed.
     """
     order = np.argsort(_sort_keys(cells, tables), kind="stable")
     still_needed = np.minimum.accumulate(order[::-1])[::-1]
@@ -105,8 +105,10 @@ def _sort_cells(cells: pa.Table, tables: pa.Table) -> pa.Table:
         cells, n_dropped = cells.slice(still_needed[start] - n_dropped), still_needed[start]
         wanted = order[start : start + SORT_BATCH_ROWS] - n_dropped
         near = cells.slice(0, wanted.max() + 1)
-        # Unlike Arrow's own pool, the system's can reuse what DuckDB's batches gave back.
-        batches.append(pc.take(near, wanted, memory_pool=pa.system_memory_pool()))
+        if not np.array_equal(wanted, np.arange(len(near))):
+            # Unlike Arrow's own pool, the system's can reuse what DuckDB's batches gave back.
+            near = pc.take(near, wanted, memory_pool=pa.system_memory_pool())
+        batches.append(near)
     return pa.concat_tables(batches[1:] or batches)
 
 
