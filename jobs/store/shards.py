@@ -30,7 +30,7 @@ ATTEMPTS_SCHEMA = pa.schema(
 ATTEMPTS = "attempts"  # what happened to each document; the ledger is brought up to date from it
 ROW_GROUP_ROWS = 1 << 16  # finding one document reads one group
 # Dictionaries and statistics for every column would double the time of writing.
-FREE_TEXTS = ("text", "raw_text")
+FREE_TEXTS = ("text", "raw_text", "stored_text")
 SOUGHT_COLUMNS = ["doc_id", "table_id", "page", "row"]
 
 
