@@ -29,7 +29,7 @@ from tablemill.jobs.errors import JobError
 from tablemill.jobs.outputs.files import write_whole
 from tablemill.jobs.stages.edits import RESULT_COLUMNS, result_of, start_of, table_at
 from tablemill.jobs.store.catalog import open_catalog
-from tablemill.jobs.store.layout import BusyError, Store
+from tablemill.jobs.store.layout import FORMAT_VERSION, BusyError, Store
 from tablemill.jobs.workers.one_document import redo_document
 
 Entry = Mapping[str, Any]
@@ -62,6 +62,7 @@ def entries(store: Store, doc_id: str) -> list[dict[str, Any]]:
     by_name = read_corrections(store.corrections)
     if not by_name:
         return []
+    _check_format(store)
     with open_catalog(store) as db:
         document = _document(db, doc_id)
         return [*_listed(db, document, by_name).values()] if document else []
@@ -69,6 +70,7 @@ def entries(store: Store, doc_id: str) -> list[dict[str, Any]]:
 
 def mend(store: Store, doc_id: str, add: Sequence[Entry], remove: Sequence[Entry]) -> Outcome:
     """Save a document's entries, and redo it. One that decides a thing anew replaces the old."""
+    _check_format(store)
     with FileLock(store.corrections_lock), open_catalog(store) as db:
         if not (document := _document(db, doc_id)):
             raise JobError(f"The store has no converted document {doc_id!r}. Run the job first.")
@@ -88,6 +90,14 @@ def mend(store: Store, doc_id: str, add: Sequence[Entry], remove: Sequence[Entry
     if obstacle:
         return Outcome(False, f"Saved, but not applied: {obstacle}.", unapplied)
     return Outcome(True, "; ".join(["Saved", *unapplied]) + ".", unapplied)
+
+
+def _check_format(store: Store) -> None:
+    if store.format_version() < FORMAT_VERSION:
+        raise JobError(
+            f"An earlier release made the store {store.folder}, so its tables cannot be mended "
+            "yet. Run the job once."
+        )
 
 
 def _document(db: DuckDBPyConnection, doc_id: str) -> Document | None:

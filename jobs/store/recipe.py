@@ -6,6 +6,7 @@ an option that is off by default, converts nothing again.
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -27,6 +28,7 @@ STAGE_FILES = (
     "engine/lexicon.toml",
     "models/*.onnx",
 )
+PAGE_STAMP = re.compile(r"\((\d+):(\w+)\)")
 
 
 class Recipe(NamedTuple):
@@ -79,9 +81,19 @@ def text_stamp(options: Options) -> str:
 
 
 def corrections_stamp(corrections: Sequence[Correction]) -> str:
-    """Stamp the corrections that extraction obeys."""
-    marks = [found.as_toml() for found in corrections if found.area]
-    return _fingerprint(*marks) if marks else ""
+    """Stamp the corrections that extraction obeys, page by page, as in `(12:0f3a…)`."""
+    marks: dict[int, list[str]] = {}
+    for found in filter(lambda found: found.area, corrections):
+        marks.setdefault(found.page, []).append(found.as_toml())
+    return "".join(f"({page}:{_fingerprint(*marks[page])})" for page in sorted(marks))
+
+
+def remarked_pages(before: str, after: str) -> list[int]:
+    """List the pages whose areas differ between two recipes of rows, if nothing else does."""
+    if PAGE_STAMP.sub("", before) != PAGE_STAMP.sub("", after):
+        return []
+    changed = {*PAGE_STAMP.findall(before)} ^ {*PAGE_STAMP.findall(after)}
+    return sorted({int(page) for page, _ in changed})
 
 
 def edits_stamp(corrections: Sequence[Correction]) -> str:

@@ -1,12 +1,12 @@
 """Run the later stages under the documents' corrections, and note those that had no effect."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from tablemill.engine.extracted import Part
-from tablemill.jobs.corrections import Action
+from tablemill.jobs.corrections import Action, Correction
 from tablemill.jobs.options import Options
 from tablemill.jobs.stages.derive import derive
 from tablemill.jobs.stages.edits import TableEdits
@@ -21,15 +21,27 @@ EMPTY_AREA = {
 }
 
 
-def note_unheeded(attempt: Attempt, parts: Sequence[Part]) -> Attempt:
-    """Note the areas in which extraction found nothing to take or to drop."""
+def note_unheeded(
+    attempt: Attempt, parts: Sequence[Part], pages: Container[int] | None = None
+) -> Attempt:
+    """Note the areas in which extraction found nothing to take or to drop.
+
+    If it has read only some `pages`, the notes about the others are kept.
+    """
     heeded = {mark for part in parts for mark in part.heeded}
-    lines = [
-        f"the {found} matches nothing: {EMPTY_AREA[found.action] if attempt.n_pages else NO_PAGES}"
-        for found in attempt.corrections
-        if found.mark and found.mark not in heeded
-    ]
+    lines = []
+    for found in filter(lambda found: found.area, attempt.corrections):
+        if pages is not None and found.page not in pages:
+            lines += _notes_about(found, attempt)
+        elif found.mark not in heeded:
+            reason = EMPTY_AREA[found.action] if attempt.n_pages else NO_PAGES
+            lines.append(f"the {found} matches nothing: {reason}")
     return attempt._replace(unapplied=lines)
+
+
+def _notes_about(found: Correction, attempt: Attempt) -> list[str]:
+    opening = f"the {found} matches nothing"
+    return [line for line in attempt.unapplied or () if line.startswith(opening)]
 
 
 def derive_corrected(
@@ -61,8 +73,7 @@ def _unapplied(attempt: Attempt, edits: TableEdits, page_links: pa.Table) -> Ite
             if found.action is not Action.CHECKED:  # which is meant to lapse
                 yield f"the {found} was written for another version of the file; review it again"
         elif found.area:  # only extraction can tell, and it has
-            opening = f"the {found} matches nothing"
-            yield from (line for line in attempt.unapplied or () if line.startswith(opening))
+            yield from _notes_about(found, attempt)
         elif found.table:
             if reason := edits.misses.get((doc_id, found)):
                 yield f"the {found} is not applied: {reason}"

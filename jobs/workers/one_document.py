@@ -17,6 +17,7 @@ from tablemill.jobs.store.settings import with_settings
 from tablemill.jobs.summary import Stopwatch, no_progress
 from tablemill.jobs.workers.backlog import convert_planned
 from tablemill.jobs.workers.job import Job
+from tablemill.jobs.workers.marked_pages import redo_marked_pages
 from tablemill.jobs.workers.stored import redo_stored
 
 NO_SOURCE = "its source must be read again, and is gone or has changed; run the job"
@@ -61,14 +62,17 @@ def redo_document(store: Store, doc_id: str) -> tuple[str | None, list[str]]:
 
 def _parse_if_due(ledger: Ledger, job: Job, doc_id: str) -> str | None:
     """Read the source again if the areas to take or to drop are not those of its rows."""
-    root, path, rows = _entry(ledger, doc_id, "root, path, recipe.rows")
+    root, path = _entry(ledger, doc_id, "root, path")
     stamp = corrections_stamp(ledger.corrections.about(root, path))
-    wanted = job.recipe.rows + stamp
-    if rows in (wanted, wanted + job.recipe.scans, wanted + text_stamp(job.options)):
+    if _has_current_rows(ledger, job, doc_id, stamp):
         return None
     file = Path(root, path)
     if not file.is_file():
         return NO_SOURCE
+    redo_marked_pages(ledger, job, doc_id)
+    ledger.adopt_shards()
+    if _has_current_rows(ledger, job, doc_id, stamp):
+        return None
     status = file.stat()
     seen = {"location": os.fsencode(file), "size": status.st_size, "mtime_ns": status.st_mtime_ns}
     ledger.execute("found_one", doc_id=doc_id, stamp=stamp, **seen)
@@ -78,6 +82,11 @@ def _parse_if_due(ledger: Ledger, job: Job, doc_id: str) -> str | None:
     ledger.adopt_shards()
     outcome, error = _entry(ledger, doc_id, "status, error")
     return str(error) if outcome == "failed" else None
+
+
+def _has_current_rows(ledger: Ledger, job: Job, doc_id: str, stamp: str) -> bool:
+    [rows], wanted = _entry(ledger, doc_id, "recipe.rows"), job.recipe.rows + stamp
+    return rows in (wanted, wanted + job.recipe.scans, wanted + text_stamp(job.options))
 
 
 def _entry(ledger: Ledger, doc_id: str, columns: str) -> tuple[Any, ...]:

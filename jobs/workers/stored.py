@@ -1,7 +1,7 @@
 """Take stored documents through the later stages, or only the write stage, opening no source."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -38,6 +38,8 @@ from tablemill.jobs.workers.shard import ENVIRONMENT_ERRORS, write_outputs
 UNASSEMBLED = "its earlier tables are kept, as they cannot be assembled again"
 OWN_NOTES = re.compile(f"(; )?({UNASSEMBLED}|{UNWRITTEN}).*", re.DOTALL)
 
+Amend = Callable[[dict[str, pa.Table]], dict[str, pa.Table]]  # changes the extracted relations
+
 
 class StoredDocument(NamedTuple):
     attempt: Attempt  # as it is to be entered in the ledger
@@ -61,10 +63,10 @@ def _batches(ledger: Ledger) -> Iterator[tuple[str, list[StoredDocument]]]:
     planned = ledger.db.sql("from stored_plan order by shard, redone, doc_id").to_arrow_reader(1000)
     entries = (entry for batch in planned for entry in batch.to_pylist())
     for (shard, _), own in groupby(entries, lambda entry: (entry["shard"], entry["redone"])):
-        yield shard, [StoredDocument(_attempt(entry, ledger), entry["stored_id"]) for entry in own]
+        yield shard, [StoredDocument(restated(entry, ledger), entry["stored_id"]) for entry in own]
 
 
-def _attempt(entry: dict[str, Any], ledger: Ledger) -> Attempt:
+def restated(entry: dict[str, Any], ledger: Ledger) -> Attempt:
     """Restate an entry of the ledger, without the flaws that this attempt may mend."""
     corrections = ledger.corrections.about(entry["root"], entry["path"])
     unopened = {"location": b"", "corrections_stamp": "", "corrections": corrections}
@@ -89,7 +91,7 @@ def finish_stored(
     shard: Path, documents: Sequence[StoredDocument], job: Job, watch: Stopwatch
 ) -> None:
     """Make a new shard and the outputs. A document that the stages now fail on keeps its tables."""
-    outcome = _try_to_finish(shard, documents, job)
+    outcome = try_to_finish(shard, documents, job)
     if not isinstance(outcome, Failure):
         watch.add(outcome)
     elif middle := len(documents) // 2:
@@ -99,13 +101,13 @@ def finish_stored(
         _commit(ShardDraft(job.workspace), [_given_up(documents[0].attempt, outcome)], job)
 
 
-def _try_to_finish(
-    shard: Path, documents: Sequence[StoredDocument], job: Job
+def try_to_finish(
+    shard: Path, documents: Sequence[StoredDocument], job: Job, amend: Amend = dict
 ) -> dict[str, float] | Failure:
     """Work in a supervised child if the tables could outgrow the limit, or else right here."""
-    tables, limit = _read(shard, ["tables"], documents)["tables"], job.options.max_memory
+    tables, limit = read_stored(shard, ["tables"], documents)["tables"], job.options.max_memory
     n_slots = tables["n_rows"].to_numpy().astype(float) @ tables["n_cols"].to_numpy()
-    work = partial(_finish_together, shard, documents, job)
+    work = partial(_finish_together, shard, documents, job, amend)
     try:
         return call_within(limit, work, LATER_WORK) if n_slots * BYTES_PER_SLOT > limit else work()
     except ENVIRONMENT_ERRORS:
@@ -123,16 +125,16 @@ def _given_up(attempt: Attempt, failure: Failure) -> Attempt:
 
 
 def _finish_together(
-    shard: Path, documents: Sequence[StoredDocument], job: Job
+    shard: Path, documents: Sequence[StoredDocument], job: Job, amend: Amend
 ) -> dict[str, float]:
     draft, watch = ShardDraft(job.workspace), Stopwatch()
     attempts = {attempt.source.doc_id: attempt for attempt, _ in documents}
     if documents[0].attempt.redone == Redone.WRITE:
         with watch.timing("write"):
-            derived = _read(shard, ["tables", "cells"], documents)
+            derived = read_stored(shard, ["tables", "cells"], documents)
     else:
         with watch.timing("derive"):
-            kept = _read(shard, sorted({*relations_in(shard)} - {*DERIVED}), documents)
+            kept = amend(read_stored(shard, sorted({*relations_in(shard)} - {*DERIVED}), documents))
             inputs = {name: kept[name] for name in to_arrow([])}
             derived, attempts = derive_corrected(inputs, list(attempts.values()), job.options)
             draft.write(kept | derived)
@@ -156,7 +158,7 @@ def _commit(draft: ShardDraft, attempts: Sequence[Attempt], job: Job) -> None:
     draft.commit()
 
 
-def _read(
+def read_stored(
     shard: Path, names: Sequence[str], documents: Sequence[StoredDocument]
 ) -> dict[str, pa.Table]:
     ids = {

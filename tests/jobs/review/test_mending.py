@@ -1,7 +1,13 @@
+import tarfile
+from pathlib import Path
+
 import pytest
 
 from tablemill.jobs.errors import JobError
+from tablemill.jobs.parser.supervisor import Supervisor
 from tablemill.jobs.review.mending import entries, mend
+from tablemill.jobs.stages.relations import DERIVED, SCHEMAS
+from tablemill.jobs.store.catalog import open_catalog
 from tablemill.jobs.store.layout import Store
 from tests.jobs.test_corrections import draw
 
@@ -89,3 +95,54 @@ def test_a_save_during_a_run_waits_for_the_next_and_a_bad_entry_is_not_saved(sit
     assert site.query(CORRECTED.format("a.pdf")) == []
     area = {"kind": "drop", "page": 1, "area": [0, 0, 595, 280]}
     assert "is gone or has changed" in mend(store, doc_id, [area], []).message
+
+
+def three_pages(pen):
+    for _ in range(2):
+        three_tables(pen)
+        pen.canvas.showPage()
+    three_tables(pen)
+
+
+def test_an_area_has_only_its_page_parsed_and_gives_the_rows_of_a_full_parse(site, monkeypatch):
+    draw(site, "a.pdf", three_pages)
+    store, ids = opened(site)
+    asked, ask = [], Supervisor.ask
+
+    def noting(self, request, options):
+        asked.append(request.selection)
+        return ask(self, request, options)
+
+    def state():
+        with open_catalog(store) as db:
+            names = [*SCHEMAS, *DERIVED, "(select recipe, unapplied from ledger.documents)"]
+            return [db.sql(f"from {name}").fetchall() for name in names], site.outputs()
+
+    monkeypatch.setattr(Supervisor, "ask", noting)
+    untouched = state()
+    blank = {"kind": "drop", "page": 3, "area": [0, 0, 20, 20]}
+    drop = {"kind": "drop", "page": 1, "area": [0, 0, 595, 280]}
+    table = {"kind": "table", "page": 2, "area": [0, 280, 595, 700], "columns": [150]}
+    mend(store, ids["a.pdf"], [blank, drop], [])
+    [unapplied] = mend(store, ids["a.pdf"], [table], []).unapplied
+    assert "on page 3" in unapplied
+    mended, saved = state(), store.corrections.read_text()
+    assert mended != untouched
+
+    assert mend(store, ids["a.pdf"], [], [blank, drop, table]) == (True, "Saved.", [])
+    assert state() == untouched
+    assert [[pages.start for pages in own] for own in asked] == [[1, 3], [2], [1, 2, 3]]
+
+    store.corrections.write_text(saved)
+    assert "1 document, 3 pages" in site.run()
+    assert state() == mended
+
+
+def test_a_store_of_the_first_format_is_refused_with_the_remedy(tmp_path):
+    with tarfile.open(Path(__file__).parents[1] / "store/old_stores/format_1.tar.xz") as tar:
+        tar.extractall(tmp_path, filter="data")
+    store = Store.existing(tmp_path / "store")
+    with pytest.raises(JobError, match="Run the job once"):
+        entries(store, "any")
+    with pytest.raises(JobError, match="Run the job once"):
+        mend(store, "any", [], [])
