@@ -17,7 +17,7 @@ from tablemill.jobs.outputs.formats import check_template
 from tablemill.jobs.parser.messages import Failure, Parsed
 from tablemill.jobs.parser.supervisor import parse
 from tablemill.jobs.query import table as public
-from tablemill.jobs.stages.derive import derive
+from tablemill.jobs.stages.derive import THREADS_ALONE, derive
 from tablemill.jobs.stages.extract import check_reading_inputs, describe_flaws, reject_unread
 from tablemill.jobs.stages.identity import document_id
 from tablemill.jobs.stages.memory import out_of_memory
@@ -56,9 +56,15 @@ def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], 
     doc_id = document_id(file.parent.resolve(), file.name)
     extracted = to_arrow([(doc_id, part) for part in reply.parts])
     try:
-        return derive(extracted, options.language_model, max_memory=options.max_memory), reply
+        derived = derive(
+            extracted,
+            options.language_model,
+            max_memory=options.max_memory,
+            n_threads=THREADS_ALONE,
+        )
     except duckdb.OutOfMemoryException as error:
         raise ConversionError(f"{as_text(file)}: {out_of_memory(options).error}") from error
+    return derived, reply
 
 
 def read_tables(file: Path, options: Options) -> Conversion:

@@ -22,6 +22,7 @@ __all__ = ["derive", "table_records"]
 
 TABLE_ID_COLUMNS = ("table_id", "from_table_id", "to_table_id")
 SORT_BATCH_ROWS = 1 << 16
+THREADS_ALONE = 2  # for the steps, where one document is all the work
 
 
 def derive(
@@ -30,6 +31,7 @@ def derive(
     keep: Collection[str] = DERIVED,
     max_memory: int | None = None,
     edits: TableEdits | None = None,
+    n_threads: int = 1,
 ) -> dict[str, pa.Table]:
     """Make the tables, cells, page links and issues of a shard of whole documents."""
     relations = {**to_arrow([]), "ruled_breaks": RULED_BREAKS.empty_table(), **extracted}
@@ -40,6 +42,7 @@ def derive(
         keep,
         max_memory,
         partial(edits.among, number_of=ids.number_of) if edits else tuple,
+        n_threads,
     )
     derived["cells"] = _sort_cells(derived.pop("cells"), derived["tables"])
     if edits:
@@ -53,13 +56,14 @@ def _run_stages(
     keep: Collection[str],
     max_memory: int | None,
     with_edits: Callable[[Sequence[Step]], Sequence[Step]],
+    n_threads: int,
 ) -> dict[str, pa.Table]:
     scoring = (*score.STEPS_BEFORE_MODEL, *score.joining_steps(language_model))
     steps = with_edits((*scoring, *link.STEPS, *assemble.STEPS, *interpret.STEPS))
     with StepRunner(relations, max_memory) as runner:
         if "page_lines" in relations:
-            return runner.run_steps((*steps, "records/text_lines"), (*keep, "text_lines"))
-        return runner.run_steps(steps, keep)
+            steps, keep = (*steps, "records/text_lines"), (*keep, "text_lines")
+        return runner.run_steps(steps, keep, n_threads)
 
 
 class IntegerIds:

@@ -5,7 +5,9 @@ A step is a file under `sql`, and makes the table that it is named for from thos
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cache
+from copy import copy
+from functools import cache, partial
+from threading import Lock
 from typing import NamedTuple, Self
 
 import duckdb
@@ -13,6 +15,7 @@ import pyarrow as pa
 
 from tablemill import sql
 from tablemill.engine import lexicon
+from tablemill.jobs.stages.schedule import Access, Schedule
 
 MACROS = (
     "macros/geometry",
@@ -57,6 +60,13 @@ def words_in(step: Step) -> frozenset[str]:
     if isinstance(step, Prediction):
         return frozenset([step.source])
     return frozenset(step.reads) if isinstance(step, Revision) else _words_of_file(step)
+
+
+def _access(step: Step) -> Access:
+    if isinstance(step, Revision):
+        return Access(words_in(step), words_in(step))
+    name = step.name if isinstance(step, Prediction) else step.partition("/")[2]
+    return Access(words_in(step), {name})
 
 
 @cache
@@ -120,7 +130,7 @@ class StepRunner:
         self._in_arrow: dict[str, pa.Table] = {}
         self.db.execute(lexicon_macros())
         for name in MACROS:
-            self.db.execute(sql.text(name))
+            self.db.execute(sql.text(name).replace("temp macro", "macro"))  # for every cursor
         for name, table in relations.items():
             self.add(name, table)
 
@@ -170,16 +180,30 @@ class StepRunner:
             self.db.execute(f"alter table copied rename to {name}")
         step.revise(self.db)
 
-    def run_steps(self, steps: Sequence[Step], keep: Collection[str]) -> dict[str, pa.Table]:
+    def run_steps(
+        self, steps: Sequence[Step], keep: Collection[str], n_threads: int = 1
+    ) -> dict[str, pa.Table]:
         """Run the last steps and return `keep`. Drop each other table after its last use."""
-        last_uses = {word: step for step in steps for word in words_in(step)}
-        for step in steps:
-            self.build([step])
-            for name in self._tables.difference(keep):
-                if last_uses.get(name, step) == step:
-                    self.db.execute(f"drop table {name}")
-                    self._tables.remove(name)
+        schedule, dropping = Schedule([*map(_access, steps)]), Lock()
+
+        def run(runner: StepRunner, place: int) -> None:
+            runner.build([steps[place]])
+            with dropping:
+                for name in self._tables.difference(keep):
+                    if not schedule.is_read_later(name, place):
+                        runner.db.execute(f"drop table {name}")
+                        self._tables.remove(name)
+
+        # A long sheet's views belong to one cursor, and two of its steps would fill the memory.
+        n_others = 0 if self._views else n_threads - 1
+        schedule.run(partial(run, self), [partial(run, self._twin()) for _ in range(n_others)])
         return {name: self.read(name) for name in keep}
+
+    def _twin(self) -> Self:
+        """Return a runner for another thread. It shares the tables, and closes with this one."""
+        twin = copy(self)
+        twin.db = self.db.cursor()
+        return twin
 
     def read(self, name: str) -> pa.Table:
         if name in self._in_arrow:

@@ -45,7 +45,10 @@ def _notes_about(found: Correction, attempt: Attempt) -> list[str]:
 
 
 def derive_corrected(
-    extracted: Mapping[str, pa.Table], attempts: Sequence[Attempt], options: Options
+    extracted: Mapping[str, pa.Table],
+    attempts: Sequence[Attempt],
+    options: Options,
+    n_threads: int = 1,
 ) -> tuple[dict[str, pa.Table], dict[str, Attempt]]:
     """Return the derived relations, and the attempts by doc_id with their `unapplied` lines."""
     corrections = {attempt.source.doc_id: attempt.corrections for attempt in attempts}
@@ -57,7 +60,13 @@ def derive_corrected(
     ]
     edits = TableEdits(corrections)
     inputs = {**extracted, "ruled_breaks": pa.Table.from_pylist(breaks, RULED_BREAKS)}
-    derived = derive(inputs, options.language_model, max_memory=options.max_memory, edits=edits)
+    derived = derive(
+        inputs,
+        options.language_model,
+        max_memory=options.max_memory,
+        edits=edits,
+        n_threads=n_threads,
+    )
     return derived, {
         attempt.source.doc_id: attempt._replace(
             unapplied=[*_unapplied(attempt, edits, derived["page_links"])]

@@ -17,6 +17,7 @@ class Job:
     options: Options
     recipe: Recipe
     templates: tuple[Template, ...] = ()
+    n_threads: int = 1  # for a shard's SQL steps
 
     def templates_for(self, source: SourceFile) -> list[Template]:
         return templates_for(self.templates, source.path)

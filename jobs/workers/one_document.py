@@ -7,6 +7,7 @@ from typing import Any
 from tablemill.jobs.options import Options
 from tablemill.jobs.records.template import read_templates
 from tablemill.jobs.records.views import bind_record_views
+from tablemill.jobs.stages.derive import THREADS_ALONE
 from tablemill.jobs.stages.discover import make_plan, plan_stored
 from tablemill.jobs.stages.publish import tidy_shards
 from tablemill.jobs.store.catalog import next_catalog
@@ -33,7 +34,7 @@ def redo_document(store: Store, doc_id: str) -> tuple[str | None, list[str]]:
     templates = read_templates(options.records)
     recipe = recipe_for(options, [template.settings() for template in templates])
     with open_workspace(store) as workspace, next_catalog(workspace, bind_record_views) as db:
-        ledger, job = Ledger(db, store), Job(workspace, options, recipe, templates)
+        ledger, job = Ledger(db, store), Job(workspace, options, recipe, templates, THREADS_ALONE)
         # An earlier release's store does not know its settings, and a run must raise its format.
         if ledger.value("select count(stages) = 0 from ledger.documents"):
             return OLD_STORE, []

@@ -136,7 +136,9 @@ def _finish_together(
         with watch.timing("derive"):
             kept = amend(read_stored(shard, sorted({*relations_in(shard)} - {*DERIVED}), documents))
             inputs = {name: kept[name] for name in to_arrow([])}
-            derived, attempts = derive_corrected(inputs, list(attempts.values()), job.options)
+            derived, attempts = derive_corrected(
+                inputs, list(attempts.values()), job.options, job.n_threads
+            )
             draft.write(kept | derived)
     with watch.timing("write"):
         written = [

@@ -118,7 +118,7 @@ hyphenated as (
 ),
 
 unhyphenated as (
-    select distinct doc_id, unnest(regexp_extract_all(lower(text), '\pL{4,}')) as word
+    select distinct doc_id, unnest(regexp_extract_all(lower(text), '\pL+')) as word
     from cell_lines
     semi join (from judged where ending <> '') using (doc_id)
 )
@@ -143,8 +143,11 @@ select
         when is_lone_bullet then ' '
         when figure_before and regexp_matches(text_after, '^([$€£¥]|[A-Z]{3}$)') then ' '
         -- A unit such as p/day or u$s is no end of a word.
-        when not address_before and regexp_matches(right(text_before, 3), '\pL\pL\.?$')
-            and regexp_matches(text_after, '^\pL{1,2}(/\pL{1,5}\d?|[$€£¥]\pL?)$') then ' '
+        -- Any letter is read as `a`, since each \pL takes milliseconds to compile.
+        when not address_before and regexp_matches(text_after, '^..?[/$€£¥]') and regexp_matches(
+            regexp_replace(right(text_before, 3) || chr(10) || text_after, '\pL', 'a', 'g'),
+            'aa\.?\naa?(/a{1,5}\d?|[$€£¥]a?)$'
+        ) then ' '
         -- Hebrew and Arabic words are never cut.
         when regexp_matches(right(text_before, 1) || left(text_after, 1), '[\p{Hebrew}\p{Arabic}]')
             then ' '
@@ -174,4 +177,4 @@ left join hyphenated
     on hyphenated.doc_id = judged.doc_id and hyphenated.word = lower(stem || '-' || ending)
 left join unhyphenated
     on unhyphenated.doc_id = judged.doc_id
-    and unhyphenated.word = if(ending = '', '', lower(head || ending))
+    and unhyphenated.word = if(ending = '' or length(head || ending) < 4, '', lower(head || ending))
