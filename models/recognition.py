@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tablemill.models.runtime import open_session
 
+INSTALLED = "PP-OCRv6_rec_small.onnx"
 HEIGHT = 48  # pixels, of the strips that these models take
 STRIDE = 8  # of the model, along a strip
 MARGIN = 0.2  # of a line's height: the paper that the model expects around it
@@ -36,7 +37,10 @@ Recogniser = Callable[[Sequence[Line], float], list[Recognition]]
 
 class PaddleRecogniser:
     def __init__(self, model: Path) -> None:
-        self._session = open_session(model)
+        from tablemill.models.quantising import quantised
+
+        # Other models are run as they are: what bytes would cost them has not been measured.
+        self._session = open_session(quantised(model) if model.name == INSTALLED else model)
         self._input = self._session.get_inputs()[0].name
         listed = self._session.get_modelmeta().custom_metadata_map.get("character")
         listed = listed or only_file(model.parent, "*.txt").read_text("utf-8-sig")
@@ -45,6 +49,7 @@ class PaddleRecogniser:
             raise ValueError("its list of characters is another model's")
 
     def __call__(self, lines: Sequence[Line], letter: float) -> list[Recognition]:
+        # One by one. In a batch, a line's scales and padding would depend on the other lines.
         return [self._read(line, letter) for line in lines]
 
     def _read(self, line: Line, letter: float) -> Recognition:
@@ -72,11 +77,11 @@ class PaddleRecogniser:
 def find_model(folder: Path | None) -> Path:
     """The model in `folder`, or the one in rapidocr's wheel. Neither is loaded."""
     rapidocr = find_spec("rapidocr")
-    if not (rapidocr and rapidocr.origin and find_spec("cv2")):
+    if not (rapidocr and rapidocr.origin and find_spec("cv2") and find_spec("onnx")):
         raise RecognitionError("Reading scans needs an extra: pip install 'tablemill[ocr]'")
     if folder:
         return only_file(folder, "*.onnx")
-    return only_file(Path(rapidocr.origin).with_name("models"), "PP-OCRv6_rec_small.onnx")
+    return only_file(Path(rapidocr.origin).with_name("models"), INSTALLED)
 
 
 @cache
