@@ -1,5 +1,6 @@
 """Hand out steps to one thread or several, each step once those that it depends on are done."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from threading import Condition
@@ -20,7 +21,11 @@ class Schedule:
     """Gives the result of running the steps in their order, which a lone thread does."""
 
     def __init__(self, steps: Sequence[Access]) -> None:
-        self._unfinished = dict(enumerate(steps))
+        self._unfinished = set(range(len(steps)))
+        self._readers: dict[str, set[int]] = defaultdict(set)
+        for place, step in enumerate(steps):
+            for table in step.reads:
+                self._readers[table].add(place)
         self._waiting = {
             place: {earlier for earlier in range(place) if step.conflicts(steps[earlier])}
             for place, step in enumerate(steps)
@@ -38,14 +43,14 @@ class Schedule:
     def is_read_later(self, table: str, place: int) -> bool:
         """Tell whether any unfinished step reads a table, apart from the one at `place`."""
         with self._changed:
-            return any(table in step.reads for at, step in self._unfinished.items() if at != place)
+            return bool(self._readers[table] & self._unfinished - {place})
 
     def _work(self, run_step: Callable[[int], None]) -> None:
         try:
             while (place := self._take()) is not None:
                 run_step(place)
                 with self._changed:
-                    del self._unfinished[place]
+                    self._unfinished.remove(place)
                     self._changed.notify_all()
         finally:  # after an error, the other threads must stop too
             with self._changed:
