@@ -71,4 +71,4 @@ def _spliced(
 def _page_numbers(rows: pa.Table) -> Array:
     if "page" in rows.column_names:
         return np.asarray(rows["page"])
-    return np.asarray(rows["cell_id"]) >> 2 * ID_BITS
+    return np.asarray(rows["cell_id"].to_numpy() >> 2 * ID_BITS)
