@@ -93,6 +93,9 @@ select
     case
         when n_lines = 0 then 'left'
         when depth > 0 and col_end - col = 1 and not is_figure(own_text) then 'left'
+        -- Accounts set the currency sign at a cell's left and the amount at its right.
+        when not has_left(joined_cells.borders)
+            and regexp_matches(own_text, '^\p{Sc} [-−—(.,\d) ]+$') then 'right'
         when off_centre < 4 and (n_lines = 1 or ragged_left > 1 or room_left > 8) then 'center'
         when room_right + 3 < room_left and room_right < 15 and ragged_right < 2 then 'right'
         -- A rule may run on far past an unruled table's last column.

@@ -5,11 +5,11 @@ import numpy as np
 from tablemill.engine.arrays import Array
 from tablemill.engine.kernel import Record, count_below, kernel
 from tablemill.engine.pdf.areas import AreaIndex, top_area
-from tablemill.engine.pdf.page import FALLING, FIGURE, FILL, RISING, TINT
+from tablemill.engine.pdf.page import FALLING, FIGURE, FILL, RISING, TINT, VERTICAL
 from tablemill.engine.pdf.tables.grid import Grid, slot_owners
 from tablemill.engine.pdf.text.lines import NO_OWNER
 from tablemill.engine.pdf.text.spelling import PARTS_PER_FRAME
-from tablemill.engine.style import FALLING_DIAGONAL, RISING_DIAGONAL, WHITE
+from tablemill.engine.style import FALLING_DIAGONAL, LEFT, NO_COLOR, RIGHT, RISING_DIAGONAL, WHITE
 
 ON_EDGE = 3.0  # points from a cell's edge within which a shape still ends on it
 MIN_DIAGONAL = 0.7  # share of the cell's width and height that a diagonal crosses
@@ -43,6 +43,30 @@ def decorate(grid: Grid, shapes: Array, areas: AreaIndex) -> int:
         elif shape.kind in (FALLING, RISING) and is_diagonal(shape, cell):
             cell.borders |= FALLING_DIAGONAL if shape.kind == FALLING else RISING_DIAGONAL
     return n_strays
+
+
+@kernel
+def clear_unseen_borders(grid: Grid, shapes: Array) -> None:
+    """Take from shaded cells the left and right borders that have the shading's own colour.
+
+    A shaded row is often painted cell by cell, and its narrowest cells are as thin as rules.
+    """
+    for cell in grid.cells:
+        if cell.fill == NO_COLOR:
+            continue
+        for side, x in ((LEFT, cell.x0), (RIGHT, cell.x1)):
+            if cell.borders & side and not has_seen_rule(cell, x, shapes):
+                cell.borders &= ~side
+
+
+@kernel
+def has_seen_rule(cell: Record, x: float, shapes: Array) -> bool:
+    for shape in shapes:
+        is_at_side = shape.kind == VERTICAL and abs(shape.x0 - x) <= ON_EDGE
+        is_level = shape.y0 < cell.y1 - ON_EDGE and shape.y1 > cell.y0 + ON_EDGE
+        if is_at_side and is_level and shape.color != cell.fill:
+            return True
+    return False
 
 
 @kernel

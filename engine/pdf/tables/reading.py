@@ -12,6 +12,7 @@ from tablemill.engine.arrays import Array
 from tablemill.engine.limits import MAX_GRID_SLOTS
 from tablemill.engine.pdf.page import Page
 from tablemill.engine.pdf.tables.columns import find_columns
+from tablemill.engine.pdf.tables.contents import clear_unseen_borders
 from tablemill.engine.pdf.tables.drawing import NONE, Drawing
 from tablemill.engine.pdf.tables.fragment import Fragment, left_out_pieces, read_fragment
 from tablemill.engine.pdf.tables.overprints import disown_overprints
@@ -110,4 +111,5 @@ def read_region(
         is_right=is_table * np.exp(log_chance),
         left_out=left_out_pieces(grid, pieces, owners),
     )
+    clear_unseen_borders(fragment.grid, drawing.shapes)
     return Candidate(fragment, judged.of_phrases(owners))

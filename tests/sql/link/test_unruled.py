@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from reportlab.lib.utils import simpleSplit
 
+from tablemill.engine import style
 from tests.drawing import LEFT, TOP, Document, Pen, Rows, Shard
 from tests.drawing.unruled import HEADINGS, STOPS, entries, top_for_foot, unruled
 
@@ -262,6 +263,33 @@ def long_rules(pen: Pen) -> None:
 def test_figures_stay_right_aligned_where_the_rules_run_on_past_them() -> None:
     [table] = long_rules.tables
     assert {cell.align for cell in table.cells if cell.col == 4 and cell.row} == {"right"}
+
+
+@shard.add
+def accounts(pen: Pen) -> None:
+    """Shaded rows end in a strip as thin as a rule, and each currency sign stands apart."""
+    rows = [["Item", "2024", "2023"], *([item, "1,204", "1,987"] for item in CAUSES + EVENTS)]
+    pen.canvas.setFillColorRGB(0.8, 0.9, 1)
+    for row in range(1, len(rows), 2):
+        for left, right in [(LEFT, 398.7), (398.7, 400)]:
+            pen.box(left, TOP + 14 * row, right, TOP + 14 * row + 14, filled=True)
+    pen.canvas.setFillColorRGB(0, 0, 0)
+    for row, texts in enumerate(rows):
+        for x, text in zip((LEFT, 293, 373), texts, strict=True):
+            pen.text(x, TOP + 14 * row + 11, text, bold=not row)
+    pen.text(355, TOP + 25, "$")
+    for y in (TOP + 14, TOP + 14 * len(rows)):
+        pen.line(LEFT, y, 400, y)
+
+
+def test_a_thin_strip_of_a_rows_shading_is_no_border() -> None:
+    [table] = accounts.tables
+    assert {cell.borders & (style.LEFT | style.RIGHT) for cell in table.cells} == {0}
+
+
+def test_an_amount_whose_currency_sign_stands_apart_is_right_aligned() -> None:
+    [table] = accounts.tables
+    assert [cell.align for cell in table.cells if cell.text == "$ 1,987"] == ["right"]
 
 
 def other_table_overleaf(pen: Pen) -> None:
