@@ -12,12 +12,13 @@ from typing import Any, NamedTuple
 
 import jinja2
 
+from tablemill.engine.style import STRUCK
 from tablemill.jobs.corrections import Action, Correction
 from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.files import write_lone_file
 from tablemill.jobs.parser.messages import DrawnPages, DrawRequest, Failure
 from tablemill.jobs.parser.supervisor import SUPERVISOR
-from tablemill.jobs.review.selection import ReviewedDocument, Scope, select
+from tablemill.jobs.review.selection import ReviewedDocument, Row, Scope, select
 from tablemill.jobs.store.catalog import open_catalog
 from tablemill.jobs.store.layout import Store
 from tablemill.jobs.summary import counted
@@ -135,8 +136,19 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.filters["counted"] = counted
+    templates.filters["struck_parts"] = _struck_parts
     templates.globals["correction"] = _correction
     return templates
+
+
+def _struck_parts(cell: Row) -> Iterator[tuple[str, bool]]:
+    """Yield the runs of a cell's text, each with whether it is struck out."""
+    rest = cell["text"]
+    for run in cell["runs"] or ():
+        yield rest[: run["length"]], bool(run["style"] & STRUCK)
+        rest = rest[run["length"] :]
+    if rest:
+        yield rest, bool(cell["style"] & STRUCK)
 
 
 def _command(store: Path, document: str | None = None, **flags: int) -> str:

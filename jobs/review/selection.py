@@ -108,8 +108,8 @@ def queue(db: DuckDBPyConnection, words: str, show: str, limit: int, skip: int) 
 
 def find_document(db: DuckDBPyConnection, doc_id: str) -> ReviewedDocument | None:
     _run(db, "documents", names=[doc_id])
-    found = db.execute("from reviewed where doc_id = ?", [doc_id]).fetchone()
-    return ReviewedDocument(*found) if found else None
+    found = db.execute("from reviewed where doc_id = ?", [doc_id]).fetchall()
+    return ReviewedDocument(*found[0]) if found else None
 
 
 def _narrow(db: DuckDBPyConnection, scope: Scope) -> None:

@@ -36,6 +36,7 @@ from tablemill.jobs.user_files import as_text, read_passwords
 
 HOST = "127.0.0.1"
 LIST_LENGTH = 50
+MAX_LINKED_TABLES = 21  # of the shown document
 MAX_NUMBER = 10**9
 MAX_REQUEST_BYTES = 1 << 20
 SCRIPTS = ("review.js", "mend.js")
@@ -79,6 +80,7 @@ class Reviewer:
             lines = queue(db, view.words, view.show, LIST_LENGTH, view.skip)
             if lines and not view.doc:
                 view = view._replace(doc=lines[0]["doc_id"], table=lines[0]["number"])
+            near = read(db, "numbers", doc_id=view.doc, number=view.table, limit=MAX_LINKED_TABLES)
             selection, images = None, {}
             if view.doc and (document := find_document(db, view.doc)):
                 scope = Scope(view.doc, 1, 0, view.from_page, view.table, view.from_row)
@@ -98,6 +100,7 @@ class Reviewer:
             filters=FILTERS,
             list_length=LIST_LENGTH,
             lines=lines,
+            numbers=[table["number"] for table in near],
             selection=selection,
             images={view.doc: images},
             excuses={view.doc: "the page could not be read"},

@@ -8,7 +8,10 @@ select
     greatest(row, first_row) as shown_row,
     least(row + row_span, row_end) - shown_row as shown_span,
     text,
+    style,
+    runs,
     align,
+    indent,
     is_corrected,
     page,
     if(bbox[1] is null, null, bbox) as bbox  -- 0.1.0 stored a list of NULLs for no place

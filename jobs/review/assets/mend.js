@@ -70,6 +70,8 @@ function replaces(entry, old) {
     const [a, b] = [entry.area, old.area];
     return areSame("page") && a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
   }
+  if (entry.kind === "merge" && old.row_span * old.col_span > 1)
+    return areSame("table") && overlap(blockOf(entry), blockOf(old));
   return entry.kind !== "drop" && areSame("kind", "table", "row", "col");
 }
 
@@ -78,10 +80,14 @@ const correct = (entry) => change([entry], replacedBy(entry));
 
 // The selected cells
 
+function blockOf({ row, col, row_span = 1, col_span = 1 }) {
+  return { row, col, rowEnd: row + row_span, colEnd: col + col_span };
+}
+
 function rangeOf(cell) {
   const [row, col] = cell.dataset.slot.split(",").map(Number);
-  const [rows, cols] = (cell.dataset.span ?? "1,1").split(",").map(Number);
-  return { row, col, rowEnd: row + rows, colEnd: col + cols };
+  const [row_span, col_span] = (cell.dataset.span ?? "1,1").split(",").map(Number);
+  return blockOf({ row, col, row_span, col_span });
 }
 
 function selectedRange() {
@@ -92,7 +98,12 @@ function selectedRange() {
 
 const overlap = (a, b) =>
   a.row < b.rowEnd && b.row < a.rowEnd && a.col < b.colEnd && b.col < a.colEnd;
-const cellAt = (slot) => cells.find((cell) => cell.dataset.slot === slot);
+
+/** Return the cell that covers a slot, which may lie inside a merged one. */
+function cellAt(slot = "") {
+  const [row, col] = slot.split(",").map(Number);
+  return cells.find((cell) => overlap(blockOf({ row, col }), rangeOf(cell)));
+}
 
 function selectCell(cell, extend = false, preventScroll = false) {
   if (!cell) return;
@@ -108,8 +119,7 @@ function moveCursor([down, right], extend) {
   const from = rangeOf(cursor);
   const row = down > 0 ? from.rowEnd : from.row + down;
   const col = right > 0 ? from.colEnd : from.col + right;
-  const slot = { row, col, rowEnd: row + 1, colEnd: col + 1 };
-  selectCell(cells.find((cell) => overlap(slot, rangeOf(cell))), extend);
+  selectCell(cellAt(`${row},${col}`), extend);
 }
 
 function askText(label, text, save) {

@@ -4,6 +4,7 @@ import docx
 import pytest
 from playwright.sync_api import Locator, Page, expect
 
+from tablemill.jobs.store.layout import Store
 from tests.drawing.pen import Pen
 from tests.jobs.review.serving import browser, served
 from tests.jobs.review.test_review import MARKUP, review
@@ -139,6 +140,45 @@ def test_each_correction_made_in_a_browser_reaches_the_catalog_and_word(site):
     assert word_tables(site, "missed") == [[["Total", "none"]]]
     names = ("grid", "join", "split", "drop")
     assert [list(map(len, word_tables(site, name))) for name in names] == [[4], [4], [5, 2], []]
+
+
+def test_a_correction_can_be_widened_taken_back_and_saved_during_a_run(site):
+    pen = Pen(site.share / "a.pdf")
+    pen.table(ROWS, top=100)
+    pen.table(ROWS, top=400)
+    pen.canvas.save()
+    site.run()
+    with served(site.store) as address, browser(address) as page:
+        cells, selected = page.locator(".grid [data-slot]"), page.locator("[aria-selected]")
+        printed = cells.all_text_contents()
+        save(page, button="whole table")
+        expect(page.locator(".others a")).to_have_text(["table 2", "pages without a table"])
+        with page.expect_navigation():
+            page.get_by_role("link", name="table 2", exact=True).click()
+
+        page.get_by_role("gridcell", name="nuts").click()
+        keys(page, "Shift+ArrowDown")
+        save(page, "m")
+        expect(selected).to_have_text("nuts\npins")
+        keys(page, "Shift+ArrowUp")
+        save(page, "m")
+        expect(selected).to_have_text("bolts\nnuts\npins")
+        save(page, button="Unmerge")
+        expect(cells).to_have_text(printed)
+
+        with Store.existing(site.store).locked():
+            keys(page, "ArrowRight", "Enter")
+            page.keyboard.type("21")
+            save(page, "Enter")
+            expect(page.get_by_role("status")).to_contain_text("the next run will apply it")
+            with page.expect_navigation():
+                page.locator(".entries li", has_text="drop").get_by_text("Take back").click()
+            expect(cells).to_have_text(printed)
+
+    site.run()
+    costs = "select number, text from cells join tables using (table_id) where row = 2 and col = 1"
+    assert sorted(site.query(costs)) == [(1, "12"), (2, "21")]
+    assert [table[2][1] for table in word_tables(site, "a")] == ["12", "21"]
 
 
 def test_in_the_mailed_page_a_cell_marks_its_place_and_a_drag_names_that_area(sample, tmp_path):

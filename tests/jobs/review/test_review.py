@@ -8,7 +8,7 @@ import pytest
 from lxml import html
 from PIL import Image
 
-from tests.drawing.pen import Pen
+from tests.drawing import LEFT, Pen
 from tests.jobs.sites import Site, tablemill
 from tests.jobs.test_corrections import correct
 
@@ -44,6 +44,11 @@ def odd(tmp_path_factory: pytest.TempPathFactory) -> Site:
     costs = [["bolts", "100.00"], ["nuts", "200.00"], ["pins", "300.00"], ["Total", "610.00"]]
     pen.table([["Item", "Cost"], *costs], top=300, bold_rows=1)
     pen.canvas.save()
+    pen = Pen(site.share / "struck.pdf")
+    pen.table([["Item", "Cost"], ["bolts", ""], ["nuts", "7"]], top=300, widths=[110, 110])
+    pen.text(LEFT + 115, 331, "120 90")
+    pen.line(LEFT + 115, 328, LEFT + 132, 328)
+    pen.canvas.save()
     site.run("--password-file", folder / "passwords")
     (site.share / "gone.pdf").unlink()
     site.add("changed.pdf", "other")
@@ -63,6 +68,11 @@ def test_the_least_confident_table_comes_first_and_the_rest_can_be_reached(sampl
     second = review(sample, tmp_path, "--limit", 2, "--skip", 2)
     shown = first.xpath("//article/@id") + second.xpath("//article/@id")
     assert shown == [table_id for (table_id,) in ranked[:4]]
+
+
+def test_only_the_struck_part_of_a_cell_is_shown_as_struck(odd, tmp_path):
+    page = review(odd, tmp_path, "struck.pdf")
+    assert (texts(page, "//td[s]"), texts(page, "//td/s")) == (["120 90"], ["120"])
 
 
 def test_a_cell_that_only_fills_out_a_joined_row_has_no_outline(site, tmp_path):
