@@ -277,7 +277,7 @@ def accounts(pen: Pen) -> None:
     for row, texts in enumerate(rows):
         for x, text in zip((LEFT, 293, 373), texts, strict=True):
             pen.text(x, TOP + 14 * row + 11, text, bold=not row)
-    pen.text(355, TOP + 25, "$")
+    pen.text(338, TOP + 25, "$")
     for y in (TOP + 14, TOP + 14 * len(rows)):
         pen.line(LEFT, y, 400, y)
 
