@@ -275,9 +275,9 @@ def accounts(pen: Pen) -> None:
             pen.box(left, TOP + 14 * row, right, TOP + 14 * row + 14, filled=True)
     pen.canvas.setFillColorRGB(0, 0, 0)
     for row, texts in enumerate(rows):
-        for x, text in zip((LEFT, 293, 373), texts, strict=True):
+        for x, text in zip((LEFT, 293, 363), texts, strict=True):
             pen.text(x, TOP + 14 * row + 11, text, bold=not row)
-    pen.text(338, TOP + 25, "$")
+    pen.text(335, TOP + 25, "$")
     for y in (TOP + 14, TOP + 14 * len(rows)):
         pen.line(LEFT, y, 400, y)
 
