@@ -93,3 +93,9 @@ def test_each_excuse_is_still_needed() -> None:
     commands = [text for page in PAGES for language, text in examples(page) if language == "sh"]
     unused = [key for key in NOT_RUN if not any(re.search(key, text) for text in commands)]
     assert unused == []
+
+
+def test_the_readmes_first_answer_is_what_its_query_prints(sample: Site) -> None:
+    (_, commands), (_, answer), *_ = BLOCK.findall(PAGES[0].read_text("utf-8"))
+    query = shlex.split(commands.splitlines()[-1])[-1]
+    assert tablemill("sql", sample.store, query).stdout.split() == answer.split()
