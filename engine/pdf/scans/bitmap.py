@@ -50,8 +50,29 @@ def _morphed(picture: Bitmap, operation: int, width: int, height: int) -> Bitmap
 
 def components(mask: Bitmap) -> tuple[NDArray[Any], list[PixelBox]]:
     """The connected parts of a mask: each pixel's number from 1, and each part's box."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-    return labels, [PixelBox(*box) for box in stats[1:, :4].tolist()]
+    count, labels = cv2.connectedComponents(mask)
+    # From the ends of each row's runs. OpenCV's own boxes, pixel by pixel, take five times as long.
+    framed = cv2.copyMakeBorder(mask, 0, 0, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
+    ys, xs = places(framed[:, 1:] != framed[:, :-1])
+    ys, lefts, rights = ys[::2], xs[::2], xs[1::2]
+    owners, edges = labels[ys, lefts], np.full((4, count), mask.size)
+    for edge, ends in zip(edges, (lefts, ys, -rights, -ys - 1), strict=True):
+        np.minimum.at(edge, owners, ends)
+    edges[2:] = -edges[2:] - edges[:2]
+    return labels, list(map(PixelBox._make, edges.T[1:].tolist()))
+
+
+def selected(labels: NDArray[Any], is_kept: NDArray[np.bool_]) -> Bitmap:
+    """The mask of some components. `is_kept` has an entry for each, in their order."""
+    mask = labels > 0
+    inked = np.flatnonzero(mask)
+    mask.ravel()[inked] = is_kept[labels.ravel()[inked] - 1]
+    return mask.view(np.uint8)
+
+
+def places(is_set: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The rows and columns that `np.nonzero` gives, which is slow in two dimensions."""
+    return np.divmod(np.flatnonzero(is_set), is_set.shape[1])
 
 
 def runs(profile: Bitmap) -> list[tuple[int, int]]:

@@ -11,6 +11,7 @@ from tablemill.engine.pdf.scans.bitmap import (
     components,
     grown,
     opened,
+    places,
 )
 
 MIN_REDNESS = 30  # by which red exceeds green
@@ -93,11 +94,11 @@ def is_flat(patch: Bitmap) -> bool:
 
 def skew_of(darkness: Bitmap) -> float:
     """The anticlockwise turn, in degrees, that lines the print up best in rows and columns."""
-    ys, xs = np.nonzero(darkness > SOLID)
+    ys, xs = places(darkness > SOLID)
     if not len(xs):
         return 0.0
     sample = np.random.default_rng(0).integers(len(xs), size=SKEW_SAMPLE)
-    points = np.stack([xs[sample], ys[sample]])
+    points = np.stack([xs[sample], ys[sample]], dtype=np.float64)
 
     def sharpness(angle: float) -> int:
         turned = np.rint(cv2.getRotationMatrix2D((0, 0), angle, 1)[:, :2] @ points).astype(int)

@@ -7,7 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablemill.engine.pdf.page import HORIZONTAL, SHAPE, VERTICAL
-from tablemill.engine.pdf.scans.bitmap import Bitmap, above, closed, components, grown, opened
+from tablemill.engine.pdf.scans.bitmap import (
+    Bitmap,
+    above,
+    closed,
+    components,
+    grown,
+    opened,
+    selected,
+)
 
 FAINT = 22  # the darkness of the palest rule
 MIN_SHORT = 27  # the wall of a low row, or a stroke of a letter
@@ -45,7 +53,7 @@ def find_ruling(darkness: Bitmap) -> Ruling:
         is_wall |= spans_two(down, across, is_floor)
         is_floor |= spans_two(across, down, is_wall)
     shapes = [shapes_of(across, is_floor, HORIZONTAL), shapes_of(down, is_wall, VERTICAL)]
-    mask = mask_of(across, is_floor) | cv2.transpose(mask_of(down, is_wall))
+    mask = selected(across.labels, is_floor) | cv2.transpose(selected(down.labels, is_wall))
     return Ruling(np.concatenate(shapes), grown(mask, 3, 3))
 
 
@@ -66,7 +74,7 @@ def even_ink(darkness: Bitmap, length: int) -> Bitmap:
     floor = opened(darkness, length, 1)
     mask = above(floor, FAINT)
     n_labels, labels = cv2.connectedComponents(mask)
-    inked = np.flatnonzero(mask)
+    inked = np.flatnonzero(mask.view(bool))
     owners = labels.ravel()[inked]
     least, whole = (np.bincount(owners, ink.ravel()[inked], n_labels) for ink in (floor, darkness))
     mask.ravel()[inked] = (least >= MIN_EVENNESS * whole)[owners]
@@ -76,10 +84,8 @@ def even_ink(darkness: Bitmap, length: int) -> Bitmap:
 def dashes(ink: Bitmap) -> Bitmap:
     """Thin marks that stand alone, as the parts of a dashed or worn rule do."""
     labels, areas = components(ink)
-    is_dash = np.array(
-        [False, *(a.height <= MAX_DASH_WIDTH and a.width <= MAX_DASH for a in areas)]
-    )
-    thin = is_dash.view(np.uint8).take(labels)
+    is_dash = [a.height <= MAX_DASH_WIDTH and a.width <= MAX_DASH for a in areas]
+    thin = selected(labels, np.array(is_dash, bool))
     dashed = opened(closed(grown(thin, 1, 3), MAX_BREAK, 1), MIN_DASHED, 1)
     # Where two such rules meet, their dashes touch and are no longer thin.
     return dashed | (grown(ink, 1, 3) & grown(dashed, 2 * MIN_SHORT, 1))
@@ -103,7 +109,3 @@ def shapes_of(strokes: Strokes, is_rule: Bitmap, kind: int) -> NDArray[np.void]:
     shapes[f"{across}0"] = shapes[f"{across}1"] = strokes.at[is_rule]
     shapes["kind"] = kind
     return shapes
-
-
-def mask_of(strokes: Strokes, is_rule: Bitmap) -> Bitmap:
-    return np.append(False, is_rule).view(np.uint8).take(strokes.labels)
