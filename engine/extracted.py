@@ -27,6 +27,7 @@ PAGE = np.dtype(
         ("n_lines", "i4"),
         ("n_hidden", "i4"),
         ("gutter", "f4"),  # between two columns of text; 0 on a page with one
+        ("skew", "f4"),
     ]
 )
 FRAGMENT = np.dtype(

@@ -40,12 +40,12 @@ class Bundle:
         self._pictures: list[Placement] = []
 
     def add(self, found: PageTables) -> None:
-        number, width, height, *_ = found.page
+        number, width, height, *_, skew = found.page
         if self._wants_text:
             self._texts[number], pictures = page_lines(found), placements(found)
             self._pictures += pictures
         counts = len(found.outside.lines), found.page.n_hidden
-        self._pages.append((number, width, height, found.turn, *counts, found.gutter))
+        self._pages.append((number, width, height, found.turn, *counts, found.gutter, skew))
         self._outside.append(found.outside)
         self._fragment_rows += [
             (number, place, (found.turn + part.turn) % 4, *_summary(part))
@@ -56,7 +56,7 @@ class Bundle:
 
     def add_failed(self, number: int, reason: str) -> None:
         self.problems.append(Problem(number, "failed", reason))
-        self._pages.append((number, 0.0, 0.0, 0, 0, 0, 0.0))
+        self._pages.append((number, 0.0, 0.0, 0, 0, 0, 0.0, 0.0))
 
     def packed(self, outline: Sequence[Bookmark]) -> Extracted:
         numbers = {page[0] for page in self._pages}

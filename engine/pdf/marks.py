@@ -7,6 +7,7 @@ import numpy as np
 from tablemill.engine.arrays import Array, Box
 from tablemill.engine.extracted import NAMED, UNDECIDED, Mark
 from tablemill.engine.pdf.page import Page
+from tablemill.engine.pdf.skew import levelled_box
 from tablemill.engine.pdf.tables.closed import is_closed
 from tablemill.engine.pdf.tables.drawing import Drawing, drawing_of
 from tablemill.engine.pdf.tables.finder import overlaps
@@ -37,7 +38,7 @@ def obey(
     heeded = []
     # Drops come first, so that they spare the named tables.
     for mark in sorted(marks, key=lambda mark: mark[:3]):
-        area = turned_box(mark.area, page, turn)
+        area = area_of(mark, page, turn)
         if not mark.is_table and any(is_centred_in(part.box, area) for part in found):
             found = [part for part in found if not is_centred_in(part.box, area)]
             heeded.append(mark)
@@ -50,11 +51,25 @@ def obey(
     return found, heeded
 
 
+def area_of(mark: Mark, page: Page, turn: int) -> Box:
+    """Where a mark lies on the turned and levelled page."""
+    middle = page.width / 2, page.height / 2
+    return levelled_box(turned_box(mark.area, page, turn), page.skew, middle)
+
+
 def boundaries(mark: Mark, page: Page, turn: int) -> tuple[Edges, Edges]:
-    """The inner edges of the columns and of the rows on the turned page, where they are given."""
+    """The inner edges of the columns and of the rows on the turned page, where they are given.
+
+    On a skewed scan, each is taken where it crosses the middle of the area.
+    """
+
+    def placed(x: float, y: float) -> Box:
+        return area_of(mark._replace(area=(x, y, x, y)), page, turn)
+
+    left, top, right, bottom = mark.area
     corners = (
-        [turned_box((x, 0, x, 0), page, turn)[turn % 2] for x in mark.columns or ()],
-        [turned_box((0, y, 0, y), page, turn)[1 - turn % 2] for y in mark.rows or ()],
+        [placed(x, (top + bottom) / 2)[turn % 2] for x in mark.columns or ()],
+        [placed((left + right) / 2, y)[1 - turn % 2] for y in mark.rows or ()],
     )
     across = None if mark.columns is None else sorted(corners[0])
     down = None if mark.rows is None else sorted(corners[1])

@@ -65,6 +65,7 @@ class Page(NamedTuple):
     shapes: Array
     n_hidden: int = 0  # characters that were left out because they cannot be seen
     tags_of: Callable[[Array], Array] = no_tags  # of some layers; read only when it is called
+    skew: float = 0.0  # degrees by which a scan leans clockwise; glyphs and shapes are levelled
 
 
 def turned(page: Page, quarters: int) -> Page:

@@ -8,7 +8,7 @@ import numpy as np
 from tablemill.engine.arrays import Array
 from tablemill.engine.extracted import Lines, Mark
 from tablemill.engine.kernel import kernel
-from tablemill.engine.pdf.marks import is_centred_in, obey, turned_box
+from tablemill.engine.pdf.marks import area_of, is_centred_in, obey, turned_box
 from tablemill.engine.pdf.outside_lines import outside_lines
 from tablemill.engine.pdf.page import Page, turned
 from tablemill.engine.pdf.tables.drawing import Drawing, drawing_of
@@ -49,7 +49,7 @@ def find_page_tables(
     if networks:
         found = complete_tables(page, pieces, drawing, found, networks)
     found, heeded = obey(marks, page, turn, found, ruled)
-    denied = [turned_box(mark.area, page, turn) for mark in marks if not mark.is_table]
+    denied = [area_of(mark, page, turn) for mark in marks if not mark.is_table]
     lines, gutter = outside_lines(page, pieces, found, denied)
     fragments = [part for part in found if not part.turn]
     for quarters in sorted({part.turn for part in found} - {0}):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import jinja2
 
+from tablemill.engine.pdf.skew import levelled_box
 from tablemill.engine.style import STRUCK
 from tablemill.jobs.corrections import Action, Correction
 from tablemill.jobs.options import Options
@@ -136,6 +137,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.filters["counted"] = counted
+    templates.filters["levelled_box"] = levelled_box
     templates.filters["struck_parts"] = _struck_parts
     templates.globals["correction"] = _correction
     return templates

@@ -42,7 +42,7 @@ SCHEMAS = {
         DOC_ID
         + fields(pa.int32(), "page")
         + fields(pa.string(), "status reason")
-        + fields(pa.float32(), "width height gutter")
+        + fields(pa.float32(), "width height gutter skew")
         + fields(pa.int32(), "turn n_hidden")
     ),
     "lines": pa.schema(

@@ -2,7 +2,7 @@
 select
     doc_id, table_id, number, row, col, row_span, col_span, text, raw_text, page,
     -- A blank that fills out a row was never printed.
-    if(x0 is null, null, displayed_box(x0, y0, x1, y1, cells.turn, pages.turn, width, height))
+    if(x0 is null, null, displayed_box(x0, y0, x1, y1, cells.turn, pages.turn, skew, width, height))
         as bbox,
     style, runs, fill, borders, align, valign, angle, indent, depth, is_section,
     false as is_typed, false as is_corrected

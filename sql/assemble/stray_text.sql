@@ -90,8 +90,9 @@ select
     doc_id, table_id, page,
     fault || ': ' || arg_min(text, (y0, x0))[:80]
     || if(count(*) > 1, ' (and ' || count(*) - 1 || ' more)', '') as detail,
-    displayed_box(min(x0), min(y0), max(x1), max(y1), losses.turn, pages.turn, width, height)
-        as bbox
+    displayed_box(
+        min(x0), min(y0), max(x1), max(y1), losses.turn, pages.turn, skew, width, height
+    ) as bbox
 from losses
 join pages using (doc_id, page)
-group by doc_id, table_id, page, fault, losses.turn, pages.turn, width, height
+group by doc_id, table_id, page, fault, losses.turn, pages.turn, skew, width, height

@@ -35,17 +35,36 @@ create macro column_starts(part) as [
 create macro column_at(starts, x) as
     list_max([if(x between start.low and start.high, i - 1, null) for start, i in starts]);
 
--- A box that was measured on a page turned by `turn`, on the page as that is displayed. The page's
--- own size is that of its upright view, which a sideways table need not share.
-create macro unturned_box(x0, y0, x1, y1, turn, view_width, view_height) as case turn
+-- A box that was measured on a page turned by `turn`, and levelled, on the page as that is
+-- displayed. The page's size is that of its upright view, which a sideways table need not share.
+create macro unturned_box(x0, y0, x1, y1, turn, shown_width, shown_height) as case turn
     when 0 then [x0, y0, x1, y1]
-    when 1 then [view_height - y1, x0, view_height - y0, x1]
-    when 2 then [view_width - x1, view_height - y1, view_width - x0, view_height - y0]
-    else [y0, view_width - x1, y1, view_width - x0]
+    when 1 then [shown_width - y1, x0, shown_width - y0, x1]
+    when 2 then [shown_width - x1, shown_height - y1, shown_width - x0, shown_height - y0]
+    else [y0, shown_height - x1, y1, shown_height - x0]
 end;
-create macro displayed_box(x0, y0, x1, y1, turn, page_turn, width, height) as unturned_box(
-    x0, y0, x1, y1, turn,
-    if((turn - page_turn) % 2 = 0, width, height), if((turn - page_turn) % 2 = 0, height, width)
+-- The box around one that leans clockwise about (x, y). engine/pdf/skew.py goes the other way.
+create macro skewed_box(box, cos, sin, x, y) as [
+    x + cos * (box[1] - x) - sin * (box[if(sin > 0, 4, 2)] - y),
+    y + cos * (box[2] - y) + sin * (box[if(sin > 0, 1, 3)] - x),
+    x + cos * (box[3] - x) - sin * (box[if(sin > 0, 2, 4)] - y),
+    y + cos * (box[4] - y) + sin * (box[if(sin > 0, 3, 1)] - x)
+]::float[];
+create macro shown_box(x0, y0, x1, y1, turn, skew, shown_width, shown_height) as if(
+    skew <> 0,
+    [
+        skewed_box(level.box, level.cos, level.sin, level.x, level.y)
+        for level in [{
+            box: unturned_box(x0, y0, x1, y1, turn, shown_width, shown_height),
+            cos: cos(radians(skew)), sin: sin(radians(skew)),
+            x: shown_width / 2, y: shown_height / 2
+        }]
+    ][1],
+    unturned_box(x0, y0, x1, y1, turn, shown_width, shown_height)
+);
+create macro displayed_box(x0, y0, x1, y1, turn, page_turn, skew, width, height) as shown_box(
+    x0, y0, x1, y1, turn, skew,
+    if(page_turn % 2 = 0, width, height), if(page_turn % 2 = 0, height, width)
 );
 
 -- The packed integers of engine/style.py, and the ids of jobs/stages/relations.py.

@@ -14,8 +14,10 @@ select
     indent,
     is_corrected,
     page,
+    coalesce(skew, 0) as skew,
     if(bbox[1] is null, null, bbox) as bbox  -- 0.1.0 stored a list of NULLs for no place
 from cells
 join shown using (doc_id, table_id)
+left join pages using (doc_id, page)
 where row < row_end and row + row_span > first_row
 order by rank, shown_row, col

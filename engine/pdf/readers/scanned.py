@@ -9,7 +9,7 @@ import numpy as np
 from tablemill.engine.arrays import Array
 from tablemill.engine.pdf.page import GLYPH, SHAPE, Page, no_tags, turned
 from tablemill.engine.pdf.scans.bitmap import DPI, MAX_PIXELS, Bitmap
-from tablemill.engine.pdf.scans.cleaning import levelled, print_of, without_seals
+from tablemill.engine.pdf.scans.cleaning import levelled, levelling, print_of, without_seals
 from tablemill.engine.pdf.scans.lettering import RecognisedLine, glyphs_of, recognise, usual_size
 from tablemill.engine.pdf.scans.reading import read_lines, upright_view
 from tablemill.engine.pdf.scans.record import Scan
@@ -28,15 +28,17 @@ class ScanReader:
     def read(self, page: Page) -> Scan:
         """`page` is what another reader made of it."""
         scale = min(DPI / 72, math.sqrt(MAX_PIXELS / max(page.width * page.height, 1)))
-        grey, turn = levelled(without_seals(self._render(page.number, scale)))
+        grey, skew = levelled(without_seals(self._render(page.number, scale)))
         darkness = print_of(grey)
         shapes, rules = find_ruling(darkness)
         if has_good_layer(page):
-            glyphs = levelled_glyphs(page.glyphs, turn, scale)
+            glyphs = levelled_glyphs(page.glyphs, levelling(grey.shape, skew), scale)
             chances = np.ones(len(glyphs), np.float32)
         else:
             glyphs, chances = self._recognise(page, darkness, rules, scale)
-        seen = page._replace(glyphs=glyphs, shapes=in_points(shapes, scale), tags_of=no_tags)
+        seen = page._replace(
+            glyphs=glyphs, shapes=in_points(shapes, scale), tags_of=no_tags, skew=skew
+        )
         return Scan(seen, chances)
 
     def _recognise(

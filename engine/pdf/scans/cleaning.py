@@ -110,11 +110,14 @@ def skew_of(darkness: Bitmap) -> float:
     return best
 
 
-def levelled(grey: Bitmap) -> tuple[Bitmap, Bitmap]:
-    """The picture turned about its middle until it is level, and the matrix of that turn."""
-    height, width = grey.shape
-    turn = cv2.getRotationMatrix2D((width / 2, height / 2), skew_of(darkness_of(grey)), 1)
-    level = cv2.warpAffine(
-        grey, turn, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
-    )
-    return level, turn
+def levelling(shape: tuple[int, ...], skew: float) -> Bitmap:
+    """The matrix that turns a picture about its middle until it is level."""
+    return cv2.getRotationMatrix2D((shape[1] / 2, shape[0] / 2), skew, 1)
+
+
+def levelled(grey: Bitmap) -> tuple[Bitmap, float]:
+    """The level picture, and the skew that it had."""
+    skew = round(skew_of(darkness_of(grey)), 2)
+    turn, size = levelling(grey.shape, skew), grey.shape[::-1]
+    level = cv2.warpAffine(grey, turn, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return level, skew

@@ -139,14 +139,25 @@ const shownFigure = (inside) => inside.closest("article").querySelector("figure:
 
 /** Return the area and the inner boundaries of the cells on a page, or else the whole page. */
 function gridOn(figure) {
-  const boxes = all("rect", figure).map((box) => box.getBBox());
+  const rects = all("rect", figure);
+  const boxes = rects.map((box) => box.getBBox());
   if (!boxes.length) boxes.push(figure.querySelector("svg").viewBox.baseVal);
-  const sorted = (edge) => boxes.map((box) => Math.round(edge(box) * 10) / 10).sort((a, b) => a - b);
+  const sorted = (edge) => boxes.map(edge).sort((a, b) => a - b);
   const inner = (edges) => edges.filter((edge, index) => edge - edges[index - 1] > NEAR);
   const [lefts, tops] = [sorted((box) => box.x), sorted((box) => box.y)];
   const [rights, bottoms] = [sorted((box) => box.x + box.width), sorted((box) => box.y + box.height)];
-  const area = [lefts[0], tops[0], rights.at(-1), bottoms.at(-1)];
-  return { area, columns: inner(lefts), rows: inner(tops) };
+  const [left, top, right, bottom] = [lefts[0], tops[0], rights.at(-1), bottoms.at(-1)];
+  // On a skewed scan the boxes lean, and a boundary is given where it crosses the area's middle.
+  const lean = rects[0]?.transform.baseVal.consolidate()?.matrix;
+  const shown = (x, y) => new DOMPoint(x, y).matrixTransform(lean);
+  const corners = [shown(left, top), shown(right, top), shown(left, bottom), shown(right, bottom)];
+  const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
+  const rounded = (numbers) => numbers.map((number) => Math.round(number * 10) / 10);
+  return {
+    area: rounded([Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)]),
+    columns: rounded(inner(lefts).map((x) => shown(x, (top + bottom) / 2).x)),
+    rows: rounded(inner(tops).map((y) => shown((left + right) / 2, y).y)),
+  };
 }
 
 function editOutline(figure, values) {

@@ -1,3 +1,3 @@
 -- The columns of `pages` that the shards of an earlier release lack. There they are NULL.
-select null::float as gutter
+select null::float as gutter, null::float as skew
 where false
