@@ -26,6 +26,7 @@ PAGE = np.dtype(
         ("turn", "i4"),
         ("n_lines", "i4"),
         ("n_hidden", "i4"),
+        ("n_skipped", "i4"),
         ("gutter", "f4"),  # between two columns of text; 0 on a page with one
         ("skew", "f4"),
     ]

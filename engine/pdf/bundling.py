@@ -44,7 +44,7 @@ class Bundle:
         if self._wants_text:
             self._texts[number], pictures = page_lines(found), placements(found)
             self._pictures += pictures
-        counts = len(found.outside.lines), found.page.n_hidden
+        counts = len(found.outside.lines), found.page.n_hidden, found.n_skipped
         self._pages.append((number, width, height, found.turn, *counts, found.gutter, skew))
         self._outside.append(found.outside)
         self._fragment_rows += [
@@ -56,7 +56,7 @@ class Bundle:
 
     def add_failed(self, number: int, reason: str) -> None:
         self.problems.append(Problem(number, "failed", reason))
-        self._pages.append((number, 0.0, 0.0, 0, 0, 0, 0.0, 0.0))
+        self._pages.append((number, 0.0, 0.0, 0, 0, 0, 0, 0.0, 0.0))
 
     def packed(self, outline: Sequence[Bookmark]) -> Extracted:
         numbers = {page[0] for page in self._pages}

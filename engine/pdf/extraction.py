@@ -18,6 +18,7 @@ ReadScan = Callable[[Page], Scan]
 # Page by page, PDFium and the kernels push each other out of the processor's caches.
 READ_AHEAD = 60_000  # glyphs and shapes: some forty pages
 PAGE_WEIGHT = 500  # that even an empty page counts for
+OPENING_PAGES = 2  # any line of which may speak for its whole document
 
 
 class LoadedPage(NamedTuple):
@@ -42,7 +43,7 @@ def extract_pages(
         bundle.has_scans |= bool(scan_reason)
         own_marks = [mark for mark in marks if mark.page == number]
         try:
-            found, problem = search(page, scan_reason, read_scan, networks, own_marks)
+            found, problem = search(page, scan_reason, read_scan, networks, own_marks, whole_text)
             bundle.add(found)
             bundle.problems += filter(None, [problem])
         except Exception as error:  # noqa: BLE001 - one bad page must not cost the others
@@ -79,10 +80,11 @@ def search(
     read_scan: ReadScan | None,
     networks: Networks | None,
     marks: Sequence[Mark],
+    whole_text: bool,
 ) -> tuple[PageTables, Problem | None]:
     if scan_reason and read_scan:
         try:
-            found = tables_of_scan(page, read_scan(page), networks, marks)
+            found = tables_of_scan(page, read_scan(page), networks, marks, whole_text)
         except UnreadScanError as error:
             return find_page_tables(page, networks, marks), Problem(
                 page.number, "needs_ocr", str(error)
@@ -94,9 +96,11 @@ def search(
 
 
 def tables_of_scan(
-    page: Page, scan: Scan, networks: Networks | None, marks: Sequence[Mark]
+    page: Page, scan: Scan, networks: Networks | None, marks: Sequence[Mark], whole_text: bool
 ) -> PageTables:
     found = find_page_tables(scan.page._replace(n_hidden=page.n_hidden), networks, marks)
+    if scan.with_prose and (found.fragments or marks or whole_text or page.number <= OPENING_PAGES):
+        return tables_of_scan(page, scan.with_prose(), networks, marks, whole_text)
     fragments = [
         part._replace(legibility=scan.chance_in(part.box, found.turn + part.turn))
         for part in found.fragments
@@ -104,4 +108,4 @@ def tables_of_scan(
     # Records still want the page's pictures, which would only have been strays in its tables.
     shapes = turned(page, found.turn).shapes
     pictured = found.page._replace(shapes=shapes[shapes["kind"] == IMAGE])
-    return found._replace(page=pictured, fragments=fragments)
+    return found._replace(page=pictured, fragments=fragments, n_skipped=scan.n_skipped)

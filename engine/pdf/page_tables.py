@@ -35,6 +35,7 @@ class PageTables(NamedTuple):
     outside: Lines  # the lines that no cell holds
     heeded: list[Mark]
     gutter: float  # between two columns of text; 0 on a page with one
+    n_skipped: int = 0  # lines of a scan's prose that were not read
 
 
 def find_page_tables(

@@ -43,7 +43,7 @@ SCHEMAS = {
         + fields(pa.int32(), "page")
         + fields(pa.string(), "status reason")
         + fields(pa.float32(), "width height gutter skew")
-        + fields(pa.int32(), "turn n_hidden")
+        + fields(pa.int32(), "turn n_hidden n_skipped")
     ),
     "lines": pa.schema(
         DOC_ID

@@ -53,6 +53,14 @@ inherited as (
         on general.doc_id = tops.doc_id and general.top <= tops.top
 ),
 
+-- A statement may stand in the prose of a scan that was not read.
+after_skipped as (
+    select table_id
+    from tops
+    semi join (from pages where n_skipped > 0) as skipped
+        on skipped.doc_id = tops.doc_id and skipped.page < tops.page
+),
+
 stated as (
     select
         doc_id, table_id, number,
@@ -77,14 +85,15 @@ carried as (
         *,
         coalesce(scales, first(scales) over own_series) as carried_scales,
         -- Where others state a scale, a table that states none may well have it too.
-        max(scales.scale) over (partition by doc_id) > 1 as is_among_scaled
+        max(scales.scale) over (partition by doc_id) > 1
+            or table_id in (from after_skipped) as may_be_scaled
     from stated
     window own_series as (partition by doc_id, series order by number)
 )
 
 select
     table_id,
-    coalesce(carried_scales.scale, if(is_among_scaled, null, 1)) as scale,
+    coalesce(carried_scales.scale, if(may_be_scaled, null, 1)) as scale,
     coalesce(own_share_scale, if(carried_scales is null, scale, carried_scales.share_scale))
         as share_scale,
     currency,

@@ -8,10 +8,17 @@ import numpy as np
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.pdf.page import GLYPH, SHAPE, Page, no_tags, turned
-from tablemill.engine.pdf.scans.bitmap import DPI, MAX_PIXELS, Bitmap
+from tablemill.engine.pdf.scans.bitmap import DPI, MAX_PIXELS, Bitmap, PixelBox
 from tablemill.engine.pdf.scans.cleaning import levelled, levelling, print_of, without_seals
 from tablemill.engine.pdf.scans.lettering import RecognisedLine, glyphs_of, recognise, usual_size
-from tablemill.engine.pdf.scans.reading import read_lines, upright_view
+from tablemill.engine.pdf.scans.prose import find_prose
+from tablemill.engine.pdf.scans.reading import (
+    Recognise,
+    View,
+    read_lines,
+    remembering,
+    upright_view,
+)
 from tablemill.engine.pdf.scans.record import Scan
 from tablemill.engine.pdf.scans.ruling import find_ruling
 from tablemill.engine.pdf.scans.strips import Strip
@@ -31,26 +38,31 @@ class ScanReader:
         grey, skew = levelled(without_seals(self._render(page.number, scale)))
         darkness = print_of(grey)
         shapes, rules = find_ruling(darkness)
-        if has_good_layer(page):
-            glyphs = levelled_glyphs(page.glyphs, levelling(grey.shape, skew), scale)
-            chances = np.ones(len(glyphs), np.float32)
-        else:
-            glyphs, chances = self._recognise(page, darkness, rules, scale)
-        seen = page._replace(
-            glyphs=glyphs, shapes=in_points(shapes, scale), tags_of=no_tags, skew=skew
-        )
-        return Scan(seen, chances)
+        ruled = page._replace(shapes=in_points(shapes, scale), tags_of=no_tags, skew=skew)
+        if not has_good_layer(page):
+            return self._recognise(ruled, darkness, rules, scale)
+        glyphs = levelled_glyphs(page.glyphs, levelling(grey.shape, skew), scale)
+        return Scan(ruled._replace(glyphs=glyphs), np.ones(len(glyphs), np.float32))
 
-    def _recognise(
-        self, page: Page, darkness: Bitmap, rules: Bitmap, scale: float
-    ) -> tuple[Array, Array]:
+    def _recognise(self, page: Page, darkness: Bitmap, rules: Bitmap, scale: float) -> Scan:
         def read_strips(strips: list[Strip], letter: float) -> list[RecognisedLine]:
             return recognise(strips, letter, load_recogniser(self._model))
 
         view = upright_view(darkness, rules, read_strips)
-        glyphs, chances = typeset(read_lines(view, read_strips))
+        return without_prose(page, view, remembering(read_strips), scale)
+
+
+def without_prose(page: Page, view: View, recognise: Recognise, scale: float) -> Scan:
+    """Read first what tells whether the page has a table. The rest waits until it is asked for."""
+
+    def read(skipped: set[PixelBox]) -> Scan:
+        glyphs, chances = typeset(read_lines(view, recognise, skipped))
         upright = turned(page, view.quarters)._replace(glyphs=in_points(glyphs, scale))
-        return turned(upright, -view.quarters).glyphs, chances
+        return Scan(page._replace(glyphs=turned(upright, -view.quarters).glyphs), chances)
+
+    prose = find_prose(view.strips, view.letter)
+    scan = read(prose)
+    return scan._replace(n_skipped=len(prose), with_prose=lambda: read(set())) if prose else scan
 
 
 def has_good_layer(page: Page) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.engine.errors import IllegibleError
-from tablemill.engine.pdf.scans.bitmap import Bitmap, above, closed, components, runs
+from tablemill.engine.pdf.scans.bitmap import Bitmap, PixelBox, above, closed, components, runs
 from tablemill.engine.pdf.scans.cleaning import SOLID
 from tablemill.engine.pdf.scans.lettering import RecognisedLine
 from tablemill.engine.pdf.scans.strips import Strip, find_strips, lines_of
@@ -89,12 +89,24 @@ def chance_of(line: RecognisedLine) -> float:
     return float(line.chances.mean())
 
 
-def read_lines(view: View, recognise: Recognise) -> list[RecognisedLine]:
-    lines = read_blocks(view.blocks, view.letter, recognise)
+def read_lines(view: View, recognise: Recognise, skipped: set[PixelBox]) -> list[RecognisedLine]:
+    lines = read_blocks(view.blocks, view.letter, recognise, skipped)
     phrases = [line for line in lines if is_phrase(line)]
     if sum(map(length_of, phrases)) >= MIN_JUDGED and legibility(phrases) < MIN_LEGIBILITY:
         raise IllegibleError
     return [line for line in lines if is_phrase(line) or chance_of(line) >= MIN_CHANCE]
+
+
+def remembering(recognise: Recognise) -> Recognise:
+    """For the strips of one view, each of which is then recognised only once."""
+    known: dict[PixelBox, RecognisedLine] = {}
+
+    def recall(strips: list[Strip], letter: float) -> list[RecognisedLine]:
+        if new := [strip for strip in strips if strip.area not in known]:
+            known.update(zip((strip.area for strip in new), recognise(new, letter), strict=True))
+        return [known[strip.area] for strip in strips]
+
+    return recall
 
 
 def is_phrase(line: RecognisedLine) -> bool:
@@ -109,11 +121,16 @@ def length_of(line: RecognisedLine) -> float:
     return line.strip.area.width / line.strip.area.height
 
 
-def read_blocks(blocks: list[Strip], letter: float, recognise: Recognise) -> list[RecognisedLine]:
+def read_blocks(
+    blocks: list[Strip], letter: float, recognise: Recognise, skipped: set[PixelBox]
+) -> list[RecognisedLine]:
     """A tall block that reads badly may be a heading that is set sideways."""
 
     def read(chosen: list[Strip], quarters: int) -> list[list[RecognisedLine]]:
-        strips = [list(lines_of(block.turned(quarters), letter)) for block in chosen]
+        strips = [
+            [line for line in lines_of(block.turned(quarters), letter) if line.area not in skipped]
+            for block in chosen
+        ]
         lines = iter(recognise([strip for own in strips for strip in own], letter))
         return [[next(lines)._replace(quarters=quarters) for _ in own] for own in strips]
 
