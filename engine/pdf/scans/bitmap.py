@@ -45,16 +45,28 @@ def grown(picture: Bitmap, width: int, height: int) -> Bitmap:
 
 def _morphed(picture: Bitmap, operation: int, width: int, height: int) -> Bitmap:
     # An even side has no middle, and would shift the picture.
-    return np.asarray(cv2.morphologyEx(picture, operation, np.ones((height | 1, width | 1), "u1")))
+    rectangle, rows = np.ones((height | 1, width | 1), np.uint8), rows_near_ink(picture, height)
+    morphed = np.zeros(picture.shape, np.uint8)
+    morphed[rows] = cv2.morphologyEx(picture[rows], operation, rectangle)
+    return morphed
+
+
+def rows_near_ink(picture: Bitmap, reach: int) -> NDArray[np.intp]:
+    """The only rows that a step need work on; most are blank. There is always one."""
+    is_inked = picture.max(axis=1, keepdims=True)
+    is_inked[0] = 1
+    return np.flatnonzero(cv2.dilate(is_inked, np.ones((2 * reach + 1, 1), np.uint8)))
 
 
 def components(mask: Bitmap) -> tuple[NDArray[Any], list[PixelBox]]:
     """The connected parts of a mask: each pixel's number from 1, and each part's box."""
-    count, labels = cv2.connectedComponents(mask)
+    rows, labels = rows_near_ink(mask, 1), np.zeros(mask.shape, np.int32)
+    inked = mask[rows]
+    count, labels[rows] = cv2.connectedComponents(inked)
     # From the ends of each row's runs. OpenCV's own boxes, pixel by pixel, take five times as long.
-    framed = cv2.copyMakeBorder(mask, 0, 0, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
+    framed = cv2.copyMakeBorder(inked, 0, 0, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
     ys, xs = places(framed[:, 1:] != framed[:, :-1])
-    ys, lefts, rights = ys[::2], xs[::2], xs[1::2]
+    ys, lefts, rights = rows[ys[::2]], xs[::2], xs[1::2]
     owners, edges = labels[ys, lefts], np.full((4, count), mask.size)
     for edge, ends in zip(edges, (lefts, ys, -rights, -ys - 1), strict=True):
         np.minimum.at(edge, owners, ends)
@@ -77,5 +89,7 @@ def places(is_set: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
 
 def runs(profile: Bitmap) -> list[tuple[int, int]]:
     """Where each stretch that is not zero starts and stops."""
-    edges = np.flatnonzero(np.diff(profile > 0, prepend=False, append=False)).tolist()
+    framed = np.zeros(len(profile) + 2, np.bool_)
+    framed[1:-1] = profile > 0
+    edges = np.flatnonzero(framed[1:] != framed[:-1]).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))

@@ -14,6 +14,8 @@ from tablemill.engine.pdf.scans.bitmap import (
     components,
     grown,
     opened,
+    places,
+    rows_near_ink,
     selected,
 )
 
@@ -59,6 +61,8 @@ def find_ruling(darkness: Bitmap) -> Ruling:
 
 def level_strokes(darkness: Bitmap) -> Strokes:
     """Gaps are bridged only between strokes that cannot be parts of letters."""
+    # Rows that hold only grain are blanked, so that every step passes over them.
+    darkness = darkness * above(darkness.max(axis=1, keepdims=True), FAINT)
     words = closed(above(darkness, 3 * FAINT), 1, LETTER_GAP)
     short = even_ink(darkness, MIN_SHORT)
     lone = opened(short & (1 - opened(words, 1, MAX_DASH_WIDTH + 2)), MIN_SHORT, 1)
@@ -73,11 +77,12 @@ def even_ink(darkness: Bitmap, length: int) -> Bitmap:
     """Level strokes of at least this length that are about as dark all along."""
     floor = opened(darkness, length, 1)
     mask = above(floor, FAINT)
-    n_labels, labels = cv2.connectedComponents(mask)
-    inked = np.flatnonzero(mask.view(bool))
-    owners = labels.ravel()[inked]
-    least, whole = (np.bincount(owners, ink.ravel()[inked], n_labels) for ink in (floor, darkness))
-    mask.ravel()[inked] = (least >= MIN_EVENNESS * whole)[owners]
+    rows = rows_near_ink(mask, 1)
+    n_labels, labels = cv2.connectedComponents(mask[rows])
+    ys, xs = places(labels > 0)
+    owners, inked = labels[ys, xs], (rows[ys], xs)
+    least, whole = (np.bincount(owners, ink[inked], n_labels) for ink in (floor, darkness))
+    mask[inked] = (least >= MIN_EVENNESS * whole)[owners]
     return mask
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from tablemill.engine.pdf.scans.bitmap import (
@@ -50,8 +51,8 @@ class Strip(NamedTuple):
         return Strip(PixelBox(x, y, width, height), np.rot90(self.darkness, quarters))
 
     def trimmed(self) -> "Strip":
-        ys, xs = np.nonzero(self.darkness > SOLID)
-        return self.part(int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1)
+        x, y, width, height = cv2.boundingRect(above(self.darkness, SOLID))
+        return self.part(x, y, x + width, y + height)
 
 
 class PageStrips(NamedTuple):
