@@ -31,8 +31,8 @@ class UnreadScanError(DocumentError):
 class IllegibleError(UnreadScanError):
     def __init__(self) -> None:
         super().__init__(
-            "its script is not one that the OCR model reads, or the scan is too poor;"
-            " name another model with --ocr-model"
+            "its script is not one that the OCR model reads, or the scan is too poor; Russian needs"
+            " the package tesseract-ocr-rus, and any other script --ocr-model"
         )
 
 

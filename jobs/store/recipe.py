@@ -44,7 +44,7 @@ class Recipe(NamedTuple):
 def recipe_for(options: Options, templates: Sequence[Mapping[str, object]] = ()) -> Recipe:
     """Stamp a run's options. `templates` holds the settings of each record template."""
     options = replace(options, ocr=options.ocr or bool(options.ocr_model))  # a model implies --ocr
-    scans = _fingerprint(_values(options, Stamp.SCANS))
+    scans = _fingerprint(_values(options, Stamp.SCANS) | _installed_scripts(options))
     later = _values(options, Stamp.STAGES)
     # Records are read only while parsing, and with the same models.
     parsing = _values(options, Stamp.ROWS) | (later if templates else {})
@@ -100,6 +100,15 @@ def edits_stamp(corrections: Sequence[Correction]) -> str:
     """Stamp the corrections that the later stages obey, which need no parsing."""
     edits = [found.as_toml() for found in corrections if not found.area]
     return _fingerprint(*edits) if edits else ""
+
+
+def _installed_scripts(options: Options) -> dict[str, object]:
+    """Tell whether scans can be read in Russian, so that installing Tesseract redoes them."""
+    if not options.ocr or options.ocr_model:
+        return {}
+    from tablemill.models.tesseract import has_russian
+
+    return {"russian": has_russian()}
 
 
 def _values(options: Options, stamp: Stamp) -> dict[str, object]:

@@ -1,6 +1,6 @@
 """Read all the print of a level picture, whichever way up it is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,7 @@ class View(NamedTuple):
     quarters: int
     letter: float
     blocks: list[Strip]
+    sample: Sequence[RecognisedLine] = ()  # the lines by which it was judged upright
 
     @property
     def strips(self) -> list[Strip]:
@@ -42,16 +43,21 @@ def upright_view(darkness: Bitmap, rules: Bitmap, recognise: Recognise) -> View:
     def view(quarters: int) -> View:
         return View(quarters, *find_strips(np.rot90(darkness, quarters), np.rot90(rules, quarters)))
 
-    def trial(view: View) -> float:
-        return legibility(recognise(sample_of(view), view.letter))
+    def tried(view: View) -> View:
+        return view._replace(sample=recognise(sample_of(view), view.letter))
 
-    level = view(0)
-    if (chance := trial(level)) >= PLAINLY_UPRIGHT and flow_of(level) >= PLAINLY_LEVEL:
+    def chance(view: View) -> float:
+        return legibility(view.sample)
+
+    level = tried(view(0))
+    if chance(level) >= PLAINLY_UPRIGHT and flow_of(level) >= PLAINLY_LEVEL:
         return level
-    if flow_of(sideways := view(1)) > flow_of(level):
-        level, chance = sideways, trial(sideways)
-    flipped = view(level.quarters + 2)
-    return flipped if trial(flipped) > chance else level
+    if flow_of(sideways := view(1)) <= flow_of(level):
+        return max(level, tried(view(2)), key=chance)
+    turned = max(tried(sideways), tried(view(3)), key=chance)
+    # Letter-spaced lines have less flow than the columns that their letters happen to form.
+    is_plain = flow_of(turned) >= PLAINLY_LEVEL and chance(turned) >= PLAINLY_UPRIGHT
+    return turned if is_plain else max(level, tried(view(2)), turned, key=chance)
 
 
 def flow_of(view: View) -> float:
@@ -79,7 +85,7 @@ def sample_of(view: View) -> list[Strip]:
     ]
 
 
-def legibility(lines: list[RecognisedLine]) -> float:
+def legibility(lines: Sequence[RecognisedLine]) -> float:
     """The mean chance that a character is right, with each line weighed by its length."""
     widths = [line.strip.area.width for line in lines]
     return float(np.average(list(map(chance_of, lines)), weights=widths)) if lines else 1.0

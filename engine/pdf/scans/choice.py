@@ -1,0 +1,90 @@
+"""Choose what reads a page: PP-OCR, or Tesseract and PP-OCR together where there is Russian."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from tablemill.engine.errors import IllegibleError, UnreadScanError
+from tablemill.engine.pdf.page import UNREADABLE
+from tablemill.engine.pdf.scans.lettering import RecognisedLine, is_wide
+from tablemill.engine.pdf.scans.look_alikes import (
+    could_be_cyrillic,
+    has_cyrillic,
+    is_in_both_alphabets,
+    is_misread_cyrillic,
+)
+from tablemill.engine.pdf.scans.russian import KNOWN, LIKELY, MIN_KNOWN_LETTERS, read_russian
+from tablemill.engine.pdf.scans.unread import unread_letters, with_unread_marked
+from tablemill.models.recognition import Line, Recogniser, Recognition, RecognitionError
+from tablemill.models.tesseract import has_russian
+
+MIN_RUSSIAN = 0.2  # of a sample's letters, for the page to be Russian
+MIN_UNREAD = 2  # letters of a line; one may be a bullet or a tick
+UNSURE = 0.9  # PP-OCR's chance for a letter
+LETTERS = re.compile(r"[^\W\d_]+")
+
+
+def recogniser_for(sample: Sequence[RecognisedLine], latin: Recogniser) -> Recogniser:
+    """Choose from a few lines that `read_any` has read."""
+    text = "".join(line.text for line in sample)
+    n_letters, n_unread = sum(map(str.isalpha, text)), text.count(chr(UNREADABLE))
+    if n_unread > max(MIN_RUSSIAN * (n_letters + n_unread), 2 * MIN_UNREAD) and not has_russian():
+        raise IllegibleError
+    is_russian = sum(map(has_cyrillic, text)) > MIN_RUSSIAN * n_letters
+    has_chinese = any(map(is_wide, text))  # which Tesseract would cut into words at random
+    return partial(with_tesseract if is_russian and not has_chinese else read_any, latin)
+
+
+def read_any(latin: Recogniser, lines: Sequence[Line], letter: float) -> list[Recognition]:
+    """Read with PP-OCR, and start Tesseract only for the lines that show signs of Cyrillic."""
+    found = latin(lines, letter)
+    unread = [unread_letters(*each, letter) for each in zip(lines, found, strict=True)]
+    suspects = [i for i, read in enumerate(found) if may_be_russian(read, len(unread[i]))]
+    for i in suspects:
+        if len(unread[i]) >= MIN_UNREAD:
+            found[i] = with_unread_marked(found[i], unread[i])
+    if suspects and has_russian():
+        again = with_tesseract(latin, [lines[i] for i in suspects], letter)
+        for i, read in zip(suspects, again, strict=True):
+            if has_russian_word(read, is_missed=len(unread[i]) > 0):
+                found[i] = read
+    return found
+
+
+def with_tesseract(latin: Recogniser, lines: Sequence[Line], letter: float) -> list[Recognition]:
+    try:
+        return read_russian(latin, lines, letter)
+    except RecognitionError as error:
+        raise UnreadScanError(f"{error}; install Tesseract again") from error
+
+
+def may_be_russian(read: Recognition, n_unread: int) -> bool:
+    """Whether PP-OCR left letters out, or read a word that is made of look-alikes."""
+    if any(map(is_wide, read.text)):
+        return n_unread >= 2 * MIN_UNREAD
+    if n_unread >= MIN_UNREAD or (n_unread and not read.text.strip()):
+        return True
+    if any(map(is_misread_cyrillic, read.text.split())):
+        return True
+    for found in LETTERS.finditer(read.text):
+        word, chance = found[0], read.chances[slice(*found.span())].min()
+        is_unsure = n_unread or (chance < UNSURE and len(word) > 1)
+        if is_unsure and (could_be_cyrillic(word) or not word.isascii()):
+            return True
+        if word.isupper() and len(word) >= MIN_KNOWN_LETTERS and is_in_both_alphabets(word):
+            return True
+    return False
+
+
+def has_russian_word(read: Recognition, is_missed: bool) -> bool:
+    """Whether Tesseract found one. A word of look-alikes counts only if it is in its dictionary."""
+    for word in LETTERS.finditer(read.text):
+        chance, length = read.chances[slice(*word.span())].min(), len(word[0])
+        if not has_cyrillic(word[0]):
+            continue
+        if is_in_both_alphabets(word[0]):
+            if chance >= KNOWN and length >= MIN_KNOWN_LETTERS:
+                return True
+        elif chance >= LIKELY and (length > 1 or is_missed):
+            return True
+    return False

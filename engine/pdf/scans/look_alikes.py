@@ -1,0 +1,73 @@
+"""Characters that are printed alike: Latin and Cyrillic letters, and letters and digits."""
+
+import re
+
+import numpy as np
+
+from tablemill.engine.pdf.scans.lettering import RecognisedLine
+
+LATIN_TWINS, CYRILLIC_TWINS = "ABCEHKMOPTXYacekopxy", "АВСЕНКМОРТХУасекорху"
+NEAR_TWINS = "bmnruwNRUW"  # ь, т in italics, п, г, и, ш, И, Я, Ц and Ш
+AS_CYRILLIC = str.maketrans(LATIN_TWINS, CYRILLIC_TWINS)
+AS_DIGITS = str.maketrans("OoОоЗзбlI|", "0000336111")
+CYRILLIC = re.compile("[Ѐ-ӿ]")
+GREEK = re.compile("[ΓΔΛΠΦπφ]")  # those that Cyrillic has too
+FIGURE = re.compile(r"[-–—−+($]*\d[\d\s.,]*[%)]*")
+ROMAN = re.compile(r"I+\.?")
+
+DOUBTFUL = 0.5  # the chance of a character that is a guess, or on which two readings differ
+SURE_ROMAN = 0.9
+NEIGHBOURS = 4  # the lines of a column that tell whether it holds figures
+
+
+def has_cyrillic(text: str) -> bool:
+    return bool(CYRILLIC.search(text))
+
+
+def is_in_both_alphabets(text: str) -> bool:
+    """Whether it has letters, and each of them could be Latin or Cyrillic."""
+    letters = set(filter(str.isalpha, text))
+    return bool(letters) and letters <= set(LATIN_TWINS + CYRILLIC_TWINS)
+
+
+def could_be_cyrillic(text: str) -> bool:
+    """Whether each of its letters is at least much like a Cyrillic one."""
+    return set(filter(str.isalpha, text)) <= set(LATIN_TWINS + NEAR_TWINS)
+
+
+def is_misread_cyrillic(word: str) -> bool:
+    """Whether it has what PP-OCR puts for letters with no Latin twin: Greek, or II for ш and п."""
+    rest = re.sub("[IVX]", "", word)
+    has_strokes = "II" in word and is_in_both_alphabets(rest)
+    return has_strokes or (len(word) > 1 and bool(GREEK.search(word)))
+
+
+def with_digits_restored(lines: list[RecognisedLine]) -> list[RecognisedLine]:
+    """In a column of figures, take a letter that looks like a digit for that digit, doubtfully."""
+
+    def restored(line: RecognisedLine) -> RecognisedLine:
+        text = line.text.translate(AS_DIGITS)
+        is_roman = ROMAN.fullmatch(line.text) and line.chances.min() >= SURE_ROMAN
+        if text == line.text or is_roman or not FIGURE.fullmatch(text):
+            return line
+        if not is_among_figures(line, lines):
+            return line
+        return line._replace(text=text, chances=line.chances.clip(max=DOUBTFUL))
+
+    return list(map(restored, lines))
+
+
+def is_among_figures(line: RecognisedLine, lines: list[RecognisedLine]) -> bool:
+    """Whether most of the nearest lines above and below are figures, and it is no heading."""
+    x, y, width, _ = line.strip.area
+    column = [
+        other
+        for other in lines
+        if other is not line
+        and other.quarters == line.quarters
+        and -other.strip.area.width < other.strip.area.x - x < width
+    ]
+    nearest = sorted(column, key=lambda other: abs(other.strip.area.y - y))[:NEIGHBOURS]
+    is_heading = not any(other.strip.area.y < y for other in column)
+    figures = [bool(FIGURE.fullmatch(other.text)) for other in nearest]
+    return not is_heading and bool(np.mean(figures) > 0.5)
