@@ -57,7 +57,11 @@ def _run(*arguments: str, picture: bytes = b"") -> str:
     environment = os.environ | {"OMP_THREAD_LIMIT": "1"}  # the other cores are other workers'
     try:
         done = subprocess.run(
-            ["tesseract", *arguments], input=picture, capture_output=True, env=environment, check=False
+            ["tesseract", *arguments],
+            input=picture,
+            capture_output=True,
+            env=environment,
+            check=False,
         )
     except OSError as error:
         raise RecognitionError(f"Tesseract did not start: {error.strerror}") from error

@@ -9,21 +9,19 @@ import numpy as np
 from tablemill.engine.arrays import Array
 from tablemill.engine.pdf.page import GLYPH, SHAPE, Page, no_tags, turned
 from tablemill.engine.pdf.scans.bitmap import DPI, MAX_PIXELS, Bitmap, PixelBox
+from tablemill.engine.pdf.scans.choice import choose_reading
 from tablemill.engine.pdf.scans.cleaning import levelled, levelling, print_of, without_seals
-from tablemill.engine.pdf.scans.lettering import RecognisedLine, glyphs_of, recognise, usual_size
+from tablemill.engine.pdf.scans.lettering import RecognisedLine, glyphs_of, usual_size
 from tablemill.engine.pdf.scans.prose import find_prose
 from tablemill.engine.pdf.scans.reading import (
     Recognise,
     View,
     read_lines,
     remembering,
-    upright_view,
 )
 from tablemill.engine.pdf.scans.record import Scan
 from tablemill.engine.pdf.scans.ruling import find_ruling
-from tablemill.engine.pdf.scans.strips import Strip
 from tablemill.engine.pdf.text.legibility import reason_for_ocr
-from tablemill.models.recognition import load_recogniser
 
 MIN_LAYER_GLYPHS = 20
 
@@ -45,10 +43,7 @@ class ScanReader:
         return Scan(ruled._replace(glyphs=glyphs), np.ones(len(glyphs), np.float32))
 
     def _recognise(self, page: Page, darkness: Bitmap, rules: Bitmap, scale: float) -> Scan:
-        def read_strips(strips: list[Strip], letter: float) -> list[RecognisedLine]:
-            return recognise(strips, letter, load_recogniser(self._model))
-
-        view = upright_view(darkness, rules, read_strips)
+        view, read_strips = choose_reading(darkness, rules, self._model)
         return without_prose(page, view, remembering(read_strips), scale)
 
 

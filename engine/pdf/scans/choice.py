@@ -3,25 +3,49 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from tablemill.engine.errors import IllegibleError, UnreadScanError
 from tablemill.engine.pdf.page import UNREADABLE
-from tablemill.engine.pdf.scans.lettering import RecognisedLine, is_wide
+from tablemill.engine.pdf.scans.bitmap import Bitmap
+from tablemill.engine.pdf.scans.lettering import RecognisedLine, is_wide, recognise
 from tablemill.engine.pdf.scans.look_alikes import (
     could_be_cyrillic,
     has_cyrillic,
     is_in_both_alphabets,
     is_misread_cyrillic,
+    with_digits_restored,
 )
+from tablemill.engine.pdf.scans.reading import Recognise, View, upright_view
 from tablemill.engine.pdf.scans.russian import KNOWN, LIKELY, MIN_KNOWN_LETTERS, read_russian
 from tablemill.engine.pdf.scans.unread import unread_letters, with_unread_marked
-from tablemill.models.recognition import Line, Recogniser, Recognition, RecognitionError
+from tablemill.models.recognition import (
+    Line,
+    Recogniser,
+    Recognition,
+    RecognitionError,
+    find_model,
+    load_recogniser,
+)
 from tablemill.models.tesseract import has_russian
 
 MIN_RUSSIAN = 0.2  # of a sample's letters, for the page to be Russian
 MIN_UNREAD = 2  # letters of a line; one may be a bullet or a tick
 UNSURE = 0.9  # PP-OCR's chance for a letter
 LETTERS = re.compile(r"[^\W\d_]+")
+
+
+def choose_reading(darkness: Bitmap, rules: Bitmap, model: Path) -> tuple[View, Recognise]:
+    """Find which way up a page is, and what reads it. A model of the user's own reads alone."""
+    latin = load_recogniser(model)
+    if model != find_model(None):
+        return upright_view(darkness, rules, reading_with(latin)), reading_with(latin)
+    view = upright_view(darkness, rules, reading_with(partial(read_any, latin)))
+    return view, reading_with(recogniser_for(view.sample, latin))
+
+
+def reading_with(recogniser: Recogniser) -> Recognise:
+    return lambda strips, letter: with_digits_restored(recognise(strips, letter, recogniser))
 
 
 def recogniser_for(sample: Sequence[RecognisedLine], latin: Recogniser) -> Recogniser:
@@ -66,10 +90,11 @@ def may_be_russian(read: Recognition, n_unread: int) -> bool:
         return True
     if any(map(is_misread_cyrillic, read.text.split())):
         return True
+    is_doubtful = n_unread or could_be_cyrillic(read.text)
     for found in LETTERS.finditer(read.text):
         word, chance = found[0], read.chances[slice(*found.span())].min()
         is_unsure = n_unread or (chance < UNSURE and len(word) > 1)
-        if is_unsure and (could_be_cyrillic(word) or not word.isascii()):
+        if is_unsure and ((is_doubtful and could_be_cyrillic(word)) or not word.isascii()):
             return True
         if word.isupper() and len(word) >= MIN_KNOWN_LETTERS and is_in_both_alphabets(word):
             return True

@@ -63,9 +63,7 @@ def is_among_figures(line: RecognisedLine, lines: list[RecognisedLine]) -> bool:
     column = [
         other
         for other in lines
-        if other is not line
-        and other.quarters == line.quarters
-        and -other.strip.area.width < other.strip.area.x - x < width
+        if other is not line and -other.strip.area.width < other.strip.area.x - x < width
     ]
     nearest = sorted(column, key=lambda other: abs(other.strip.area.y - y))[:NEIGHBOURS]
     is_heading = not any(other.strip.area.y < y for other in column)

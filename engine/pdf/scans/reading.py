@@ -79,10 +79,13 @@ def sample_of(view: View) -> list[Strip]:
         return []
     ends = np.cumsum([strip.area.width for strip in strips])
     chosen = np.searchsorted(ends, (np.arange(SAMPLE_LINES) + 0.5) / SAMPLE_LINES * ends[-1])
-    return [
-        strip.part(0, 0, min(strip.area.width, int(SAMPLE_LETTERS * letter)), strip.area.height)
-        for strip in (strips[i] for i in np.unique(chosen))
-    ]
+    return [start_of(strips[i], int(SAMPLE_LETTERS * letter)) for i in np.unique(chosen)]
+
+
+def start_of(strip: Strip, width: int) -> Strip:
+    """It ends between two letters, because half a letter would read badly."""
+    ends = (stop for _, stop in runs(strip.darkness.max(axis=0) > SOLID) if stop >= width)
+    return strip.part(0, 0, next(ends, strip.area.width), strip.area.height)
 
 
 def legibility(lines: Sequence[RecognisedLine]) -> float:

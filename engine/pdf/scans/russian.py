@@ -27,10 +27,12 @@ from tablemill.models.tesseract import Word, read_words
 # Tesseract's chances.
 KNOWN = 0.98  # only a word of its dictionary gets this
 LIKELY = 0.8
-MIN_KNOWN_LETTERS = 4  # a shorter word of look-alikes is in both languages' dictionaries
+MIN_KNOWN_LETTERS = 5  # a shorter word of look-alikes may be in both languages, as TYPE is
+MAX_NEAR_TWINS = 3  # letters; PP-OCR is not sure of a longer Russian word, as it is of кг as Kr
 MIN_SPACE = 0.22  # of a tall letter's height; Tesseract cuts Latin words at narrower gaps
 # PP-OCR's chances.
 MIN_LATIN_MEAN, MIN_LATIN_LETTER = 0.88, 0.5
+PLAINLY_LATIN = 0.98
 
 
 class Script(Enum):
@@ -116,11 +118,10 @@ def better_reading(word: Word, other: Recognition, is_whole: bool, is_alone: boo
     is_sure = other.chances.mean() >= MIN_LATIN_MEAN and other.chances.min() >= MIN_LATIN_LETTER
     if is_misread_cyrillic(text) or not (is_sure or other.chances.mean() > word.chance):
         return as_russian(word, text)
-    if word.chance >= LIKELY and could_be_cyrillic(text):
-        if sum(map(str.isalpha, text)) < MIN_KNOWN_LETTERS:
-            return ReadWord(Script.EITHER, as_russian(word, text).read, other)
-        if other.chances.min() < word.chance:
-            return as_russian(word, text)
+    is_long = sum(map(str.isalpha, text)) > MAX_NEAR_TWINS
+    is_plain = other.chances.min() >= PLAINLY_LATIN and (is_long or word.chance < DOUBTFUL)
+    if could_be_cyrillic(text) and not is_plain:
+        return ReadWord(Script.EITHER, as_russian(word, text).read, other)
     return ReadWord(Script.LATIN, other)
 
 
@@ -156,11 +157,11 @@ def digits_of(text: str) -> str:
 
 
 def joined(words: list[ReadWord]) -> Recognition:
-    """Make a line. A word that could be in either alphabet is Latin only among Latin words."""
+    """Make a line. A word that could be in either alphabet follows its neighbours."""
     text, middles, chances = "", [], []
     for place, word in enumerate(words):
         read = word.read
-        if word.in_latin and scripts_beside(words, place) == {Script.LATIN}:
+        if word.in_latin and is_latin_here(word.in_latin.text, scripts_beside(words, place)):
             read = word.in_latin
         if text and read.text:
             text += " "
@@ -170,6 +171,12 @@ def joined(words: list[ReadWord]) -> Recognition:
         middles += read.middles.tolist()
         chances += read.chances.tolist()
     return Recognition(text, np.array(middles), np.array(chances, np.float32))
+
+
+def is_latin_here(text: str, beside: set[Script]) -> bool:
+    """Between the two scripts, capitals such as HP are Latin, and a preposition is Russian."""
+    is_acronym = len(text) > 1 and text.isupper()
+    return Script.LATIN in beside and (is_acronym or Script.CYRILLIC not in beside)
 
 
 def scripts_beside(words: list[ReadWord], place: int) -> set[Script]:

@@ -4,6 +4,7 @@ PP-OCR leaves out the letters of a script that it lacks, and is as sure of the r
 """
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,11 +27,11 @@ def unread_letters(line: Line, read: Recognition, letter: float) -> NDArray[np.f
     ink, height = line > SOLID, max(len(line), letter)
     shown = [i for i, character in enumerate(read.text) if character != " "]
     reach = height * np.array([WIDE_REACH if is_wide(read.text[i]) else REACH for i in shown])
-    marks = []
+    marks: list[tuple[int, int]] = []
     for left, right in runs(ink.any(axis=0)):
         count = math.ceil((right - left) / (MAX_LETTER_WIDTH * height))
         edges = [left + (right - left) * i // count for i in range(count + 1)]
-        marks += zip(edges, edges[1:], strict=False)
+        marks += pairwise(edges)
     lefts, rights = np.array(marks, int).reshape(-1, 2).T
     middles = read.middles[shown]
     is_near = (lefts[:, None] - reach <= middles) & (middles <= rights[:, None] + reach)

@@ -22,22 +22,23 @@ def read(text, chance):
 
 
 @pytest.mark.parametrize(
-    ("seen", "meant"), [("О", "0"), ("З", "3"), ("б", "6"), ("l", "1"), ("I", "1"), ("1O,5", "10,5")]
+    ("seen", "meant"),
+    [("О", "0"), ("З", "3"), ("б", "6"), ("l", "1"), ("I", "1"), ("1O,5", "10,5")],
 )
 def test_a_letter_in_a_column_of_figures_becomes_a_doubtful_digit(seen, meant):
     line = with_digits_restored(column("Count", "12", seen, "7", "40"))[2]
     assert (line.text, line.chances.min()) == (meant, DOUBTFUL)
 
 
-@pytest.mark.parametrize("texts", [("а", "б", "в", "г"), ("О", "1", "2", "3"), ("No", "I", "1", "2", "3")])
+@pytest.mark.parametrize(
+    "texts", [("а", "б", "в", "г"), ("О", "1", "2", "3"), ("No", "I", "1", "2", "3")]
+)
 def test_the_letters_of_a_list_a_heading_and_a_clear_roman_numeral_stay(texts):
     lines = with_digits_restored(column(*texts, chance=0.99))
     assert tuple(line.text for line in lines) == texts
 
 
-@pytest.mark.parametrize(
-    ("seen", "chance"), [("18,5", 1), ("13,5", DOUBTFUL), ("185", DOUBTFUL)]
-)
+@pytest.mark.parametrize(("seen", "chance"), [("18,5", 1), ("13,5", DOUBTFUL), ("185", DOUBTFUL)])
 def test_a_figure_on_which_the_two_recognisers_differ_is_doubtful(seen, chance):
     word = Word(seen, 0, 50, 0.9)
     chosen = better_reading(word, read("18,5", 1), is_whole=True, is_alone=True).read

@@ -1,4 +1,3 @@
-import os
 import shutil
 
 import pytest
@@ -17,7 +16,7 @@ pytestmark = pytest.mark.system
 
 RUSSIAN = [
     ["Наименование товара", "Количество", "Сумма"],
-    ["Сервер Intel Xeon с диском", "3", "1 250,00"],
+    ["Сервер HP ProLiant с диском", "3", "1 250,00"],
     ["Лицензия на программу", "0", "87,40"],
     ["Кабель медный, 10 кг", "6", "-"],
     ["Windows Server Standard", "1", "306,03"],
@@ -82,7 +81,7 @@ def test_an_english_page_keeps_its_few_russian_words_and_its_own_look_alikes(tmp
 
 @pytest.mark.parametrize("spacing", [2, 4])
 def test_letter_spaced_russian_is_read_upright(tmp_path, spacing):
-    rows = RUSSIAN[:1] + [["Лицензия на программу", "штука", "87"]] * 6
+    rows = [["Наименование", "Единица", "Всего"], *[["Лицензия", "штука", "7"]] * 6]
     assert read_rows(scan_of(rows, tmp_path / "scan.pdf", spacing=spacing)) == rows
 
 
@@ -95,20 +94,23 @@ def test_an_english_page_does_not_start_tesseract(tmp_path, programs):
     assert not (tmp_path / "started").exists()
 
 
-def test_a_russian_page_names_the_missing_package_and_is_redone_once_it_is_there(tmp_path, programs):
+def test_a_russian_page_names_the_missing_package_and_is_redone_once_it_is_there(
+    tmp_path, programs
+):
     folder, tesseract = programs
-    site = Site(tmp_path)
+    site = Site(tmp_path / "share", tmp_path / "store")
+    site.share.mkdir(exist_ok=True)
     scan_of(RUSSIAN, site.share / "scan.pdf")
     assert "tesseract-ocr-rus" in site.run("--ocr")
     assert site.query("select status from pages") == [("needs_ocr",)]
-    os.symlink(tesseract, folder / "tesseract")
+    (folder / "tesseract").symlink_to(tesseract)
     site.run("--ocr")
     assert site.query("select status from pages") == [("ocr",)]
 
 
 def test_a_page_names_the_package_if_tesseract_lacks_russian(tmp_path, programs, monkeypatch):
     folder, tesseract = programs
-    os.symlink(tesseract, folder / "tesseract")
+    (folder / "tesseract").symlink_to(tesseract)
     monkeypatch.setenv("TESSDATA_PREFIX", str(folder))
     with pytest.warns(tablemill.PartialWarning, match="needs OCR: page 1 .*tesseract-ocr-rus"):
         assert tablemill.read(scan_of(RUSSIAN, tmp_path / "scan.pdf"), ocr=True) == []

@@ -4,14 +4,11 @@ import onnx
 import pypdfium2
 import pytest
 from PIL import Image, ImageChops, ImageDraw
-from reportlab.pdfbase.pdfmetrics import registerFont
-from reportlab.pdfbase.ttfonts import TTFont
 
 import tablemill
 from tablemill.jobs.parser.supervisor import SUPERVISOR
 from tablemill.models.recognition import find_model
 from tests.drawing import LEFT, TOP, Pen
-from tests.drawing.pen import HEIGHT
 from tests.drawing.scanner import bind, paste, scan, scanned
 from tests.jobs.sites import Site
 from tests.jobs.sites import tablemill as command
@@ -25,7 +22,6 @@ ROWS = [
     ["Total", "<", "1,337.40"],
 ]
 TEXTS = [text for row in ROWS for text in row if text != "<"]
-RUSSIAN = "Общая численность служащих учреждения за отчётный период"
 PAGES = "select path, page, pages.status from pages join documents using (doc_id) order by all"
 
 
@@ -97,20 +93,6 @@ def test_a_hidden_text_layer_is_trusted_and_the_picture_gives_the_rules(tmp_path
 
     [table] = tablemill.read(drawn(tmp_path, draw), ocr=True, tables="ruled")
     assert texts(table) == ["Article", *TEXTS[1:]]
-
-
-def test_a_script_that_the_model_lacks_still_needs_ocr(tmp_path):
-    def draw(pen):
-        pen.table([["", "1"]] * 3, widths=[400, 50])
-        # Embedded, because the pen's own Cyrillic is drawn in whichever font the machine has.
-        registerFont(TTFont("DejaVu", "DejaVuSans.ttf"))
-        pen.canvas.setFont("DejaVu", 10)
-        for row in range(3):
-            pen.canvas.drawString(LEFT + 4, HEIGHT - TOP - 13 - 19 * row, RUSSIAN)
-
-    source = drawn(tmp_path, draw)
-    with pytest.warns(tablemill.PartialWarning, match="needs OCR: page 1 .its script is not"):
-        assert tablemill.read(scan(source, tmp_path / "scan.pdf", {1: 0}), ocr=True) == []
 
 
 def test_adding_ocr_to_a_store_redoes_only_the_documents_with_scans(tmp_path):
