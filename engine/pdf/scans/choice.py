@@ -17,7 +17,13 @@ from tablemill.engine.pdf.scans.look_alikes import (
     with_digits_restored,
 )
 from tablemill.engine.pdf.scans.reading import Recognise, View, upright_view
-from tablemill.engine.pdf.scans.russian import KNOWN, LIKELY, MIN_KNOWN_LETTERS, read_russian
+from tablemill.engine.pdf.scans.russian import (
+    KNOWN,
+    LIKELY,
+    MAX_NEAR_TWINS,
+    MIN_KNOWN_LETTERS,
+    read_russian,
+)
 from tablemill.engine.pdf.scans.unread import unread_letters, with_unread_marked
 from tablemill.models.recognition import (
     Line,
@@ -90,11 +96,13 @@ def may_be_russian(read: Recognition, n_unread: int) -> bool:
         return True
     if any(map(is_misread_cyrillic, read.text.split())):
         return True
-    is_doubtful = n_unread or could_be_cyrillic(read.text)
+    is_latin_line = not (n_unread or could_be_cyrillic(read.text))
     for found in LETTERS.finditer(read.text):
         word, chance = found[0], read.chances[slice(*found.span())].min()
+        if is_latin_line and len(word) <= MAX_NEAR_TWINS:
+            continue
         is_unsure = n_unread or (chance < UNSURE and len(word) > 1)
-        if is_unsure and ((is_doubtful and could_be_cyrillic(word)) or not word.isascii()):
+        if is_unsure and (could_be_cyrillic(word) or not word.isascii()):
             return True
         if word.isupper() and len(word) >= MIN_KNOWN_LETTERS and is_in_both_alphabets(word):
             return True
