@@ -15,9 +15,9 @@ from tablemill.jobs.errors import ConversionError, JobError
 from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.formats import check_template
 from tablemill.jobs.parser.messages import Failure, Parsed
-from tablemill.jobs.parser.supervisor import parse
+from tablemill.jobs.parser.supervisor import SUPERVISOR, parse
 from tablemill.jobs.query import table as public
-from tablemill.jobs.stages.derive import THREADS_ALONE, derive
+from tablemill.jobs.stages.derive import derive, load_models
 from tablemill.jobs.stages.extract import check_reading_inputs, describe_flaws, reject_unread
 from tablemill.jobs.stages.identity import document_id
 from tablemill.jobs.stages.memory import out_of_memory
@@ -36,6 +36,7 @@ from tablemill.jobs.stages.write import (
     write_lone_files,
 )
 from tablemill.jobs.user_files import MAX_NAME_BYTES, as_text, clipped
+from tablemill.jobs.workers.job import THREADS_ALONE
 
 
 class Conversion(NamedTuple):
@@ -49,6 +50,8 @@ def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], 
     check_reading_inputs(options)
     if options.pages and is_spreadsheet(file.name):
         raise ConversionError(f"{as_text(file)}: a spreadsheet has no pages; leave out --pages")
+    SUPERVISOR.start_child(file)
+    load_models()  # while the child starts
     reply = reject_unread(parse(file.absolute(), options.anchored()))
     if isinstance(reply, Failure):
         raise ConversionError(f"{as_text(file)}: {reply.error}")

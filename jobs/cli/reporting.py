@@ -29,21 +29,23 @@ class Command(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         _collect_rarely()
-        import duckdb
-
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
         except ConversionError as error:
             raise DocumentFailed(_harmless(error)) from error
-        except (JobError, duckdb.Error) as error:
+        except JobError as error:
             raise click.ClickException(_harmless(error)) from error
         except OSError as error:
             # Without an errno, it is Arrow passing on the error of a query.
             remedy = DISK_REMEDY if error.errno else ""
             raise click.ClickException(_harmless(error) + remedy) from error
-        except RuntimeError as error:
+        except Exception as error:
+            import duckdb  # not before the command, which may have a parser to start first
+
+            if isinstance(error, duckdb.Error):
+                raise click.ClickException(_harmless(error)) from error
             if is_ctrl_c(error):
                 raise click.Abort from error
             raise

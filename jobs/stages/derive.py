@@ -17,12 +17,19 @@ from tablemill.jobs.stages.edits import TableEdits
 from tablemill.jobs.stages.relations import DERIVED, RULED_BREAKS, to_arrow
 from tablemill.jobs.stages.steps import Step, StepRunner
 from tablemill.jobs.stages.table_records import table_records
+from tablemill.models.runtime import shipped
 
 __all__ = ["derive", "table_records"]
 
 TABLE_ID_COLUMNS = ("table_id", "from_table_id", "to_table_id")
 SORT_BATCH_ROWS = 1 << 16
-THREADS_ALONE = 2  # for the steps, where one document is all the work
+
+
+def load_models() -> None:
+    """Do what the first shard would wait for, at a time when there is nothing else to do."""
+    to_arrow([])  # Arrow imports pandas here, where that is installed
+    for name in ("line_breaks", "confidence"):
+        shipped(name)
 
 
 def derive(

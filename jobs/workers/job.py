@@ -8,6 +8,8 @@ from tablemill.jobs.store.layout import Workspace
 from tablemill.jobs.store.recipe import Recipe
 from tablemill.jobs.store.shards import SourceFile
 
+THREADS_ALONE = 2  # for the SQL steps, where one document is all the work
+
 
 @dataclass(frozen=True)
 class Job:

@@ -7,7 +7,6 @@ from typing import Any
 from tablemill.jobs.options import Options
 from tablemill.jobs.records.template import read_templates
 from tablemill.jobs.records.views import bind_record_views
-from tablemill.jobs.stages.derive import THREADS_ALONE
 from tablemill.jobs.stages.discover import make_plan, plan_stored
 from tablemill.jobs.stages.publish import tidy_shards
 from tablemill.jobs.store.catalog import next_catalog
@@ -17,7 +16,7 @@ from tablemill.jobs.store.recipe import corrections_stamp, edits_stamp, recipe_f
 from tablemill.jobs.store.settings import with_settings
 from tablemill.jobs.summary import Stopwatch, no_progress
 from tablemill.jobs.workers.backlog import convert_planned
-from tablemill.jobs.workers.job import Job
+from tablemill.jobs.workers.job import THREADS_ALONE, Job
 from tablemill.jobs.workers.marked_pages import redo_marked_pages
 from tablemill.jobs.workers.stored import redo_stored
 
