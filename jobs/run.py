@@ -33,6 +33,7 @@ from tablemill.jobs.stages.publish import (
 )
 from tablemill.jobs.store import damage
 from tablemill.jobs.store.catalog import next_catalog
+from tablemill.jobs.store.claims import claiming, undo_claims
 from tablemill.jobs.store.layout import Store, open_workspace
 from tablemill.jobs.store.ledger import Ledger
 from tablemill.jobs.store.recipe import Recipe, recipe_for
@@ -64,6 +65,7 @@ def run(
     with (
         open_workspace(Store.create_or_open(store)) as workspace,
         erasing(workspace, bind_record_views),  # what is pruned, once the catalog is published
+        claiming(workspace.store),
         next_catalog(workspace, bind_record_views) as db,  # published when this block ends
     ):
         recipe = recipe_for(options, [template.settings() for template in templates])
@@ -75,6 +77,7 @@ def run(
             workspace.store.mark_format()
             damaged = damage.set_aside_damaged_shards(ledger)
             ledger.adopt_shards()  # those of a run that was cut short
+            undo_claims(ledger)
             if templates:
                 damage.forget_lost_records(ledger)
             enter_found_files(ledger, search, partial(templates_for, templates))

@@ -23,6 +23,7 @@ from tablemill.jobs.records.views import bind_record_views
 from tablemill.jobs.stages.table_records import COLUMNS, READING_COLUMNS
 from tablemill.jobs.stages.write import TableChoice, tables_by_document, write_folder
 from tablemill.jobs.store.catalog import bind_views, check_published, next_catalog, open_catalog
+from tablemill.jobs.store.claims import undo_claims
 from tablemill.jobs.store.layout import Store, as_duckdb_sees, open_workspace, patterns
 from tablemill.jobs.store.ledger import Ledger, fetched_rows
 from tablemill.jobs.store.recipe import file_kinds
@@ -116,7 +117,9 @@ def _write_into_store(request: WriteRequest) -> list[BatchReport]:
     """
     with open_workspace(request.store) as workspace:
         with next_catalog(workspace, bind_record_views) as db:
-            Ledger(db, request.store).adopt_shards()  # of a run that wrote its files, and died
+            ledger = Ledger(db, request.store)
+            ledger.adopt_shards()  # of a run that wrote its files, and died
+            undo_claims(ledger)
             bind_views(db, request.store)
             choose(db, request.where)
             forget_files(db, request)

@@ -17,6 +17,7 @@ from tablemill.jobs.changes.recording import ChangeLog
 from tablemill.jobs.outputs.files import draft_of
 from tablemill.jobs.stages.publish import tidy_shards
 from tablemill.jobs.store.catalog import next_catalog
+from tablemill.jobs.store.claims import undo_claims
 from tablemill.jobs.store.damage import set_aside_damaged_shards
 from tablemill.jobs.store.erasure import ErasureOrder
 from tablemill.jobs.store.layout import Workspace, as_duckdb_sees, patterns
@@ -80,6 +81,7 @@ def take_over_shards(ledger: Ledger, workspace: Workspace) -> None:
     changes = ChangeLog(ledger)
     set_aside_damaged_shards(ledger)
     ledger.adopt_shards()
+    undo_claims(ledger)
     changes.record(workspace.started)
 
 

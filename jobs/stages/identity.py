@@ -15,6 +15,7 @@ import pyarrow as pa
 
 from tablemill.engine.limits import MAX_FILE_BYTES
 from tablemill.jobs.outputs.files import BLOCKED, RECORDS_FILE, move_folder
+from tablemill.jobs.store.claims import claim_folders
 from tablemill.jobs.store.ledger import Ledger
 from tablemill.jobs.user_files import as_text
 
@@ -97,7 +98,9 @@ def _enter_moves(ledger: Ledger, templates_for: TemplatesFor) -> None:
     """Move the documents' outputs, and enter their new paths in the ledger."""
     ledger.execute("moves")
     outputs, renamed = ledger.store.output, []
-    for doc_id, former_path, path, output, free_output in ledger.rows("renamed_outputs"):
+    moves = list(ledger.rows("renamed_outputs"))
+    claim_folders(ledger.store, ((doc_id, free) for doc_id, *_, free in moves if free))
+    for doc_id, former_path, path, output, free_output in moves:
         new_output = _move_outputs(outputs, output, free_output or output)
         # Records name their document's path and folder, and only the source can give them again.
         has_records = os.path.exists(outputs / new_output / RECORDS_FILE)  # noqa: PTH110

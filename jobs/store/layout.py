@@ -100,6 +100,11 @@ class Store:
         return self.folder / "erasing.json"
 
     @property
+    def claims(self) -> Path:
+        """Name the list of output folders that the published catalog does not know yet."""
+        return self.folder / "claims.jsonl"
+
+    @property
     def work(self) -> Path:
         """Name the scratch folder. It exists only during a run, or after one was cut short."""
         return self.folder / "work"

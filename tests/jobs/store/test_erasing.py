@@ -1,4 +1,5 @@
 import shutil
+import sys
 
 import pytest
 
@@ -106,6 +107,42 @@ def test_the_next_run_finishes_an_erasure_that_was_cut_short(used, step, monkeyp
     assert used.run().startswith("0 documents")
     assert traces(used.store, *MARKERS) == set()
     assert used.query(ROWS) == KEPT
+
+
+def run_until(step: str, site: Site, monkeypatch) -> None:
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(f"tablemill.jobs.{step}", lambda *_, **__: sys.exit())
+        api.run(site.share, site.store, jobs=1)
+
+
+@pytest.mark.parametrize("command", ["forget", "prune"])
+def test_erasing_finds_the_folders_that_a_killed_run_made_or_moved(site, command, monkeypatch):
+    stock(site, "kept.csv", "North")
+    stock(site, "draft.csv", "Quixote A")
+    site.run()
+    (site.share / "draft.csv").rename(site.share / "payroll.csv")
+    stock(site, SECRET, "Quixote BB")
+    run_until("store.shards.ShardDraft.commit", site, monkeypatch)
+    assert {"payroll.csv/tables.json", f"{SECRET}/tables.json"} <= {*site.outputs()}
+    with (site.store / "claims.jsonl").open("a") as claims:
+        claims.write('{"doc_id": "cut sh')
+    shutil.rmtree(site.share / "hr")
+    (site.share / "payroll.csv").unlink()
+    site.run("--prune") if command == "prune" else api.forget(site.store, "draft.csv")
+    assert traces(site.store, *MARKERS) == set()
+    assert [folder.name for folder in site.store.glob("output/*")] == ["kept.csv"]
+
+
+def test_an_edited_file_follows_a_move_that_a_killed_run_began(site, monkeypatch):
+    stock(site, "a.csv", "North")
+    site.run()
+    (site.store / "output/a.csv/tables/table_001.docx").write_text("mine")
+    (site.share / "a.csv").rename(site.share / "b.csv")
+    run_until("run.make_plan", site, monkeypatch)
+    (site.share / "b.csv").rename(site.share / "c.csv")
+    site.run()
+    assert site.outputs()["c.csv/tables/table_001.docx"] == b"mine"
+    assert [folder.name for folder in site.store.glob("output/*")] == ["c.csv"]
 
 
 @pytest.mark.parametrize("force", [False, True])
