@@ -1,4 +1,4 @@
-"""Make form fields, typewriter notes and filled boxes part of their page's content."""
+"""Make form fields, typewriter notes, filled boxes and strike-outs part of their page's content."""
 
 import math
 import re
@@ -6,6 +6,7 @@ import textwrap
 import unicodedata
 from typing import Any
 
+import numpy as np
 import pikepdf
 from pikepdf import AnnotationFlag, Array, Dictionary, Name, Object, Rectangle, Stream
 
@@ -29,7 +30,8 @@ def is_page_content(annotation: Object) -> bool:
     if not isinstance(annotation, Dictionary):
         return False
     kind = str(annotation.get("/Subtype"))
-    return kind in ("/Widget", "/FreeText") or (kind == "/Square" and "/IC" in annotation)
+    is_filled_box = kind == "/Square" and "/IC" in annotation
+    return is_filled_box or kind in ("/Widget", "/FreeText", "/StrikeOut")
 
 
 def draw_annotations(pdf: pikepdf.Pdf, form: dict[str, Object], layers: Layers) -> None:
@@ -42,6 +44,9 @@ def draw_annotations(pdf: pikepdf.Pdf, form: dict[str, Object], layers: Layers) 
             or "/Rect" not in found
             or not layers.show(found.get("/OC"))
         ):
+            continue
+        if found.Subtype == Name.StrikeOut:
+            drawn += strikes(found)
             continue
         appearance = annotation.get_appearance_stream(Name.N)
         is_outdated = found.Subtype == Name.Widget and form.get("/NeedAppearances")
@@ -56,6 +61,20 @@ def draw_annotations(pdf: pikepdf.Pdf, form: dict[str, Object], layers: Layers) 
         page.contents_add(b"q\n", prepend=True)
         page.contents_add(b"\nQ\n" + b"".join(drawn))
     page.obj.Annots = Array()
+
+
+def strikes(annotation: Object) -> list[bytes]:
+    """Draw a plain line along the middle of each marked stretch, whatever its own appearance is."""
+    box = Rectangle(Array(annotation.Rect.as_list()))
+    whole = [box.llx, box.ury, box.urx, box.ury, box.llx, box.lly, box.urx, box.lly]
+    stated = annotation.get("/QuadPoints")
+    numbers = stated.as_list() if isinstance(stated, Array) and len(stated) % 8 == 0 else []
+    lines = []
+    for corners in np.array([*map(float, numbers)] or whole).reshape(-1, 4, 2):
+        # Programs order the corners differently, but the first two always run along the text.
+        middle, half = corners.mean(axis=0), (corners[1] - corners[0]) / 2
+        lines.append(b"q 0 G 0.5 w %f %f m %f %f l S Q\n" % (*(middle - half), *(middle + half)))
+    return lines
 
 
 def inherited(field: Any, key: str, default: Any = None) -> Any:

@@ -77,8 +77,9 @@ def check_plain(page: PDFPage) -> None:
     """Refuse a page that is corrupt, or that would have to be redrawn and cannot be."""
     kinds = {literal_name(dict_value(one).get("Subtype")) for one in list_value(page.annots)}
     has_patterns = dict_value(dict_value(page.resources).get("Pattern"))
-    if kinds & {"Widget", "FreeText"} or has_patterns or "OCProperties" in page.doc.catalog:
-        raise DamagedError("the page's fields, layers or patterns cannot be read")
+    has_layers = "OCProperties" in page.doc.catalog
+    if kinds & {"Widget", "FreeText", "StrikeOut"} or has_patterns or has_layers:
+        raise DamagedError("the page's fields, strike-outs, layers or patterns cannot be read")
     for stream in map(stream_value, page.contents):
         filters = [name for name, _ in stream.get_filters()]
         if stream.rawdata and not stream.decipher and filters == [LITERALS_FLATE_DECODE[0]]:

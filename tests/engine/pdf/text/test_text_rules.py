@@ -1,7 +1,8 @@
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from tablemill.engine.style import STRUCK, UNDERLINED
-from tests.drawing.pen import SIZE
+from tests.drawing.pen import HEIGHT, SIZE
 from tests.drawing.shard import Shard
 
 SHARD = Shard()
@@ -41,6 +42,33 @@ def revised(pen):
     rule(pen, 201, 134 + THROUGH, "1,200.00")
     rule(pen, 73, 154 + THROUGH, "Pine")
     rule(pen, 73, 174 + UNDER, "Lamp")
+
+
+def annotate(pen, kind, *stretches, flags=0):
+    """Mark stretches as a viewer does: from the font's ascent to its descent, in Z order."""
+    corners = [
+        (x, HEIGHT - baseline + rise * SIZE)
+        for left, right, baseline in stretches
+        for rise in (0.9, -0.21)
+        for x in (left, right)
+    ]
+    xs, ys = zip(*corners, strict=True)
+    entries = {
+        "Subtype": PDFName(kind),
+        "F": flags,
+        "Rect": PDFArray([min(xs), min(ys), max(xs), max(ys)]),
+        "QuadPoints": PDFArray([number for corner in corners for number in corner]),
+    }
+    pen.canvas._addAnnotation(PDFDictionary(entries))
+
+
+@SHARD.add
+def reviewed(pen):
+    grid(pen, [72, 200, 280], PRICES)
+    annotate(pen, "StrikeOut", (201, 201 + width("1,200.00"), 134), (73, 73 + width("Pine "), 154))
+    annotate(pen, "StrikeOut", (73, 201 + width("9.50"), 174))
+    annotate(pen, "StrikeOut", (201, 201 + width("88.10"), 154), flags=2)  # hidden
+    annotate(pen, "Highlight", (73, 73 + width("Oak"), 134))
 
 
 @SHARD.add
@@ -83,6 +111,11 @@ def clipped_beside_an_open_cell(pen):
 def test_only_the_struck_or_underlined_letters_are_marked():
     assert marked(revised, STRUCK) == ["1,200.00", "Pine"]
     assert marked(revised, UNDERLINED) == ["Lamp"]
+
+
+def test_a_reviewers_strike_out_is_a_strike():
+    assert marked(reviewed, STRUCK) == ["1,200.00", "Pine", "Lamp", "9.50"]
+    assert reviewed.grids == [PRICES]
 
 
 def test_a_strike_that_reaches_the_sides_does_not_cut_its_cell():
