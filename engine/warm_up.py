@@ -14,9 +14,11 @@ def warm_up(kind: FileKind) -> None:
     """Each kind imports only its own modules."""
     if kind == "sheet":
         from tablemill.engine.sheets.blocks import find_blocks
+        from tablemill.engine.sheets.readers.xlsb_formatting import Records
         from tablemill.engine.sheets.readers.xlsx_scan import scan_rows
 
         scan_rows(np.frombuffer(b"<row/>", np.uint8), -1)
+        Records(bytes(2))
         find_blocks(warm_up_sheet())
         return
     from tablemill.engine.pdf.page_tables import find_page_tables

@@ -16,6 +16,7 @@ from tablemill.engine.sheets.readers.ods_formatting import OdsFormatting
 from tablemill.engine.sheets.readers.packing import pack
 from tablemill.engine.sheets.readers.sparse import CONTENT, compact_copy, repacked
 from tablemill.engine.sheets.readers.xls_formatting import XlsFormatting
+from tablemill.engine.sheets.readers.xlsb_formatting import WORKBOOK, XlsbFormatting
 from tablemill.engine.sheets.readers.xlsx_formatting import XlsxFormatting
 from tablemill.engine.sheets.sheet import Sheet, Tab
 
@@ -42,23 +43,22 @@ def read_workbook(path: Path) -> Iterator[Tab]:
         raise _explained(error, path) from error
 
 
-def _open_formatting(file: io.BytesIO) -> FormattingReader | None:
-    """Choose by content, as calamine does. An xlsb workbook has no reader."""
+def _open_formatting(file: io.BytesIO) -> FormattingReader:
+    """Choose by content, as calamine does."""
     if file.getvalue().startswith(COMPOUND_FILE):
         return XlsFormatting(file.getvalue())
     archive = ZipFile(file)
     if CONTENT in archive.namelist():
         return OdsFormatting(archive)
-    return None if "xl/workbook.bin" in archive.namelist() else XlsxFormatting(archive)
+    return XlsbFormatting(archive) if WORKBOOK in archive.namelist() else XlsxFormatting(archive)
 
 
 def _read_formatting(
-    name: str, open_formatting: Callable[[], FormattingReader | None]
+    name: str, open_formatting: Callable[[], FormattingReader]
 ) -> tuple[Formatting | None, str | None]:
     """Return a sheet's formatting, or the doubt that its loss leaves."""
     try:
-        read = open_formatting()
-        return (read(name) if read else None), None
+        return open_formatting()(name), None
     except (DocumentError, MemoryError):
         raise
     except Exception as error:  # noqa: BLE001  xlrd raises any kind, and the values still count

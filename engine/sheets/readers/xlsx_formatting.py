@@ -1,10 +1,9 @@
 """Read the formatting of an xlsx or xlsm workbook."""
 
 import colorsys
-import posixpath
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, fromstring
+from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 import numpy as np
@@ -14,6 +13,7 @@ from tablemill.engine.addresses import parse_address
 from tablemill.engine.sheets.readers import xlsx_scan as scan
 from tablemill.engine.sheets.readers.formatting import Formatting, Style
 from tablemill.engine.sheets.readers.number_formats import number_format
+from tablemill.engine.sheets.readers.package import Package
 from tablemill.engine.sheets.readers.sparse import MAX_COLUMNS
 from tablemill.engine.style import NO_COLOR
 
@@ -31,10 +31,9 @@ BUILT_IN = {str(key): code.replace("$", "") for key, code in std_format_strings.
 
 class XlsxFormatting:
     def __init__(self, archive: ZipFile) -> None:
-        self._archive = archive
-        self._names = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
-        main = next(iter(self._linked("", "officeDocument").values()), "xl/workbook.xml")
-        book, parts = self._xml(main), self._linked(main, "worksheet")
+        self._package = package = Package(archive)
+        main = package.first_linked("", "officeDocument") or "xl/workbook.xml"
+        book, parts = package.xml(main), package.linked(main, "worksheet")
         self._parts = {
             sheet.get("name"): parts[link]
             for sheet in book.iterfind("{*}sheets/{*}sheet")
@@ -42,11 +41,8 @@ class XlsxFormatting:
             if key.endswith("}id") and link in parts
         }
         self._asks_to_calculate = _child(book, "calcPr").get("fullCalcOnLoad") in TRUE
-        styles, theme = (
-            self._xml(next(iter(self._linked(main, kind).values()), ""))
-            for kind in ("styles", "theme")
-        )
-        self._styles = _styles(styles, theme)
+        styles, theme = (package.first_linked(main, kind) for kind in ("styles", "theme"))
+        self._styles = _styles(package.xml(styles), package.xml(theme))
 
     def __call__(self, name: str) -> Formatting:
         part = self._parts[name]
@@ -61,34 +57,19 @@ class XlsxFormatting:
         # Programs that cannot calculate save 0 for every formula, and ask Excel to do it.
         if self._asks_to_calculate and not (cells[:, 3] == scan.RESULT).any():
             is_unsaved |= cells[:, 3] == scan.ZERO_RESULT
-        tables = [_table(self._xml(table)) for table in self._linked(part, "table").values()]
+        linked = self._package.linked(part, "table").values()
+        tables = [_table(self._package.xml(table)) for table in linked]
         unsaved = cells[is_unsaved, :2].tolist()
         return Formatting(self._styles, cells[:, :3], rows, *_view(head), unsaved, tables, merges)
 
     def _chunks(self, part: str) -> Iterator[bytes]:
         """Yield a worksheet's XML in pieces that end where a row does."""
         rest = b""
-        with self._archive.open(self._names[part.lower()]) as file:
+        with self._package.open(part) as file:
             while more := file.read(max(CHUNK_BYTES, len(rest))):
                 whole, row_end, rest = (rest + more).rpartition(b"row>")
                 yield whole + row_end
         yield rest
-
-    def _xml(self, part: str) -> Element:
-        """Parse a part. One that is missing is empty."""
-        name = self._names.get(part.lower())
-        return fromstring(self._archive.read(name)) if name else Element("missing")
-
-    def _linked(self, part: str, kind: str) -> dict[str, str]:
-        """List the parts of one kind to which a part refers, by the id of the link."""
-        folder, name = posixpath.split(part)
-        return {
-            link.attrib["Id"]: posixpath.normpath(
-                posixpath.join(folder, link.attrib["Target"])
-            ).lstrip("/")
-            for link in self._xml(posixpath.join(folder, "_rels", f"{name}.rels"))
-            if link.get("Type", "").endswith(f"/{kind}")
-        }
 
 
 def _child(parent: Element, name: str) -> Element:

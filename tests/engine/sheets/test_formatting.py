@@ -12,6 +12,7 @@ from tablemill.engine.sheets.readers.number_formats import shown_texts
 from tablemill.engine.sheets.readers.workbook import read_workbook
 from tablemill.engine.sheets.readers.xlsx_scan import NO_FORMULA, NO_RESULT, RESULT, scan_rows
 from tests.engine.sheets.books import make_ods, make_workbook
+from tests.engine.sheets.xlsb import make_xlsb
 
 FAULTS = Path(__file__).parents[2] / "faults" / "cells"
 CODES = ["0", "0.00", "#,##0.00", "0.0%", "00000", '"m2 "0.0', "#,##0,", "0.0#", "0.00E+00"]
@@ -32,19 +33,27 @@ def make_styled(path):
     return path
 
 
-@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+@pytest.mark.parametrize("kind", ["xlsx", "xlsb", "xls", "ods"])
 def test_every_kind_of_workbook_gives_the_same_formatting(kind, tmp_path, monkeypatch):
     monkeypatch.setattr(xlsx_formatting, "CHUNK_BYTES", 50)
-    path = make_styled(tmp_path / "a.xlsx") if kind == "xlsx" else FAULTS / f"styled.{kind}"
-    [tab] = read_workbook(path)
+    make = {"xlsx": make_styled, "xlsb": make_xlsb}.get(kind)
+    tab, *_ = read_workbook(make(tmp_path / f"a.{kind}") if make else FAULTS / f"styled.{kind}")
     sheet = tab.sheet
     assert sheet.is_bold.tolist() == [True] * 3 + [False] * 4
     assert sheet.fills.tolist() == [0xFFFF00] * 3 + [-1] * 4
     assert sheet.indents.tolist() == [0, 0, 0, 0, 0, 2, 0]
     assert sheet.levels.tolist() == [0, 0, 0, 0, 0, 1, 1]
     assert (sheet.hidden_rows.tolist(), sheet.hidden_cols.tolist()) == ([3], [3])
-    assert sheet.frozen_rows.tolist() == ([0, 1] if kind == "xlsx" else [])
+    assert sheet.frozen_rows.tolist() == ([0, 1] if make else [])
     assert (tab.shown.to_pylist(), tab.doubt) == ([None] * 6 + ["12.5%"], None)
+
+
+def test_an_xlsb_gives_hidden_sheets_padded_codes_strikes_and_defined_tables(tmp_path):
+    shown, hidden = read_workbook(make_xlsb(tmp_path / "a.xlsb"))
+    assert (shown.is_hidden, hidden.is_hidden, hidden.doubt) == (False, True, None)
+    assert hidden.shown.to_pylist() == [None, "00501"]
+    assert hidden.sheet.is_struck.tolist() == hidden.sheet.is_underlined.tolist() == [False, True]
+    assert hidden.sheet.tables.tolist() == [[0, 1, 1, 1, 1]]
 
 
 def test_a_fonts_strike_and_underline_are_read(tmp_path):
