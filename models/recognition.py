@@ -40,7 +40,8 @@ class PaddleRecogniser:
         from tablemill.models.quantising import quantised
 
         # Other models are run as they are: what bytes would cost them has not been measured.
-        self._session = open_session(quantised(model) if model.name == INSTALLED else model)
+        graph = quantised(model) if model.name == INSTALLED else model
+        self._session = open_session(graph, plans_memory=False)
         self._input = self._session.get_inputs()[0].name
         listed = self._session.get_modelmeta().custom_metadata_map.get("character")
         listed = listed or only_file(model.parent, "*.txt").read_text("utf-8-sig")

@@ -15,9 +15,10 @@ import onnxruntime
 FOLDER = Path(__file__).parent
 
 
-def open_session(model: Path | bytes) -> Any:
+def open_session(model: Path | bytes, plans_memory: bool = True) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # idle threads spin
+    options.enable_mem_pattern = plans_memory  # anew for each shape of input
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
