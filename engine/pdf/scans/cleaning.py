@@ -112,7 +112,7 @@ def skew_of(darkness: Bitmap) -> float:
 
 def levelling(shape: tuple[int, ...], skew: float) -> Bitmap:
     """The matrix that turns a picture about its middle until it is level."""
-    return cv2.getRotationMatrix2D((shape[1] / 2, shape[0] / 2), skew, 1)
+    return np.asarray(cv2.getRotationMatrix2D((shape[1] / 2, shape[0] / 2), skew, 1))
 
 
 def levelled(grey: Bitmap) -> tuple[Bitmap, float]:
