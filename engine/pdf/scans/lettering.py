@@ -1,5 +1,6 @@
 """Recognise strips, and set their characters where they are printed."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
@@ -23,6 +24,7 @@ MIN_UNSAID_SPACE = 0.7  # a gap that parts words even if the model names no spac
 WIDE_RISE, WIDE_DROP = 0.8, 0.12  # the ink of a Chinese character, from the baseline
 TALL_RISE, LOW_RISE, TAIL_DROP = 0.72, 0.5, 0.2
 LOW_LETTERS, TAILED = set("acegmnopqrsuvwxyz.,:;-"), set("gjpqy()[]{}@|Qруф")
+SIGN_AFTER_FIGURE = re.compile(r"[\d)%—]\$")  # it opens the next column's figure
 
 
 class RecognisedLine(NamedTuple):
@@ -108,7 +110,8 @@ def part_words(glyphs: NDArray[np.void], line: RecognisedLine, size: float) -> N
         low, high = line.middles[before], line.middles[after]
         between = [gap for gap in gaps if low <= sum(gap) / 2 <= high]
         start, stop = max(between, key=lambda gap: gap[1] - gap[0], default=((low + high) / 2,) * 2)
-        if after == before + 1 and stop - start < MIN_UNSAID_SPACE * size:
+        is_sign = SIGN_AFTER_FIGURE.fullmatch(line.text, before, after + 1)
+        if after == before + 1 and stop - start < MIN_UNSAID_SPACE * size and not is_sign:
             continue
         start, stop = origin + min(start, stop - MIN_SPACE * size), origin + stop
         end = glyphs["x"][after] + glyphs["advance"][after]

@@ -9,6 +9,7 @@ from tablemill.engine.errors import IllegibleError
 from tablemill.engine.pdf.scans.bitmap import Bitmap, PixelBox, above, closed, components, runs
 from tablemill.engine.pdf.scans.cleaning import SOLID
 from tablemill.engine.pdf.scans.lettering import RecognisedLine
+from tablemill.engine.pdf.scans.signs import with_signs_restored
 from tablemill.engine.pdf.scans.strips import Strip, find_strips, lines_of
 
 Recognise = Callable[[list[Strip], float], list[RecognisedLine]]  # takes a tall letter's height too
@@ -99,7 +100,9 @@ def chance_of(line: RecognisedLine) -> float:
 
 
 def read_lines(view: View, recognise: Recognise, skipped: set[PixelBox]) -> list[RecognisedLine]:
-    lines = read_blocks(view.blocks, view.letter, recognise, skipped)
+    lines = with_signs_restored(
+        read_blocks(view.blocks, view.letter, recognise, skipped), view.letter
+    )
     phrases = [line for line in lines if is_phrase(line)]
     if sum(map(length_of, phrases)) >= MIN_JUDGED and legibility(phrases) < MIN_LEGIBILITY:
         raise IllegibleError

@@ -4,7 +4,7 @@ No strip crosses a rule, and a lone digit or dash is a strip like any other.
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import cv2
@@ -23,6 +23,8 @@ from tablemill.engine.pdf.scans.cleaning import SOLID
 
 USUAL_LETTER = 24
 LETTER_HEIGHTS = range(9, 120)
+MAX_TIP = 2  # pixels of a thin stroke's end that may be paler than print
+MIN_TIP_DARKNESS = 60
 # In heights of the page's tall letters.
 WORD_GAP = 1.5
 STROKE_GAP = 0.45  # between the parts of one character, as in 二 and i
@@ -67,10 +69,13 @@ def find_strips(darkness: Bitmap, rules: Bitmap) -> PageStrips:
     letter = float(np.percentile(heights, 80)) if heights else USUAL_LETTER
     smeared = closed(grown(ink, 3, 3), int(WORD_GAP * letter), int(STROKE_GAP * letter))
     labels, areas = components(smeared & (1 - rules))
-    blocks = [
-        Strip(area, text[area.window] * (labels[area.window] == label))
-        for label, area in enumerate(areas, 1)
-    ]
+    blocks = []
+    for label, (x, y, width, height) in enumerate(areas, 1):
+        top, bottom = max(y - MAX_TIP, 0), min(y + height + MAX_TIP, len(text))
+        area = PixelBox(x, top, width, bottom - top)
+        own = (labels[area.window] == label).view(np.uint8)
+        tips = grown(own, 1, 2 * MAX_TIP) & (1 - ink[area.window])
+        blocks.append(Strip(area, text[area.window] * (own | tips)))
     return PageStrips(letter, [block for block in blocks if block.darkness.max() > SOLID])
 
 
@@ -82,7 +87,19 @@ def lines_of(block: Strip, letter: float) -> Iterator[Strip]:
         if parts := cut_across(strip, letter) or cut_down(strip, letter):
             pending += [part for part in reversed(parts) if part.darkness.max() > SOLID]
         elif is_print(strip.area, letter):
-            yield strip
+            yield with_tips(strip, block) if strip.area.height > MIN_LINE * letter else strip
+
+
+def with_tips(line: Strip, block: Strip) -> Strip:
+    """Add the pale rows above and below. Without them a comma is a point, and $ is S."""
+    left, top = line.area.x - block.area.x, line.area.y - block.area.y
+    right, bottom = left + line.area.width, top + line.area.height
+    darkest = block.darkness[:, left:right].max(axis=1)
+    is_tip = (darkest > MIN_TIP_DARKNESS) & (darkest <= SOLID)
+    over, under = (
+        len(list(takewhile(bool, rows[:MAX_TIP]))) for rows in (is_tip[:top][::-1], is_tip[bottom:])
+    )
+    return block.part(left, top - over, right, bottom + under)
 
 
 def cut_across(strip: Strip, letter: float) -> list[Strip]:
