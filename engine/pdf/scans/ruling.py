@@ -18,6 +18,7 @@ from tablemill.engine.pdf.scans.bitmap import (
     rows_near_ink,
     selected,
 )
+from tablemill.engine.pdf.scans.cleaning import SOLID
 
 FAINT = 22  # the darkness of the palest rule
 MIN_SHORT = 27  # the wall of a low row, or a stroke of a letter
@@ -31,6 +32,10 @@ MIN_DASHED = 21  # so two dashes at least
 MAX_WIDTH = 12
 MIN_EVENNESS = 0.62  # letters that run together are dark in places, and a rule all along
 REACH = 5  # by which a rule may stop short of another
+MIN_UNDERLINES = 180  # the length of all those at one height
+SAME_HEIGHT = 2
+MAX_UNDERLINE_GAP = 18  # to its text; a long dash has more paper around it
+BLANK_ROW, FULL_ROW = 0.1, 0.8  # shares of ink, between which a row of pixels crosses text
 
 
 class Strokes(NamedTuple):
@@ -54,6 +59,7 @@ def find_ruling(darkness: Bitmap) -> Ruling:
     for _ in range(2):  # a short rule may end on another short one
         is_wall |= spans_two(down, across, is_floor)
         is_floor |= spans_two(across, down, is_wall)
+    is_floor |= underlines(across, darkness)
     shapes = [shapes_of(across, is_floor, HORIZONTAL), shapes_of(down, is_wall, VERTICAL)]
     mask = selected(across.labels, is_floor) | cv2.transpose(selected(down.labels, is_wall))
     return Ruling(np.concatenate(shapes), grown(mask, 3, 3))
@@ -105,6 +111,23 @@ def spans_two(strokes: Strokes, crossing: Strokes, is_rule: Bitmap) -> NDArray[n
         meets &= (low <= strokes.at) & (strokes.at <= high)
         first[meets], last[meets] = np.minimum(first[meets], at), np.maximum(last[meets], at)
     return np.asarray(strokes.is_even & (last - first >= MIN_SHORT))
+
+
+def underlines(strokes: Strokes, darkness: Bitmap) -> NDArray[np.bool_]:
+    """Which strokes stand side by side under headings or figures, each too short for a rule."""
+    lengths = strokes.high - strokes.low
+    is_found = strokes.is_even & (lengths >= MIN_PIECE)
+    for i in np.flatnonzero(is_found):
+        at, span = int(strokes.at[i]), slice(int(strokes.low[i]), int(strokes.high[i]))
+        sides = darkness[at::-1, span], darkness[at:, span]
+        shares = [(side[:MAX_UNDERLINE_GAP] > SOLID).mean(axis=1) for side in sides]
+        is_free = all(share[:MAX_DASH_WIDTH].min() <= BLANK_ROW for share in shares)
+        beyond = np.concatenate([share[MAX_DASH_WIDTH:] for share in shares])
+        is_found[i] = is_free and ((beyond > BLANK_ROW) & (beyond < FULL_ROW)).any()
+    found = np.flatnonzero(is_found)
+    is_level = np.abs(strokes.at[found, None] - strokes.at[found]) <= SAME_HEIGHT
+    is_found[found] = is_level @ lengths[found] >= MIN_UNDERLINES
+    return is_found
 
 
 def shapes_of(strokes: Strokes, is_rule: Bitmap, kind: int) -> NDArray[np.void]:
