@@ -17,6 +17,7 @@ from tablemill.engine.pdf.scans.bitmap import (
     closed,
     components,
     grown,
+    opened,
     runs,
 )
 from tablemill.engine.pdf.scans.cleaning import SOLID
@@ -24,6 +25,7 @@ from tablemill.engine.pdf.scans.cleaning import SOLID
 USUAL_LETTER = 24
 LETTER_HEIGHTS = range(9, 120)
 MAX_TIP = 2  # pixels of a thin stroke's end that may be paler than print
+MAX_TIP_WIDTH = 9
 MIN_TIP_DARKNESS = 60
 # In heights of the page's tall letters.
 WORD_GAP = 1.5
@@ -75,8 +77,16 @@ def find_strips(darkness: Bitmap, rules: Bitmap) -> PageStrips:
         area = PixelBox(x, top, width, bottom - top)
         own = (labels[area.window] == label).view(np.uint8)
         tips = grown(own, 1, 2 * MAX_TIP) & (1 - ink[area.window])
-        blocks.append(Strip(area, text[area.window] * (own | tips)))
+        seen = np.maximum(text[area.window] * (own | tips), tips * on_rules(darkness, rules, area))
+        blocks.append(Strip(area, seen))
     return PageStrips(letter, [block for block in blocks if block.darkness.max() > SOLID])
+
+
+def on_rules(darkness: Bitmap, rules: Bitmap, area: PixelBox) -> Bitmap:
+    """What stands out from a rule's halo, as the tail of an underlined comma does. It is pale."""
+    patch = darkness[area.window]
+    ruled = np.maximum(opened(patch, MAX_TIP_WIDTH, 1), opened(patch, 1, MAX_TIP_WIDTH))
+    return np.asarray(np.minimum(patch - ruled, SOLID) * rules[area.window])
 
 
 def lines_of(block: Strip, letter: float) -> Iterator[Strip]:
