@@ -75,7 +75,7 @@ def in_columns(strips: list[Strip], margin: int, letter: float) -> set[PixelBox]
     return {
         strip.area
         for top in range(len(strips) - MIN_ROWS + 1)
-        if longest(is_gap[top : top + MIN_ROWS, margin:].all(axis=0)) >= MIN_CHANNEL * letter
+        if longest(is_gap[top : top + MIN_ROWS, margin:].min(axis=0)) >= MIN_CHANNEL * letter
         for strip in strips[top : top + MIN_ROWS]
     }
 

@@ -151,7 +151,7 @@ def test_records_are_read_from_a_scan(tmp_path):
 def test_a_blurred_scan_is_trusted_less_than_its_original(tmp_path):
     source = drawn(tmp_path)
     page = picture(source)
-    bind([page.reduce(2).resize(page.size)], tmp_path / "scan.pdf")
+    bind([page.reduce(3).resize(page.size)], tmp_path / "scan.pdf")
     [original], [copy] = tablemill.read(source), tablemill.read(tmp_path / "scan.pdf", ocr=True)
     assert 0.5 < copy.confidence < original.confidence
 
