@@ -35,7 +35,7 @@ from tablemill.models.recognition import (
 )
 from tablemill.models.tesseract import has_russian
 
-MIN_RUSSIAN = 0.2  # of a sample's letters, for the page to be Russian
+MIN_RUSSIAN = 0.2  # of the letters, for a page to be Russian
 MIN_UNREAD = 2  # letters of a line; one may be a bullet or a tick
 UNSURE = 0.9  # PP-OCR's chance for a letter
 LETTERS = re.compile(r"[^\W\d_]+")
@@ -60,9 +60,7 @@ def recogniser_for(sample: Sequence[RecognisedLine], latin: Recogniser) -> Recog
     n_letters, n_unread = sum(map(str.isalpha, text)), text.count(chr(UNREADABLE))
     if n_unread > max(MIN_RUSSIAN * (n_letters + n_unread), 2 * MIN_UNREAD) and not has_russian():
         raise IllegibleError
-    is_russian = sum(map(has_cyrillic, text)) > MIN_RUSSIAN * n_letters
-    has_chinese = any(map(is_wide, text))  # which Tesseract would cut into words at random
-    return partial(with_tesseract if is_russian and not has_chinese else read_any, latin)
+    return partial(with_tesseract if is_russian(text) else read_any, latin)
 
 
 def read_any(latin: Recogniser, lines: Sequence[Line], letter: float) -> list[Recognition]:
@@ -73,12 +71,25 @@ def read_any(latin: Recogniser, lines: Sequence[Line], letter: float) -> list[Re
     for i in suspects:
         if len(unread[i]) >= MIN_UNREAD:
             found[i] = with_unread_marked(found[i], unread[i])
-    if suspects and has_russian():
-        again = with_tesseract(latin, [lines[i] for i in suspects], letter)
-        for i, read in zip(suspects, again, strict=True):
-            if has_russian_word(read, is_missed=len(unread[i]) > 0):
-                found[i] = read
-    return found
+    if not (suspects and has_russian()):
+        return found
+
+    def reread(chosen: list[int]) -> dict[int, Recognition]:
+        again = with_tesseract(latin, [lines[i] for i in chosen], letter)
+        return dict(zip(chosen, again, strict=True))
+
+    again = reread(suspects)
+    russian = {i: read for i, read in again.items() if has_russian_word(read, len(unread[i]) > 0)}
+    if is_russian("".join(russian.get(i, read).text for i, read in enumerate(found))):
+        russian = again | reread([i for i in range(len(lines)) if i not in again])
+    return [russian.get(i, read) for i, read in enumerate(found)]
+
+
+def is_russian(text: str) -> bool:
+    """Whether to read it all with Tesseract, which would cut Chinese into words at random."""
+    letters = [*filter(str.isalpha, text.replace("一", ""))]  # PP-OCR's name for a dash
+    n_cyrillic = sum(map(has_cyrillic, letters))
+    return n_cyrillic > MIN_RUSSIAN * len(letters) and not any(map(is_wide, letters))
 
 
 def with_tesseract(latin: Recogniser, lines: Sequence[Line], letter: float) -> list[Recognition]:

@@ -7,7 +7,13 @@ import numpy as np
 from tablemill.engine.pdf.scans.lettering import RecognisedLine
 
 LATIN_TWINS, CYRILLIC_TWINS = "ABCEHKMOPTXYacekopxy", "АВСЕНКМОРТХУасекорху"
-NEAR_TWINS = "bmnruwNRUW"  # ь, т in italics, п, г, и, ш, И, Я, Ц and Ш
+# Latin letters, and the Cyrillic ones that PP-OCR may take for them. Some are alike in italics.
+NEAR_TWINS = {"b": "ьъб", "m": "тм", "n": "пл", "r": "г", "u": "ицч", "w": "шщ"} | {
+    "N": "ИЙП",
+    "R": "Я",
+    "U": "ЦЧ",
+    "W": "ШЩ",
+}
 AS_CYRILLIC = str.maketrans(LATIN_TWINS, CYRILLIC_TWINS)
 AS_DIGITS = str.maketrans("OoОоЗзбlI|", "0000336111")
 CYRILLIC = re.compile("[Ѐ-ӿ]")
@@ -32,7 +38,17 @@ def is_in_both_alphabets(text: str) -> bool:
 
 def could_be_cyrillic(text: str) -> bool:
     """Whether each of its letters is at least much like a Cyrillic one."""
-    return set(filter(str.isalpha, text)) <= set(LATIN_TWINS + NEAR_TWINS)
+    return set(filter(str.isalpha, text)) <= {*LATIN_TWINS, *NEAR_TWINS}
+
+
+def looks_like(latin: str, cyrillic: str) -> bool:
+    """Whether these could be two readings of the same Cyrillic print."""
+    return len(latin) == len(cyrillic) and all(
+        seen.translate(AS_CYRILLIC).lower() == meant.lower()
+        or meant in NEAR_TWINS.get(seen, "")
+        or seen == meant.translate(AS_DIGITS)
+        for seen, meant in zip(latin, cyrillic, strict=True)
+    )
 
 
 def is_misread_cyrillic(word: str) -> bool:

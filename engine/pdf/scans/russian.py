@@ -19,6 +19,7 @@ from tablemill.engine.pdf.scans.look_alikes import (
     has_cyrillic,
     is_in_both_alphabets,
     is_misread_cyrillic,
+    looks_like,
 )
 from tablemill.engine.pdf.scans.unread import unread_letters
 from tablemill.models.recognition import Line, Recogniser, Recognition
@@ -32,7 +33,7 @@ MAX_NEAR_TWINS = 3  # letters; PP-OCR is not sure of a longer Russian word, as i
 MIN_SPACE = 0.22  # of a tall letter's height; Tesseract cuts Latin words at narrower gaps
 # PP-OCR's chances.
 MIN_LATIN_MEAN, MIN_LATIN_LETTER = 0.88, 0.5
-PLAINLY_LATIN = 0.98
+PLAINLY_LATIN = 0.95
 
 
 class Script(Enum):
@@ -115,20 +116,32 @@ def better_reading(word: Word, other: Recognition, is_whole: bool, is_alone: boo
         return ReadWord(Script.NONE, checked(other, word))
     if is_in_both_alphabets(text):
         return ReadWord(Script.EITHER, in_cyrillic(word, other), other)
-    is_sure = other.chances.mean() >= MIN_LATIN_MEAN and other.chances.min() >= MIN_LATIN_LETTER
-    if is_misread_cyrillic(text) or not (is_sure or other.chances.mean() > word.chance):
-        return as_russian(word, text)
-    is_long = sum(map(str.isalpha, text)) > MAX_NEAR_TWINS
-    is_plain = other.chances.min() >= PLAINLY_LATIN and (is_long or word.chance < DOUBTFUL)
-    if could_be_cyrillic(text) and not is_plain:
-        return ReadWord(Script.EITHER, as_russian(word, text).read, other)
-    return ReadWord(Script.LATIN, other)
+    return latin_or_russian(word, other)
+
+
+def latin_or_russian(word: Word, other: Recognition) -> ReadWord:
+    """Settle a word in which PP-OCR saw a letter that Cyrillic lacks."""
+    text, weakest, russian = other.text.strip(), other.chances.min(), as_russian(word, other.text)
+    is_plain = weakest >= PLAINLY_LATIN
+    if is_misread_cyrillic(text) or (not is_plain and ("II" in text or not text.isascii())):
+        return russian
+    if looks_like(text, word.text):
+        is_latin = is_plain and sum(map(str.isalpha, text)) > MAX_NEAR_TWINS
+        return (
+            ReadWord(Script.LATIN, other)
+            if is_latin
+            else ReadWord(Script.EITHER, russian.read, other)
+        )
+    is_sure = other.chances.mean() >= MIN_LATIN_MEAN and weakest >= MIN_LATIN_LETTER
+    if (is_sure and not could_be_cyrillic(text)) or is_plain or weakest > word.chance:
+        return ReadWord(Script.LATIN, other)
+    return russian
 
 
 def in_cyrillic(word: Word, other: Recognition) -> Recognition:
     """Spell a word of look-alikes. Tesseract knows their case, and PP-OCR the digits of a code."""
     twin = other.text.strip().translate(AS_CYRILLIC)
-    is_same = word.text.lower().replace("б", "6") == twin.lower()
+    is_same = re.sub(r"б(?!\d)", "6", word.text).lower() == twin.lower()  # as in Тб
     if is_same or (word.chance >= LIKELY and has_cyrillic(word.text) and not digits_of(twin)):
         return as_russian(word, twin).read
     chances = other.chances.clip(max=LIKELY)

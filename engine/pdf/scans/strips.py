@@ -35,6 +35,7 @@ MIN_LINE = 0.6
 MAX_TITLE = 6.0  # anything taller is a picture
 MAX_SPECK = 0.22
 MAX_STREAK = 0.35  # the height of an edge, or of what is left of a rule
+MAX_ACCENT = 0.45  # from its top to its letter; Russian has so few tall letters that й looks taller
 MAX_DASH = 3.0
 MAX_TOUCH = 0.12  # ink where two lines touch, as a share of that in their darkest row
 
@@ -126,7 +127,7 @@ def rows_of(profile: Bitmap, letter: float) -> list[tuple[int, int]]:
     while joins := [
         (below[0] - over[1], i)
         for i, (over, below) in enumerate(pairwise(rows))
-        if below[1] - over[0] <= MAX_LINE * letter
+        if below[1] - over[0] <= MAX_LINE * letter or below[0] - over[0] <= MAX_ACCENT * letter
     ]:
         _, i = min(joins)
         rows[i : i + 2] = [(rows[i][0], rows[i + 1][1])]
