@@ -17,13 +17,8 @@ from tablemill.engine.pdf.scans.look_alikes import (
     with_digits_restored,
 )
 from tablemill.engine.pdf.scans.reading import Recognise, View, upright_view
-from tablemill.engine.pdf.scans.russian import (
-    KNOWN,
-    LIKELY,
-    MAX_NEAR_TWINS,
-    MIN_KNOWN_LETTERS,
-    read_russian,
-)
+from tablemill.engine.pdf.scans.russian import read_russian
+from tablemill.engine.pdf.scans.spelling import KNOWN, LIKELY, MAX_NEAR_TWINS, MIN_KNOWN_LETTERS
 from tablemill.engine.pdf.scans.unread import unread_letters, with_unread_marked
 from tablemill.models.recognition import (
     Line,

@@ -35,7 +35,7 @@ MIN_LINE = 0.6
 MAX_TITLE = 6.0  # anything taller is a picture
 MAX_SPECK = 0.22
 MAX_STREAK = 0.35  # the height of an edge, or of what is left of a rule
-MAX_ACCENT = 0.45  # from its top to its letter; Russian has so few tall letters that й looks taller
+MAX_ACCENT = 0.55  # from its top to its letter; Russian has so few tall letters that й looks taller
 MAX_DASH = 3.0
 MAX_TOUCH = 0.12  # ink where two lines touch, as a share of that in their darkest row
 

@@ -4,7 +4,7 @@ import pytest
 from tablemill.engine.pdf.scans.bitmap import PixelBox
 from tablemill.engine.pdf.scans.lettering import RecognisedLine
 from tablemill.engine.pdf.scans.look_alikes import DOUBTFUL, with_digits_restored
-from tablemill.engine.pdf.scans.russian import better_reading
+from tablemill.engine.pdf.scans.spelling import better_reading
 from tablemill.engine.pdf.scans.strips import Strip
 from tablemill.models.tesseract import Word
 
@@ -43,3 +43,20 @@ def test_a_figure_on_which_the_two_recognisers_differ_is_doubtful(seen, chance):
     word = Word(seen, 0, 50, 0.9)
     chosen = better_reading(word, read("18,5", 1), is_whole=True, is_alone=True).read
     assert (chosen.text, chosen.chances.min()) == ("18,5", chance)
+
+
+@pytest.mark.parametrize(
+    ("russian", "latin", "meant"),
+    [
+        ("19", "1U", "1U"),
+        ("НМ", "HW", "HW"),
+        ("Д=бЗ", "=63", "Д=63"),
+        ("кг", "Kr", "кг"),
+        ("П.", "II.", "II."),
+        ("№", "No", "№"),
+    ],
+)
+def test_each_recogniser_gives_the_part_that_it_reads_well(russian, latin, meant):
+    is_whole = len(latin) >= len(russian)
+    chosen = better_reading(Word(russian, 0, 50, 0.9), read(latin, 0.99), is_whole, is_alone=True)
+    assert chosen.read.text == meant
