@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tablemill.engine.errors import IllegibleError, UnreadScanError
 from tablemill.engine.pdf.page import UNREADABLE
 from tablemill.engine.pdf.scans.bitmap import Bitmap
@@ -62,7 +65,7 @@ def read_any(latin: Recogniser, lines: Sequence[Line], letter: float) -> list[Re
     """Read with PP-OCR, and start Tesseract only for the lines that show signs of Cyrillic."""
     found = latin(lines, letter)
     unread = [unread_letters(*each, letter) for each in zip(lines, found, strict=True)]
-    suspects = [i for i, read in enumerate(found) if may_be_russian(read, len(unread[i]))]
+    suspects = [i for i, read in enumerate(found) if may_be_russian(read, unread[i], letter)]
     for i in suspects:
         if len(unread[i]) >= MIN_UNREAD:
             found[i] = with_unread_marked(found[i], unread[i])
@@ -94,20 +97,22 @@ def with_tesseract(latin: Recogniser, lines: Sequence[Line], letter: float) -> l
         raise UnreadScanError(f"{error}; install Tesseract again") from error
 
 
-def may_be_russian(read: Recognition, n_unread: int) -> bool:
+def may_be_russian(read: Recognition, unread: NDArray[np.float64], letter: float) -> bool:
     """Whether PP-OCR left letters out, or read a word that is made of look-alikes."""
+    n_unread = len(unread)
     if any(map(is_wide, read.text)):
         return n_unread >= 2 * MIN_UNREAD
     if n_unread >= MIN_UNREAD or (n_unread and not read.text.strip()):
         return True
     if any(map(is_misread_cyrillic, read.text.split())):
         return True
-    is_latin_line = not (n_unread or could_be_cyrillic(read.text))
+    is_latin_line = not could_be_cyrillic(read.text)
     for found in LETTERS.finditer(read.text):
-        word, chance = found[0], read.chances[slice(*found.span())].min()
-        if is_latin_line and len(word) <= MAX_NEAR_TWINS:
+        word, span = found[0], slice(*found.span())
+        lacks_letter = (abs(read.middles[span, None] - unread) < 1.5 * letter).any()
+        if is_latin_line and len(word) <= MAX_NEAR_TWINS and not lacks_letter:
             continue
-        is_unsure = n_unread or (chance < UNSURE and len(word) > 1)
+        is_unsure = lacks_letter or (read.chances[span].min() < UNSURE and len(word) > 1)
         if is_unsure and (could_be_cyrillic(word) or not word.isascii()):
             return True
         if word.isupper() and len(word) >= MIN_KNOWN_LETTERS and is_in_both_alphabets(word):

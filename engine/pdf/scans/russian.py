@@ -20,7 +20,8 @@ from tablemill.models.recognition import Line, Recogniser, Recognition
 from tablemill.models.tesseract import Word, read_words
 
 MIN_SPACE = 0.22  # of a tall letter's height; Tesseract cuts Latin words at narrower gaps
-MAX_SMALL_LETTER = 1.15  # of the usual height of the page's small letters
+MAX_HYPHEN = 0.2  # of that height too: its thickness
+MAX_SMALL_LETTER = 1.15  # of the height of the small letters in the page's small print
 
 
 def read_russian(latin: Recogniser, lines: Sequence[Line], letter: float) -> list[Recognition]:
@@ -28,7 +29,14 @@ def read_russian(latin: Recogniser, lines: Sequence[Line], letter: float) -> lis
     if not lines:
         return []
     found = zip(lines, in_right_case(lines, read_words(lines, letter)), strict=True)
-    words = [fitted_to_ink(line, own, letter) for line, own in found]
+    words = [
+        [
+            part
+            for word in fitted_to_ink(line, own, letter)
+            for part in cut_at_hyphen(line, word, letter)
+        ]
+        for line, own in found
+    ]
     crops = {
         (number, word): lines[number][:, word.left : word.right]
         for number, own in enumerate(words)
@@ -44,7 +52,9 @@ def read_russian(latin: Recogniser, lines: Sequence[Line], letter: float) -> lis
         other = other._replace(middles=other.middles + word.left)
         return better_reading(word, other, is_whole, is_alone=len(words[number]) == 1)
 
-    return [joined([settled(number, word) for word in own]) for number, own in enumerate(words)]
+    return [
+        joined([settled(number, word) for word in own], own) for number, own in enumerate(words)
+    ]
 
 
 def in_right_case(lines: Sequence[Line], words: list[list[Word]]) -> list[list[Word]]:
@@ -52,7 +62,7 @@ def in_right_case(lines: Sequence[Line], words: list[list[Word]]) -> list[list[W
     texts = ["".join(word.text for word in own) for own in words]
     heights = list(map(body_height, lines))
     small = [h for h, text in zip(heights, texts, strict=True) if re.search("[а-я]{5}", text)]
-    limit = MAX_SMALL_LETTER * np.median(small) if small else 0
+    limit = MAX_SMALL_LETTER * np.percentile(small, 10) if small else 0
     return [
         [word._replace(text=word.text.lower()) for word in own]
         if text.isupper() and not digits_of(text) and height <= limit
@@ -85,14 +95,35 @@ def fitted_to_ink(line: Line, words: list[Word], letter: float) -> list[Word]:
     return fitted
 
 
-def joined(words: list[ReadWord]) -> Recognition:
+def cut_at_hyphen(line: Line, word: Word, letter: float) -> list[Word]:
+    """The halves of a word such as IP-адрес are in different scripts."""
+    halves = re.fullmatch(r"([^-]{2,})(-[а-я]{4}[^-]*)", word.text)
+    if not halves or is_known(word):
+        return [word]
+    ink = line[:, word.left : word.right] > SOLID
+    is_flat = ink.max(axis=0) & (ink.sum(axis=0) <= MAX_HYPHEN * letter)
+    guess = ink.shape[1] * len(halves[1]) / len(word.text)
+    hyphens = [
+        start
+        for start, stop in runs(is_flat)
+        if start and stop - start > MAX_HYPHEN * letter and not ink[:, start - 1].any()
+    ]
+    if not hyphens:
+        return [word]
+    cut = word.left + min(hyphens, key=lambda start: abs(start - guess))
+    return [word._replace(text=halves[1], right=cut), word._replace(text=halves[2], left=cut)]
+
+
+def joined(words: list[ReadWord], places: list[Word]) -> Recognition:
     """Make a line. A word that could be in either alphabet follows its neighbours."""
-    text, middles, chances = "", [], []
+    text = ""
+    middles: list[float] = []
+    chances: list[float] = []
     for place, word in enumerate(words):
         read = word.read
         if word.in_latin and is_latin_here(read.text, scripts_beside(words, place)):
             read = word.in_latin
-        if text and read.text:
+        if text and read.text and places[place].left > places[place - 1].right:
             text += " "
             middles.append((middles[-1] + read.middles[0]) / 2)
             chances.append(chances[-1])

@@ -65,8 +65,6 @@ def better_reading(word: Word, other: Recognition, is_whole: bool, is_alone: boo
     is_chinese_sign = len(text) == 1 and is_wide(text)  # as 一 for a dash
     if is_alone and word.chance < LIKELY and is_chinese_sign and not word.text.isalnum():
         return ReadWord(Script.NONE, word._replace(chance=0).spelled())  # a scribble
-    if compound := with_latin_prefix(word, other):
-        return as_russian(word._replace(text=compound), text)
     if not text or is_chinese_sign or "№" in word.text or (is_shorter and not is_whole):
         return as_russian(word, text)
     if not any(map(str.isalpha, text)):
@@ -82,18 +80,6 @@ def better_reading(word: Word, other: Recognition, is_whole: bool, is_alone: boo
 def has_letters(word: Word) -> bool:
     """Whether it has Cyrillic ones that cannot be digits."""
     return has_cyrillic(word.text.translate(AS_DIGITS))
-
-
-def with_latin_prefix(word: Word, other: Recognition) -> str | None:
-    """Spell a word such as IP-адрес, if it is one: its start from PP-OCR, and the rest not."""
-    (prefix, hyphen, rest), russian = other.text.partition("-"), word.text.partition("-")[2]
-    if not (hyphen and re.fullmatch("[A-Za-z]{2,}", prefix) and re.match("[а-я]{4}", russian)):
-        return None
-    is_sure = other.chances >= PLAINLY_LATIN
-    is_rest_latin = is_sure.all() and not could_be_cyrillic(rest)
-    if is_rest_latin or is_in_both_alphabets(prefix) or not is_sure[: len(prefix)].all():
-        return None
-    return f"{prefix}-{russian}"
 
 
 def latin_or_russian(word: Word, other: Recognition) -> ReadWord:

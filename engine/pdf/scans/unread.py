@@ -28,7 +28,7 @@ def unread_letters(line: Line, read: Recognition, letter: float) -> NDArray[np.f
     shown = [i for i, character in enumerate(read.text) if character != " "]
     reach = height * np.array([WIDE_REACH if is_wide(read.text[i]) else REACH for i in shown])
     marks: list[tuple[int, int]] = []
-    for left, right in runs(ink.any(axis=0)):
+    for left, right in runs(ink.max(axis=0)):
         count = math.ceil((right - left) / (MAX_LETTER_WIDTH * height))
         edges = [left + (right - left) * i // count for i in range(count + 1)]
         marks += pairwise(edges)
