@@ -35,6 +35,8 @@ class SheetBuilder:
     def __init__(self) -> None:
         self._rows: dict[int, dict[int, object]] = {}
         self._merges: list[tuple[int, int, int, int]] = []
+        self.hidden_rows: list[int] = []
+        self.hidden_cols: list[int] = []
 
     def put(self, row: int, col: int, value: object, height: int = 1, width: int = 1) -> None:
         if not (0 <= row <= MAX_ROWS - height and 0 <= col <= MAX_COLUMNS - width):
@@ -51,6 +53,8 @@ class SheetBuilder:
         return sheet._replace(
             rows=np.array(numbers, np.int32)[sheet.rows],
             merges=np.array(self._merges, np.int32).reshape(-1, 4),
+            hidden_rows=np.unique(np.array(self.hidden_rows, np.int32)),
+            hidden_cols=np.unique(np.array(self.hidden_cols, np.int32)),
         )
 
 
@@ -66,22 +70,27 @@ def read_markup(text: str) -> Iterator[Tab]:
 
 
 def _worksheets(xml: bytes) -> Iterator[Tab]:
-    grid, row = SheetBuilder(), 0
+    grid, row, col = SheetBuilder(), 0, 0
     for _, element in etree.iterparse(
         io.BytesIO(xml),
-        tag=(f"{SS}Row", f"{SS}Worksheet"),
+        tag=(f"{SS}Row", f"{SS}Column", f"{SS}Worksheet"),
         encoding="utf-8",
         resolve_entities=False,
     ):
         if element.tag == f"{SS}Row":
             row = _number(element, "Index", row + 1)
             _put_row(grid, row - 1, element)
+            grid.hidden_rows += [row - 1] if len(element) and _is_hidden(element) else ()
             row += _number(element, "Span", 0)
+        elif element.tag == f"{SS}Column":
+            first = _number(element, "Index", col + 1)
+            col = first + _number(element, "Span", 0)
+            grid.hidden_cols += range(MAX_COLUMNS)[first - 1 : col] if _is_hidden(element) else ()
         else:
             name = element.get(f"{SS}Name", ONLY_SHEET)
             is_hidden = "Hidden" in element.findtext(f"*/{VISIBILITY}", "")
             yield Tab(name, grid.sheet(name), is_hidden)
-            grid, row = SheetBuilder(), 0
+            grid, row, col = SheetBuilder(), 0, 0
         element.clear()
 
 
@@ -96,6 +105,10 @@ def _put_row(grid: SheetBuilder, row: int, element: etree._Element) -> None:
 
 def _number(element: etree._Element, name: str, default: int) -> int:
     return int(element.get(SS + name) or element.get(name) or default)
+
+
+def _is_hidden(element: etree._Element) -> bool:
+    return (element.get(f"{SS}Hidden") or element.get("Hidden")) in ("1", "true")
 
 
 def _value(data: etree._Element | None) -> object:

@@ -146,6 +146,16 @@ def test_xml_2003_keeps_its_places_types_and_merges(tmp_path):
     assert tab.sheet.merges.tolist() == [[2, 1, 2, 2]]
 
 
+def test_xml_2003_marks_its_hidden_rows_and_columns(tmp_path):
+    cells = '<Cell><Data ss:Type="String">a</Data></Cell>' * 5
+    columns = '<Column/><Column ss:Hidden="1"/><Column ss:Index="4" ss:Span="1" ss:Hidden="1"/>'
+    rows = f'<Row ss:Hidden="0">{cells}</Row><Row ss:Index="3" ss:Hidden="1">{cells}</Row>'
+    sheets = WORKSHEET.format(columns + rows) + WORKSHEET.format(f"<Row>{cells}</Row>")
+    first, second = (tab.sheet for tab in read_xls(tmp_path, WORKBOOK.format(sheets)))
+    assert (first.hidden_rows.tolist(), first.hidden_cols.tolist()) == ([2], [1, 3, 4])
+    assert (second.hidden_rows.tolist(), second.hidden_cols.tolist()) == ([], [])
+
+
 def test_entities_are_not_expanded(tmp_path):
     (other := tmp_path / "other.txt").write_text("private")
     entities = f'<!DOCTYPE Workbook [<!ENTITY a SYSTEM "{other.as_uri()}"><!ENTITY b "long">]>'
