@@ -103,7 +103,7 @@ def record_run(
 
 def count_records(ledger: Ledger, templates: Sequence[str]) -> list[RecordCount]:
     """Count the records and rejects of each template in the documents that this run read."""
-    if not templates or not ledger.rows("run_shards", run=ledger.run):
+    if not templates or not list(ledger.rows("run_shards", run=ledger.run)):
         return []
     records, rejects = (
         dict(ledger.rows("record_counts", files=files, run=ledger.run)) if files else {}

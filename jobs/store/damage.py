@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -65,7 +66,7 @@ def lacking_outputs(ledger: Ledger, formats: Sequence[str]) -> Iterator[str]:
     for doc_id, output, n_tables in expected:
         try:
             is_whole = _is_whole(f"{outputs}/{output}", n_tables, formats)
-        except (OSError, ValueError, KeyError):
+        except (OSError, ValueError, KeyError, TypeError):
             is_whole = False
         if not is_whole:
             yield doc_id
@@ -73,13 +74,22 @@ def lacking_outputs(ledger: Ledger, formats: Sequence[str]) -> Iterator[str]:
 
 def _is_whole(folder: str, n_tables: int, formats: Sequence[str]) -> bool:
     os.stat(f"{folder}/{MANIFEST}")  # noqa: PTH116
-    lacking = {table_file(n, extension) for n in range(1, n_tables + 1) for extension in formats}
-    if lacking and os.path.isdir(tables := f"{folder}/tables"):  # noqa: PTH112
-        lacking -= {f"tables/{name}" for name in os.listdir(tables)}  # noqa: PTH208
-    if lacking:  # a table that is too long for Word has a note in place of its file
-        listed = enumerate(json.loads(Path(folder, MANIFEST).read_bytes())["tables"], start=1)
-        lacking -= {table_file(n, "docx") for n, table in listed if table.get("note")}
-    return not lacking
+    present = set()
+    if n_tables and os.path.isdir(tables := f"{folder}/tables"):  # noqa: PTH112
+        present = {f"tables/{name}" for name in os.listdir(tables)}  # noqa: PTH208
+    if all(table_file(n, kind) in present for n in range(1, n_tables + 1) for kind in formats):
+        return True
+    listed = json.loads(Path(folder, MANIFEST).read_bytes())["tables"]
+    return present.issuperset(file for table in listed for file in _files_due(table, formats))
+
+
+def _files_due(table: dict[str, Any], formats: Sequence[str]) -> Iterator[str]:
+    """Name the files of an entry of tables.json. A table that is hidden whole has none."""
+    for extension in formats if table["rows"] else ():
+        file = table_file(table["id"], extension)
+        # A table that is too long for Word has a note in place of that file.
+        if extension != "docx" or "note" not in table or table["file"] == file:
+            yield file
 
 
 def forget_lost_records(ledger: Ledger) -> None:

@@ -97,6 +97,14 @@ def test_write_and_convert_leave_it_out_too(offers, tmp_path):
     assert "--include-hidden" in said
 
 
+def test_a_rerun_writes_a_lost_file_and_none_for_a_hidden_table(offers):
+    before = offers.outputs()
+    assert offers.run().startswith("0 documents")
+    (offers.store / "output/hidden_rows.xlsx/tables/table_001.docx").unlink()
+    assert offers.run().startswith("1 document")
+    assert offers.outputs() == before
+
+
 def test_the_option_adds_what_is_hidden_and_dropping_it_takes_that_back(offers):
     before = offers.outputs()
     offers.run("--include-hidden")

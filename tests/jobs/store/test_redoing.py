@@ -71,6 +71,23 @@ def test_deleted_outputs_are_written_again(site, records):
     assert site.run().startswith("0 documents")
 
 
+def test_a_dropped_table_is_not_taken_for_a_lost_output(site):
+    shutil.copy(SAMPLE / "tender_monitoring.pdf", site.share)
+    site.run()
+    [(path, sha256)] = site.query("select path, sha256 from documents")
+    drop = f'[[drop]]\ndocument = "{path}"\nsha256 = "{sha256}"\ntable = 1\n'
+    (site.store / "corrections.toml").write_text(drop)
+    site.run()
+    assert f"{path}/tables/table_002.docx" in site.outputs()
+    assert f"{path}/tables/table_001.docx" not in site.outputs()
+    assert site.run().startswith("0 documents")
+
+
+def test_a_template_is_not_blamed_for_documents_that_failed(site, records):
+    (site.share / "appeals.pdf").write_text("cut short")
+    assert "Template" not in site.run("--records", records, status=3)
+
+
 def test_a_store_remembers_its_settings_until_a_flag_changes_one(site, records, tmp_path):
     passwords = tmp_path / "passwords"
     passwords.write_text("sesame")
