@@ -72,7 +72,7 @@ def money_of(the_map: Map) -> Money | None:
     balance = f"coalesce(balance, {next(loaded, 'null')})"
     if "debit" in role and "credit" in role:
         return Money(role["debit"], role["credit"], balance, is_signed=False)
-    if amount := role.get("amount"):
+    if amount := role.get("net") or role.get("amount"):
         sides = f"if({amount} < 0, -{amount}, null)", f"if({amount} >= 0, {amount}, null)"
         return Money(*sides, balance, is_signed=True)
     return None

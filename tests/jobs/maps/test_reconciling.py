@@ -150,3 +150,19 @@ def test_the_manual_shows_how_the_example_statements_reconcile(tmp_path):
     assert loader.rows("select count(date), sum(debit), sum(credit) from data") == [
         (12, Decimal("3370.60"), Decimal("5102.80"))
     ]
+
+
+def test_a_net_amount_is_reconciled_under_any_name(tmp_path):
+    site = Site(tmp_path / "share", tmp_path / "store")
+    site.share.mkdir()
+    rows = ["2025-03-03,-20.00,80.00", "2025-03-05,5.50,85.50", "2025-03-07,-1.00,80.50"]
+    (site.share / "net.csv").write_text("\n".join(["Date,Sum,Balance", *rows]))
+    site.run("--format", "none")
+    loader = Loader(site.store, tmp_path)
+    loader.load("""
+        columns = { day = "date", delta = "number" }
+        [[layout]]
+        columns = { day = "Date", delta = { header = "Sum", side = "net" } }
+        balance = "Balance"
+    """)
+    assert verdict(loader, "net.csv") == [(False, 4)]
