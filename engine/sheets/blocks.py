@@ -1,7 +1,7 @@
 """Cut a sheet into blocks: tables, key-value pairs, text and junk."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -30,12 +30,14 @@ class Proposal(NamedTuple):
 
 def find_blocks(sheet: Sheet, link_model: Path | None = None) -> list[Block]:
     """Cut a sheet into blocks, with the shipped link model or one from `train sheets`."""
-    links = own_model(link_model) if link_model else shipped("sheets/links")
+    links = shipped("sheets/links")
+    if link_model:  # a parser can outlive the training of a new one
+        links = own_model(link_model, link_model.stat().st_mtime_ns)
     return cut(sheet, links, shipped("sheets/blocks"))
 
 
-@cache
-def own_model(path: Path) -> Classifier:
+@lru_cache(maxsize=1)
+def own_model(path: Path, _modified: int) -> Classifier:
     return Classifier(path.read_bytes())
 
 

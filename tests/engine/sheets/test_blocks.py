@@ -1,5 +1,6 @@
 """Invented Russian accounting sheets, of kinds that the models were not trained on."""
 
+import os
 import random
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from tablemill.engine.sheets.links import find_links
 from tablemill.engine.sheets.readers import read_tabs
 from tablemill.engine.sheets.readers.packing import pack
 from tablemill.engine.sheets.surroundings import survey
+from tablemill.models.runtime import FOLDER
 
 ITEMS = ["Основные средства", "Запасы", "Дебиторская задолженность", "Денежные средства", "Прочее"]
 DETAILS = [["Организация:", "ООО «Ромашка»"], ["ИНН:", "7701000000"], ["Единица:", "тыс. руб."]]
@@ -163,3 +165,13 @@ def test_a_line_of_keys_is_no_part_of_the_table_under_it():
 def test_an_upper_row_of_headings_is_no_line_of_keys():
     table = [["Статья", 2023, "Прогноз", 2024], *plan_and_fact(random.Random(0), "Название")]
     assert ranges(table) == [(0, 0, 7, 3)]
+
+
+def test_a_link_model_that_was_replaced_is_read_again(tmp_path):
+    sheet, model = pack("a", [["Item", "In", "Out"]] + [["a", 1, 2]] * 3), tmp_path / "own.onnx"
+    model.write_bytes((FOLDER / "sheets/links.onnx").read_bytes())
+    assert find_blocks(sheet, model)[0][:5] == ("table", 0, 0, 3, 2)
+    model.write_bytes((FOLDER / "sheets/blocks.onnx").read_bytes())
+    os.utime(model, (1, 1))
+    with pytest.raises(Exception, match="invalid dimensions"):
+        find_blocks(sheet, model)
