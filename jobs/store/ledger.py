@@ -77,10 +77,7 @@ class Ledger:
         self.execute("retire_shards")
 
     def _adopt(self, shard: Path) -> None:
-        """Update the ledger from a shard's attempts.
-
-        A merged shard has no attempts. Its run died, so nothing refers to it and it retires.
-        """
+        """Update the ledger from a shard's attempts. One without any is left to retire."""
         attempts = relation_file(shard, ATTEMPTS)
         if attempts.exists():
             files = patterns([attempts])
@@ -146,6 +143,9 @@ def _merge(names: list[str], ledger: Ledger, workspace: Workspace) -> None:
         ]
         # The sort is stable, so each document's rows keep their order.
         draft.write({name: pa.concat_tables(parts, promote_options="permissive").sort_by("doc_id")})
+    # With their entries, a catalog that is lost can be made again from the shards alone.
+    entries = ledger.db.sql(sql.text("store/merged_entries"), params={"shards": names})
+    draft.write({ATTEMPTS: entries.to_arrow_table()})
     merged = draft.commit()
     ledger.execute("move_documents", shards=names, merged=merged.name)
     ledger.enter_shard(merged)

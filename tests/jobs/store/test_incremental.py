@@ -111,6 +111,21 @@ def test_a_mostly_superseded_shard_is_rewritten(site):
     assert site.words() == [("a.pdf", "newer"), ("b.pdf", "newest"), ("c.pdf", "old c")]
 
 
+def test_a_deleted_catalog_loses_no_merged_rows_of_a_source_that_is_gone(site):
+    gone = site.add("c.pdf", "old c")
+    for age in ("old", "newer"):
+        site.add("a.pdf", f"{age} a")
+        site.add("b.pdf", f"{age} b")
+        site.run()
+    gone.unlink()
+    site.run()
+    contents = site.contents()
+    (site.store / "catalog.duckdb").unlink()
+    site.run()
+    assert ("c.pdf", "old c") in site.words()
+    assert site.contents() == contents
+
+
 def test_a_deleted_catalog_or_shard_is_made_good(site):
     site.add("a.pdf", "apple")
     site.run()
