@@ -37,7 +37,11 @@ def describe_table(table: TableRecord) -> str:
 def _place(table: TableRecord) -> str:
     if not table.pages:
         return printable(f"{table.sheet}!{table.sheet_range}")
-    first, last = table.pages[0], table.pages[-1]
+    return page_span(table.pages)
+
+
+def page_span(pages: Sequence[int]) -> str:
+    first, last = pages[0], pages[-1]
     return f"page {first}" if first == last else f"pages {first}-{last}"
 
 

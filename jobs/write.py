@@ -25,7 +25,7 @@ from tablemill.jobs.stages.write import TableChoice, tables_by_document, write_f
 from tablemill.jobs.store.catalog import bind_views, check_published, next_catalog, open_catalog
 from tablemill.jobs.store.claims import undo_claims
 from tablemill.jobs.store.layout import Store, as_duckdb_sees, open_workspace, patterns
-from tablemill.jobs.store.ledger import Ledger, fetched_rows
+from tablemill.jobs.store.ledger import Ledger
 from tablemill.jobs.store.recipe import file_kinds
 from tablemill.jobs.store.shards import relation_file
 from tablemill.jobs.summary import FileProblem, Stopwatch, WriteSummary
@@ -162,7 +162,7 @@ def batches(db: DuckDBPyConnection) -> Iterator[list[WriteTask]]:
     """Cut the chosen documents into batches, each within one shard."""
     batch: list[WriteTask] = []
     n_places = 0
-    for task in map(WriteTask._make, fetched_rows(db.execute(sql.text("write/tasks")))):
+    for task in map(WriteTask._make, sql.fetched_rows(db.execute(sql.text("write/tasks")))):
         if batch and (n_places >= BATCH_PLACES or task.shard != batch[0].shard):
             yield batch
             batch, n_places = [], 0

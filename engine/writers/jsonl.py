@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from tablemill.engine.writers.manifest import as_json
 from tablemill.engine.writers.markdown import table_markdown
-from tablemill.engine.writers.numbers import unrounded
+from tablemill.engine.writers.numbers import plain_digits, unrounded
 from tablemill.engine.writers.table import CellRecord, TableRecord
 
 # JSON allows these in a string, but many readers end a line at them.
@@ -45,8 +45,7 @@ def _cell(cell: CellRecord) -> str:
     value = unit = date = "null"
     match cell.reading:
         case (Decimal() as number, printed_unit, stored_text):
-            digits = f"{unrounded(stored_text or cell.text, number):f}"
-            value = digits.rstrip("0").rstrip(".") if "." in digits else digits
+            value = plain_digits(unrounded(stored_text or cell.text, number))
             unit = as_json(printed_unit) if printed_unit else "null"
         case (day, *_):
             date = f'"{day}"'

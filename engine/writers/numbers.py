@@ -42,3 +42,9 @@ def unrounded(text: str, value: Decimal) -> Decimal:
     sign = "-" if (value < 0 if value else MINUS.search(text)) else ""
     printed = Decimal(f"{sign}0{NOT_DIGIT.sub('', number.head)}.{number.tail}")
     return printed if abs(printed - value) <= LAST_STORED_PLACE else value
+
+
+def plain_digits(value: Decimal) -> str:
+    """Spell a number with no exponent, and no zeros at the end of its decimals."""
+    digits = f"{value:f}"
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits

@@ -12,7 +12,6 @@ from tablemill.jobs.store.layout import Store
 from tablemill.jobs.summary import counted, printable
 
 KEPT_DAYS = 30
-FETCH_ROWS = 1000
 
 
 class Change(NamedTuple):
@@ -84,8 +83,7 @@ def open_diff(store: Store, since: int | None) -> Iterator[Diff]:
         [(since, last_run, n_pruned, n_expired)] = span.fetchall()
         if not 0 <= since <= last_run:
             raise JobError(f"The store has no run {since}. Its last is {last_run}.")
-        listed = db.execute(sql.text("changes/listed"), {"since": since})
-        rows = (row for batch in iter(lambda: listed.fetchmany(FETCH_ROWS), []) for row in batch)
+        rows = sql.fetched_rows(db.execute(sql.text("changes/listed"), {"since": since}))
         yield Diff(since, last_run, n_pruned, n_expired, map(Change._make, rows))
 
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from tablemill import sql
-from tablemill.jobs.summary import counted, printable
+from tablemill.jobs.summary import counted, page_span, printable
 from tablemill.jobs.user_files import path_fits
 
 DASH = "[-‐‑‒–—―−－]+"  # printed in place of a figure
@@ -156,8 +156,7 @@ def _location(table: ListedTable) -> str:
     if table.sheet is not None:
         rank = ", main" if table.is_main else ""
         return f"sheet {_clipped(table.sheet, TITLE_TOKENS)} {table.sheet_range}{rank}"
-    first, last = table.pages[0], table.pages[-1]
-    return f"page {first}" if first == last else f"pages {first}-{last}"
+    return page_span(table.pages)
 
 
 def _column_line(column: ColumnProfile, card: Card, detail: Detail) -> str:

@@ -19,7 +19,6 @@ from tablemill.jobs.maps.definition import Map
 from tablemill.jobs.maps.headers import concept_of, money_columns
 
 KINDS = lexicon.meanings("statement_figures")
-BATCH_ROWS = 10_000
 # Only with its cents can an amount in a line be told from a date, a count or an account's number.
 AMOUNT = re.compile(
     r"(?P<minus>[-−(] ?[$€£¥₽]?)?(?<![\d.,])"
@@ -86,20 +85,15 @@ def _is_balance(name: str, type_name: str) -> bool:
 def check_statements(db: DuckDBPyConnection, money: Money) -> list[Verdict]:
     """Check each PDF or sheet of the staged rows, and write the verdicts to `output`."""
     printed = _printed_figures(db)
+    staged = sql.fetched_rows(db.execute(sql.text("maps/statement_rows").format(**asdict(money))))
     verdicts = []
-    for (doc_id, path, sheet), records in groupby(_records(db, money), itemgetter(0, 1, 2)):
+    for (doc_id, path, sheet), records in groupby(staged, itemgetter(0, 1, 2)):
         rows = [_row(record[3:]) for record in records]
         reading = reconcile(rows, _summary(printed[doc_id, sheet]), money.is_signed)
         verdicts.append(_verdict(path, sheet, rows, reading))
     listed = json.dumps(list(map(asdict, verdicts)), default="{:f}".format)
     db.execute(sql.text("maps/reconciliation"), {"verdicts": listed})
     return verdicts
-
-
-def _records(db: DuckDBPyConnection, money: Money) -> Iterator[tuple[Any, ...]]:
-    result = db.execute(sql.text("maps/statement_rows").format(**asdict(money)))
-    while batch := result.fetchmany(BATCH_ROWS):
-        yield from batch
 
 
 def _row(record: tuple[Any, ...]) -> Row:

@@ -15,7 +15,7 @@ from tablemill.engine import lexicon
 from tablemill.jobs.query.values import named_rows
 from tablemill.jobs.store.catalog import open_catalog
 from tablemill.jobs.store.layout import Store
-from tablemill.jobs.summary import printable
+from tablemill.jobs.summary import page_span, printable
 
 SHOWN_ROWS = 3  # of each table
 SHOWN_CHARACTERS = 60  # of a cell, in a terminal
@@ -144,15 +144,9 @@ def match_lines(matches: Sequence[Match]) -> Iterator[str]:
         titles = " > ".join(dict.fromkeys(filter(None, [*match.section_path, match.caption])))
         rows = map(_row_text, [match.header, *(row.cells for row in match.rows)])
         lines = [titles, match.unit and f"Unit: {match.unit}", *dict.fromkeys(rows)]
-        yield "\n" * bool(rank) + printable(f"{match.path}, {_place(match)} ({match.table_id})")
+        place = page_span(match.pages) if match.pages else f"sheet {match.sheet}"
+        yield "\n" * bool(rank) + printable(f"{match.path}, {place} ({match.table_id})")
         yield "\n" + "".join(f"  {printable(line)}\n" for line in lines if line)
-
-
-def _place(match: Match) -> str:
-    if not match.pages:
-        return f"sheet {match.sheet}"
-    first, last = match.pages[0], match.pages[-1]
-    return f"page {first}" if first == last else f"pages {first}-{last}"
 
 
 def _row_text(cells: Sequence[str]) -> str:

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 import duckdb
 
+from tablemill.engine.writers.numbers import plain_digits
+
 FETCH_ROWS = 2000
 KEPT_TYPES = re.compile(r"u?(tiny|small|big|huge)int|u?integer|decimal|double|boolean")
 # JSON leaves these as they are, and a terminal would obey them.
@@ -96,11 +98,6 @@ def as_json(value: object) -> str:
     return JSON_SPELLERS[type(value)](value)
 
 
-def _decimal(value: Decimal) -> str:
-    digits = f"{value:f}"
-    return digits.rstrip("0").rstrip(".") if "." in digits else digits
-
-
 def _json_string(text: str) -> str:
     quoted = encode_basestring(text)
     if text.isprintable():
@@ -119,7 +116,7 @@ JSON_SPELLERS: dict[type, Callable[[Any], str]] = {
     bool: lambda truth: "true" if truth else "false",
     int: str,
     float: lambda number: str(number) if math.isfinite(number) else "null",
-    Decimal: _decimal,
+    Decimal: plain_digits,
     str: _json_string,
     list: lambda values: f"[{', '.join(map(as_json, values))}]",
     dict: _json_object,

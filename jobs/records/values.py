@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from tablemill import sql
+from tablemill.engine.writers.numbers import plain_digits
 from tablemill.jobs.records.lines import hanging
 from tablemill.jobs.records.splitting import FieldLines
 from tablemill.jobs.records.template import Field, Template
@@ -127,6 +128,4 @@ def _conversion(field: Field, template: Template) -> tuple[str, dict[str, object
 
 def value_text(value: Value) -> str:
     """Spell a value so that DuckDB casts it back to the same."""
-    if isinstance(value, Decimal):
-        return f"{value:f}".rstrip("0").removesuffix(".")  # it has ten places
-    return str(value)
+    return plain_digits(value) if isinstance(value, Decimal) else str(value)

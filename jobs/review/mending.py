@@ -62,7 +62,7 @@ def entries(store: Store, doc_id: str) -> list[dict[str, Any]]:
     by_name = read_corrections(store.corrections)
     if not by_name:
         return []
-    _check_format(store)
+    check_mendable(store)
     with open_catalog(store) as db:
         document = _document(db, doc_id)
         return [*_listed(db, document, by_name).values()] if document else []
@@ -70,7 +70,7 @@ def entries(store: Store, doc_id: str) -> list[dict[str, Any]]:
 
 def mend(store: Store, doc_id: str, add: Sequence[Entry], remove: Sequence[Entry]) -> Outcome:
     """Save a document's entries, and redo it. One that decides a thing anew replaces the old."""
-    _check_format(store)
+    check_mendable(store)
     with FileLock(store.corrections_lock), open_catalog(store) as db:
         if not (document := _document(db, doc_id)):
             raise JobError(f"The store has no converted document {doc_id!r}. Run the job first.")
@@ -92,11 +92,11 @@ def mend(store: Store, doc_id: str, add: Sequence[Entry], remove: Sequence[Entry
     return Outcome(True, "; ".join(["Saved", *unapplied]) + ".", unapplied)
 
 
-def _check_format(store: Store) -> None:
+def check_mendable(store: Store) -> None:
     if store.format_version() < FORMAT_VERSION:
         raise JobError(
             f"An earlier release made the store {store.folder}, so its tables cannot be mended "
-            "yet. Run the job once."
+            "yet. Run the job once, or leave out --serve."
         )
 
 

@@ -20,7 +20,7 @@ from werkzeug.serving import BaseWSGIServer, make_server
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import Options
 from tablemill.jobs.parser.supervisor import SUPERVISOR
-from tablemill.jobs.review.mending import entries, mend
+from tablemill.jobs.review.mending import check_mendable, entries, mend
 from tablemill.jobs.review.page import PageImage, content_policy, draw, render
 from tablemill.jobs.review.selection import (
     ReviewedDocument,
@@ -31,7 +31,7 @@ from tablemill.jobs.review.selection import (
     select,
 )
 from tablemill.jobs.store.catalog import check_published, open_catalog
-from tablemill.jobs.store.layout import FORMAT_VERSION, Store
+from tablemill.jobs.store.layout import Store
 from tablemill.jobs.user_files import as_text, read_passwords
 
 HOST = "127.0.0.1"
@@ -193,11 +193,7 @@ def review_server(
     """Listen on a port, or on any free one for 0. Yields the server and the address to open."""
     store = Store.existing(folder)
     check_published(store)
-    if store.format_version() < FORMAT_VERSION:
-        raise JobError(
-            f"An earlier release made the store {store.folder}, so its tables cannot be mended "
-            "yet. Run the job once, or leave out --serve."
-        )
+    check_mendable(store)
     read_passwords(options.password_file)
     try:
         listener = socket.create_server((HOST, port))

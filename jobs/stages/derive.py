@@ -16,10 +16,7 @@ from tablemill.jobs.stages import assemble, interpret, link, score
 from tablemill.jobs.stages.edits import TableEdits
 from tablemill.jobs.stages.relations import DERIVED, RULED_BREAKS, to_arrow
 from tablemill.jobs.stages.steps import Step, StepRunner
-from tablemill.jobs.stages.table_records import table_records
 from tablemill.models.runtime import shipped
-
-__all__ = ["derive", "table_records"]
 
 TABLE_ID_COLUMNS = ("table_id", "from_table_id", "to_table_id")
 SORT_BATCH_ROWS = 1 << 16

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from tablemill import sql
 from tablemill.engine.sheets.sheet import DELIMITED_TYPES, SHEET_TYPES, has_tabbed_rows, read_head
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import Options
@@ -20,7 +21,7 @@ from tablemill.jobs.outputs.files import UNWRITTEN, write_if_changed
 from tablemill.jobs.stages.identity import TemplatesFor, identify_files
 from tablemill.jobs.store.claims import claim_folders
 from tablemill.jobs.store.layout import MARKER
-from tablemill.jobs.store.ledger import Ledger, fetched_rows
+from tablemill.jobs.store.ledger import Ledger
 from tablemill.jobs.store.recipe import Recipe, corrections_stamp, edits_stamp, text_stamp
 from tablemill.jobs.store.shards import SourceFile
 from tablemill.jobs.user_files import MAX_NAME_BYTES, as_text, clipped
@@ -291,7 +292,7 @@ def _name_outputs(ledger: Ledger) -> None:
     while n_unnamed:
         [(n_named,)] = ledger.rows("name_outputs", choice=choice)
         n_unnamed, choice = n_unnamed - n_named, choice + 1
-    claim_folders(ledger.store, fetched_rows(ledger.db.execute("from named")))
+    claim_folders(ledger.store, sql.fetched_rows(ledger.db.execute("from named")))
 
 
 def _output_name(path: str) -> str:

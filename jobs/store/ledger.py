@@ -15,22 +15,16 @@ from tablemill.jobs.store.layout import Store, Workspace, as_duckdb_sees, patter
 from tablemill.jobs.store.shards import (
     ATTEMPTS,
     ShardDraft,
+    cut_by_weight,
     read_relation,
     relation_file,
     relations_in,
     size_in_bytes,
 )
 
-FETCH_ROWS = 1000
-
 SMALL_BYTES = 4 << 20
 MERGED_BYTES = 16 << 20  # one relation of a merged shard is sorted in memory
 MAX_SMALL_SHARDS = 8
-
-
-def fetched_rows(result: DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
-    while rows := result.fetchmany(FETCH_ROWS):
-        yield from rows
 
 
 class Ledger:
@@ -47,7 +41,7 @@ class Ledger:
 
     def rows(self, name: str, **parameters: object) -> Iterator[tuple[Any, ...]]:
         """Yield the rows of a file of sql/store. No other statement may run until the last one."""
-        yield from fetched_rows(self.execute(name, **parameters))
+        yield from sql.fetched_rows(self.execute(name, **parameters))
 
     def value(self, query: str) -> Any:
         return self.db.execute(query).fetchall()[0][0]
@@ -104,14 +98,17 @@ def compact(ledger: Ledger, workspace: Workspace) -> None:
     """
     live = map(LiveShard._make, ledger.rows("live_shards"))
     older = [shard for shard in live if shard.n_live and not shard.name.startswith(workspace.name)]
-    for group in _groups(_worth_merging(older)):
-        _merge([shard.name for shard in group], ledger, workspace)
+    _merge_in_groups(_worth_merging(older), ledger, workspace)
 
 
 def rewrite(names: Container[str], ledger: Ledger, workspace: Workspace) -> None:
     """Move the live rows of these shards to new ones, which leaves the old ones unused."""
     live = map(LiveShard._make, ledger.rows("live_shards"))
-    for group in _groups([shard for shard in live if shard.name in names]):
+    _merge_in_groups([shard for shard in live if shard.name in names], ledger, workspace)
+
+
+def _merge_in_groups(shards: Sequence[LiveShard], ledger: Ledger, workspace: Workspace) -> None:
+    for group in cut_by_weight(shards, lambda shard: shard.live_bytes, MERGED_BYTES):
         _merge([shard.name for shard in group], ledger, workspace)
 
 
@@ -119,17 +116,6 @@ def _worth_merging(shards: Sequence[LiveShard]) -> list[LiveShard]:
     small = {shard for shard in shards if shard.live_bytes < SMALL_BYTES}
     crowd = small if len(small) >= MAX_SMALL_SHARDS else set()
     return [shard for shard in shards if shard.is_mostly_dead or shard in crowd]
-
-
-def _groups(shards: Sequence[LiveShard]) -> Iterator[list[LiveShard]]:
-    group: list[LiveShard] = []
-    for shard in shards:
-        group.append(shard)
-        if sum(member.live_bytes for member in group) >= MERGED_BYTES:
-            yield group
-            group = []
-    if group:
-        yield group
 
 
 def _merge(names: list[str], ledger: Ledger, workspace: Workspace) -> None:

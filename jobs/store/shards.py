@@ -4,10 +4,10 @@ A shard also records each attempt to convert a document, and the ledger is updat
 """
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum, auto
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -32,6 +32,8 @@ ROW_GROUP_ROWS = 1 << 16  # finding one document reads one group
 # Dictionaries and statistics for every column would double the time of writing.
 FREE_TEXTS = ("text", "raw_text", "stored_text")
 SOUGHT_COLUMNS = ["doc_id", "table_id", "page", "row"]
+
+Item = TypeVar("Item")
 
 
 class SourceFile(NamedTuple):
@@ -150,3 +152,19 @@ def read_relation(shard: Path, name: str) -> pa.Table:
 
 def size_in_bytes(shard: Path) -> int:
     return sum(file.stat().st_size for file in shard.iterdir())
+
+
+def cut_by_weight(
+    items: Iterable[Item], weigh: Callable[[Item], float], target: float
+) -> Iterator[list[Item]]:
+    """Cut the items into consecutive lists, each ending when its weight reaches the target."""
+    run: list[Item] = []
+    weight = 0.0
+    for item in items:
+        run.append(item)
+        weight += weigh(item)
+        if weight >= target:
+            yield run
+            run, weight = [], 0.0
+    if run:
+        yield run

@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from queue import SimpleQueue
-from typing import TypeVar
 
 from tablemill.jobs.stages.discover import planned_sources
 from tablemill.jobs.store.ledger import Ledger
-from tablemill.jobs.store.shards import SourceFile
+from tablemill.jobs.store.shards import SourceFile, cut_by_weight
 from tablemill.jobs.summary import Progress, Stopwatch
 from tablemill.jobs.workers.job import THREADS_ALONE, Job
 from tablemill.jobs.workers.pool import open_workers
@@ -38,7 +37,6 @@ SECONDS_PER_BYTE = 2e-7
 EXPECTED_TURN_SECONDS = 0.25
 SMALLEST_TURN_BYTES = 100_000  # of a PDF that could keep a worker busy for a whole turn
 
-Item = TypeVar("Item")
 Call = Callable[[], TurnResult | ShardResult | None]
 
 
@@ -151,22 +149,6 @@ def plan_turns(sources: Iterable[SourceFile], seconds_each: float) -> Iterator[l
     """
     target = min(EXPECTED_TURN_SECONDS, seconds_each / 2)
     return cut_by_weight(sources, lambda source: expected_seconds(1, source.size), target)
-
-
-def cut_by_weight(
-    items: Iterable[Item], weigh: Callable[[Item], float], target: float
-) -> Iterator[list[Item]]:
-    """Cut the items into consecutive lists, each ending when its weight reaches the target."""
-    run: list[Item] = []
-    weight = 0.0
-    for item in items:
-        run.append(item)
-        weight += weigh(item)
-        if weight >= target:
-            yield run
-            run, weight = [], 0.0
-    if run:
-        yield run
 
 
 def convert_planned(ledger: Ledger, job: Job, watch: Stopwatch, progress: Progress) -> None:

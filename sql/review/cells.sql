@@ -15,7 +15,7 @@ select
     is_corrected,
     page,
     coalesce(skew, 0) as skew,
-    if(bbox[1] is null, null, bbox) as bbox  -- 0.1.0 stored a list of NULLs for no place
+    if(bbox[1] is null, null, bbox) as bbox  -- format 1 stored a list of NULLs for no place
 from cells
 join shown using (doc_id, table_id)
 left join pages using (doc_id, page)

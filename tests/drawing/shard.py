@@ -17,8 +17,9 @@ from tablemill.engine.extracted import Extracted
 from tablemill.engine.pdf.extraction import extract_pages
 from tablemill.engine.pdf.readers import open_pdf
 from tablemill.engine.writers.table import TableRecord
-from tablemill.jobs.stages.derive import derive, table_records
+from tablemill.jobs.stages.derive import derive
 from tablemill.jobs.stages.relations import to_arrow
+from tablemill.jobs.stages.table_records import table_records
 from tests.drawing.pen import Pen, Rows
 
 Drawing = Callable[[Pen], object]

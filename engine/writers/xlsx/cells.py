@@ -29,10 +29,6 @@ UNCARRIED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 NEEDS_ESCAPES = re.compile(r"[\x00-\x1f\ufffe\uffff_&<>]")
 
 
-class SheetLimitError(FormatLimitError):
-    """The message says which of a sheet's limits the content is past."""
-
-
 def is_held_exactly(value: Figure) -> bool:
     if isinstance(value, Decimal | int):
         return SIGNIFICANT.plus(value) == value
@@ -45,13 +41,13 @@ def is_held_exactly(value: Figure) -> bool:
 
 def check_size(n_rows: int, n_cols: int) -> None:
     if n_rows > MAX_ROWS or n_cols > MAX_COLUMNS:
-        raise SheetLimitError(f"a sheet holds {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns")
+        raise FormatLimitError(f"a sheet holds {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns")
 
 
 def check_text(text: str, row: int, col: int) -> None:
     if 2 * len(text) > MAX_TEXT and len(text.encode("utf-16-le")) > 2 * MAX_TEXT:
         place = f"row {row + 1}, column {col + 1}"
-        raise SheetLimitError(f"a cell holds {MAX_TEXT:,} characters, and {place} has more")
+        raise FormatLimitError(f"a cell holds {MAX_TEXT:,} characters, and {place} has more")
 
 
 class SharedStrings:

@@ -17,7 +17,6 @@ from tablemill.engine.writers.table import CellRecord, CellValue, FormatLimitErr
 from tablemill.engine.writers.xlsx.cells import (
     BLANK,
     Figure,
-    SheetLimitError,
     check_text,
     figure_content,
     is_held_exactly,
@@ -50,7 +49,7 @@ def write_xlsx(tables: Sequence[TableRecord]) -> bytes:
             workbook.add(_sheet(table, workbook))
         except FormatLimitError as error:
             message = f"table {table.number} does not fit: {error}; leave xlsx out of --format"
-            raise SheetLimitError(message) from error
+            raise FormatLimitError(message) from error
     return workbook.packed()
 
 
@@ -168,7 +167,7 @@ def _shape_format(
 
 
 def _digit_places(number: NumberText, n_whole_digits: int) -> str:
-    """CellFormat the digits. The last mark is decimal if the value's whole part fits before it."""
+    """Format the digits. The last mark is decimal if the value's whole part fits before it."""
     whole, fraction = number.numeral, ""
     if number.tail and n_whole_digits <= sum(map(str.isdecimal, number.head)):
         whole, fraction = number.head or "0", "." + "0" * len(number.tail)

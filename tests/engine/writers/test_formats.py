@@ -11,9 +11,8 @@ from python_calamine import CalamineWorkbook
 from tablemill.engine.writers.csv import write_csv
 from tablemill.engine.writers.html import write_html
 from tablemill.engine.writers.markdown import write_markdown
-from tablemill.engine.writers.table import CellValue
+from tablemill.engine.writers.table import CellValue, FormatLimitError
 from tablemill.engine.writers.xlsx import write_xlsx
-from tablemill.engine.writers.xlsx.cells import SheetLimitError
 from tablemill.engine.writers.xlsx.tables import figure_of
 from tests.engine.writers.reading import written
 from tests.engine.writers.samples import cell, plain_table, random_table, scoring_table, table
@@ -104,7 +103,7 @@ def test_text_is_never_a_formula_a_link_or_xml_in_a_workbook():
 
 
 def test_a_text_too_long_for_a_sheet_is_refused_and_not_cut():
-    with pytest.raises(SheetLimitError, match="table 1 does not fit"):
+    with pytest.raises(FormatLimitError, match="table 1 does not fit"):
         write_xlsx([row_of(["x" * 40_000])])
 
 

@@ -5,8 +5,9 @@ from random import Random
 
 import pyarrow as pa
 
-from tablemill.jobs.stages.derive import derive, table_records
+from tablemill.jobs.stages.derive import derive
 from tablemill.jobs.stages.relations import RULED_BREAKS, to_arrow
+from tablemill.jobs.stages.table_records import table_records
 from tests.drawing.pen import Pen
 from tests.drawing.shard import as_rows, extract
 from tests.drawing.unruled import entries, unruled

@@ -5,8 +5,9 @@ import pytest
 from tablemill.engine.extracted import Mark
 from tablemill.engine.pdf.extraction import extract_pages
 from tablemill.engine.pdf.readers import open_pdf
-from tablemill.jobs.stages.derive import derive, table_records
+from tablemill.jobs.stages.derive import derive
 from tablemill.jobs.stages.relations import to_arrow
+from tablemill.jobs.stages.table_records import table_records
 from tests.drawing.pen import Pen
 from tests.drawing.shard import as_rows
 from tests.drawing.unruled import unruled
