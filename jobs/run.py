@@ -13,15 +13,10 @@ from tablemill.jobs.options import Options
 from tablemill.jobs.records.template import read_templates, templates_for
 from tablemill.jobs.records.views import bind_record_views
 from tablemill.jobs.stages.copies import parsing_rounds
-from tablemill.jobs.stages.discover import (
-    SourceSearch,
-    check_sources,
-    enter_found_files,
-    make_plan,
-    plan_stored,
-)
+from tablemill.jobs.stages.discover import SourceSearch, check_sources, enter_found_files
 from tablemill.jobs.stages.erase import erasing
 from tablemill.jobs.stages.extract import check_reading_inputs
+from tablemill.jobs.stages.plan import make_plan, plan_stored
 from tablemill.jobs.stages.publish import (
     Pruned,
     check_prunable,

@@ -1,4 +1,4 @@
-"""The discover stage: find the source files, and plan which of them to read.
+"""The discover stage: find the source files. `plan.py` then chooses which of them to read.
 
 DuckDB holds the lists, so memory does not grow with the number of files.
 """
@@ -6,31 +6,25 @@ DuckDB holds the lists, so memory does not grow with the number of files.
 import hashlib
 import os
 import stat
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 import pyarrow as pa
 
-from tablemill import sql
-from tablemill.engine.sheets.sheet import DELIMITED_TYPES, SHEET_TYPES, has_tabbed_rows, read_head
+from tablemill.engine.sheets.sheet import SHEET_TYPES, has_tabbed_rows, read_head
 from tablemill.jobs.errors import JobError
-from tablemill.jobs.options import Options
-from tablemill.jobs.outputs.files import UNWRITTEN, write_if_changed
+from tablemill.jobs.outputs.files import write_if_changed
 from tablemill.jobs.stages.identity import TemplatesFor, identify_files
-from tablemill.jobs.store.claims import claim_folders
 from tablemill.jobs.store.layout import MARKER
 from tablemill.jobs.store.ledger import Ledger
-from tablemill.jobs.store.recipe import Recipe, corrections_stamp, edits_stamp, text_stamp
-from tablemill.jobs.store.shards import SourceFile
+from tablemill.jobs.store.recipe import corrections_stamp
 from tablemill.jobs.user_files import MAX_NAME_BYTES, as_text, clipped
 
 EXTENSIONS = (".pdf", *SHEET_TYPES)
-TEXT_TYPES = [*DELIMITED_TYPES, ".xls"]
 SIDECARS = ("~$", "._")  # Office's lock files and macOS's resource forks
 
-MAX_TRIES = 4  # the first, and three more nights for a failure that may pass
 MAX_OUTPUT_BYTES = 2000  # leaves room for the store's own path under the system's limit
 CHUNK_ROWS = 2000
 
@@ -243,56 +237,6 @@ def _follow_corrections(ledger: Ledger) -> dict[str, list[str]]:
             doc_ids.append(doc_id)
             stamps.append(corrections_stamp(ledger.corrections.about(root, path)))
     return {"doc_ids": doc_ids, "stamps": stamps}
-
-
-def make_plan(ledger: Ledger, recipe: Recipe, options: Options) -> int:
-    """List the documents that are due in the table `plan`, and return their number."""
-    ledger.execute(
-        "plan",
-        run=ledger.run,
-        max_tries=MAX_TRIES,
-        retry_failed=options.retry_failed,
-        force=options.force,
-        rows=recipe.rows,
-        scans=recipe.scans,
-        text_types=TEXT_TYPES,
-        text_stamp=text_stamp(options),
-        allowance=recipe.allowance,
-    )
-    _name_outputs(ledger)
-    return int(ledger.value("select count(*) from plan"))
-
-
-def plan_stored(ledger: Ledger, recipe: Recipe, force: bool, incomplete: Iterable[str]) -> None:
-    """List in `stored_plan` the documents that are due but need no parsing."""
-    corrected = ledger.rows("corrected_documents") if ledger.corrections.by_name else ()
-    stamps = {key: edits_stamp(ledger.corrections.about(*name)) for key, *name in corrected}
-    ledger.execute(
-        "stored_plan",
-        run=ledger.run,
-        stages=recipe.stages,
-        files=recipe.files,
-        force=force,
-        unwritten=UNWRITTEN,
-        incomplete=list(incomplete),
-        doc_ids=list(stamps),
-        stamps=list(stamps.values()),
-    )
-
-
-def planned_sources(ledger: Ledger) -> Iterator[SourceFile]:
-    for row in ledger.rows("planned_sources"):
-        source = SourceFile._make((*row, ()))
-        yield source._replace(corrections=ledger.corrections.about(source.root, source.path))
-
-
-def _name_outputs(ledger: Ledger) -> None:
-    ledger.execute("named")
-    n_unnamed, choice = ledger.value("select count(*) from plan where output is null"), 0
-    while n_unnamed:
-        [(n_named,)] = ledger.rows("name_outputs", choice=choice)
-        n_unnamed, choice = n_unnamed - n_named, choice + 1
-    claim_folders(ledger.store, sql.fetched_rows(ledger.db.execute("from named")))
 
 
 def _output_name(path: str) -> str:

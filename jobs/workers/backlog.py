@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from queue import SimpleQueue
 
-from tablemill.jobs.stages.discover import planned_sources
+from tablemill.jobs.stages.plan import planned_sources
 from tablemill.jobs.store.ledger import Ledger
 from tablemill.jobs.store.shards import SourceFile, cut_by_weight
 from tablemill.jobs.summary import Progress, Stopwatch

@@ -7,7 +7,7 @@ from typing import Any
 from tablemill.jobs.options import Options
 from tablemill.jobs.records.template import read_templates
 from tablemill.jobs.records.views import bind_record_views
-from tablemill.jobs.stages.discover import make_plan, plan_stored
+from tablemill.jobs.stages.plan import make_plan, plan_stored
 from tablemill.jobs.stages.publish import tidy_shards
 from tablemill.jobs.store.catalog import next_catalog
 from tablemill.jobs.store.layout import Store, open_workspace

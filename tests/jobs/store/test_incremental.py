@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tablemill.jobs.parser.messages import Cause
-from tablemill.jobs.stages import discover
+from tablemill.jobs.stages import plan
 from tablemill.jobs.store import ledger, recipe
 from tablemill.jobs.workers import tasks
 
@@ -78,7 +78,7 @@ def test_a_page_that_keeps_breaking_a_limit_is_not_tried_for_ever(site, monkeypa
 
     parse = tasks.parse
     monkeypatch.setattr(tasks, "parse", parse_but_for_a_scan)
-    monkeypatch.setattr(discover, "MAX_TRIES", 2)
+    monkeypatch.setattr(plan, "MAX_TRIES", 2)
     site.add("a.pdf", "apple", scanned_pages=1)
     for _ in range(3):
         site.run()
