@@ -17,8 +17,8 @@ tried as (
 restaged as (
     select
         attempts.* exclude (redone, stages),
-        if(redone = 'derive', $shard, known.shard) as shard,
-        if(redone = 'derive', attempts.stages, known.stages) as stages,
+        if(redone = 'write', known.shard, $shard) as shard,
+        if(redone = 'write', known.stages, attempts.stages) as stages,
         known.stale_sha256,
         coalesce(known.tries, 0) as tries,
         coalesce(known.is_missing, false) as is_missing,
@@ -26,6 +26,8 @@ restaged as (
     from attempts
     left join ledger.documents as known using (doc_id)
     where redone = 'derive' or redone = 'write' and known.shard is not null
+        -- Only a ledger that is made anew needs these. Any other has the shards that were merged.
+        or redone = 'merge' and $run = 1
 ),
 
 -- Its time changed and its content did not.
