@@ -65,7 +65,7 @@ def better_reading(word: Word, other: Recognition, is_whole: bool, is_alone: boo
     is_chinese_sign = len(text) == 1 and is_wide(text)  # as 一 for a dash
     if is_alone and word.chance < LIKELY and is_chinese_sign and not word.text.isalnum():
         return ReadWord(Script.NONE, word._replace(chance=0).spelled())  # a scribble
-    if not text or is_chinese_sign or "№" in word.text or (is_shorter and not is_whole):
+    if not text or is_chinese_sign or word.text.startswith("№") or (is_shorter and not is_whole):
         return as_russian(word, text)
     if not any(map(str.isalpha, text)):
         is_letter = not is_alone and not digits_of(word.text)  # as in "б)" and "О порядке"
@@ -102,7 +102,8 @@ def latin_or_russian(word: Word, other: Recognition) -> ReadWord:
             if is_latin
             else ReadWord(Script.EITHER, russian.read, other)
         )
-    is_sure = other.chances.mean() >= MIN_LATIN_MEAN and weakest >= MIN_LATIN_LETTER
+    floor = LIKELY if word.chance >= LIKELY and has_letters(word) else MIN_LATIN_LETTER
+    is_sure = other.chances.mean() >= MIN_LATIN_MEAN and weakest >= floor
     if (is_sure and not could_be_cyrillic(text)) or is_plain or weakest > word.chance:
         return ReadWord(Script.LATIN, other)
     return russian
