@@ -1,7 +1,8 @@
 """The write stage of `run`, `write` and `convert`: turn a document's tables into its files."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence, Set
-from pathlib import Path
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -10,7 +11,10 @@ from tablemill.engine.writers.manifest import write_tables_json
 from tablemill.engine.writers.table import TableRecord
 from tablemill.jobs.options import FORMATS, Options
 from tablemill.jobs.outputs.files import (
+    BLOCKED,
     MANIFEST,
+    RECEIPTS,
+    Receipts,
     own_files,
     table_file,
     update_folder,
@@ -35,6 +39,29 @@ class KeptFiles(NamedTuple):
     spared: Set[str]  # outside the choice, and so not looked at
 
 
+class FoundFormats(NamedTuple):
+    """The formats of tablemill's files in a document's folder, whichever command wrote them."""
+
+    per_table: Set[str] = frozenset()
+    single: Set[str] = frozenset()
+
+    @classmethod
+    def of(cls, folder: Path) -> "FoundFormats":
+        try:
+            names = {
+                name for name in Receipts(folder / RECEIPTS).names if (folder / name).is_file()
+            }
+        except BLOCKED:  # writing reports it
+            return cls()
+        per_table = {PurePosixPath(name).suffix[1:] for name in names if name.startswith("tables/")}
+        return cls(per_table, {key for key, path in SINGLE_PATHS.items() if path in names})
+
+
+def with_formats(options: Options, more: Set[str]) -> Options:
+    added = [name for name in FORMATS if name in more and name not in options.formats]
+    return replace(options, formats=(*options.formats, *added)) if added else options
+
+
 def tables_by_document(
     relations: Mapping[str, pa.Table], doc_ids: Iterable[str], options: Options
 ) -> Iterator[tuple[str, list[TableRecord]]]:
@@ -56,19 +83,25 @@ def write_folder(
     choice: TableChoice | None = None,
     other_files: Mapping[str, bytes] | None = None,
     spared: Set[str] = frozenset(),
+    single_formats: Set[str] = frozenset(),
 ) -> KeptFiles:
     """Bring the folder of the document at the path `source` up to date.
 
     Without a choice, every table is written and tablemill's older files are deleted, but `spared`.
+    In `single_formats`, all the tables are also written into one file.
     """
     shown = _with_rows(tables)
     chosen = [table for table in shown if choice is None or table.number in choice.numbers]
-    files = (_single_files if choice and choice.single else _table_files)(source, chosen, options)
+    if choice and choice.single:
+        files = _single_files(source, chosen, {*options.formats}, options)
+    else:
+        files = _table_files(source, chosen, options)
+        files |= _single_files(source, chosen, single_formats, options)
     if choice:
         spared = own_files(folder, among=_files_of(shown)) - files.keys()
-    if options.formats:
+    if options.formats or single_formats:
         name = source.rpartition("/")[2]
-        files |= _manifest(name, tables, files.keys() | spared, chosen if choice else (), options)
+        files |= _manifest(name, tables, files.keys() | spared, chosen, options)
     contents = {**(other_files or {}), **files}
     return KeptFiles(update_folder(folder, contents, options.force, spared), spared)
 
@@ -104,10 +137,13 @@ def _table_files(source: str, tables: Sequence[TableRecord], options: Options) -
     }
 
 
-def _single_files(source: str, tables: Sequence[TableRecord], options: Options) -> dict[str, bytes]:
+def _single_files(
+    source: str, tables: Sequence[TableRecord], formats: Set[str], options: Options
+) -> dict[str, bytes]:
+    options = with_formats(options, formats)
     return {
         SINGLE_PATHS[extension]: render(tables, extension, options, source)
-        for extension in options.formats
+        for extension in formats
         if tables
     }
 

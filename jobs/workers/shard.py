@@ -1,6 +1,6 @@
 """Take parsed documents through the later stages, to a finished shard and their outputs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 import duckdb
@@ -17,7 +17,13 @@ from tablemill.jobs.records.outputs import RecordOutputs
 from tablemill.jobs.stages.extract import ParsedDocument, document_from
 from tablemill.jobs.stages.memory import LATER_WORK, most_memory, out_of_memory
 from tablemill.jobs.stages.relations import to_arrow, whole_text_relations
-from tablemill.jobs.stages.write import TableChoice, tables_by_document, write_folder
+from tablemill.jobs.stages.write import (
+    FoundFormats,
+    TableChoice,
+    tables_by_document,
+    with_formats,
+    write_folder,
+)
 from tablemill.jobs.store.shards import ATTEMPTS, Attempt, Redone, ShardDraft, attempts_table
 from tablemill.jobs.summary import Stopwatch
 from tablemill.jobs.workers.correcting import derive_corrected, note_unheeded
@@ -99,9 +105,9 @@ def _finish_together(documents: Sequence[ParsedDocument], job: Job, watch: Stopw
         with watch.timing("derive"):
             records = _record_outputs(documents, derived.pop("text_lines", None), job)
         with watch.timing("write"):
-            converted = [key for key, attempt in attempts.items() if attempt.n_pages is not None]
-            for key, tables in tables_by_document(derived, converted, job.options):
-                attempts[key] = write_outputs(*records.take(attempts[key]), tables, job)
+            converted = [attempt for attempt in attempts.values() if attempt.n_pages is not None]
+            for key, tables, found in tables_to_write(derived, converted, job):
+                attempts[key] = write_outputs(*records.take(attempts[key]), tables, found, job)
             draft.write(records.relations())
     draft.write({ATTEMPTS: attempts_table(list(attempts.values()), job.recipe)})
     draft.commit()
@@ -145,20 +151,40 @@ def _any_converted(documents: Sequence[ParsedDocument]) -> bool:
     return any(document.parts for document in documents)
 
 
+def tables_to_write(
+    derived: Mapping[str, pa.Table], attempts: Iterable[Attempt], job: Job
+) -> Iterator[tuple[str, list[TableRecord], FoundFormats]]:
+    """Yield each document's id and tables, and the formats of its files that these outdate."""
+    found = {attempt.source.doc_id: _outdated_formats(attempt, job) for attempt in attempts}
+    formats = {name for own in found.values() for name in own.per_table | own.single}
+    for key, tables in tables_by_document(derived, found, with_formats(job.options, formats)):
+        yield key, tables, found[key]
+
+
+def _outdated_formats(attempt: Attempt, job: Job) -> FoundFormats:
+    if attempt.redone == Redone.WRITE:
+        return FoundFormats()
+    return FoundFormats.of(job.workspace.store.output / attempt.source.output)
+
+
 def write_outputs(
-    attempt: Attempt, files: dict[str, bytes], tables: Sequence[TableRecord], job: Job
+    attempt: Attempt,
+    files: dict[str, bytes],
+    tables: Sequence[TableRecord],
+    found: FoundFormats,
+    job: Job,
 ) -> Attempt:
     """Write a document's folder, with its records' `files`, and note the outcome in its attempt."""
     job.workspace.check_current()
     attempt = attempt._replace(n_tables=len(tables))
-    options, outputs = job.options, job.workspace.store.output
+    options, outputs = with_formats(job.options, found.per_table), job.workspace.store.output
     folder = outputs / attempt.source.output
     try:
         spared = own_files(folder, among=()) if attempt.redone else set()  # those of its records
         # While its tables stay as they are, so do its files in other formats.
         whole = TableChoice({table.number for table in tables}, single=False)
         choice = whole if attempt.redone == Redone.WRITE else None
-        if options.formats or files or spared or choice:
+        if options.formats or found.single or files or spared or choice:
             edited, _ = write_folder(
                 folder,
                 attempt.source.path,
@@ -167,6 +193,7 @@ def write_outputs(
                 choice=choice,
                 other_files=files,
                 spared=spared,
+                single_formats=found.single,
             )
         else:
             edited = remove_folder(folder, options.force, within=outputs)

@@ -16,7 +16,6 @@ from tablemill.jobs.parser.messages import Cause, Failure
 from tablemill.jobs.parser.supervisor import call_within
 from tablemill.jobs.stages.memory import BYTES_PER_SLOT, LATER_WORK
 from tablemill.jobs.stages.relations import DERIVED, to_arrow
-from tablemill.jobs.stages.write import tables_by_document
 from tablemill.jobs.store.layout import as_duckdb_sees, patterns
 from tablemill.jobs.store.ledger import Ledger
 from tablemill.jobs.store.shards import (
@@ -33,7 +32,7 @@ from tablemill.jobs.summary import Progress, Stopwatch
 from tablemill.jobs.workers.correcting import derive_corrected
 from tablemill.jobs.workers.job import Job
 from tablemill.jobs.workers.pool import open_workers
-from tablemill.jobs.workers.shard import ENVIRONMENT_ERRORS, write_outputs
+from tablemill.jobs.workers.shard import ENVIRONMENT_ERRORS, tables_to_write, write_outputs
 
 UNASSEMBLED = "its earlier tables are kept, as they cannot be assembled again"
 OWN_NOTES = re.compile(f"(; )?({UNASSEMBLED}|{UNWRITTEN}).*", re.DOTALL)
@@ -142,8 +141,8 @@ def _finish_together(
             draft.write(kept | derived)
     with watch.timing("write"):
         written = [
-            _noted(attempts[key], write_outputs(attempts[key], {}, tables, job))
-            for key, tables in tables_by_document(derived, attempts, job.options)
+            _noted(attempts[key], write_outputs(attempts[key], {}, tables, found, job))
+            for key, tables, found in tables_to_write(derived, attempts.values(), job)
         ]
     _commit(draft, written, job)
     return watch.seconds

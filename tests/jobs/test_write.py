@@ -95,6 +95,23 @@ def test_a_run_accepts_the_files_that_write_made_or_added(copy):
     assert n_redone(copy, "--margin", 2) == 6
 
 
+def test_a_run_renews_the_files_that_write_added_until_they_are_deleted(site):
+    source, folder = site.share / "a.csv", site.store / "output/a.csv"
+    source.write_text("Name,Pay\nNorth,10\nSouth,7\n")
+    site.run("--format", "none")
+    write(site, "--format", "xlsx,html")
+    write(site, "--format", "md", "--single")
+    (folder / "tables/table_001.html").unlink()
+    source.write_text("Name,Pay\nNorth,10\nSouth,750\n")
+    site.run()
+    assert {*site.outputs()} == {
+        f"a.csv/{name}" for name in ("tables.json", "tables.md", "tables/table_001.xlsx")
+    }
+    book = CalamineWorkbook.from_path(folder / "tables/table_001.xlsx")
+    assert book.get_sheet_by_index(0, load_merged_cells=False).to_python()[-1] == ["South", 750]
+    assert "750" in (folder / "tables.md").read_text()
+
+
 def test_an_edited_file_is_kept_and_remembered_until_forced(copy):
     before = copy.outputs()
     file = copy.store / "output" / TENDER / "tables/table_001.docx"
