@@ -20,6 +20,7 @@ from tablemill.jobs.outputs.formats import (
     needs_readings,
 )
 from tablemill.jobs.records.views import bind_record_views
+from tablemill.jobs.stages.hidden import UnmarkedError
 from tablemill.jobs.stages.table_records import COLUMNS, READING_COLUMNS
 from tablemill.jobs.stages.write import TableChoice, tables_by_document, write_folder
 from tablemill.jobs.store.catalog import bind_views, check_published, next_catalog, open_catalog
@@ -200,7 +201,7 @@ def write_batch(tasks: Sequence[WriteTask], request: WriteRequest) -> BatchRepor
     for task, tables in _stored_tables(tasks, request):
         try:
             _write_document(task, tables, request, written)
-        except (*BLOCKED, FormatLimitError) as error:
+        except (*BLOCKED, FormatLimitError, UnmarkedError) as error:
             detail = f"{UNWRITTEN} ({error})"
             written.problems.append(FileProblem("failed", task.root, task.path, detail))
             written.blocked.append(task.doc_id)

@@ -72,6 +72,7 @@ class TableRecord(NamedTuple):
     lead_in: str | None = None
     notes: Sequence[str] | None = None
     left_out: str | None = None  # says what hidden cells it lacks; it may have no rows left
+    is_unmarked: bool | None = None  # an earlier release stored it, and marked no hidden cells
 
     @property
     def n_cols(self) -> int:

@@ -1,6 +1,6 @@
 """Take a workbook's hidden sheets, rows and columns out of the tables that are written to files."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import compress
 from typing import Any
 
@@ -9,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tablemill.engine.arrays import Array
+from tablemill.engine.sheets.sheet import DELIMITED_TYPES
+from tablemill.engine.writers.table import TableRecord
 
 REMEDY = "--include-hidden writes them."
 # A table that is hidden whole keeps its number, and none of its words.
@@ -18,11 +20,33 @@ NOTHING_SHOWN = {
 }
 
 
+class UnmarkedError(ValueError):
+    """Nothing says which of a workbook's cells are hidden."""
+
+
+def check_marked(source: str, tables: Sequence[TableRecord]) -> None:
+    """Refuse tables that may hold hidden cells without a mark. A PDF or a csv file has none."""
+    is_unmarked = any(table.is_unmarked and table.sheet is not None for table in tables)
+    if is_unmarked and not source.lower().endswith(DELIMITED_TYPES):
+        raise UnmarkedError(
+            "an earlier release read this workbook, and did not note its hidden rows and columns; "
+            "do a run on its source first, or give --include-hidden"
+        )
+
+
 def without_hidden(relations: Mapping[str, pa.Table]) -> Mapping[str, pa.Table]:
     """Return `tables` and `cells` as a spreadsheet program shows them. Both must be in order."""
     cells = relations["cells"]
-    # An earlier release's rows have no marks.
-    if "is_hidden" not in cells.column_names or not pc.any(cells["is_hidden"]).as_py():
+    if "is_hidden" not in cells.column_names:
+        cells = cells.append_column("is_hidden", pa.nulls(len(cells), pa.bool_()))
+    if cells["is_hidden"].null_count:
+        unmarked = cells["table_id"].filter(cells["is_hidden"].is_null()).unique()
+        is_unmarked = pc.is_in(relations["tables"]["table_id"], unmarked)
+        relations = {
+            **relations,
+            "tables": relations["tables"].append_column("is_unmarked", is_unmarked),
+        }
+    if not pc.any(cells["is_hidden"]).as_py():
         return relations
     tables, parts, start = [], [], 0
     counts = pc.value_counts(cells["table_id"]).field("counts").to_pylist()

@@ -21,7 +21,7 @@ from tablemill.jobs.outputs.files import (
     write_lone_file,
 )
 from tablemill.jobs.outputs.formats import needs_readings, render, why_not_in_word
-from tablemill.jobs.stages.hidden import without_hidden
+from tablemill.jobs.stages.hidden import check_marked, without_hidden
 from tablemill.jobs.stages.table_records import table_records
 
 SINGLE_PATHS = {extension: f"tables.{extension}" for extension in FORMATS}
@@ -90,6 +90,7 @@ def write_folder(
     Without a choice, every table is written and tablemill's older files are deleted, but `spared`.
     In `single_formats`, all the tables are also written into one file.
     """
+    check_marked(source, tables)
     shown = _with_rows(tables)
     chosen = [table for table in shown if choice is None or table.number in choice.numbers]
     if choice and choice.single:

@@ -15,6 +15,7 @@ from tablemill.jobs.parser.supervisor import call_within
 from tablemill.jobs.records.finding import Record, find_records, sheet_lines
 from tablemill.jobs.records.outputs import RecordOutputs
 from tablemill.jobs.stages.extract import ParsedDocument, document_from
+from tablemill.jobs.stages.hidden import UnmarkedError
 from tablemill.jobs.stages.memory import LATER_WORK, most_memory, out_of_memory
 from tablemill.jobs.stages.relations import to_arrow, whole_text_relations
 from tablemill.jobs.stages.write import (
@@ -200,6 +201,6 @@ def write_outputs(
     except BLOCKED as error:
         note = f"{UNWRITTEN} ({error.strerror}); each run tries again"
         return attempt.flawed(note, Cause.IO)._replace(is_written=False)
-    except FormatLimitError as error:
+    except (FormatLimitError, UnmarkedError) as error:
         return attempt.flawed(f"{UNWRITTEN} ({error})", Cause.CONTENT)
     return attempt._replace(edited=edited)

@@ -111,6 +111,22 @@ def test_find_searches_an_old_stores_tables_beside_new_ones(old, tmp_path):
     assert {each["path"] for each in found} == {"changed.pdf", "new.pdf"}
 
 
+def test_an_old_stores_workbook_is_not_written_while_its_hidden_cells_are_unknown(old, tmp_path):
+    with duckdb.connect(old.store / "catalog.duckdb") as db:
+        db.execute("update ledger.documents set path = 'stock.xlsx' where path = 'stock.csv'")
+    before, sent = old.outputs(), tmp_path / "sent"
+    result = tablemill("write", old.store, "-o", sent)
+    assert (result.exit_code, "12 tables" in result.output) == (3, True)
+    assert "stock.xlsx: its outputs cannot be written (an earlier release" in result.output
+    assert not (sent / "stock.csv").exists()
+    assert "13 tables" in tablemill("write", old.store, "-o", sent, "--include-hidden").output
+    more = Site(tmp_path / "more", old.store)
+    more.add("new.pdf", "carrot")
+    assert "did not note its hidden rows" in more.run("--format", "docx,csv")
+    kept = {name: content for name, content in old.outputs().items() if "stock" in name}
+    assert kept == {name: content for name, content in before.items() if "stock" in name}
+
+
 def test_diff_and_forget_work_on_an_old_store(old):
     assert tablemill("diff", old.store).output == "Since run 1: no changes\n"
     assert traces(old.store, "gone.pdf")
