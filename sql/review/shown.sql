@@ -15,7 +15,8 @@ select
     table_id,
     rank,
     shown_pages,
-    bool_or(is_hidden) as has_hidden,
+    -- An earlier release's rows have no marks, so any sheet's table may have some.
+    bool_or(coalesce(is_hidden, shown_pages = [])) as has_hidden,
     greatest(min(row) filter (is_shown), $from_row) as first_row,
     least(coalesce(max(row) filter (is_shown) + 1, 0), first_row + $max_rows) as row_end
 from placed

@@ -3,128 +3,33 @@
 Nothing that a file refers to is fetched, and no entity that it declares is expanded.
 """
 
-import io
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
 
 import numpy as np
 from lxml import etree
 
 from tablemill.engine.errors import DamagedWorkbookError, DocumentError
-from tablemill.engine.sheets.readers.packing import pack
+from tablemill.engine.sheets.readers.sheet_builder import MAX_COLUMNS, SheetBuilder
+from tablemill.engine.sheets.readers.spreadsheet_xml import SPREADSHEET_XML, read_spreadsheet_xml
 from tablemill.engine.sheets.sheet import ONLY_SHEET, Sheet, Tab
-
-MAX_ROWS, MAX_COLUMNS = 1 << 24, 1 << 14
-
-SPREADSHEET_XML = "urn:schemas-microsoft-com:office:spreadsheet"
-SS = f"{{{SPREADSHEET_XML}}}"
-VISIBILITY = "{urn:schemas-microsoft-com:office:excel}Visible"
-TIME_ONLY = "1899-12-31T"
 
 UNSHOWN_TAGS = {"script", "style", "title", "xml"}
 BLOCK_TAGS = {"br", "p", "div", "li", "caption", "h1", "h2", "h3", "h4", "h5", "h6"}
+NO_DISPLAY = re.compile(r"(?<![\w-])display\s*:\s*none", re.IGNORECASE)
 HTML_SPACES = re.compile(r"[ \t\r\n]+")
-
-
-class SheetBuilder:
-    """Collects a sheet's values and merges, in any order."""
-
-    def __init__(self) -> None:
-        self._rows: dict[int, dict[int, object]] = {}
-        self._merges: list[tuple[int, int, int, int]] = []
-        self.hidden_rows: list[int] = []
-        self.hidden_cols: list[int] = []
-
-    def put(self, row: int, col: int, value: object, height: int = 1, width: int = 1) -> None:
-        if not (0 <= row <= MAX_ROWS - height and 0 <= col <= MAX_COLUMNS - width):
-            raise DamagedWorkbookError(f"row {row + 1:,}, column {col + 1:,} is outside the sheet")
-        if value not in (None, ""):
-            self._rows.setdefault(row, {})[col] = value
-        if height > 1 or width > 1:
-            self._merges.append((row, col, row + height - 1, col + width - 1))
-
-    def sheet(self, name: str) -> Sheet:
-        numbers = sorted(self._rows)
-        rows = map(self._rows.pop, numbers)
-        sheet = pack(name, (list(map(row.get, range(max(row) + 1))) for row in rows))
-        return sheet._replace(
-            rows=np.array(numbers, np.int32)[sheet.rows],
-            merges=np.array(self._merges, np.int32).reshape(-1, 4),
-            hidden_rows=np.unique(np.array(self.hidden_rows, np.int32)),
-            hidden_cols=np.unique(np.array(self.hidden_cols, np.int32)),
-        )
 
 
 def read_markup(text: str) -> Iterator[Tab]:
     if SPREADSHEET_XML in text and re.search(r"<(\w+:)?Workbook\s", text):
         try:
-            yield from _worksheets(text.lstrip().encode())
+            yield from read_spreadsheet_xml(text.lstrip().encode())
         except (etree.XMLSyntaxError, ValueError) as error:
             raise DamagedWorkbookError(error) from error
     else:
         parser = etree.HTMLParser(target=HtmlLayout(), encoding="utf-8", huge_tree=True)
-        yield Tab(ONLY_SHEET, etree.fromstring(text.encode(), parser).sheet(ONLY_SHEET))
-
-
-def _worksheets(xml: bytes) -> Iterator[Tab]:
-    grid, row, col = SheetBuilder(), 0, 0
-    for _, element in etree.iterparse(
-        io.BytesIO(xml),
-        tag=(f"{SS}Row", f"{SS}Column", f"{SS}Worksheet"),
-        encoding="utf-8",
-        resolve_entities=False,
-    ):
-        if element.tag == f"{SS}Row":
-            row = _number(element, "Index", row + 1)
-            _put_row(grid, row - 1, element)
-            grid.hidden_rows += [row - 1] if len(element) and _is_hidden(element) else ()
-            row += _number(element, "Span", 0)
-        elif element.tag == f"{SS}Column":
-            first = _number(element, "Index", col + 1)
-            col = first + _number(element, "Span", 0)
-            grid.hidden_cols += range(MAX_COLUMNS)[first - 1 : col] if _is_hidden(element) else ()
-        else:
-            name = element.get(f"{SS}Name", ONLY_SHEET)
-            is_hidden = "Hidden" in element.findtext(f"*/{VISIBILITY}", "")
-            yield Tab(name, grid.sheet(name), is_hidden)
-            grid, row, col = SheetBuilder(), 0, 0
-        element.clear()
-
-
-def _put_row(grid: SheetBuilder, row: int, element: etree._Element) -> None:
-    col = 0
-    for cell in element.iterchildren(f"{SS}Cell"):
-        col = _number(cell, "Index", col + 1)
-        down, across = _number(cell, "MergeDown", 0), _number(cell, "MergeAcross", 0)
-        grid.put(row, col - 1, _value(cell.find(f"{SS}Data")), down + 1, across + 1)
-        col += across
-
-
-def _number(element: etree._Element, name: str, default: int) -> int:
-    return int(element.get(SS + name) or element.get(name) or default)
-
-
-def _is_hidden(element: etree._Element) -> bool:
-    return (element.get(f"{SS}Hidden") or element.get("Hidden")) in ("1", "true")
-
-
-def _value(data: etree._Element | None) -> object:
-    if data is None:
-        return None
-    text = "".join(data.itertext())
-    with suppress(ValueError):  # a value that belies its type stays text
-        match data.get(f"{SS}Type") or data.get("Type"):
-            case "Number":
-                return int(text) if text.isdecimal() else float(text)
-            case "Boolean":
-                return bool(int(text))
-            case "DateTime":
-                moment = datetime.fromisoformat(text)
-                return moment.time() if text.startswith(TIME_ONLY) else moment
-    return text
+        yield Tab(ONLY_SHEET, etree.fromstring(text.encode(), parser))
 
 
 @dataclass
@@ -140,6 +45,16 @@ class OpenTable:
     cell_end: int = 0  # the first column after the open cell, and any table in it
     free_row: int = 0  # in the open cell
     covered_until: dict[int, int] = field(default_factory=dict)  # the row, for each column
+    is_row_hidden: bool = False
+    is_cell_hidden: bool = False
+    is_col_hidden: list[bool] = field(default_factory=list)  # for each one that `<col>` declares
+
+    @property
+    def hides_open_cell(self) -> bool:
+        place = self.col - self.left
+        return (
+            self.is_row_hidden or self.is_cell_hidden or any(self.is_col_hidden[place : place + 1])
+        )
 
 
 class HtmlLayout:
@@ -154,6 +69,7 @@ class HtmlLayout:
         self._pieces: list[str] = []
         self._n_unshown = 0
         self._has_cells = False
+        self._hidden: set[tuple[int, int]] = set()
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         table = self._tables[-1]
@@ -165,13 +81,16 @@ class HtmlLayout:
             self._end_cell()
             table.row, table.col = table.row_end, table.left
             table.row_end += 1
+            table.is_row_hidden = _is_hidden(attributes)
+        elif tag == "col" and len(table.is_col_hidden) < MAX_COLUMNS:
+            table.is_col_hidden += [_is_hidden(attributes)] * _span(attributes, "span")
         elif tag in ("td", "th"):
             self._end_cell()
             while table.covered_until.get(table.col, 0) > table.row:
                 table.col += 1
             table.span = _span(attributes, "rowspan"), _span(attributes, "colspan")
             table.free_row, table.cell_end = table.row, table.col + table.span[1]
-            self._has_cells = True
+            table.is_cell_hidden, self._has_cells = _is_hidden(attributes), True
         elif tag in BLOCK_TAGS:
             self._pieces.append("\n")
         self._n_unshown += tag in UNSHOWN_TAGS
@@ -185,7 +104,7 @@ class HtmlLayout:
         if tag in ("td", "th", "tr", "table"):
             self._end_cell()
         if tag == "tr":  # some exports leave out the next row's opening tag
-            table.row, table.col = table.row_end, table.left
+            table.row, table.col, table.is_row_hidden = table.row_end, table.left, False
         elif tag == "table":
             inner, outer = self._tables.pop(), self._tables[-1]
             outer.free_row, outer.cell_end = inner.row_end, max(outer.cell_end, inner.col_end)
@@ -195,13 +114,14 @@ class HtmlLayout:
             self._pieces.append("\n")
         self._n_unshown -= tag in UNSHOWN_TAGS
 
-    def close(self) -> SheetBuilder:
+    def close(self) -> Sheet:
         if not self._has_cells:
             raise DocumentError(
                 "the file is HTML or XML with no table; export it again, or save it as xlsx"
             )
         self._end_cell()
-        return self._grid
+        sheet = self._grid.sheet(ONLY_SHEET)
+        return _with_hidden(sheet, self._hidden) if self._hidden else sheet
 
     def _take_lines(self) -> list[str]:
         text, self._pieces = "".join(self._pieces), []
@@ -222,11 +142,27 @@ class HtmlLayout:
         else:
             self._grid.put(table.row, table.col, "\n".join(self._take_lines()), *table.span)
         if table.span:
+            if table.hides_open_cell:
+                self._hidden.add((table.row, table.col))
             for col in range(table.col, table.cell_end):
                 table.covered_until[col] = table.row + table.span[0]
             table.col, table.span = table.cell_end, None
             table.row_end = max(table.row_end, table.row + 1)
             table.col_end = max(table.col_end, table.col)
+
+
+def _with_hidden(sheet: Sheet, hidden: set[tuple[int, int]]) -> Sheet:
+    """Hide the rows and columns in which no cell shows. Several tables may share them."""
+    places = zip(sheet.rows.tolist(), sheet.cols.tolist(), strict=True)
+    is_shown = np.array([place not in hidden for place in places], bool)
+    return sheet._replace(
+        hidden_rows=np.setdiff1d(sheet.rows, sheet.rows[is_shown]),
+        hidden_cols=np.setdiff1d(sheet.cols, sheet.cols[is_shown]),
+    )
+
+
+def _is_hidden(attributes: Mapping[str, str]) -> bool:
+    return "hidden" in attributes or bool(NO_DISPLAY.search(attributes.get("style") or ""))
 
 
 def _span(attributes: Mapping[str, str], name: str) -> int:

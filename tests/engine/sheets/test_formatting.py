@@ -8,6 +8,7 @@ import xlsxwriter
 from xlfmt import format_value
 
 from tablemill.engine.sheets.readers import xlsx_formatting
+from tablemill.engine.sheets.readers.markup import read_markup
 from tablemill.engine.sheets.readers.number_formats import shown_texts
 from tablemill.engine.sheets.readers.workbook import read_workbook
 from tablemill.engine.sheets.readers.xlsx_scan import NO_FORMULA, NO_RESULT, RESULT, scan_rows
@@ -54,6 +55,32 @@ def test_an_xlsb_gives_hidden_sheets_padded_codes_strikes_and_defined_tables(tmp
     assert hidden.shown.to_pylist() == [None, "00501"]
     assert hidden.sheet.is_struck.tolist() == hidden.sheet.is_underlined.tolist() == [False, True]
     assert hidden.sheet.tables.tolist() == [[0, 1, 1, 1, 1]]
+
+
+def test_xml_2003_gives_hidden_rows_and_columns_formats_and_styles():
+    namespace = "urn:schemas-microsoft-com:office:spreadsheet"
+    number = '<Data ss:Type="Number">{}</Data></Cell>'.format
+    [tab] = read_markup(f"""<Workbook xmlns="{namespace}" xmlns:ss="{namespace}"><Styles>
+        <Style ss:ID="share"><NumberFormat ss:Format="Percent"/></Style>
+        <Style ss:ID="old" ss:Parent="share"><Font ss:Bold="1" ss:StrikeThrough="1"/></Style>
+        <Style ss:ID="code"><NumberFormat ss:Format="00000"/></Style>
+        </Styles><Worksheet ss:Name="S"><Table>
+        <Column ss:StyleID="code"/><Column ss:Index="3" ss:Span="1" ss:Hidden="1"/>
+        <Row><Cell>{number(501)}<Cell ss:StyleID="share">{number(0.125)}<Cell>{number(7)}</Row>
+        <Row ss:Index="4" ss:Hidden="1"><Cell ss:Index="2" ss:StyleID="old">{number(0.5)}</Row>
+        </Table></Worksheet></Workbook>""")
+    sheet = tab.sheet
+    assert tab.shown.to_pylist() == ["00501", "12.50%", None, "50.00%"]
+    assert (sheet.hidden_rows.tolist(), sheet.hidden_cols.tolist()) == ([3], [2, 3])
+    assert sheet.is_bold.tolist() == sheet.is_struck.tolist() == [False, False, False, True]
+
+
+def test_html_hides_the_rows_and_columns_in_which_no_cell_shows():
+    [tab] = read_markup("""<table><col span=2><col style="width:0; display:none">
+        <tr><td>Item<td>Price<td>Cost<td hidden>Id
+        <tr style="DISPLAY: none"><td>Desk<td>9<td>5<td>1
+        <tr><td>Lamp<td hidden>4<td>2<td style="display:none">2</table>""")
+    assert (tab.sheet.hidden_rows.tolist(), tab.sheet.hidden_cols.tolist()) == ([1], [2, 3])
 
 
 def test_a_fonts_strike_and_underline_are_read(tmp_path):

@@ -120,6 +120,8 @@ def test_an_old_stores_workbook_is_not_written_while_its_hidden_cells_are_unknow
     assert "stock.xlsx: its outputs cannot be written (an earlier release" in result.output
     assert not (sent / "stock.csv").exists()
     assert "13 tables" in tablemill("write", old.store, "-o", sent, "--include-hidden").output
+    tablemill("review", old.store)
+    assert "may hide some of it" in (old.store / "review.html").read_text()
     more = Site(tmp_path / "more", old.store)
     more.add("new.pdf", "carrot")
     assert "did not note its hidden rows" in more.run("--format", "docx,csv")
