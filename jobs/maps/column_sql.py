@@ -70,7 +70,8 @@ class ColumnSql:
         col = f"cols[{self.n}]" if self.source.headers else "unpivoted"
         covers = f"text is not null and {col} between col and col + col_span - 1"
         cell = (
-            "{text: text, value: value, date: date, unit: value_unit, page: page, row: first_row}"
+            "{text: text, value: value, date: date, unit: value_unit, page: page, row: first_row,"
+            " is_struck: is_struck}"
         )
         return f"any_value({cell})\n            filter ({covers}) as {self.own_cell}"
 
@@ -144,6 +145,10 @@ class ColumnSql:
         yield f"{no_value} not ({is_blank})\n            then {problem} end"
         if self.name in self.layout.required or (self.source.pattern and not self.is_in_cell):
             yield f"{no_value} ({is_blank}) then {literal(self.name + ' is empty')} end"
+        if self.is_in_cell and self.type in ("number", "integer"):
+            is_struck = f"read_{self.n} is not null and cell_{self.n}.is_struck"
+            problem = f"{literal(self.name + ': ')} || left({self.printed}, 80) || ' is struck out'"
+            yield f"case when {is_struck} then {problem} end"
         if self.source.side and self.layout.positive == "balance":
             is_open = f"read_{self.n} <> 0 and {self._unmarked_side(f'read_{self.n}')} is null"
             problem = literal(f"{self.name}: the balance does not tell the amount's side")

@@ -11,6 +11,7 @@ with matched (
 row_cells as (
     select
         table_id, cols, unpivoted, col, col_span, row_kind, page, sheet_row, value, value_unit, date,
+        is_struck,
         nullif(text, '') as text,
         row as first_row,
         unnest(range(row, row + row_span))::integer as row
