@@ -68,9 +68,10 @@ def strikes(annotation: Object) -> list[bytes]:
     box = Rectangle(Array(annotation.Rect.as_list()))
     whole = [box.llx, box.ury, box.urx, box.ury, box.llx, box.lly, box.urx, box.lly]
     stated = annotation.get("/QuadPoints")
-    numbers = stated.as_list() if isinstance(stated, Array) and len(stated) % 8 == 0 else []
+    has_corners = isinstance(stated, Array) and len(stated) > 0 and len(stated) % 8 == 0
+    numbers = [*map(float, annotation.QuadPoints.as_list())] if has_corners else whole
     lines = []
-    for corners in np.array([*map(float, numbers)] or whole).reshape(-1, 4, 2):
+    for corners in np.reshape(numbers, (-1, 4, 2)):
         # Programs order the corners differently, but the first two always run along the text.
         middle, half = corners.mean(axis=0), (corners[1] - corners[0]) / 2
         lines.append(b"q 0 G 0.5 w %f %f m %f %f l S Q\n" % (*(middle - half), *(middle + half)))
