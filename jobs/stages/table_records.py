@@ -102,17 +102,18 @@ def _cells(batch: pa.RecordBatch, with_readings: bool) -> list[CellRecord]:
         "run_styles": [found and [run["style"] for run in found] for found in runs],
         "reading": _readings(batch) if with_readings else [None] * len(batch),
     }
-    if "indent" not in batch.schema.names:  # an earlier release's rows
-        made["indent"] = [None] * len(batch)
-    columns = (
-        made[name] if name in made else batch[name].to_pylist() for name in CellRecord._fields
-    )
+    columns = (made[name] if name in made else _values(batch, name) for name in CellRecord._fields)
     return records_of(CellRecord, columns)
 
 
 def _readings(batch: pa.RecordBatch) -> list[CellValue | None]:
     values, days = decimals(batch["value"]), batch["date"].to_pylist()
     figures = [day if value is None else value for value, day in zip(values, days, strict=True)]
-    units, stored = batch["value_unit"].to_pylist(), batch["stored_text"].to_pylist()
+    units, stored = _values(batch, "value_unit"), _values(batch, "stored_text")
     readings = records_of(CellValue, [figures, units, stored])
     return [None if reading.value is None else reading for reading in readings]
+
+
+def _values(batch: pa.RecordBatch, name: str) -> list[Any]:
+    """Return a column's values. They are None where an earlier release's rows lack the column."""
+    return batch[name].to_pylist() if name in batch.schema.names else [None] * len(batch)

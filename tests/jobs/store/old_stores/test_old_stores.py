@@ -12,6 +12,7 @@ import duckdb
 import pytest
 
 from tablemill import connect
+from tablemill.jobs.options import FORMATS
 from tablemill.jobs.stages import identity
 from tablemill.jobs.store.layout import Store
 from tests.jobs.pdfs import SAMPLE
@@ -67,7 +68,7 @@ def test_the_commands_that_read_a_store_read_an_old_one(old, tmp_path):
         ("status", "11 documents: 9 ok, 0 partial, 1 failed, 1 missing"),
         ("cards", "--files", "stock.csv", "North | South"),
         ("load", water, "-o", tmp_path / "water.duckdb", "from 3 tables into water"),
-        ("write", "--format", "csv", "-o", tmp_path / "csv", "13 tables"),
+        ("write", "--format", ",".join(FORMATS), "-o", tmp_path / "all", "13 tables"),
         ("review", "review.html"),
     ]:
         result = tablemill(command, old.store, *arguments)
@@ -143,8 +144,9 @@ def test_a_run_raises_the_format_and_gives_a_missing_source_new_outputs(old, tmp
     more, marker = Site(tmp_path / "more", old.store), old.store / "tablemill-store.json"
     more.add("new.pdf", "carrot")
     assert json.loads(marker.read_bytes()) == {"format": 1}
-    more.run("--format", "csv")
+    more.run("--format", "csv,xlsx,jsonl")
     assert json.loads(marker.read_bytes()) == {"format": 2}
     assert b"bean" in old.outputs()["gone.pdf/tables/table_001.csv"]
+    assert b"bean" in old.outputs()["gone.pdf/tables/table_001.jsonl"]
     assert {"appeals.pdf/records.json", "gone.pdf/tables/table_001.docx"} <= {*old.outputs()}
     assert lost_rows(old) == {}
