@@ -1,7 +1,7 @@
-"""Compare two versions of a document's tables, by the text of their cells."""
+"""Compare two versions of a document's tables, by their cells' text and stored numbers."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
@@ -22,6 +22,7 @@ class TableText(NamedTuple):
     unit: str | None
     header: Texts
     columns: tuple[Texts, ...]  # a merged cell's text stands in its first slot
+    stored: Mapping[tuple[int, int], str] = {}  # by row and column, what a number format hides
 
     @property
     def title(self) -> str:
@@ -52,7 +53,7 @@ def compare_tables(old: Sequence[TableText], new: Sequence[TableText]) -> Iterat
         for name in ("sheet", "caption", "unit"):
             if (was := getattr(old[i], name)) != (now := getattr(new[j], name)):
                 yield Difference(f"{name}_changed", new[j].number, old_text=was, new_text=now)
-        if old[i].columns != new[j].columns:
+        if old[i].columns != new[j].columns or old[i].stored != new[j].stored:
             yield from _compare_cells(old[i], new[j])
 
 
@@ -79,12 +80,24 @@ def _compare_cells(old: TableText, new: TableText) -> Iterator[Difference]:
             label, text = _label(new_rows[j]), _row_text(new, j)
             yield Difference(kind, new.number, j, row_label=label, new_text=text)
     for i, j in rows.paired:
-        if old_rows[i] != new_rows[j]:
-            label = _label(new_rows[j])
-            for (_, col), was, now in zip(shared, old_rows[i], new_rows[j], strict=True):
-                if was != now:
-                    name = new.header[col]
-                    yield Difference("cell_changed", new.number, j, col, label, name, was, now)
+        if old.stored or new.stored or old_rows[i] != new_rows[j]:
+            for (old_col, col), was, now in zip(shared, old_rows[i], new_rows[j], strict=True):
+                if texts := _change(
+                    was, now, old.stored.get((i, old_col)), new.stored.get((j, col))
+                ):
+                    label, name = _label(new_rows[j]), new.header[col]
+                    yield Difference("cell_changed", new.number, j, col, label, name, *texts)
+
+
+def _change(
+    was: str, now: str, stored_was: str | None, stored_now: str | None
+) -> tuple[str, str] | None:
+    """Return a changed cell's two texts, or its stored numbers if their format hides the change."""
+    if was == now:
+        was, now = stored_was or was, stored_now or now
+    elif was == stored_now and stored_was is None:
+        return None  # a plain number that has only been given a format
+    return None if was == now else (was, now)
 
 
 def _column_key(column: tuple[str, Texts]) -> object:

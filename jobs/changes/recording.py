@@ -63,7 +63,8 @@ class ChangeLog:
 
 
 def _read_tables(shard: Path, doc_ids: Sequence[str]) -> dict[str, list[TableText]]:
-    cells = _read(shard, "cells", ["table_id", "row", "col", "text"], doc_ids)
+    cells = _read(shard, "cells", ["table_id", "row", "col", "text", "stored_text"], doc_ids)
+    stored = _stored_numbers(cells)
     gathered = cells.group_by("table_id", use_threads=False).aggregate(
         [(name, "list") for name in ("row", "col", "text")]
     )
@@ -77,10 +78,23 @@ def _read_tables(shard: Path, doc_ids: Sequence[str]) -> dict[str, list[TableTex
         for row, col, text in zip(*(each.values.to_pylist() for each in own), strict=True):
             columns[col][row] = text or ""
         table |= {"header": tuple(table["header"]), "columns": tuple(map(tuple, columns))}
+        table["stored"] = stored[table["table_id"]]
         tables[table["doc_id"]].append(TableText._make(map(table.get, TableText._fields)))
     return tables
 
 
+def _stored_numbers(cells: pa.Table) -> dict[str, dict[tuple[int, int], str]]:
+    """Return each table's stored numbers, by row and column."""
+    numbers: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
+    if "stored_text" in cells.column_names:  # an earlier release's shards lack it
+        formatted = cells.drop_columns("text").drop_null()
+        for table_id, row, col, number in zip(*formatted.to_pydict().values(), strict=True):
+            numbers[table_id][row, col] = number
+    return numbers
+
+
 def _read(shard: Path, name: str, columns: list[str], doc_ids: Sequence[str]) -> pa.Table:
     with relation_file(shard, name).open("rb") as file:  # Arrow opens only UTF-8 paths itself
-        return pq.read_table(file, columns=columns, filters=pc.field("doc_id").isin(doc_ids))
+        names = pq.read_schema(file).names
+        present = [column for column in columns if column in names]
+        return pq.read_table(file, columns=present, filters=pc.field("doc_id").isin(doc_ids))

@@ -1,6 +1,7 @@
 import json
 
 import duckdb
+import openpyxl
 import pytest
 
 import tablemill as api
@@ -58,6 +59,17 @@ def test_the_run_that_takes_over_a_dead_runs_shards_records_their_changes(site, 
     assert diff(site)[2].startswith('  table 1, row "North", column "In": "10" -> "=1+')
     assert "\u202e" not in diff(site)[2]
     assert ",10,'=1+" in diff(site, "--format", "csv")[2]
+
+
+def test_diff_lists_a_change_that_a_format_rounds_away_and_not_a_new_format(site):
+    for north, south_format in ((1234.5, "General"), (1234.9, "0.0%")):
+        book = openpyxl.Workbook()
+        for row in (["Depot", "In"], ["North", north], ["South", 0.25], ["West", 3]):
+            book.active.append(row)
+        book.active["B2"].number_format, book.active["B3"].number_format = "#,##0", south_format
+        book.save(site.share / "stock.xlsx")
+        site.run()
+    assert diff(site)[2:-1] == ['  table 1, row "North", column "In": "1234.5" -> "1234.9"']
 
 
 def test_a_moved_document_is_one_change(site):
