@@ -46,16 +46,19 @@ def prune(ledger: Ledger, search: SourceSearch, force: bool) -> Pruned:
 
 def _offline_folders(ledger: Ledger, search: SourceSearch) -> list[UnreadablePath]:
     """List the empty folders and broken links that documents are missing from."""
-    folders = [folder for folder in search.offline if folder.path]
+    folders = search.offline
     counts = ledger.rows("offline_folders", folders=[folder.full_path for folder in folders])
     return [_as_offline(folders[place - 1], count) for place, count in counts] if folders else []
 
 
 def _as_offline(folder: UnreadablePath, n_documents: int) -> UnreadablePath:
-    return folder._replace(
-        reason=f"{folder.reason}, so --prune keeps its {counted(n_documents, 'document')}; "
-        "mount it, or delete it if it is gone for good"
+    documents = counted(n_documents, "document")
+    advice = (
+        f"so --prune keeps its {documents}; mount it, or delete it if it is gone for good"
+        if folder.path
+        else f"so the store keeps its {documents} as missing; check its mount"
     )
+    return folder._replace(reason=f"{folder.reason}, {advice}")
 
 
 def tidy_shards(ledger: Ledger, workspace: Workspace, has_changed: bool) -> None:

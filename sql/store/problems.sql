@@ -1,6 +1,6 @@
 -- One row is something that a person should look at, from this run onward; failures first.
 with recent as (
-    select root, path, output, status, error, shard, edited, unapplied, is_missing
+    select root, path, output, status, error, shard, edited, unapplied, is_missing, run
     from ledger.documents
     -- Stale rows are a problem for as long as queries return them.
     where run >= $since_run or status = 'failed' and shard is not null
@@ -14,7 +14,8 @@ problems as (
         error || if(status = 'failed' and shard is not null, ' (its earlier results are kept)', '')
             as detail
     from recent
-    where status <> 'ok' and not is_missing
+    -- A missing document is named only by a run that redid it, and so counts it.
+    where status <> 'ok' and (not is_missing or run = $since_run)
 
     union all
 

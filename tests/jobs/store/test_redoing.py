@@ -56,6 +56,16 @@ def test_a_document_that_new_stages_fail_on_keeps_its_tables(site, monkeypatch):
     assert site.statuses() == {"a.pdf": "ok"}
 
 
+def test_a_summary_names_each_missing_document_that_it_counts_as_partial(site):
+    gone = site.add("gone.pdf", "bean", scanned_pages=1)
+    (site.share / "notes.txt").touch()
+    site.run()
+    gone.unlink()
+    named, headline = site.run("--format", "csv").splitlines()
+    assert named.startswith(f"partial: {gone}: needs OCR")
+    assert "1 partial" in headline
+
+
 def test_deleted_outputs_are_written_again(site, records):
     for name in "abc":
         site.add(f"{name}.pdf", name)

@@ -150,6 +150,15 @@ def test_prune_keeps_the_documents_of_a_folder_that_is_offline(stocked, tmp_path
     assert stocked.run("--prune").endswith("1 pruned\n")
 
 
+def test_the_summary_names_a_share_that_is_not_mounted(stocked):
+    shutil.rmtree(stocked.share)
+    stocked.share.mkdir()
+    assert stocked.run().splitlines()[0] == (
+        f"offline: {stocked.share}/: the folder is empty, "
+        "so the store keeps its 2 documents as missing; check its mount"
+    )
+
+
 @pytest.mark.parametrize("rest", ["", "\r\n", "\ufeff"])
 def test_an_emptied_csv_file_keeps_its_rows_and_is_reported(site, rest):
     (site.share / "stock.csv").write_text(STOCK)
