@@ -68,7 +68,8 @@ def cell_look(
     inherited = _paragraph_style(setting, printed)
     named = setting.styles.paragraph_style(HEADING if setting.is_header else TEXT, inherited)
     justify = "" if align == "left" else f'<w:jc w:val="{align}"/>'
-    margin = f'<w:ind w:left="{indent}"/>' if indent else ""
+    # Without `firstLine`, LibreOffice adds that of Normal, even to a style not based on it.
+    margin = f'<w:ind w:left="{indent}" w:firstLine="0"/>' if indent else ""
     paragraph = f'<w:p><w:pPr><w:pStyle w:val="{named.style_id}"/>{margin}{justify}</w:pPr>'
     text_start = paragraph + run_start(printed, inherited)
     properties = _borders(borders, setting.is_ruled) + _surface(fill, angle, valign) + "</w:tcPr>"

@@ -114,15 +114,15 @@ def load_template(layout: PageLayout) -> PreparedDocument:
 @lru_cache(maxsize=8)
 def _build(layout: PageLayout, _modified: int) -> PreparedDocument:
     if layout.template is None:
-        return _prepare(blank_document(layout))
+        return _prepare(blank_document(layout), is_template=False)
     # Imported late, since python-docx is slow to import.
     from tablemill.engine.writers.docx.user_template import read_template
 
-    return _prepare(read_template(layout.template, layout))
+    return _prepare(read_template(layout.template, layout), is_template=True)
 
 
-def _prepare(base: BaseDocument) -> PreparedDocument:
-    styles, parts = StyleSheet(base.style_ids, base.text_size), dict(base.parts)
+def _prepare(base: BaseDocument, is_template: bool) -> PreparedDocument:
+    styles, parts = StyleSheet(base.style_ids, base.text_size, is_template), dict(base.parts)
     styles_xml, main_xml = parts.pop(base.styles_name), parts.pop(base.main_name)
     own_styles = styles_xml.rpartition(STYLES_END)[0]
     if not own_styles:  # an element without children has no end tag

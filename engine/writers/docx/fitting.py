@@ -1,9 +1,12 @@
 """Fit a table to the page: its columns' widths, and the heights that Word cannot find."""
 
 import math
+import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
+from operator import add, sub
 from typing import NamedTuple
 
 from tablemill.engine.style import unpack_style
@@ -17,6 +20,10 @@ NARROWEST_COLUMN = 1.0  # points; a column of no width would vanish from the gri
 TIGHTEST_SQUEEZE = 0.85
 # A template's style is worth some more wrapping, but not words and figures that break apart.
 TIGHTEST_TEMPLATE_SQUEEZE = 0.8
+
+WIDE_LETTER = 0.75  # ems; that of a wide bold font, as a template's is not known
+# What should stay on one line, such as `1 200` or `$ 5`. Chinese and long addresses may break.
+WORD = re.compile(r"(?:[^ \n\-\u2e80-\U0010ffff]|(?<=[\d$€£¥₽]) (?=\d)){1,16}")
 
 LINE_HEIGHT = 1.5  # ems; generous, as the font is not known
 USUAL_SIZE = 10.5  # points
@@ -63,6 +70,39 @@ def fit_columns(widths: Sequence[float], page: WordPage, growth: float | None) -
     else:
         text_scale = max(math.floor(scale * 20), 1) / 20  # coarse steps keep the cached looks few
     return FittedColumns([round(edge * scale * TWIPS_PER_POINT) for edge in edges], text_scale)
+
+
+def widen_for_words(
+    edges: Sequence[int], cells: Iterable[CellRecord], text_size: float, page: WordPage
+) -> list[int]:
+    """Widen the columns whose words or figures a template's font could break apart.
+
+    The room comes from the rest of the page, and then from the columns that have some to spare.
+    """
+    widths = [right - left for left, right in pairwise(edges)]
+    letter = WIDE_LETTER * text_size * TWIPS_PER_POINT
+    needs = (n * letter + 2 * CELL_PADDING for n in _longest_words(cells, len(widths)))
+    lacks = list(map(sub, needs, widths))
+    wanted, spare = sum(max(lack, 0) for lack in lacks), sum(max(-lack, 0) for lack in lacks)
+    free = max(page.text_width - edges[-1], 0)
+    granted = min(wanted, free + spare)
+    taken = max(granted - free, 0)
+    changes = (lack and lack * (granted / wanted if lack > 0 else taken / spare) for lack in lacks)
+    return [round(edge) for edge in accumulate(map(add, widths, changes), initial=0)]
+
+
+def _longest_words(cells: Iterable[CellRecord], n_cols: int) -> list[float]:
+    """Count the letters of each column's longest word. A merged cell's columns share its word."""
+    texts = defaultdict(list)
+    for cell in cells:
+        if not cell.angle:
+            texts[cell.col, cell.col_span].append(cell.text)
+    longest = [1.0] * n_cols
+    for (first, span), own in texts.items():
+        n_letters = max(map(len, WORD.findall("\n".join(own))), default=0)
+        for col in range(first, first + span):
+            longest[col] = max(longest[col], n_letters / span)
+    return longest
 
 
 def least_heights(

@@ -25,6 +25,7 @@ from tablemill.engine.writers.docx.fitting import (
     USUAL_SIZE,
     fit_columns,
     least_heights,
+    widen_for_words,
 )
 from tablemill.engine.writers.docx.styles import RULED, UNRULED, StyleSheet
 from tablemill.engine.writers.ooxml import escape
@@ -47,6 +48,9 @@ class WordTable:
         usual_size = unpack_style(usual_style).size or USUAL_SIZE
         growth = styles.text_size and styles.text_size / usual_size
         self._edges, text_scale = fit_columns(table.widths, page, growth)
+        if styles.is_template:
+            size = usual_size * (text_scale or growth or 1)
+            self._edges = widen_for_words(self._edges, table.cells, size, page)
         self._widths = [right - left for left, right in pairwise(self._edges)]
         self._twips_per_point = min(self._edges[-1] / (sum(table.widths) or 1), TWIPS_PER_POINT)
         self._starts = [_cell_start(width) for width in self._widths]

@@ -33,6 +33,7 @@ GRID_LINES = "".join(
 SMALLEST_SHRUNK = 10  # smaller cannot be read, so from here on the text wraps instead
 SMALLEST_DRAWN = 2
 LARGEST_DRAWN = 3276
+NOTE_SIZE = 18
 
 
 class BaseStyle(NamedTuple):
@@ -54,7 +55,8 @@ BASE_STYLES = {
     NOTE: BaseStyle(
         "paragraph",
         TEXT,
-        f'<w:qFormat/><w:rPr><w:sz w:val="18"/><w:szCs w:val="18"/>{USUAL_LANGUAGES}</w:rPr>',
+        f'<w:qFormat/><w:rPr><w:sz w:val="{NOTE_SIZE}"/><w:szCs w:val="{NOTE_SIZE}"/>'
+        f"{USUAL_LANGUAGES}</w:rPr>",
     ),
     CAPTION: BaseStyle(
         "paragraph",
@@ -67,6 +69,10 @@ BASE_STYLES = {
     ),
     UNRULED: BaseStyle("table", "Normal Table", ""),
 }
+# Under a template with smaller text than a note's, a note takes the text's size.
+SMALL_TEXT_STYLES = {
+    NOTE: BaseStyle("paragraph", TEXT, f"<w:qFormat/><w:rPr>{USUAL_LANGUAGES}</w:rPr>")
+}
 
 
 class NamedStyle(NamedTuple):
@@ -77,12 +83,13 @@ class NamedStyle(NamedTuple):
 class StyleSheet:
     """A document's styles. They are found by name, since Word translates their ids."""
 
-    def __init__(self, ids: Mapping[str, str], text_size: float | None) -> None:
+    def __init__(self, ids: Mapping[str, str], text_size: float | None, is_template: bool) -> None:
         """Add the base styles that the document lacks; those that it has are left as they are."""
         self._ids = dict(ids)
-        self.text_size = text_size
+        self.text_size, self.is_template = text_size, is_template
         self.added_definitions = ""
-        for name, base in BASE_STYLES.items():
+        is_small = text_size is not None and 2 * text_size < NOTE_SIZE
+        for name, base in (BASE_STYLES | (SMALL_TEXT_STYLES if is_small else {})).items():
             if name.lower() not in self._ids:
                 self._ids[name.lower()], definition = self._define(name, base)
                 self.added_definitions += definition

@@ -10,7 +10,7 @@ from PIL import Image
 from tablemill.engine.writers.docx import load_template
 from tablemill.engine.writers.layout import PageLayout
 from tests.engine.writers.reading import audit_errors, column_twips, written
-from tests.engine.writers.samples import plain_table, scoring_table
+from tests.engine.writers.samples import cell, plain_table, scoring_table, table
 
 
 @pytest.fixture
@@ -85,9 +85,39 @@ def test_columns_widen_for_a_templates_larger_text_or_else_the_text_stays_small(
 ):
     house.styles.add_style("Table Text", WD_STYLE_TYPE.PARAGRAPH).font.size = Pt(20)
     source = plain_table(1, 2, column_width=column_width)
-    [table] = written(source, template=saved(house, tmp_path)).tables
-    assert column_twips(table) == [twips] * 2
-    assert table.cell(0, 0).paragraphs[0].style.name == style
+    [fitted] = written(source, template=saved(house, tmp_path)).tables
+    assert column_twips(fitted) == [twips] * 2
+    assert fitted.cell(0, 0).paragraphs[0].style.name == style
+
+
+@pytest.mark.parametrize(
+    ("text", "twips"),
+    [("Amounts", 1340), ("1 200,5", 1340), ("a b c d e", 600), ("评审因素分值", 600)],
+)
+def test_a_column_takes_room_for_a_word_or_figure_from_the_others(house, tmp_path, text, twips):
+    house.styles.add_style("Table Text", WD_STYLE_TYPE.PARAGRAPH).font.size = Pt(12)
+    source = table([cell(0, 0, "Fuel"), cell(0, 1, text)])._replace(widths=[298.5, 30])
+    [fitted] = written(source, template=saved(house, tmp_path)).tables
+    assert column_twips(fitted) == [6570 - twips, twips]
+
+
+def test_the_columns_under_a_merged_heading_keep_room_for_its_words(house, tmp_path):
+    cells = [cell(0, 0, "Fuel"), cell(0, 1, "Consolidated", col_span=2)]
+    source = table(cells)._replace(widths=[268.5, 30, 30])
+    [fitted] = written(source, template=saved(house, tmp_path)).tables
+    assert column_twips(fitted) == [4610, 980, 980]
+
+
+@pytest.mark.parametrize(("text_size", "note_size"), [(8, None), (12, Pt(9))])
+def test_a_note_is_no_larger_than_a_templates_text(house, tmp_path, text_size, note_size):
+    house.styles.add_style("Table Text", WD_STYLE_TYPE.PARAGRAPH).font.size = Pt(text_size)
+    note = written(plain_table(1, 1), template=saved(house, tmp_path)).styles["Table Note"]
+    assert (note.base_style.name, note.font.size) == ("Table Text", note_size)
+
+
+def test_an_indented_cell_takes_no_first_line_indent_from_a_template(house, tmp_path):
+    [indented] = written(table([cell(0, 0, indent=12)]), template=saved(house, tmp_path)).tables
+    assert indented.cell(0, 0).paragraphs[0].paragraph_format.first_line_indent == 0
 
 
 def test_only_a_header_takes_the_first_row_look_of_a_templates_table_style():
