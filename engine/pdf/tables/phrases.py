@@ -11,7 +11,9 @@ from tablemill.engine.pdf.page import ASCENT, DESCENT, MIDLINE, SPACE, Page
 from tablemill.engine.pdf.tables.characters import (
     CAPTION,
     CLASS_NAMES,
+    CLOSER,
     COLON,
+    CURRENCY,
     DASH,
     DIGIT,
     IDEOGRAPH,
@@ -163,6 +165,8 @@ def is_space(phrase: Record, word: Record, glyphs: Array, draws_spaces: bool, wa
         return False
     if rule_between(walls, phrase.x1 - 0.5, word.x0 + 0.5, word.y - MIDLINE * word.size) != NONE:
         return False
+    if glyphs[word.drawn].code == ord("$") and is_figure(phrase) and is_closed(phrase):
+        return False  # the sign of the next column's amount
     if is_figure(word) and is_figure(phrase) and phrase.closing not in (UPPER, LOWER):
         is_group = phrase.closing == word.opening == DIGIT and word.n_digits >= 3
         is_sign = not (phrase.n_digits and word.n_digits)
@@ -172,6 +176,12 @@ def is_space(phrase: Record, word: Record, glyphs: Array, draws_spaces: bool, wa
         return bool(is_narrow and (is_group or is_sign))
     is_chinese = IDEOGRAPH in (phrase.closing, word.opening)
     return bool(phrase.is_spaced or not draws_spaces or (is_chinese and gap < 0.3))
+
+
+@kernel
+def is_closed(figure: Record) -> bool:
+    """Whether a figure can take no sign after it, as (39), 10% and $5 cannot."""
+    return bool(figure.closing == CLOSER or (figure.opening == CURRENCY and figure.n_digits > 0))
 
 
 @kernel

@@ -269,3 +269,19 @@ def commented_code(pen: Pen) -> None:
 
 def test_numbered_lines_and_commented_code_are_no_tables() -> None:
     assert numbered_lines.grids == commented_code.grids == []
+
+
+ACCOUNTS = [
+    ["Item", "", "Losses", "", "Gains"],
+    ["Bonds", "$", "(39)", "$", "1,204"],
+    ["Interest rate swaps", "", "(82)", "", "987"],
+    ["Options", "", "(4)", "", "15,330"],
+    ["Forward contracts", "", "(17)", "", "42"],
+    ["Total", "$", "(142)", "$", "17,563"],
+]
+close_signs = bare(ACCOUNTS, (LEFT, 245, -300, 303, -360))
+
+
+def test_a_dollar_sign_close_after_a_bracket_belongs_to_the_next_amount() -> None:
+    [grid] = close_signs.grids
+    assert (grid[1], grid[-1]) == (["Bonds", "$ (39)", "$ 1,204"], ["Total", "$ (142)", "$ 17,563"])
