@@ -31,14 +31,26 @@ paragraphs as (
         from lines
     )
     group by doc_id, table_id, is_below, nth
-    qualify row_number() over (partition by table_id, is_below order by distance) = 1
+),
+
+-- A title may stand over "(unaudited)", or over a company's name and a line with the unit.
+nearest as (
+    select
+        *,
+        not is_below and not has_label and gap < 3 and (
+            regexp_full_match(text, '[(（][^()（）]*[)）]')
+            or distance = 2 and length(text) < 60
+            and not (ends_clause(text) or is_title(text, stands_out))
+        ) as is_subtitle
+    from paragraphs
+    qualify row_number() over (partition by table_id, is_below order by is_subtitle, distance) = 1
 ),
 
 candidates as (
     select
         *,
         has_label and not speaks_of_table(text) as is_labelled
-    from paragraphs
+    from nearest
     where gap < 6 and if(has_label, is_labelled, not is_below and is_title(text, stands_out))
     -- A caption between two tables belongs to the nearer.
     qualify row_number() over (partition by doc_id, middle order by gap, is_below, table_id) = 1

@@ -97,7 +97,8 @@ judged as (
             -- Body text and the ends of tables also repeat by chance, among much that does not.
             when n_repeats < n_in_place / if(is_line, 8, 2) then false
             when is_line or in_outer_margin
-                then not is_caption(text) and not (says_continued(text) and is_only_by_tables)
+                then (not is_caption(text) or heads_front_matter(lower(text)))
+                and not (says_continued(text) and is_only_by_tables)
             -- A table that may lie in the text area must be all words, and on most pages.
             else not is_data and n_repeats >= greatest(3, 0.6 * n_pages)
         end as recurs

@@ -2,8 +2,9 @@ from typing import Any
 
 import pytest
 
+from tests.drawing import LEFT, Pen
 from tests.drawing.shard import Document, Shard
-from tests.sql.interpret.pages import add_table
+from tests.sql.interpret.pages import add_table, rows_of
 
 SHARD = Shard()
 PLAIN = "Item|Cost / Tea|3 / Jam|4"
@@ -44,6 +45,15 @@ def test_columns_take_unique_names_from_the_rows_that_head_them(
     assert (table["header_rows"], "|".join(table["header"])) == expected
 
 
+def titled(*subtitles: str) -> Document:
+    def draw(pen: Pen) -> None:
+        for number, line in enumerate(["Cash Flows", *subtitles]):
+            pen.text(LEFT, 164 + 14 * number, line, bold=number == 0)
+        pen.table(rows_of(PLAIN), top=200)
+
+    return SHARD.add(draw)
+
+
 @pytest.mark.parametrize(
     ("document", "caption", "unit"),
     [
@@ -52,6 +62,9 @@ def test_columns_take_unique_names_from_the_rows_that_head_them(
         (add_table(SHARD, PLAIN, below=["Table 2. Costs"]), "Table 2. Costs", None),
         (add_table(SHARD, PLAIN, ["Table 2 shows the costs."]), None, None),
         (add_table(SHARD, PLAIN, ["(in thousands)"]), None, "in thousands"),
+        (titled("(in millions)", "(unaudited)"), "Cash Flows", "in millions"),
+        (titled("Acme, Inc. and Subsidiaries", "(in millions)"), "Cash Flows", "in millions"),
+        (titled("Most of them rose.", "(in millions)"), None, "in millions"),
         (add_table(SHARD, PLAIN, ["тыс. руб."]), None, "тыс. руб."),
         (add_table(SHARD, PLAIN, ["编制单位：青岚水务局"]), None, None),
     ],

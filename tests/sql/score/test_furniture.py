@@ -26,6 +26,9 @@ def around_a_long_table(draw: Callable[[Pen, int], object]) -> Document:
 
 FURNITURE = {
     "a title": around_a_long_table(lambda pen, _: pen.text(LEFT, 40, "Stock report 2025")),
+    "a link to the contents": around_a_long_table(
+        lambda pen, _: pen.text(LEFT, 40, "Table of Contents", bold=True)
+    ),
     "a page number": around_a_long_table(lambda pen, n: pen.text(290, 810, f"第 {n} 页 共 5 页")),
     "a footer that counts pages": around_a_long_table(
         lambda pen, n: pen.text(LEFT, 810, f"Stock report 2025 | {n + 10}")
@@ -89,3 +92,8 @@ HEADED = shard.add(with_headings_low_on_the_page)
 
 def test_a_heading_that_recurs_where_tables_also_run_is_not_furniture() -> None:
     assert "text between the parts" in HEADED.rows_of("page_links")[0]["reasons"]
+
+
+def test_a_running_link_to_the_contents_is_no_caption() -> None:
+    document = FURNITURE["a link to the contents"]
+    assert [table["caption"] for table in document.rows_of("tables")] == [None]
