@@ -15,4 +15,6 @@ select '(' || stored_unit || ')' from grid_cells where stored_unit is not null
 union
 select text from context_texts
 union
+select note from (select unnest(notes) as note from table_notes) where is_scale_note(note)
+union
 select text from statement_lines

@@ -76,7 +76,14 @@ merged as materialized (
         coalesce(day_in_order(r, day_order), day_in_order(c, day_order)) as near_day,
         coalesce(r.months, c.months) as near_months,
         coalesce(r.last_month, c.last_month) as near_last_month,
-        case when near_year is null then coalesce(c.relative, r.relative) end as relative,
+        -- An opening balance under 本期 or 上期 stands before that period.
+        is_own and r.relative = 'opening' and c.relative in ('this', 'last') and not c.is_vague
+            as opens_column,
+        case
+            when near_year is null then if(opens_column, 'opening', coalesce(c.relative, r.relative))
+        end as relative,
+        coalesce(relative in ('last', 'opening'), false)::integer
+        + coalesce(opens_column and c.relative = 'last', false)::integer as years_back,
         case
             when relative is null then t
             when t.year is not null then at_close_of_day(t)
@@ -93,8 +100,7 @@ merged as materialized (
 dated as (
     select
         doc_id, table_id, run, col, is_row_balance,
-        coalesce(near_year, base.year - coalesce(relative in ('last', 'opening'), false)::integer)
-            as own_year,
+        coalesce(near_year, base.year - years_back) as own_year,
         coalesce(
             day_of(own_year, near_day),
             month_end(own_year, near_last_month),
@@ -120,7 +126,9 @@ dated as (
             when near_months is not null then near_months
             when near_day is null or not t.is_balance and coalesce(t.month_day = near_day, true)
                 then base.months
-        end as months
+        end as months,
+        c.is_fiscal and period_end is null and not is_row_balance and not c.is_balance
+            and t.is_balance is not true as may_be_year
     from merged
     where is_undated is not true
         -- In a report on a quarter, "предыдущий период" may be the last quarter or last year's.
@@ -145,7 +153,7 @@ bounded as (
 
 ended as (
     select
-        doc_id, table_id, run, col,
+        doc_id, table_id, run, col, may_be_year,
         if(is_movement, closing, period_end) as period_end,
         if(is_movement, year(closing), own_year)::integer as year,
         if(is_movement, round((closing - opening) / 30.4)::integer, months) as period_months
@@ -160,6 +168,11 @@ known_ends as (
     having min(period_end) = max(period_end)
 )
 
-select table_id, run, col, year, coalesce(period_end, known_end) as period_end, period_months
+select
+    table_id, run, col, ended.year,
+    coalesce(period_end, known_end) as period_end,
+    coalesce(ended.period_months, known.period_months) as period_months
 from ended
-left join known_ends using (doc_id, year, period_months)
+-- "Fiscal 2023" is twelve months in a document that reports on all twelve.
+left join known_ends as known on known.doc_id = ended.doc_id and known.year = ended.year
+    and known.period_months = coalesce(ended.period_months, if(may_be_year, 12, null))

@@ -32,6 +32,11 @@ by_column as (
         select
             table_id, col, unnest(column_path) as text, generate_subscripts(column_path, 1) as step
         from column_roles
+        union all
+        select table_id, col, note, len(column_path) + 1
+        from column_roles
+        join (select table_id, unnest(notes) as note from table_notes) using (table_id)
+        where is_scale_note(note) and contains(array_to_string(column_path, ''), raised_mark(note))
     )
     join stated_units using (text)
     group by table_id, col

@@ -23,7 +23,7 @@ create macro at_close_of_day(period) as if(
 -- A row for each `text` of the named relation that names a period, or a part of one.
 create macro read_periods(texts) as table
 with cued as (
-    select text, lower(one_line(text)) as plain
+    select text, plain_wording(text) as plain
     from query_table(texts)
     where regexp_matches(lower(text), '(19|20)\d\d|\d/\d|' || lexicon_period_cue())
 ),
@@ -51,6 +51,7 @@ found as materialized (
         regexp_matches(plain, lexicon_balance()) as is_balance,
         regexp_matches(plain, lexicon_comparison()) as is_comparison,
         regexp_matches(plain, lexicon_day_start()) as is_day_start,
+        regexp_matches(plain, lexicon_fiscal_year()) as is_fiscal,
         regexp_matches(plain, lexicon_vague_period()) as is_vague,
         regexp_matches(plain, lexicon_other_period()) as is_other
     from cued
@@ -84,7 +85,7 @@ select
     case when days = [] then last_month end as last_month,
     coalesce(round(try_cast(weeks as integer) * 7 / 30.4)::integer, length) as months,
     day_order, relative, is_bare, is_balance, is_comparison, is_vague, is_other, names_several,
-    is_day_start and month_day[2] = 1 as is_day_start
+    is_fiscal, is_day_start and month_day[2] = 1 as is_day_start
 from split;
 
 create macro is_report_title(text) as regexp_matches(lower(text), lexicon_report_title());

@@ -10,7 +10,7 @@ create macro without_share_clause(text) as regexp_replace(text, lexicon_share_cl
 -- figures are, where that is not an amount in the stated `scale`.
 create macro read_units(texts) as table
 with cued as (
-    select text, lower(one_line(text)) as plain from query_table(texts)
+    select text, plain_wording(text) as plain from query_table(texts)
     where may_state_unit(text)
 ),
 
@@ -51,6 +51,11 @@ select
         when currency is null or regexp_matches(rule, lexicon_shares()) then scale
     end as share_scale
 from named;
+
+-- A footnote that says little else, such as "(a) In billions.", and its mark as a heading has it.
+create macro is_scale_note(text) as
+    regexp_full_match(lower(text), '[(⁽].[)⁾]\D{0,60}' || lexicon_unit_line() || '[^,;\d]{0,20}');
+create macro raised_mark(note) as translate(note[:3], '()123456789abcdefgh', '⁽⁾¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰ');
 
 create macro speaks_for_all(text) as regexp_matches(lower(text), lexicon_all_tables());
 create macro names_unit_column(path) as regexp_matches(

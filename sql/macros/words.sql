@@ -8,7 +8,12 @@ create macro is_caption(text) as regexp_matches(
     || lexicon_unspaced_caption() || '\s*[\d一二三四五六七八九十a-z])'
 );
 
+-- A heading or a label in lower case, without the raised marks of its footnotes.
+create macro plain_wording(text) as lower(regexp_replace(one_line(text), ' ?⁽[^⁾]*⁾', '', 'g'));
+
 create macro says_continued(text) as regexp_matches(lower(text), lexicon_continued());
+
+create macro is_last_syllable(text) as regexp_full_match(lower(text), lexicon_last_syllable());
 
 create macro may_state_scale(text) as regexp_matches(text, '(?i)' || lexicon_statement_cue());
 create macro unit_label_pattern() as lexicon_unit_label() || '\s*[:：]';

@@ -102,7 +102,12 @@ judged as (
         -- A word too long for its column fills a whole line, and is broken with no hyphen.
         spaces_before = 0 and spare_when_indented < 0.4 and not space_after as may_be_cut,
         if(stem = '' and may_be_cut, regexp_extract(text_before, '^\pL+$'), stem) as head,
-        if(head = '', '', regexp_extract(text_after, '^\p{Ll}+')) as ending
+        length(stem) > 1 and stem = upper(stem) and text_after = upper(text_after) as is_in_capitals,
+        case
+            when head = '' then ''
+            when is_in_capitals then regexp_extract(text_after, '^[A-ZА-ЯЁ]+')
+            else regexp_extract(text_after, '^\p{Ll}+')
+        end as ending
     from line_breaks
     positional join break_scores
     left join figure_lists using (doc_id, cell_id)
@@ -167,6 +172,8 @@ select
     -- Russian is often hyphenated by the typesetter, and its compounds show by their form.
     wrap >= 0.5 and stem <> '' and ending <> '' and hyphenated.word is null and (
         unhyphenated.word is not null
+        -- In capitals, the second half may as well be a name or an abbreviation.
+        or is_in_capitals and is_last_syllable(ending)
         or regexp_full_match(ending, '[а-яё]+') and length(stem) > 1
         and not regexp_matches(lower(stem), '^(из|по|кое|веб|интернет|бизнес|вице)$')
         and not (regexp_matches(stem, '(н|к|ов|ев)о$') and is_russian_adjective(ending))

@@ -6,10 +6,11 @@ from functools import cache
 
 import pyarrow as pa
 import pytest
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from tablemill import sql
 from tests.drawing import Shard
-from tests.drawing.pen import LEFT, TOP
+from tests.drawing.pen import LEFT, PADDING, SIZE, TOP
 
 shard = Shard()
 
@@ -285,3 +286,93 @@ UNDATED = (None, None)
 )
 def test_a_russian_report_dates_only_the_columns_that_its_period_settles(document, periods):
     assert facts(document, "period_end, period_months")[:2] == periods
+
+
+def closing_balances(title):
+    headings = ["项目", "本期期末数", "上期期末数", "上年同期末", "上年年初"]
+    rows = [["货币资金", "5.50", "4.00", "3.00", "2.00"], ["存货", "7.25", "6.00", "1.00", "9.00"]]
+    return under([title], [headings, *rows], (85,) * 5)
+
+
+@pytest.mark.parametrize(
+    ("document", "days"),
+    [
+        (
+            closing_balances("某公司2020年年度报告"),
+            ["2020-12-31", "2019-12-31", "2019-12-31", None],
+        ),
+        (closing_balances("某公司2020年半年度报告"), ["2020-06-30", None, "2019-06-30", None]),
+    ],
+)
+def test_the_end_of_the_last_period_is_not_the_end_of_this_one(document, days):
+    assert facts(document, "period_end::varchar, period_months")[:4] == [(d, None) for d in days]
+
+
+def fiscal(dated_heading):
+    rows = [["Revenue", "1,200", "700"], ["Cost", "800", "350"]]
+    return under([], [["Item", dated_heading, "Fiscal 2023"], *rows], (90, 230, 90))
+
+
+@pytest.mark.parametrize(
+    ("document", "period"),
+    [
+        (fiscal("Year Ended May 31, 2023"), (2023, date(2023, 5, 31), 12)),
+        (fiscal("Six Months Ended May 31, 2023"), (2023, None, None)),
+    ],
+)
+def test_a_fiscal_year_is_twelve_months_where_the_document_reports_on_them(document, period):
+    assert facts(document, "year, period_end, period_months")[1] == period
+
+
+def footnoted(heading, note):
+    def draw(pen):
+        pen.text(LEFT, TOP, "(in millions)")
+        rows = [["Item", "Income", heading], ["Basic", "$ 3,092", "1,376"], ["Other", "$ 10", "7"]]
+        bottom = pen.table(rows, TOP + 14, widths=(100, 100, 100))
+        end = LEFT + 200 + PADDING + stringWidth(heading, "Helvetica", SIZE)
+        pen.text(end, TOP + 23, "(a)", size=6)
+        pen.text(LEFT, bottom + 14, note, size=8)
+
+    return shard.add(draw)
+
+
+marked_shares = footnoted("Shares", "(a) Weighted by day.")
+scale_in_note = footnoted("Notional", "(a) In billions.")
+
+
+def test_the_mark_of_a_footnote_does_not_hide_the_unit_of_a_heading():
+    assert facts(marked_shares, "column_path, amount, unit")[1] == (["Shares⁽ᵃ⁾"], 1376e6, "shares")
+
+
+def test_a_scale_in_a_footnote_holds_for_the_column_with_its_mark():
+    assert facts(scale_in_note, "amount")[:2] == [(3092e6,), (1376e9,)]
+
+
+relative_equity = under(
+    ["某公司2020年年度报告"],
+    [
+        ["项目", "本期", "上期"],
+        ["一、上年期末余额", "5.50", "4.00"],
+        ["二、综合收益总额", "2.00", "1.50"],
+        ["三、本期期末余额", "7.50", "5.50"],
+    ],
+    (150, 80, 80),
+)
+
+
+def test_an_opening_balance_stands_before_the_period_of_its_column():
+    assert facts(relative_equity, "period_end::varchar, period_months") == [
+        *[("2019-12-31", None), ("2018-12-31", None)],
+        *[("2020-12-31", 12), ("2019-12-31", 12)],
+        *[("2020-12-31", None), ("2019-12-31", None)],
+    ]
+
+
+after_a_sum = under(
+    ["million and $19.7 million, respectively."],
+    [["Item", "Fees"], ["Hosting", "29,197"], ["Other", "2,206"]],
+)
+
+
+def test_the_wrapped_end_of_a_sum_in_a_sentence_is_no_scale():
+    assert facts(after_a_sum, "amount") == [(29_197,), (2_206,)]
