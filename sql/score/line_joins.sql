@@ -164,6 +164,9 @@ select
             right(text_before, 1) || left(text_after, 1),
             '[\p{Ll}\p{Lu},;:)][\p{Ll}\p{Lu}(]|[,;]\d'
         ) then ' '
+        -- A heading such as FISCAL over its year is no code that was cut.
+        when regexp_matches(text_after, '^(19|20)\d\d$')
+            and regexp_full_match(text_before, '[A-Za-zА-Яа-я]{4,}') then ' '
         when spaced >= tight then ' '
         -- A word may fill its line exactly, and hardly any word is this long.
         when regexp_matches(text_before || text_after, '^[A-ZА-ЯЁ]?[a-zа-яё]{19}') then ' '

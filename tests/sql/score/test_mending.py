@@ -51,6 +51,7 @@ WRAPS = {
     "https://example.org/reports/2025": printed("https://example.org/re\nports/2025"),
     "https://library.example/maps": printed("https://\nlibrary.examp\nle/maps"),
     "Number of vans": printed("Number\nof vans"),
+    "FISCAL 2023": printed("FISCAL\n2023"),
     "Serial No.": printed("Serial\nNo."),
     "QUILLFIELD ENERGY INC": printed("QUILLFIELD ENERGY\nINC"),
     "$ 12,345,678.90": printed("$ 12,345,6\n78.90"),
