@@ -30,7 +30,7 @@ bounded as (
 
 paired as (
     select
-        own.doc_id, table_id, line.page, line.text, is_ruled,
+        own.doc_id, table_id, line.page, line.text, is_ruled, is_large,
         is_bold(line.style) as is_bold,
         font_size(line.style) as size,
         line.page * 1e5::double + (line.y0 + line.y1) / 2 as middle,
@@ -46,7 +46,7 @@ paired as (
 )
 
 select
-    doc_id, table_id, page, text, is_bold, is_centred, size, middle, is_ruled,
+    doc_id, table_id, page, text, is_bold, is_large, is_centred, size, middle, is_ruled,
     row_number() over outwards * if(is_above, -1, 1) as place,
     -- In font sizes, from the table or the line before. A page break counts as a blank line.
     distance - lag(distance, 1, 0) over outwards as step,

@@ -8,7 +8,7 @@ with lines as (
             lag(is_bold) over downwards = is_bold and abs(lag(size) over downwards - size) < 0.6
             and middle - lag(middle) over downwards < 1.7 * size
             and (is_centred or not lag(text[-1] in ('.', '。', ':', '：')) over downwards)
-            and (is_centred or bool_or(has_label) over downwards)
+            and (is_centred or is_large or bool_or(has_label) over downwards)
             or lag(has_label and length(text) < 12) over downwards and (is_bold or is_centred),
             false
         ) and not has_label as goes_on
@@ -25,7 +25,7 @@ paragraphs as (
         arg_min(gap, abs(place)) as gap,
         min(middle) as middle,
         bool_or(has_label) as has_label,
-        bool_and(is_bold or is_centred) as stands_out
+        bool_and(is_bold or is_large or is_centred) as stands_out
     from (
         select *, count_if(not goes_on) over (partition by table_id order by place) as nth
         from lines

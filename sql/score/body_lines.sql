@@ -24,5 +24,6 @@ marked as (
 
 select
     doc_id, page, text, x0, y0, x1, y1, widest_gap, style,
+    size > 1.3 * usual_size as is_large,
     bool_or(opens_footnote) over (partition by doc_id, page order by y0) as is_footnote
 from marked

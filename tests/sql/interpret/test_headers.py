@@ -54,9 +54,19 @@ def titled(*subtitles: str) -> Document:
     return SHARD.add(draw)
 
 
+@SHARD.add
+def large_title(pen: Pen) -> None:
+    pen.text(LEFT, 120, "The accounts follow.")
+    pen.text(LEFT, 135, "They are not final.")
+    pen.text(LEFT, 170, "Statement of", size=16)
+    pen.text(LEFT, 190, "Cash Flows", size=16)
+    pen.text(LEFT, pen.table(rows_of(PLAIN), top=200) + 30, "They were audited in May.")
+
+
 @pytest.mark.parametrize(
     ("document", "caption", "unit"),
     [
+        (large_title, "Statement of Cash Flows", None),
         (add_table(SHARD, PLAIN, ["表1 费用", "单位：万元 币种：人民币"]), "表1 费用", "万元"),
         (add_table(SHARD, PLAIN, ["Table 1. Cost of", "food"]), "Table 1. Cost of food", None),
         (add_table(SHARD, PLAIN, below=["Table 2. Costs"]), "Table 2. Costs", None),
