@@ -1,7 +1,7 @@
 """Read lines of print with a PP-OCR recognition model."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -85,8 +85,14 @@ def find_model(folder: Path | None) -> Path:
     return only_file(Path(rapidocr.origin).with_name("models"), INSTALLED)
 
 
-@cache
 def load_recogniser(model: Path) -> Recogniser:
+    """Load a model once, and again if it or its list of characters is replaced."""
+    files = [model, *sorted(model.parent.glob("*.txt"))]
+    return _loaded(model, tuple(file.stat().st_mtime_ns for file in files))
+
+
+@lru_cache(maxsize=2)  # the installed model, and the user's own
+def _loaded(model: Path, _modified: tuple[int, ...]) -> Recogniser:
     try:
         return PaddleRecogniser(model)
     except (RecognitionError, MemoryError):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from tablemill.models.recognition import find_model, load_recogniser
+from tablemill.models.recognition import RecognitionError, find_model, load_recogniser
 
 pytestmark = pytest.mark.system
 
@@ -29,3 +29,12 @@ def test_a_line_is_read_alike_whatever_is_read_with_it():
     recognise, lines = load_recogniser(find_model(None)), list(map(printed, FIGURES))
     [alone], together = recognise(lines[-1:], LETTER), recognise(lines, LETTER)
     assert alone.chances.tolist() == together[-1].chances.tolist()
+
+
+def test_a_model_that_was_replaced_is_read_again(tmp_path):
+    (model := tmp_path / "own.onnx").symlink_to(find_model(None))
+    assert load_recogniser(model) is load_recogniser(model)
+    model.unlink()
+    model.write_text("no model")
+    with pytest.raises(RecognitionError, match="not a text recognition model"):
+        load_recogniser(model)
