@@ -11,13 +11,15 @@ import numpy as np
 from lxml import etree
 
 from tablemill.engine.errors import DamagedWorkbookError, DocumentError
+from tablemill.engine.sheets.readers.html_styles import Styles
 from tablemill.engine.sheets.readers.sheet_builder import MAX_COLUMNS, SheetBuilder
 from tablemill.engine.sheets.readers.spreadsheet_xml import SPREADSHEET_XML, read_spreadsheet_xml
 from tablemill.engine.sheets.sheet import ONLY_SHEET, Sheet, Tab
 
 UNSHOWN_TAGS = {"script", "style", "title", "xml"}
 BLOCK_TAGS = {"br", "p", "div", "li", "caption", "h1", "h2", "h3", "h4", "h5", "h6"}
-NO_DISPLAY = re.compile(r"(?<![\w-])display\s*:\s*none", re.IGNORECASE)
+# Not `span`: Excel hides in one the end of a text that is too long for its column.
+HIDING_TAGS = BLOCK_TAGS | {"table", "colgroup", "col", "thead", "tbody", "tfoot", "tr", "td", "th"}
 HTML_SPACES = re.compile(r"[ \t\r\n]+")
 
 
@@ -45,16 +47,15 @@ class OpenTable:
     cell_end: int = 0  # the first column after the open cell, and any table in it
     free_row: int = 0  # in the open cell
     covered_until: dict[int, int] = field(default_factory=dict)  # the row, for each column
-    is_row_hidden: bool = False
     is_cell_hidden: bool = False
     is_col_hidden: list[bool] = field(default_factory=list)  # for each one that `<col>` declares
 
     @property
     def hides_open_cell(self) -> bool:
+        if self.span is None:
+            return False
         place = self.col - self.left
-        return (
-            self.is_row_hidden or self.is_cell_hidden or any(self.is_col_hidden[place : place + 1])
-        )
+        return self.is_cell_hidden or any(self.is_col_hidden[place : place + 1])
 
 
 class HtmlLayout:
@@ -70,9 +71,17 @@ class HtmlLayout:
         self._n_unshown = 0
         self._has_cells = False
         self._hidden: set[tuple[int, int]] = set()
+        self._partly_shown: set[tuple[int, int]] = set()  # merged out of a hidden column
+        self._styles = Styles()
+        self._css: list[str] | None = None  # of an open `style`
+        self._is_hidden = [False]  # the page, then each open element
+        self._page_lines: dict[int, str] = {}  # by row
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         table = self._tables[-1]
+        is_hidden = self._is_hidden[-1] or (tag == "table" and table.hides_open_cell)
+        is_hidden = is_hidden or (tag in HIDING_TAGS and self._styles.hide(tag, attributes))
+        self._is_hidden.append(is_hidden)
         if tag == "table":
             self._put_lines()
             top, left = (table.free_row, table.col) if table.span else (table.row_end, table.left)
@@ -81,35 +90,42 @@ class HtmlLayout:
             self._end_cell()
             table.row, table.col = table.row_end, table.left
             table.row_end += 1
-            table.is_row_hidden = _is_hidden(attributes)
         elif tag == "col" and len(table.is_col_hidden) < MAX_COLUMNS:
-            table.is_col_hidden += [_is_hidden(attributes)] * _span(attributes, "span")
+            table.is_col_hidden += [is_hidden] * _span(attributes, "span")
         elif tag in ("td", "th"):
             self._end_cell()
             while table.covered_until.get(table.col, 0) > table.row:
                 table.col += 1
             table.span = _span(attributes, "rowspan"), _span(attributes, "colspan")
             table.free_row, table.cell_end = table.row, table.col + table.span[1]
-            table.is_cell_hidden, self._has_cells = _is_hidden(attributes), True
+            table.is_cell_hidden, self._has_cells = is_hidden, True
+        elif tag == "style":
+            self._css = []
         elif tag in BLOCK_TAGS:
             self._pieces.append("\n")
         self._n_unshown += tag in UNSHOWN_TAGS
 
     def data(self, text: str) -> None:
-        if not self._n_unshown:
+        if self._css is not None:
+            self._css.append(text)
+        elif not self._n_unshown and (not self._is_hidden[-1] or self._tables[-1].hides_open_cell):
             self._pieces.append(HTML_SPACES.sub(" ", text))
 
     def end(self, tag: str) -> None:
         table = self._tables[-1]
+        self._is_hidden.pop()
         if tag in ("td", "th", "tr", "table"):
             self._end_cell()
         if tag == "tr":  # some exports leave out the next row's opening tag
-            table.row, table.col, table.is_row_hidden = table.row_end, table.left, False
+            table.row, table.col = table.row_end, table.left
         elif tag == "table":
             inner, outer = self._tables.pop(), self._tables[-1]
             outer.free_row, outer.cell_end = inner.row_end, max(outer.cell_end, inner.col_end)
             # An empty row parts the page's tables.
             outer.row_end = max(outer.row_end, inner.row_end + (outer.span is None))
+        elif tag == "style":
+            self._styles.read("".join(self._css or ()))
+            self._css = None
         elif tag in BLOCK_TAGS:
             self._pieces.append("\n")
         self._n_unshown -= tag in UNSHOWN_TAGS
@@ -120,8 +136,25 @@ class HtmlLayout:
                 "the file is HTML or XML with no table; export it again, or save it as xlsx"
             )
         self._end_cell()
-        sheet = self._grid.sheet(ONLY_SHEET)
-        return _with_hidden(sheet, self._hidden) if self._hidden else sheet
+        rows, cols = self._hide() if self._hidden else (set(), set())
+        first_shown = min(set(range(len(cols) + 1)) - cols)
+        for row, line in self._page_lines.items():
+            self._grid.put(row, first_shown, line)
+        return self._grid.sheet(ONLY_SHEET)._replace(
+            hidden_rows=np.array(sorted(rows), np.int32),
+            hidden_cols=np.array(sorted(cols), np.int32),
+        )
+
+    def _hide(self) -> tuple[set[int], set[int]]:
+        """Find the rows and columns in which no cell shows. Several tables may share them."""
+        filled = self._grid.places()
+        hidden, shown = filled & self._hidden, filled - self._hidden
+        rows = {row for row, _ in hidden} - {row for row, _ in shown | self._partly_shown}
+        cols = {col for _, col in hidden} - {col for _, col in shown}
+        for row, col in hidden - self._partly_shown:
+            if row not in rows and col not in cols:  # a sheet cannot hide a lone cell
+                self._grid.clear(row, col)
+        return rows, cols
 
     def _take_lines(self) -> list[str]:
         text, self._pieces = "".join(self._pieces), []
@@ -132,7 +165,12 @@ class HtmlLayout:
         table = self._tables[-1]
         for line in self._take_lines():
             row, col = (table.free_row, table.col) if table.span else (table.row_end, table.left)
-            self._grid.put(row, col, line)
+            if len(self._tables) == 1 and not table.span:  # its place is the first shown column
+                self._page_lines[row] = line
+            else:
+                self._grid.put(row, col, line)
+            if table.hides_open_cell:
+                self._hidden.add((row, col))
             table.free_row, table.row_end = row + 1, max(table.row_end, row + 1)
 
     def _end_cell(self) -> None:
@@ -144,25 +182,14 @@ class HtmlLayout:
         if table.span:
             if table.hides_open_cell:
                 self._hidden.add((table.row, table.col))
+                covered = table.is_col_hidden[table.col - table.left : table.cell_end - table.left]
+                if not table.is_cell_hidden and sum(covered) < table.span[1]:
+                    self._partly_shown.add((table.row, table.col))
             for col in range(table.col, table.cell_end):
                 table.covered_until[col] = table.row + table.span[0]
             table.col, table.span = table.cell_end, None
             table.row_end = max(table.row_end, table.row + 1)
             table.col_end = max(table.col_end, table.col)
-
-
-def _with_hidden(sheet: Sheet, hidden: set[tuple[int, int]]) -> Sheet:
-    """Hide the rows and columns in which no cell shows. Several tables may share them."""
-    places = zip(sheet.rows.tolist(), sheet.cols.tolist(), strict=True)
-    is_shown = np.array([place not in hidden for place in places], bool)
-    return sheet._replace(
-        hidden_rows=np.setdiff1d(sheet.rows, sheet.rows[is_shown]),
-        hidden_cols=np.setdiff1d(sheet.cols, sheet.cols[is_shown]),
-    )
-
-
-def _is_hidden(attributes: Mapping[str, str]) -> bool:
-    return "hidden" in attributes or bool(NO_DISPLAY.search(attributes.get("style") or ""))
 
 
 def _span(attributes: Mapping[str, str], name: str) -> int:

@@ -24,6 +24,12 @@ class SheetBuilder:
         if height > 1 or width > 1:
             self._merges.append((row, col, row + height - 1, col + width - 1))
 
+    def places(self) -> set[tuple[int, int]]:
+        return {(row, col) for row, values in self._rows.items() for col in values}
+
+    def clear(self, row: int, col: int) -> None:
+        self._rows[row][col] = None
+
     def sheet(self, name: str) -> Sheet:
         numbers = sorted(self._rows)
         rows = map(self._rows.pop, numbers)

@@ -120,6 +120,40 @@ def test_html_keeps_its_titles_merges_and_declared_encoding(tmp_path):
     assert tab.sheet.merges.tolist() == [[1, 0, 2, 0], [1, 1, 1, 2]]
 
 
+@pytest.mark.parametrize(
+    "mark", ["style='height:0;DISPLAY: none'", "style='mso-hide:all'", "class='a xl65'", "hidden"]
+)
+def test_html_marks_its_hidden_rows_and_columns(tmp_path, mark):
+    style = "<!-- .xl64, .xl65 {display:none} @media print {.b {color:red} .a {display:none}} -->"
+    row = f"<td>a<td>b<td>c<td>d<td {mark}>e"
+    page = (
+        f"<style>{style}</style><table><col span=2><col {mark}><tr class=a>{row}<tr {mark}>{row}"
+        f"<tr>{row}</table><div {mark}><table><tr><td>f</table></div>"
+    )
+    [(_, sheet, *_)] = read_xls(tmp_path, page)
+    assert (sheet.hidden_rows.tolist(), sheet.hidden_cols.tolist()) == ([1, 4], [2, 4])
+    assert len(texts(sheet)) == 16
+
+
+def test_html_hides_nothing_that_shows_beside_a_hidden_cell(tmp_path):
+    page = (
+        "<h1>Title</h1><table><tr><td hidden>id<td>a<td>b<div hidden>secret</div>"
+        "<tr><td hidden>7<td hidden>secret<td>Cut sh<span style='display:none'>ort</span></table>"
+    )
+    [(_, sheet, *_)] = read_xls(tmp_path, page)
+    assert (sheet.hidden_rows.tolist(), sheet.hidden_cols.tolist()) == ([], [0])
+    assert texts(sheet) == {
+        **{(0, 1): "Title", (1, 0): "id", (1, 1): "a", (1, 2): "b"},
+        **{(2, 0): "7", (2, 2): "Cut short"},
+    }
+
+
+def test_a_title_that_is_merged_out_of_a_hidden_column_shows(tmp_path):
+    page = "<table><col hidden><tr><td colspan=3>Title<tr><td>id<td>a<td>b</table>"
+    [(_, sheet, *_)] = read_xls(tmp_path, page)
+    assert (sheet.hidden_rows.tolist(), sheet.hidden_cols.tolist()) == ([], [0])
+
+
 def test_a_table_inside_a_cell_starts_in_its_place(tmp_path):
     inner = "<table><tr><td>a<td>b<tr><td>c<td>d</table>"
     [tab] = read_xls(tmp_path, f"<table><tr><td>L<td>{inner}<td>R<tr><td>next</table>")
