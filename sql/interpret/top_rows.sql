@@ -5,6 +5,7 @@ with top_cells as (
         found_header_rows, defined_header_rows,
         row < frozen_rows and frozen_rows < least(n_rows, max_header_rows()) as is_frozen,
         text <> '' as is_filled,
+        coalesce(is_hidden, false) as is_hidden,
         is_bold(style) as is_bold,
         fill,
         holds_figure(text, stored_value) as is_figure,
@@ -23,6 +24,7 @@ select
     count(*) as n_cells,
     count_if(is_filled) as n_filled,
     list_sort(list({col: col, text: text}) filter (is_filled)) as texts,
+    arg_min(text, col) filter (is_filled and not is_hidden) as first_shown,
     n_cells = 1 and max(col_span) = n_cols and n_cols > 1 as is_title,
     -- "Project: Stadium" names no column.
     n_filled = 1 and n_cols > 2 and texts[1].col = 0 and regexp_matches(texts[1].text, '[:：].')

@@ -1,7 +1,9 @@
 -- The unit that a table states: in its own corner or title, just above it, or in its caption.
 with texts_near as (
-    select doc_id, table_id, texts[1].text as text, 0 as distance
+    -- A hidden cell's words would reach the files that are written. A hidden sheet has no files.
+    select doc_id, table_id, if(is_sheet_hidden, texts[1].text, first_shown) as text, 0 as distance
     from top_rows
+    left join (select table_id, is_sheet_hidden from sheet_tables) using (table_id)
     where row = 0 or row < 3 and n_filled = 1
     union all
     select doc_id, table_id, text, -place
