@@ -117,7 +117,7 @@ def run(
 
 def _plan_stored(ledger: Ledger, recipe: Recipe, options: Options, has_copies: bool) -> int:
     """List in `stored_plan` the documents that are due but need no parsing, and count them."""
-    plan_stored(ledger, recipe, options.force, damage.lacking_outputs(ledger, options.formats))
+    plan_stored(ledger, recipe, options, damage.lacking_outputs(ledger, options.formats))
     if has_copies:
         ledger.execute("plan_copies")
     return int(ledger.value("select count(*) from stored_plan"))

@@ -8,7 +8,7 @@ from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.files import UNWRITTEN
 from tablemill.jobs.store.claims import claim_folders
 from tablemill.jobs.store.ledger import Ledger
-from tablemill.jobs.store.recipe import Recipe, edits_stamp, text_stamp
+from tablemill.jobs.store.recipe import WITH_HIDDEN, Recipe, edits_stamp, text_stamp
 from tablemill.jobs.store.shards import SourceFile
 
 TEXT_TYPES = [*DELIMITED_TYPES, ".xls"]
@@ -33,7 +33,9 @@ def make_plan(ledger: Ledger, recipe: Recipe, options: Options) -> int:
     return int(ledger.value("select count(*) from plan"))
 
 
-def plan_stored(ledger: Ledger, recipe: Recipe, force: bool, incomplete: Iterable[str]) -> None:
+def plan_stored(
+    ledger: Ledger, recipe: Recipe, options: Options, incomplete: Iterable[str]
+) -> None:
     """List in `stored_plan` the documents that are due but need no parsing."""
     corrected = ledger.rows("corrected_documents") if ledger.corrections.by_name else ()
     stamps = {key: edits_stamp(ledger.corrections.about(*name)) for key, *name in corrected}
@@ -42,7 +44,8 @@ def plan_stored(ledger: Ledger, recipe: Recipe, force: bool, incomplete: Iterabl
         run=ledger.run,
         stages=recipe.stages,
         files=recipe.files,
-        force=force,
+        force=options.force,
+        withdrawn=None if options.include_hidden else WITH_HIDDEN,
         unwritten=UNWRITTEN,
         incomplete=list(incomplete),
         doc_ids=list(stamps),

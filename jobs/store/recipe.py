@@ -28,6 +28,7 @@ STAGE_FILES = (
     "engine/lexicon.toml",
     "models/*.onnx",
 )
+WITH_HIDDEN = ":include_hidden"  # in the kind of a file that was written with that option
 PAGE_STAMP = re.compile(r"\((\d+):(\w+)\)")
 
 
@@ -65,11 +66,10 @@ def stages_digest() -> str:
 
 def file_kinds(options: Options) -> list[str]:
     """List the kinds of file to write, such as `csv` and `docx:0f3a…`. Only Word has a page."""
-    content = _values(options, Stamp.FILES)
-    settings = dict.fromkeys(options.formats, content)
-    settings["docx"] = content | _values(options, Stamp.WORD)
+    switches = "".join(f":{name}" for name in _values(options, Stamp.FILES))
+    word = _values(options, Stamp.WORD)
     return sorted(
-        f"{name}:{_fingerprint(settings[name])}" if settings[name] else name
+        (f"{name}:{_fingerprint(word)}" if name == "docx" and word else name) + switches
         for name in options.formats
     )
 

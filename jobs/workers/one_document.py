@@ -44,7 +44,7 @@ def redo_document(store: Store, doc_id: str) -> tuple[str | None, list[str]]:
         ledger.corrections = ledger.corrections.following(ledger.rows("renamed"))
         obstacle = _parse_if_due(ledger, job, doc_id)
 
-        plan_stored(ledger, recipe, force=False, incomplete=())
+        plan_stored(ledger, recipe, options, incomplete=())
         db.execute("delete from stored_plan where doc_id <> ?", [doc_id])
         if ledger.value("select count(*) from stored_plan"):
             redo_stored(ledger, job, Stopwatch(), no_progress)

@@ -25,6 +25,7 @@ from tablemill.jobs.stages.write import (
     with_formats,
     write_folder,
 )
+from tablemill.jobs.store.recipe import WITH_HIDDEN
 from tablemill.jobs.store.shards import ATTEMPTS, Attempt, Redone, ShardDraft, attempts_table
 from tablemill.jobs.summary import Stopwatch
 from tablemill.jobs.workers.correcting import derive_corrected, note_unheeded
@@ -162,8 +163,15 @@ def tables_to_write(
         yield key, tables, found[key]
 
 
+def _keeps_other_formats(attempt: Attempt, job: Job) -> bool:
+    """Tell whether they stay: the tables are as they were, and no hidden cells are to go."""
+    kinds = (attempt.stored_recipe or {}).get("files")  # unknown after a write that failed
+    may_leak = not job.options.include_hidden and (kinds is None or WITH_HIDDEN in kinds)
+    return attempt.redone == Redone.WRITE and not may_leak
+
+
 def _outdated_formats(attempt: Attempt, job: Job) -> FoundFormats:
-    if attempt.redone == Redone.WRITE:
+    if _keeps_other_formats(attempt, job):
         return FoundFormats()
     return FoundFormats.of(job.workspace.store.output / attempt.source.output)
 
@@ -182,9 +190,8 @@ def write_outputs(
     folder = outputs / attempt.source.output
     try:
         spared = own_files(folder, among=()) if attempt.redone else set()  # those of its records
-        # While its tables stay as they are, so do its files in other formats.
         whole = TableChoice({table.number for table in tables}, single=False)
-        choice = whole if attempt.redone == Redone.WRITE else None
+        choice = whole if _keeps_other_formats(attempt, job) else None
         if options.formats or found.single or files or spared or choice:
             edited, _ = write_folder(
                 folder,

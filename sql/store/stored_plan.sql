@@ -12,6 +12,7 @@ with compared as (
                     string_split(coalesce(recipe.files, ''), ' '),
                     string_split($files::varchar, ' ')
                 )
+                or contains(recipe.files, $withdrawn::varchar)
                 or ($force and len(edited) > 0)
                 or doc_id in (select unnest($incomplete::varchar[]))
                 then 'write'

@@ -111,3 +111,28 @@ def test_the_option_adds_what_is_hidden_and_dropping_it_takes_that_back(offers):
     assert len(with_secrets(offers.outputs())) == 1 + 2 * len(FORMATS)
     offers.run("--no-include-hidden")
     assert offers.outputs() == before
+
+
+@pytest.mark.parametrize("formats", ["csv", "none"])
+def test_dropping_the_option_leaves_no_hidden_text_in_other_formats(site, formats):
+    make_offer(site.share / "offer.xlsx")
+    site.run("--format", "csv,md", "--include-hidden")
+    assert "offer.xlsx/tables/table_001.md" in with_secrets(site.outputs())
+    site.run("--format", formats, "--no-include-hidden")
+    assert not with_secrets(site.outputs())
+    assert {"offer.xlsx/tables.json", "offer.xlsx/tables/table_001.md"} <= site.outputs().keys()
+    assert site.run().startswith("0 documents")
+
+
+def test_a_hidden_row_gives_no_unit_but_a_hidden_sheet_keeps_its_own(site):
+    with xlsxwriter.Workbook(site.share / "units.xlsx") as book:
+        shown, row_hidden, hidden = (book.add_worksheet() for _ in range(3))
+        for sheet in (shown, row_hidden, hidden):
+            sheet.write_row(0, 0, ["单位：万元", "Low", "High"])
+            for n, town in enumerate(TOWNS, 1):
+                sheet.write_row(n, 0, [town, 1.5, 2.5])
+        row_hidden.set_row(0, options={"hidden": True})
+        hidden.hide()
+    site.run("--format", "md")
+    assert site.query("select unit from tables order by number") == [("万元",), (None,), ("万元",)]
+    assert "万元" not in site.outputs()["units.xlsx/tables/table_002.md"].decode()
