@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tablemill.engine import lexicon
 from tablemill.jobs.maps.cards import DASH
 from tablemill.jobs.maps.definition import BALANCE, ColumnSource, Layout
+from tablemill.jobs.maps.headers import is_amount
 from tablemill.jobs.store.layout import literal
 from tablemill.jobs.user_files import SQL_TYPES, value_group
 
@@ -49,6 +50,25 @@ class ColumnSql:
         return bool(self.source.headers) or self.source.origin == "unpivoted"
 
     @property
+    def counts_once(self) -> bool:
+        """Tell whether a merged cell gives its value to only one of the slots that it covers."""
+        return (
+            self.type in ("number", "integer")
+            and self.name in self.layout.columns
+            and self.name not in self.layout.fill_down
+            and self.is_in_cell
+            and is_amount(self.name, map(str, self.source.headers))
+        )
+
+    @property
+    def merge(self) -> str:
+        """Name the merged cell that holds the amount. Each turned column repeats the others."""
+        if not self.counts_once:
+            return "null::integer[]"
+        cell, turned = f"cell_{self.n}", "unpivoted" if self.source.headers else "-1"
+        return f"if({cell}.is_merged, [{cell}.row, {cell}.col, {turned}], null)::integer[]"
+
+    @property
     def own_cell(self) -> str:
         return f"own_{self.n}"
 
@@ -71,7 +91,7 @@ class ColumnSql:
         covers = f"text is not null and {col} between col and col + col_span - 1"
         cell = (
             "{text: text, value: value, date: date, unit: value_unit, page: page, row: first_row,"
-            " is_struck: is_struck}"
+            " col: col, is_merged: is_merged, is_struck: is_struck}"
         )
         return f"any_value({cell})\n            filter ({covers}) as {self.own_cell}"
 

@@ -41,6 +41,8 @@ def compile_map(the_map: Map, matching: Matching) -> str:
     first, *others = _queries(the_map, matching)
     staging = f"create temp table staged as (\n{first});\n\n"
     staging += "".join(f"insert into staged by name (\n{query});\n\n" for query in others)
+    amounts = {f.n for layout in the_map.layouts for f in _amounts(the_map, layout)}
+    staging += "".join(sql.text("maps/repeated_amounts").format(n=n) for n in sorted(amounts))
     outputs = sql.text("maps/outputs").format(
         table=quoted(the_map.table),
         columns=", ".join(
@@ -84,6 +86,10 @@ def _columns(the_map: Map, layout: Layout) -> list[ColumnSql]:
     ]
 
 
+def _amounts(the_map: Map, layout: Layout) -> list[ColumnSql]:
+    return [field for field in _columns(the_map, layout)[: len(the_map.types)] if field.counts_once]
+
+
 def _expressions(every: list[ColumnSql], n_loaded: int, layout: Layout) -> dict[str, str]:
     fields = [field for field in every[:n_loaded] if field.name in layout.columns]
     read = [*fields, *every[n_loaded:]]
@@ -116,7 +122,7 @@ def _expressions(every: list[ColumnSql], n_loaded: int, layout: Layout) -> dict[
         "faults": _lines(fault for field in fields for fault in field.faults()),
         "printed": ", ".join(f"{literal(field.name)}: {field.printed}" for field in fields),
         "balance": f"value_{balance[0].n}" if balance else "null",
-        "outputs": ", ".join(_output(field) for field in every[:n_loaded]),
+        "outputs": ", ".join(_output(field, fields) for field in every[:n_loaded]),
     }
 
 
@@ -182,12 +188,17 @@ def _skips(fields: Iterable[ColumnSql], layout: Layout) -> Iterator[str]:
             yield f"case when {fits} then {literal(f'{field.name} fits {pattern}')} end"
 
 
-def _output(field: ColumnSql) -> str:
-    """Select the value, and the unit that a figure was printed in."""
+def _output(field: ColumnSql, fields: list[ColumnSql]) -> str:
+    """Select the value, the unit that a figure was printed in, and an amount's merged cell."""
     source = field.layout.columns.get(field.name)
-    value = f"value_{field.n}" if source else f"null::{SQL_TYPES[field.type]} as value_{field.n}"
+    value = f"value_{field.n}" if source else f"null::{SQL_TYPES[field.type]}"
+    if field.counts_once:  # of the amounts that one cell covers, the leftmost has it
+        cols = ", ".join(f"cols[{other.n}]::integer" for other in fields if other.counts_once)
+        first = f"list_min([c for c in [{cols}] if c >= cell_{field.n}.col])"
+        value = f"if(cell_{field.n}.is_merged and cols[{field.n}] > {first}, null, {value})"
     is_figure = source and field.is_in_cell and field.type in ("number", "integer")
-    return f"{value}, {field.unit if is_figure else 'null::varchar'} as unit_{field.n}"
+    unit = field.unit if is_figure else "null::varchar"
+    return f"{value} as value_{field.n}, {unit} as unit_{field.n}, {field.merge} as merge_{field.n}"
 
 
 def _tuple(*texts: str | None) -> str:

@@ -26,6 +26,9 @@ MIN_CONTAINED = 3  # bytes: "no" and "cr" say too little inside a longer header
 SAME, SAME_STEP, CONTAINED, SIMILAR = 1.0, 0.9, 0.7, 0.65
 RANK_STEP = 0.001  # so that the likelier of two synonyms wins
 
+# The concepts whose figures nobody adds up.
+PER_ROW = ("price", "rate", "year", "month", "date", "code", "number", "account")
+
 CLOSE_SCORES = 0.05  # a rival this near the chosen header is pointed out
 
 
@@ -48,6 +51,18 @@ def money_columns(types: Mapping[str, str | None]) -> dict[str, str]:
     concepts = {name: concept_of(name) for name, kind in types.items() if kind in ("number", None)}
     roles = {concept.name: name for name, concept in reversed(concepts.items()) if concept}
     return {role: roles[role] for role in ("debit", "credit", "amount") if role in roles}
+
+
+def is_amount(name: str, headers: Iterable[str]) -> bool:
+    """Tell whether a column's figures add up, unlike prices or codes. Unknown ones are taken to."""
+    names = [name, *(step for header in headers for step in reversed(_readings(header)[1]))]
+    words = _words(name).split()
+    # "total price" is a total, and "tax rate" a rate.
+    names += [word for word in words if concept_of(word) == concept_of("total")] + words[-1:]
+    concepts = filter(None, map(concept_of, names))
+    return next(
+        (c.name not in PER_ROW for c in concepts if c.type == "number" or c.name in PER_ROW), True
+    )
 
 
 @cache

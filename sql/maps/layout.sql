@@ -13,6 +13,7 @@ row_cells as (
         table_id, cols, unpivoted, col, col_span, row_kind, page, sheet_row, value, value_unit, date,
         is_struck,
         nullif(text, '') as text,
+        row_span > 1 or col_span > 1 as is_merged,
         row as first_row,
         unnest(range(row, row + row_span))::integer as row
     from cells

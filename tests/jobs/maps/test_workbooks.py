@@ -26,3 +26,54 @@ def test_a_workbook_loads_with_no_decimal_mark_and_without_its_struck_figure(sit
     assert loader.rows("select source_sheet_row, reason from rejects") == [
         (11, "debit: 900 is struck out")
     ]
+
+
+LOTS = """
+[columns]
+lot = "integer"
+item = "text"
+each = "number"
+goods = "number"
+freight = "number"
+
+[[layout]]
+required = ["goods"]
+columns = { lot = "№", item = "Item", each = "Цена, руб.", goods = "Goods", freight = "Freight" }
+"""
+TURNED = """
+[columns]
+item = "text"
+amount = "number"
+
+[[layout]]
+unpivot = ["Goods", "Freight"]
+columns.item = "Item"
+columns.amount = { from = "unpivoted" }
+"""
+
+
+def test_a_merged_amount_is_loaded_once_and_a_merged_price_in_every_row(site, tmp_path):
+    with xlsxwriter.Workbook(site.share / "lots.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["№", "Item", "Цена, руб.", "Goods", "Freight"])
+        for cells, value in {"A2:A3": 1, "C2:C3": 2.5, "D2:D3": 100, "D4:E4": 40}.items():
+            sheet.merge_range(cells, value)
+        sheet.write_column("B2", ["Bolts", "Nuts", "Pipes"])
+        sheet.write_column("E2", [7, 7])
+        sheet.write_row("A4", [2, "Pipes", 4])
+        sheet.write_row("A5", [3, "Taps", 5, 100, 9])
+    site.run("--format", "none")
+    loader = Loader(site.store, tmp_path)
+    loader.load(LOTS)
+    assert loader.rows("select lot, each, goods, freight from data") == [
+        (1, 2.5, 100, 7),
+        (1, 2.5, None, 7),
+        (2, 4, 40, None),
+        (3, 5, 100, 9),
+    ]
+    loader.load(LOTS + "skip.item = 'Bolts'")
+    assert loader.column("select goods from data") == [100, 40, 100]
+    loader.load(LOTS + "fill_down = ['goods']")
+    assert loader.column("select goods from data") == [100, 100, 40, 100]
+    loader.load(TURNED)
+    assert loader.column("select sum(amount) from data") == [263]
