@@ -22,7 +22,7 @@ NEEDS_AN_EXTRA = re.compile(r"tablemill (train |.* --ocr\b)")
 MAKES_A_STORE = re.compile(r'tablemill\.run\(.*"store"')
 # Any other command is run, so a new kind fails until it works or is listed here.
 NOT_RUN = {
-    r"^make |^pip install |-m pytest ": ".ci/run does this",
+    r"^make |^pip install |apt-get install |-m pytest ": ".ci/run does this",
     r"^dask |--scheduler ": "needs a cluster: see test_cluster.py",
     r"^llama-server |--llm ": "needs a server: see maps/test_llm.py",
     r"model export |--language-model ": "needs a download: see models/test_language_export.py",

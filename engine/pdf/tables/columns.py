@@ -3,7 +3,8 @@
 import numpy as np
 
 from tablemill.engine.arrays import Array, record_type
-from tablemill.engine.kernel import count_below, kernel, ranking
+from tablemill.engine.kernel import Record, count_below, kernel, ranking
+from tablemill.engine.pdf.tables.characters import CLOSER, CURRENCY
 from tablemill.engine.pdf.tables.drawing import NONE, first_from, nearest_rule
 from tablemill.engine.pdf.tables.phrase_features import LEFT, NEAR_ABOVE, NEAR_BELOW, RIGHT
 from tablemill.engine.pdf.tables.phrases import is_figure
@@ -16,6 +17,7 @@ LINE_WEIGHT = 0.5  # a gap in a line is judged from both of its sides
 COLUMN_WEIGHT = 0.25
 CUT_COST = 0.8
 MIN_CUT_COST = 0.01
+SIGN_COST = 0.75  # of an edge between a figure and its sign, from each side
 WALL_SLACK = 1.0  # points
 MIN_GAIN = 0.15
 MIN_WALL_SHARE = 0.6  # of a region's height, for a rule to bound a column that has no text
@@ -86,10 +88,22 @@ def weigh_stretches(
                 other, stretch = phrases[neighbours[i, side]], stretches[n]
                 stretch.low, stretch.high = min(own.x1, other.x1), max(own.x0, other.x0)
                 stretch.weight = weight * (1 - 2 * chance(odds[i, output]))
-                if stretch.weight < 0:  # a cell that spans columns may have an edge in it
+                if side in (LEFT, RIGHT) and is_signed_figure(own, other):
+                    stretch.weight = -SIGN_COST
+                elif stretch.weight < 0:  # a cell that spans columns may have an edge in it
                     stretch.weight *= chance(-odds[i, SPANS])
                 n += stretch.low < stretch.high
     return stretches[:n]
+
+
+@kernel
+def is_signed_figure(a: Record, b: Record) -> bool:
+    """Whether two neighbours on a line are a figure and its `%`, `)` or currency sign."""
+    left, right = (a, b) if a.x0 < b.x0 else (b, a)
+    if right.n_digits:
+        return bool(is_figure(right) and left.n_chars == 1 and left.opening == CURRENCY)
+    is_sign = right.opening == CLOSER and is_figure(right)
+    return bool(is_sign and left.n_digits and is_figure(left))
 
 
 @kernel

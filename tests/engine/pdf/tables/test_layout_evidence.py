@@ -80,7 +80,13 @@ def numbered_clauses(pen: Pen) -> None:
     unruled(pen, rows, (LEFT, LEFT + 30), TOP + 80, bold_rows=1, zebra=True)
 
 
-CLAUSES = shard.add(numbered_clauses)
+def far_signs(pen: Pen) -> None:
+    rows = [["Group", "Homes", "Change", "", "Rented"]]
+    rows += [[label, homes, share, "%", rented] for label, homes, rented, share in FIGURES * 3]
+    unruled(pen, rows, (LEFT, -280, -360, -395, -500), bold_rows=1)
+
+
+CLAUSES, FAR_SIGNS = map(shard.add, (numbered_clauses, far_signs))
 OVERPRINTED, UNWALLED, NOTED = map(shard.add, (overprinted, unwalled_headings, noted))
 NESTED, OUTDENTED, TAIL = map(shard.add, (nested_sections, outdented_section, last_row_overleaf))
 
@@ -112,3 +118,7 @@ def test_one_row_of_two_cells_overleaf_ends_its_table() -> None:
 
 def test_a_banded_table_of_numbered_clauses_is_not_passed_over_as_a_list() -> None:
     assert [row[0] for row in CLAUSES.grids[0]] == ["No", *(f"3.{n}" for n in range(1, 8))]
+
+
+def test_a_percent_sign_belongs_to_its_figure_however_far_it_stands() -> None:
+    assert FAR_SIGNS.grids[0][1] == ["Northern", "1,204", "12.5 %", "410"]
