@@ -3,7 +3,6 @@
 import math
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from queue import SimpleQueue
 
@@ -11,7 +10,7 @@ from tablemill.jobs.stages.plan import planned_sources
 from tablemill.jobs.store.ledger import Ledger
 from tablemill.jobs.store.shards import SourceFile, cut_by_weight
 from tablemill.jobs.summary import Progress, Stopwatch
-from tablemill.jobs.workers.job import THREADS_ALONE, Job
+from tablemill.jobs.workers.job import Job
 from tablemill.jobs.workers.pool import open_workers
 from tablemill.jobs.workers.tasks import (
     ParsedBatch,
@@ -44,7 +43,7 @@ class Backlog:
     """Hands out parsing in short turns, and the later stages in a few even shards."""
 
     def __init__(self, plan: Iterator[list[SourceFile]], n_workers: int) -> None:
-        self._plan, self.n_workers = plan, n_workers
+        self._plan, self._n_workers = plan, n_workers
         self._handed_back: deque[Sequence[ParseTask]] = deque()
         self._n_parsing = 0
         self._n_awaited: Counter[str] = Counter()  # pieces, by their document's id
@@ -80,7 +79,7 @@ class Backlog:
 
         A shard for each worker is held back, so that the last ones can be made even.
         """
-        if self._n_shards_waiting < self.n_workers:
+        if self._n_shards_waiting < self._n_workers:
             return None
         shard = next(cut_by_weight(self._batches, _share_of_shard, 1))
         del self._batches[: len(shard)]
@@ -89,7 +88,7 @@ class Backlog:
 
     def last_shards(self) -> list[ParsedBatch]:
         total = sum(batch.n_rows for batch in self._batches)
-        count = min(self.n_workers, math.ceil(total / (SMALLEST_SHARE * SHARD_ROWS)))
+        count = min(self._n_workers, math.ceil(total / (SMALLEST_SHARE * SHARD_ROWS)))
         shards: list[list[ParsedBatch]] = [[] for _ in range(count)]
         n_placed = 0
         for batch in self._batches:
@@ -106,7 +105,7 @@ class Backlog:
         return []
 
     def _gather(self, result: ParseResult) -> None:
-        doc_id, rest = result.doc_id, _divided(result.rest, self.n_workers)
+        doc_id, rest = result.doc_id, _divided(result.rest, self._n_workers)
         self._n_awaited[doc_id] = max(self._n_awaited[doc_id], 1) + len(rest)
         self._gathered[doc_id].append(result.batch)
         self._handed_back.extend([task] for task in rest)
@@ -181,7 +180,4 @@ def _calls(backlog: Backlog, inbox: SimpleQueue[TurnResult], job: Job) -> Iterat
             yield pause  # joblib would not ask again, and waiting here would hold its reports up
         else:
             break
-    shards = backlog.last_shards()
-    if len(shards) * THREADS_ALONE <= backlog.n_workers:  # one long document leaves workers idle
-        job = replace(job, n_threads=THREADS_ALONE)
-    yield from (partial(finish_shard, shard, job) for shard in shards)
+    yield from (partial(finish_shard, shard, job) for shard in backlog.last_shards())
