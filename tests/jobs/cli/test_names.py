@@ -6,6 +6,8 @@ import pytest
 
 from tests.jobs.sites import Site, tablemill
 
+pytestmark = pytest.mark.system  # many whole runs
+
 NOT_UTF8 = os.fsdecode(b"\xb1\xed\xb8\xf1")
 NAMES = [
     "UPPER.PDF",

@@ -11,6 +11,8 @@ from tablemill.jobs.workers import shard
 from tests.jobs.processes import finish, start, survivors, wait_until
 from tests.jobs.sites import Site
 
+pytestmark = pytest.mark.system  # many whole runs
+
 LIMITS = ("--timeout", 3, "--max-memory", "600M")
 
 

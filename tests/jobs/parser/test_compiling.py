@@ -9,6 +9,8 @@ from tablemill.jobs.parser.messages import CompileRequest
 from tablemill.jobs.parser.process import Child
 from tests.jobs.processes import finish, start, survivors, wait_until
 
+pytestmark = pytest.mark.system  # many whole runs
+
 
 @pytest.mark.usefixtures("faulty_parser")
 def test_a_pdf_asks_only_for_the_kernels_of_pdfs_and_only_once(site, monkeypatch):

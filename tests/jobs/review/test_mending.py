@@ -11,6 +11,8 @@ from tablemill.jobs.store.catalog import open_catalog
 from tablemill.jobs.store.layout import Store
 from tests.jobs.test_corrections import draw
 
+pytestmark = pytest.mark.system  # many whole runs
+
 ROWS = [["Item", "Cost"], ["bolts", "12"], ["nuts", "7"], ["pins", "3"]]
 CELL = {"kind": "cell", "row": 1, "col": 1, "text": "1,250"}
 CORRECTED = """

@@ -12,6 +12,8 @@ import pytest
 from tablemill.jobs.store.layout import MARKER, Store
 from tests.jobs.sites import Site, tablemill
 
+pytestmark = pytest.mark.system  # many whole runs
+
 
 @pytest.fixture
 def stocked(site):
