@@ -26,7 +26,7 @@ from tablemill.jobs.stages.steps import StepRunner
 Cell = dict[str, Any]
 Relations = Mapping[str, pa.Table]
 
-INPUTS = ("grid_cells", "grid_tables", "nearby_lines", "extra_lines", "sheet_lines")
+INPUTS = ("grid_cells", "grid_tables", "sheet_tables", "nearby_lines", "extra_lines", "sheet_lines")
 CHECKS = (*interpret.CELL_STEPS, *interpret.TOTAL_STEPS)
 
 
