@@ -10,16 +10,15 @@ from dataclasses import dataclass, field
 import numpy as np
 from lxml import etree
 
+from tablemill.engine.addresses import cell_address
 from tablemill.engine.errors import DamagedWorkbookError, DocumentError
 from tablemill.engine.sheets.readers.html_styles import Styles
 from tablemill.engine.sheets.readers.sheet_builder import MAX_COLUMNS, SheetBuilder
 from tablemill.engine.sheets.readers.spreadsheet_xml import SPREADSHEET_XML, read_spreadsheet_xml
-from tablemill.engine.sheets.sheet import ONLY_SHEET, Sheet, Tab
+from tablemill.engine.sheets.sheet import ONLY_SHEET, Tab
 
 UNSHOWN_TAGS = {"script", "style", "title", "xml"}
 BLOCK_TAGS = {"br", "p", "div", "li", "caption", "h1", "h2", "h3", "h4", "h5", "h6"}
-# Not `span`: Excel hides in one the end of a text that is too long for its column.
-HIDING_TAGS = BLOCK_TAGS | {"table", "colgroup", "col", "thead", "tbody", "tfoot", "tr", "td", "th"}
 HTML_SPACES = re.compile(r"[ \t\r\n]+")
 
 
@@ -30,8 +29,8 @@ def read_markup(text: str) -> Iterator[Tab]:
         except (etree.XMLSyntaxError, ValueError) as error:
             raise DamagedWorkbookError(error) from error
     else:
-        parser = etree.HTMLParser(target=HtmlLayout(), encoding="utf-8", huge_tree=True)
-        yield Tab(ONLY_SHEET, etree.fromstring(text.encode(), parser))
+        parser = etree.HTMLParser(target=HtmlLayout(Styles(text)), encoding="utf-8", huge_tree=True)
+        yield etree.fromstring(text.encode(), parser)
 
 
 @dataclass
@@ -64,7 +63,7 @@ class HtmlLayout:
     Each line outside the tables takes a row. A table inside a cell starts in that cell's place.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, styles: Styles) -> None:
         self._grid = SheetBuilder()
         self._tables = [OpenTable()]  # the page, then the tables from the outermost
         self._pieces: list[str] = []
@@ -72,15 +71,16 @@ class HtmlLayout:
         self._has_cells = False
         self._hidden: set[tuple[int, int]] = set()
         self._partly_shown: set[tuple[int, int]] = set()  # merged out of a hidden column
-        self._styles = Styles()
-        self._css: list[str] | None = None  # of an open `style`
+        self._styles = styles
+        self._n_elements = 0
         self._is_hidden = [False]  # the page, then each open element
         self._page_lines: dict[int, str] = {}  # by row
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         table = self._tables[-1]
         is_hidden = self._is_hidden[-1] or (tag == "table" and table.hides_open_cell)
-        is_hidden = is_hidden or (tag in HIDING_TAGS and self._styles.hide(tag, attributes))
+        is_hidden = is_hidden or self._styles.hide(self._n_elements, tag, attributes)
+        self._n_elements += 1
         self._is_hidden.append(is_hidden)
         if tag == "table":
             self._put_lines()
@@ -99,16 +99,12 @@ class HtmlLayout:
             table.span = _span(attributes, "rowspan"), _span(attributes, "colspan")
             table.free_row, table.cell_end = table.row, table.col + table.span[1]
             table.is_cell_hidden, self._has_cells = is_hidden, True
-        elif tag == "style":
-            self._css = []
         elif tag in BLOCK_TAGS:
             self._pieces.append("\n")
         self._n_unshown += tag in UNSHOWN_TAGS
 
     def data(self, text: str) -> None:
-        if self._css is not None:
-            self._css.append(text)
-        elif not self._n_unshown and (not self._is_hidden[-1] or self._tables[-1].hides_open_cell):
+        if not self._n_unshown and (not self._is_hidden[-1] or self._tables[-1].hides_open_cell):
             self._pieces.append(HTML_SPACES.sub(" ", text))
 
     def end(self, tag: str) -> None:
@@ -123,38 +119,39 @@ class HtmlLayout:
             outer.free_row, outer.cell_end = inner.row_end, max(outer.cell_end, inner.col_end)
             # An empty row parts the page's tables.
             outer.row_end = max(outer.row_end, inner.row_end + (outer.span is None))
-        elif tag == "style":
-            self._styles.read("".join(self._css or ()))
-            self._css = None
         elif tag in BLOCK_TAGS:
             self._pieces.append("\n")
         self._n_unshown -= tag in UNSHOWN_TAGS
 
-    def close(self) -> Sheet:
+    def close(self) -> Tab:
         if not self._has_cells:
             raise DocumentError(
                 "the file is HTML or XML with no table; export it again, or save it as xlsx"
             )
         self._end_cell()
-        rows, cols = self._hide() if self._hidden else (set(), set())
+        rows, cols, cleared = self._hide() if self._hidden else (set(), set(), [])
         first_shown = min(set(range(len(cols) + 1)) - cols)
         for row, line in self._page_lines.items():
             self._grid.put(row, first_shown, line)
-        return self._grid.sheet(ONLY_SHEET)._replace(
+        sheet = self._grid.sheet(ONLY_SHEET)._replace(
             hidden_rows=np.array(sorted(rows), np.int32),
             hidden_cols=np.array(sorted(cols), np.int32),
         )
+        return Tab(ONLY_SHEET, sheet, doubt=_left_out(cleared) if cleared else None)
 
-    def _hide(self) -> tuple[set[int], set[int]]:
-        """Find the rows and columns in which no cell shows. Several tables may share them."""
+    def _hide(self) -> tuple[set[int], set[int], list[tuple[int, int]]]:
+        """Find the rows and columns in which no cell shows. Several tables may share them.
+
+        A sheet cannot hide any other cell, so those are cleared, and listed.
+        """
         filled = self._grid.places()
         hidden, shown = filled & self._hidden, filled - self._hidden
         rows = {row for row, _ in hidden} - {row for row, _ in shown | self._partly_shown}
         cols = {col for _, col in hidden} - {col for _, col in shown}
-        for row, col in hidden - self._partly_shown:
-            if row not in rows and col not in cols:  # a sheet cannot hide a lone cell
-                self._grid.clear(row, col)
-        return rows, cols
+        lone = [at for at in hidden - self._partly_shown if at[0] not in rows and at[1] not in cols]
+        for row, col in lone:
+            self._grid.clear(row, col)
+        return rows, cols, lone
 
     def _take_lines(self) -> list[str]:
         text, self._pieces = "".join(self._pieces), []
@@ -190,6 +187,13 @@ class HtmlLayout:
             table.col, table.span = table.cell_end, None
             table.row_end = max(table.row_end, table.row + 1)
             table.col_end = max(table.col_end, table.col)
+
+
+def _left_out(cells: list[tuple[int, int]]) -> str:
+    return (
+        f"hidden cells in rows and columns that show are left out ({len(cells):,}, the first in "
+        f"{cell_address(*min(cells))}); to read them, remove what hides them from the HTML"
+    )
 
 
 def _span(attributes: Mapping[str, str], name: str) -> int:

@@ -135,12 +135,43 @@ def test_html_marks_its_hidden_rows_and_columns(tmp_path, mark):
     assert len(texts(sheet)) == 16
 
 
+@pytest.mark.parametrize(
+    ("css", "hidden_rows"),
+    [
+        ("#old {display: none}", [1]),
+        ("#t .x td {display: none}", [1, 2]),
+        ("table > tbody > tr:last-child, #old::after {visibility: collapse}", [2]),
+        ("#old {display: table-row} .x {display: none}", [2]),
+        ("#old {display: table-row} .x {display: none !important}", [1, 2]),
+        ("@media screen {[id=old] {display: none}} @media print {tr {display: none}}", [1]),
+        ("a:::b {display: none} #other tr {display: none} section {display: none}", [0, 1, 2]),
+        ("</style><style media=print>tr {display: none}", []),
+    ],
+)
+def test_html_hides_the_rows_that_any_selector_hides(tmp_path, css, hidden_rows):
+    rows = "<tr><td>a<td>b<tr id=old class=x><td>c<td>d<tr class=x><td>e<td>f"
+    page = f"<html><p></html><section><table id=t>{rows}</table></section><style>{css}</style>"
+    [tab] = read_xls(tmp_path, page)
+    assert (tab.sheet.hidden_rows.tolist(), len(tab.sheet.rows), tab.doubt) == (
+        hidden_rows,
+        6,
+        None,
+    )
+
+
+def test_html_too_deep_for_its_selectors_fails(tmp_path):
+    with pytest.raises(DocumentError, match="nested too deeply"):
+        read_xls(tmp_path, f"<style>.a {{display:none}}</style>{'<b>' * 3000}<table><tr><td>a")
+
+
 def test_html_hides_nothing_that_shows_beside_a_hidden_cell(tmp_path):
     page = (
         "<h1>Title</h1><table><tr><td hidden>id<td>a<td>b<div hidden>secret</div>"
         "<tr><td hidden>7<td hidden>secret<td>Cut sh<span style='display:none'>ort</span></table>"
     )
-    [(_, sheet, *_)] = read_xls(tmp_path, page)
+    [tab] = read_xls(tmp_path, page)
+    sheet = tab.sheet
+    assert "left out (1, the first in B3)" in tab.doubt
     assert (sheet.hidden_rows.tolist(), sheet.hidden_cols.tolist()) == ([], [0])
     assert texts(sheet) == {
         **{(0, 1): "Title", (1, 0): "id", (1, 1): "a", (1, 2): "b"},
