@@ -27,7 +27,7 @@ from tablemill.jobs.store.catalog import bind_views, check_published, next_catal
 from tablemill.jobs.store.claims import undo_claims
 from tablemill.jobs.store.layout import Store, as_duckdb_sees, open_workspace, patterns
 from tablemill.jobs.store.ledger import Ledger
-from tablemill.jobs.store.recipe import file_kinds
+from tablemill.jobs.store.recipe import WITH_HIDDEN, file_kinds
 from tablemill.jobs.store.shards import relation_file
 from tablemill.jobs.summary import FileProblem, Stopwatch, WriteSummary
 
@@ -175,6 +175,8 @@ def batches(db: DuckDBPyConnection) -> Iterator[list[WriteTask]]:
 
 def forget_files(db: DuckDBPyConnection, request: WriteRequest) -> None:
     """Strike the files that are about to change from the ledger, so a run would redo them."""
+    hidden = {"mark": WITH_HIDDEN, "is_included": request.options.include_hidden}
+    db.execute(sql.text("write/mark_hidden"), hidden)
     if not request.single:  # a run knows only the files of one table each
         changes = {"kinds": file_kinds(request.options), "formats": list(request.options.formats)}
         db.execute(sql.text("write/forget_files"), changes)

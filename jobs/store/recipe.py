@@ -28,7 +28,7 @@ STAGE_FILES = (
     "engine/lexicon.toml",
     "models/*.onnx",
 )
-WITH_HIDDEN = ":include_hidden"  # in the kind of a file that was written with that option
+WITH_HIDDEN = ":include_hidden"  # ends a kind of file written with that option; alone, any kind
 PAGE_STAMP = re.compile(r"\((\d+):(\w+)\)")
 
 

@@ -124,6 +124,17 @@ def test_dropping_the_option_leaves_no_hidden_text_in_other_formats(site, format
     assert site.run().startswith("0 documents")
 
 
+@pytest.mark.parametrize("choice", [["--single"], ["--where", "number = 1"]])
+def test_a_run_takes_back_the_hidden_text_that_write_put_in_the_store(site, choice):
+    make_offer(site.share / "offer.xlsx")
+    site.run("--format", "csv")
+    tablemill("write", site.store, "--format", "md", "--include-hidden", "-j", 1, *choice)
+    [name] = with_secrets(site.outputs()) - {"offer.xlsx/tables.json"}
+    site.run()
+    assert not with_secrets(site.outputs())
+    assert b"Alby" in site.outputs()[name]
+
+
 def test_a_hidden_row_gives_no_unit_but_a_hidden_sheet_keeps_its_own(site):
     with xlsxwriter.Workbook(site.share / "units.xlsx") as book:
         shown, row_hidden, hidden = (book.add_worksheet() for _ in range(3))
