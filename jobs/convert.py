@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import pyarrow as pa
 from tablemill.engine.sheets.sheet import is_spreadsheet
 from tablemill.engine.writers.table import FormatLimitError, TableRecord
 from tablemill.jobs.errors import ConversionError, JobError
+from tablemill.jobs.maps.headers import is_amount
 from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.formats import check_template
 from tablemill.jobs.parser.messages import Failure, Parsed
@@ -132,8 +134,14 @@ def tables_of(derived: Mapping[str, pa.Table]) -> public.Tables:
     printed = (table for _, tables in table_records(derived) for table in tables)
     with collector_paused():
         return public.Tables(
-            public.Table(**row, cells=[*next(cells)], _printed=next(printed)) for row in facts
+            public.Table(**row, cells=[*next(cells)], _printed=next(printed), _is_amount=_is_amount)
+            for row in facts
         )
+
+
+@cache
+def _is_amount(column: str) -> bool:
+    return is_amount(column, [column])
 
 
 def _cells(batch: pa.RecordBatch) -> list[public.Cell]:

@@ -5,13 +5,14 @@ A column becomes numbers or dates only if that loses nothing that was printed. E
 
 import re
 import unicodedata
-from collections.abc import Container, Sequence
+from collections.abc import Container, Sequence, Set
 from decimal import Decimal
 from importlib.util import find_spec
 from itertools import repeat
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tablemill.engine import lexicon
 from tablemill.engine.writers.numbers import unrounded
@@ -30,10 +31,21 @@ CURRENCY = re.compile(lexicon.pattern("currency"))
 INTEGER_LIMIT = 1 << 63
 
 
-def typed_table(names: Sequence[str], rows: Sequence[Sequence[Cell]]) -> pa.Table:
-    return pa.table(
-        {name: column_array(name, [row[col] for row in rows]) for col, name in enumerate(names)}
-    )
+def typed_table(
+    names: Sequence[str], rows: Sequence[Sequence[Cell]], merged_amounts: Set[tuple[int, int]]
+) -> pa.Table:
+    """Type each column. A merged amount stays a number only in its first place, to count once."""
+    columns = {}
+    for col, name in enumerate(names):
+        cells = [row[col] for row in rows]
+        columns[name] = column = column_array(name, cells)
+        if merged_amounts and pa.types.is_decimal(column.type):
+            is_repeat = [
+                cell[:2] in merged_amounts and (cell.col < col or cell is above)
+                for above, cell in zip([None, *cells], cells, strict=False)
+            ]
+            columns[name] = pc.if_else(is_repeat, None, column)
+    return pa.table(columns)
 
 
 def column_array(name: str, cells: Sequence[Cell]) -> pa.Array:

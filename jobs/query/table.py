@@ -1,7 +1,7 @@
 """Define the tables and cells that `tablemill.read` returns."""
 
 import datetime
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from operator import attrgetter
@@ -61,6 +61,7 @@ class Table:
     is_main: bool | None
     cells: Sequence[Cell] = field(repr=False)
     _printed: printed.TableRecord = field(repr=False)
+    _is_amount: Callable[[str], bool] = field(repr=False)  # of a column, by its name
 
     def rows(self, *, body_only: bool = False) -> list[list[Cell]]:
         """Return the rows below the header. A merged cell is in each place that it covers.
@@ -71,10 +72,20 @@ class Table:
         return [row for row in rows if not body_only or _kind(row) == "body"]
 
     def to_arrow(self, *, body_only: bool = False) -> "pa.Table":
-        """Return `rows` under the names in `header`: exact decimals, dates, or printed text."""
+        """Return `rows` under the names in `header`: exact decimals, dates, or printed text.
+
+        A merged amount is null in all but its first place, so that a sum counts it once.
+        """
         from tablemill.jobs.query.columns import typed_table
 
-        return typed_table(self.header, self.rows(body_only=body_only))
+        merged_amounts = {
+            (cell.row, cell.col)
+            for cell in self.cells
+            if cell.row_span * cell.col_span > 1
+            and cell.value is not None
+            and self._is_amount(self.header[cell.col])
+        }
+        return typed_table(self.header, self.rows(body_only=body_only), merged_amounts)
 
     def to_pandas(self, *, body_only: bool = False) -> "DataFrame":
         """Return `to_arrow` as a DataFrame.

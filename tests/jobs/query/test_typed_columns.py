@@ -64,6 +64,23 @@ def test_merged_cells_are_repeated_and_totals_can_be_left_out():
     assert sum(body["分值"].to_pylist()) == whole["分值"][-1].as_py() == 100
 
 
+def test_a_merged_amount_counts_once_while_labels_years_and_prices_repeat(tmp_path):
+    (path := tmp_path / "lots.xls").write_text(
+        "<table><tr><th>Town<th>Year<th>Unit price<th>Plan<th>Actual"
+        "<tr><td rowspan=2>Alby<td rowspan=2>2024<td rowspan=2>5<td rowspan=2>100<td>40"
+        "<tr><td>45<tr><td>Corby<td>2025<td>6<td colspan=2>70"
+        "<tr><td>Derby<td>2025<td>7<td>70<td>20</table>"
+    )
+    [table] = tablemill.read(path)
+    assert table.to_arrow().to_pydict() == {
+        "Town": ["Alby", "Alby", "Corby", "Derby"],
+        "Year": [2024, 2024, 2025, 2025],
+        "Unit price": [5, 5, 6, 7],
+        "Plan": [100, None, 70, 70],
+        "Actual": [40, 45, None, 20],
+    }
+
+
 def test_without_pandas_the_error_names_the_extra(monkeypatch):
     table = pa.table({"a": [1]})
     monkeypatch.setitem(sys.modules, "pandas", None)
