@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
+from tablemill.engine.style import STRUCK
 from tablemill.engine.writers.manifest import as_json
 from tablemill.engine.writers.markdown import table_markdown
 from tablemill.engine.writers.numbers import plain_digits, unrounded
@@ -49,8 +50,9 @@ def _cell(cell: CellRecord) -> str:
             unit = as_json(printed_unit) if printed_unit else "null"
         case (day, *_):
             date = f'"{day}"'
+    struck = ', "is_struck": true' if cell.has_style(STRUCK) else ""
     return (
         f'{{"row": {cell.row}, "col": {cell.col}, "row_span": {cell.row_span}, '
         f'"col_span": {cell.col_span}, "text": {as_json(cell.text)}, '
-        f'"value": {value}, "value_unit": {unit}, "date": {date}}}'
+        f'"value": {value}, "value_unit": {unit}, "date": {date}{struck}}}'
     )

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
+
+from tablemill.engine.style import STRUCK
 
 NARROW_LETTER = 0.62  # ems; a generous estimate, for a font that is not known
 FIRST_WIDE_LETTER = "\u1100"
@@ -49,6 +51,14 @@ class CellRecord(NamedTuple):
             start += length
         if rest := self.text[start:]:  # text is kept even where the runs fall short of it
             yield rest, style
+
+    def plain_text(self) -> str:
+        """Return the text for a format with no styles. What is struck out is ~~marked~~."""
+        if not (self.run_styles or self.style & STRUCK):
+            return self.text
+        stretches = groupby(self.runs(), lambda run: run[1] & STRUCK)
+        joined = (("".join(text for text, _ in runs), is_struck) for is_struck, runs in stretches)
+        return "".join(f"~~{text}~~" if is_struck else text for text, is_struck in joined)
 
     def has_style(self, flags: int) -> bool:
         """Tell whether any of the text has one of these flags."""
@@ -96,7 +106,7 @@ class TableRecord(NamedTuple):
         """Lay the texts on the whole grid. A merged cell's text is in its first place only."""
         rows = self.blank_rows("")
         for cell in self.cells:
-            rows[cell.row][cell.col] = cell.text
+            rows[cell.row][cell.col] = cell.plain_text()
         return rows
 
 

@@ -37,6 +37,7 @@ class Cell(NamedTuple):
     sheet_row: int | None = None
     sheet_col: int | None = None
     stored_text: str | None = None
+    is_struck: bool | None = False
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,17 @@ class Table:
 
         `body_only` leaves out section headings, subtotals and totals.
         """
-        rows = spread(self.cells, self.n_rows, self.n_cols)[self.header_rows :]
+        return self._rows_of(self.cells, body_only)
+
+    def _rows_of(self, cells: Iterable[Cell], body_only: bool) -> list[list[Cell]]:
+        rows = spread(cells, self.n_rows, self.n_cols)[self.header_rows :]
         return [row for row in rows if not body_only or _kind(row) == "body"]
 
     def to_arrow(self, *, body_only: bool = False) -> "pa.Table":
         """Return `rows` under the names in `header`: exact decimals, dates, or printed text.
 
         A merged amount is null in all but its first place, so that a sum counts it once.
+        Struck text is marked as in csv, and so is never a number.
         """
         from tablemill.jobs.query.columns import typed_table
 
@@ -85,7 +90,13 @@ class Table:
             and cell.value is not None
             and self._is_amount(self.header[cell.col])
         }
-        return typed_table(self.header, self.rows(body_only=body_only), merged_amounts)
+        cells = (
+            cell._replace(text=shown.plain_text(), value=None, date=None)
+            if cell.is_struck
+            else cell
+            for cell, shown in zip(self.cells, self._printed.cells, strict=True)
+        )
+        return typed_table(self.header, self._rows_of(cells, body_only), merged_amounts)
 
     def to_pandas(self, *, body_only: bool = False) -> "DataFrame":
         """Return `to_arrow` as a DataFrame.

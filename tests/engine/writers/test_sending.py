@@ -1,12 +1,15 @@
 """What a sender would otherwise mend by hand, in Word and in Excel."""
 
+import json
 from decimal import Decimal
 from io import BytesIO
 
 import openpyxl
 
 from tablemill.engine.style import STRUCK, UNDERLINED
+from tablemill.engine.writers.csv import write_csv
 from tablemill.engine.writers.html import table_html
+from tablemill.engine.writers.jsonl import write_jsonl
 from tablemill.engine.writers.markdown import table_markdown
 from tablemill.engine.writers.table import CellValue
 from tablemill.engine.writers.xlsx import write_xlsx
@@ -40,6 +43,14 @@ def test_struck_text_is_struck_in_every_format_that_can_show_it():
     assert [(run.text, bool(run.font.strike), bool(run.font.u)) for run in runs] == expected
     assert "<s>old</s> 90" in table_html(table([revised]))
     assert "<s>old</s> 90" in table_markdown(table([revised]))
+
+
+def test_struck_text_is_marked_in_the_formats_that_have_no_styles():
+    two_styles = {"run_lengths": [1, 2, 3], "run_styles": [STRUCK, PLAIN | STRUCK, PLAIN]}
+    prices = table([cell(0, 0, "120 90", **two_styles), cell(0, 1, "5")])
+    assert write_csv([prices]).decode("utf-8-sig") == "~~120~~ 90,5\n"
+    cells = json.loads(write_jsonl([prices], "a.pdf"))["cells"]
+    assert [each.get("is_struck") for each in cells] == [True, None]
 
 
 def test_a_partly_struck_number_stays_a_number_and_is_struck():

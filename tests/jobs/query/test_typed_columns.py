@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pyarrow as pa
 import pytest
+import xlsxwriter
 
 import tablemill
 from tablemill.jobs.query.columns import column_array, data_frame
@@ -79,6 +80,17 @@ def test_a_merged_amount_counts_once_while_labels_years_and_prices_repeat(tmp_pa
         "Plan": [100, None, 70, 70],
         "Actual": [40, 45, None, 20],
     }
+
+
+def test_a_struck_price_is_no_number(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "prices.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["Item", "Desk", "Lamp", "Shelf"])
+        sheet.write_column("B1", ["Price", 120, 30, 45])
+        sheet.write("B2", 120, book.add_format({"font_strikeout": True}))
+    [table] = tablemill.read(path)
+    assert table.to_arrow()["Price"].to_pylist() == ["~~120~~", "30", "45"]
+    assert [cell.value for cell in table.cells if cell.is_struck] == [120]
 
 
 def test_without_pandas_the_error_names_the_extra(monkeypatch):
