@@ -12,6 +12,7 @@ from tablemill.jobs.store.layout import Store
 from tablemill.jobs.summary import counted, printable
 
 KEPT_DAYS = 30
+UNRECORDED = "an earlier release recorded none"
 
 
 class Change(NamedTuple):
@@ -49,6 +50,7 @@ class Diff(NamedTuple):
     last_run: int
     n_pruned: int
     n_expired: int  # runs whose changes are no longer kept
+    n_unrecorded: int  # runs that an earlier release made
     changes: Iterable[Change]
 
     def lines(self) -> Iterator[str]:
@@ -69,10 +71,12 @@ class Diff(NamedTuple):
 
     @property
     def warning(self) -> str | None:
-        if not self.n_expired:
+        # Both count from the first run that was asked for, so the greater covers the other.
+        if not (n_runs := max(self.n_expired, self.n_unrecorded)):
             return None
-        runs = counted(self.n_expired, "run")
-        return f"The changes of {runs} are left out, as they are kept for {KEPT_DAYS} days."
+        is_expired = n_runs == self.n_expired
+        reason = f"they are kept for {KEPT_DAYS} days" if is_expired else UNRECORDED
+        return f"The changes of {counted(n_runs, 'run')} are left out, as {reason}."
 
 
 @contextmanager
@@ -80,11 +84,14 @@ def open_diff(store: Store, since: int | None) -> Iterator[Diff]:
     """Read the changes after the run `since`, or those of the last run."""
     with open_catalog(store) as db:
         span = db.execute(sql.text("changes/span"), {"since": since, "days": KEPT_DAYS})
-        [(since, last_run, n_pruned, n_expired)] = span.fetchall()
+        [(since, last_run, last_unrecorded, n_pruned, n_expired)] = span.fetchall()
         if not 0 <= since <= last_run:
             raise JobError(f"The store has no run {since}. Its last is {last_run}.")
+        n_unrecorded = max(last_unrecorded - since, 0)
+        if n_unrecorded and last_unrecorded == last_run:
+            raise JobError(f"The changes are not known, as {UNRECORDED}. Do a run first.")
         rows = sql.fetched_rows(db.execute(sql.text("changes/listed"), {"since": since}))
-        yield Diff(since, last_run, n_pruned, n_expired, map(Change._make, rows))
+        yield Diff(since, last_run, n_pruned, n_expired, n_unrecorded, map(Change._make, rows))
 
 
 def _quoted(*texts: str | None) -> list[str]:

@@ -10,6 +10,7 @@ with last as (
 select
     since,
     last_run,
+    (from ledger.unrecorded) as last_unrecorded,
     (select coalesce(sum(pruned), 0) from runs where run > since) as n_pruned,
     (select count(*) from runs where run > since and started < kept_from) as n_expired
 from last

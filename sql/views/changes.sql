@@ -13,3 +13,6 @@ create table if not exists changes (
     old_text varchar,
     new_text varchar
 );
+
+-- One row: the last run that an earlier release made, which recorded no changes, or else 0.
+create table if not exists ledger.unrecorded as select coalesce(max(run), 0) as last_run from runs;

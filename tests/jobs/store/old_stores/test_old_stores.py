@@ -130,8 +130,17 @@ def test_an_old_stores_workbook_is_not_written_while_its_hidden_cells_are_unknow
     assert kept == {name: content for name, content in before.items() if "stock" in name}
 
 
-def test_diff_and_forget_work_on_an_old_store(old):
-    assert tablemill("diff", old.store).output == "Since run 1: no changes\n"
+def test_diff_says_that_an_old_stores_runs_recorded_no_changes(old, tmp_path):
+    result = tablemill("diff", old.store)
+    assert (result.exit_code, "The changes are not known" in result.output) == (1, True)
+    more = Site(tmp_path / "more", old.store)
+    more.add("new.pdf", "carrot")
+    more.run()
+    assert tablemill("diff", old.store).stderr == ""
+    assert "2 runs are left out" in tablemill("diff", old.store, "--since", 0).stderr
+
+
+def test_forget_works_on_an_old_store(old):
     assert traces(old.store, "gone.pdf")
     records = old.query("from records.appeals order by all")
     assert tablemill("forget", old.store, "gone.pdf").output.endswith("1 document forgotten\n")
