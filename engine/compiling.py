@@ -31,11 +31,12 @@ from tablemill.engine.arrays import IS_INTERPRETED
 from tablemill.engine.kernel import KERNELS, kernel
 from tablemill.engine.warm_up import FileKind, warm_up
 
-NOTICE = "Compiling the extraction kernels. This takes half a minute, once after an install."
+NOTICE = "Compiling the kernels for {}. This takes up to half a minute, once after an install."
 UNKEPT_NOTICE = (
-    "Compiling the extraction kernels, in every worker, as no folder is writable to keep them. "
+    "Compiling the kernels for {}, in every worker, as no folder is writable to keep them. "
     "Name one in NUMBA_CACHE_DIR."
 )
+FILES = {"pdf": "PDFs", "sheet": "spreadsheets"}
 TICK_SECONDS = 0.1
 MAX_COMPILERS = 8  # the longest chain of kernels leaves more with nothing to do
 
@@ -78,7 +79,8 @@ def compile_kernels(kind: FileKind, tick: Callable[[], None] = lambda: None) -> 
         if is_cached(kind):  # by the process that held the lock
             return
         is_kept = cast(Any, pdf_marker).entry.stats.cache_path
-        print(NOTICE if is_kept else UNKEPT_NOTICE, file=sys.stderr, flush=True)
+        notice = NOTICE if is_kept else UNKEPT_NOTICE
+        print(notice.format(FILES[kind]), file=sys.stderr, flush=True)
         if is_kept:
             compile_in_parallel(kind)
         warm_up(kind)  # compiles whatever is still missing, and raises any error
