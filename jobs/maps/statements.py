@@ -114,24 +114,29 @@ def _printed_figures(db: DuckDBPyConnection) -> dict[Place, list[NamedFigure]]:
     any_label = {"label": f"(?i){'|'.join(KINDS.values())}"}
     texts = db.execute(sql.text("maps/statement_figures"), any_label).fetchall()
     lines = {text for _, _, text, value, _ in texts if value is None}
-    amounts = [amount["digits"] for line in lines for amount in AMOUNT.finditer(line)]
+    matches = {line: list(AMOUNT.finditer(line)) for line in lines}
+    amounts = [amount["digits"] for own in matches.values() for amount in own]
     read = db.execute(sql.text("maps/line_amounts"), {"amounts": amounts}).fetchall()
     values = {amount: value for amount, (value,) in zip(amounts, read, strict=True)}
     for doc_id, sheet, text, value, side in texts:
-        labelled = _figures_in(text, values) if value is None else [(text, Figure(value, side))]
+        labelled = (
+            _figures(matches[text], values) if value is None else [(text, Figure(value, side))]
+        )
         found[doc_id, sheet] += [(_kind(label), figure) for label, figure in labelled]
     return found
 
 
-def _figures_in(line: str, values: dict[str, Decimal | None]) -> Iterator[tuple[str, Figure]]:
+def _figures(
+    amounts: list[re.Match[str]], values: dict[str, Decimal | None]
+) -> Iterator[tuple[str, Figure]]:
     """Yield each amount of a line with the words before it."""
     start = 0
-    for amount in AMOUNT.finditer(line):
+    for amount in amounts:
         if (value := values[amount["digits"]]) is None:
             continue
         is_negative = amount["minus"] or amount["after"] == "-"
         side = amount["side"] and amount["side"].upper()
-        yield line[start : amount.start()], Figure(-value if is_negative else value, side)
+        yield amount.string[start : amount.start()], Figure(-value if is_negative else value, side)
         start = amount.end()
 
 
