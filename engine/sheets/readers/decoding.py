@@ -65,7 +65,10 @@ def _next_confidence(sample: bytes, encoding: str, others: list[chardet.Detectio
 
 
 def _telling_part(data: bytes) -> bytes:
-    """Keep the distinct cells that are not ASCII, since figures drown them in chardet's score."""
+    """Keep the distinct cells that are not ASCII.
+
+    chardet scores only the first 16 KB whatever `max_bytes` is, and figures drown the letters.
+    """
     if b"\0" in data:  # UTF-16, or no text: neither can be cut at single bytes
         return data
     lines = b",".join(line for line in data.splitlines() if not line.isascii())
