@@ -64,11 +64,12 @@ def find_tables(store: Store, question: str, limit: int) -> list[Match]:
     """Return the tables with the most words of the question, and of those the best placed first."""
     with open_catalog(store) as db:
         db.execute(sql.text("macros/search"))
-        if not (terms := _terms(db, question)):
+        folded = _fold(db, question.encode(errors="replace").decode().split())
+        if not (terms := _terms(db, folded)):
             return []
         texts, weights = [term.text for term in terms], [term.weight for term in terms]
         db.execute(sql.text("find/terms"), {"terms": texts, "weights": weights})
-        scores = _best_scores(db, terms, limit)
+        scores = _best_scores(db, terms, _asked_statement(folded), limit)
         wanted = {"table_ids": list(scores), "n_rows": SHOWN_ROWS}
         tables = named_rows(db.sql(sql.text("find/described_tables"), params=wanted))
     for table in tables:
@@ -76,13 +77,17 @@ def find_tables(store: Store, question: str, limit: int) -> list[Match]:
     return [Match(**table, score=scores[table["table_id"]]) for table in tables]
 
 
-def _best_scores(db: DuckDBPyConnection, terms: Sequence[Term], limit: int) -> dict[str, float]:
+def _best_scores(
+    db: DuckDBPyConnection, terms: Sequence[Term], statement: dict[str, str], limit: int
+) -> dict[str, float]:
     [(n_tables,)], [(n_texts,)] = (
         db.table(name).count("*").fetchall() for name in ("tables", "table_texts")
     )
     texts = "from table_texts"
     if n_texts < n_tables:
         texts = sql.text("find/all_texts").format(table_texts=sql.text("interpret/table_texts"))
+    if statement:
+        texts = sql.text("find/retitled").format(texts=texts)
     values = {f"term{number}": term.text for number, term in enumerate(terms)}
     places = [sql.text("find/place").format(term=f"${name}") for name in values]
     n_words = sum(term.is_word for term in terms)
@@ -92,13 +97,19 @@ def _best_scores(db: DuckDBPyConnection, terms: Sequence[Term], limit: int) -> d
     # Words that share a cell count for more. Folding has left only letters and digits.
     together = r"[^\t]*".join(term.text.rstrip() for term in terms if term.weight == 1)
     settings = {"together": together, "n_tables": n_tables, "limit": limit}
-    return dict(db.sql(query, params=values | settings).fetchall())
+    return dict(db.sql(query, params=values | settings | statement).fetchall())
 
 
-def _terms(db: DuckDBPyConnection, question: str) -> list[Term]:
-    """List the question's words and then its phrases, each once."""
-    typed = question.encode(errors="replace").decode().split()
-    text = _fold(db, typed)
+def _asked_statement(question: Sequence[str]) -> dict[str, str]:
+    """Find a financial statement that the question names: that name, and a pattern for any."""
+    for pattern in lexicon.meanings("statement_titles").values():
+        if asked := re.search(pattern, " ".join(question)):
+            return {"asked_title": asked[0], "any_title": pattern}
+    return {}
+
+
+def _terms(db: DuckDBPyConnection, text: Sequence[str]) -> list[Term]:
+    """List the folded question's words and then its phrases, each once."""
     stop_words, endings = (_fold(db, lexicon.words(key)) for key in ("stop_words", "endings"))
     words = [word for piece in text for word in WORD.findall(piece)]
     # A Chinese stop word stands inside a run of ideographs.

@@ -6,6 +6,7 @@ import pytest
 import tablemill as api
 from tests.jobs.sites import Site, tablemill
 
+FIGURES = "Line,2023,2024\nSales,9,8\nFees,4,3\nWages,5,2\n"
 SHEETS = {
     "heading.csv": "Region,Salaries\nNorth,10\nSouth,20\n",
     "label.csv": "Item,Cost,Remark\nRent,5,paid\nSalaries,7,paid\n",
@@ -14,6 +15,10 @@ SHEETS = {
     "together.csv": "Item,2024\nGoods,9\nTotal net revenue,9\n",
     "ru.csv": "Статья,Сумма\nДоля выручки,5\nПокрытие убытка,7\nУчёт закупок,9\n",
     "zh.csv": "项目,金额\n其中：营业收入,5\n货 币 资 金,7\n营业成本,9\n",
+    "operations.csv": "Statements of Operations\n\n" + FIGURES,
+    "note.csv": "Notes to the statements: other income\n\n" + FIGURES,
+    "zh_profit.csv": "合并利润表\n\n" + FIGURES,
+    "ru_balance.csv": "Бухгалтерский баланс\n\n" + FIGURES,
     "long.csv": "Part,Count\n" + "".join(f"p{n},5\n" for n in range(150)),
 }
 
@@ -33,6 +38,12 @@ def paths(store, words):
 
 def test_a_heading_ranks_above_a_row_label_and_that_above_another_cell(store):
     assert paths(store, "SALARIES") == ["heading.csv", "label.csv", "other.csv"]
+
+
+def test_a_financial_statement_is_found_first_under_any_of_its_titles(store):
+    *statements, note = paths(store, "income statement")
+    assert (sorted(statements), note) == (["operations.csv", "zh_profit.csv"], "note.csv")
+    assert paths(store, "balance sheet")[0] == "ru_balance.csv"
 
 
 def test_a_long_table_keeps_each_label_whole_and_in_order(store):
