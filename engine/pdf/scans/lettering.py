@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -104,11 +105,12 @@ def line_end(line: RecognisedLine, size: float) -> float:
 def part_words(glyphs: NDArray[np.void], line: RecognisedLine, size: float) -> None:
     """The model places characters roughly, so the ends of words are taken from the ink."""
     gaps = runs(line.strip.darkness.max(axis=0) <= SOLID)
+    centres = [sum(gap) / 2 for gap in gaps]
     shown = [i for i, character in enumerate(line.text) if character != " "]
     origin = line.strip.area.x
     for before, after in pairwise(shown):
         low, high = line.middles[before], line.middles[after]
-        between = [gap for gap in gaps if low <= sum(gap) / 2 <= high]
+        between = gaps[bisect_left(centres, low) : bisect_right(centres, high)]
         start, stop = max(between, key=lambda gap: gap[1] - gap[0], default=((low + high) / 2,) * 2)
         is_sign = SIGN_AFTER_FIGURE.fullmatch(line.text, before, after + 1)
         if after == before + 1 and stop - start < MIN_UNSAID_SPACE * size and not is_sign:

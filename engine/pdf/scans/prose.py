@@ -26,7 +26,10 @@ MIN_CHANNEL = 0.6
 
 
 def find_prose(strips: list[Strip], letter: float) -> set[PixelBox]:
-    """The places of the lines that fill the text's width, away from the page's ends."""
+    """The places of the lines that fill the text's width or end a paragraph of such lines.
+
+    Those near the page's ends are left out.
+    """
     strips = sorted(strips, key=lambda strip: strip.area.y)
     wide = [strip.area for strip in strips if strip.area.width >= MIN_WIDTH * letter]
     if not wide:
@@ -34,18 +37,35 @@ def find_prose(strips: list[Strip], letter: float) -> set[PixelBox]:
     margin = min(area.x for area in wide) + MAX_INDENT * letter
     least = max(MIN_FULL * np.percentile([area.width for area in wide], 90), MIN_WIDTH * letter)
     usual = np.median([area.height for area in wide])
-    full = [
+    plain = [
         strip
         for strip in strips
         if strip.area.x <= margin
-        and strip.area.width >= least
         and abs(strip.area.height / usual - 1) <= SAME_TYPE
         and is_alone(strip, strips)
         and not has_blank(strip, letter)
     ]
+    full = [strip for strip in plain if strip.area.width >= least]
+    short = {strip.area for strip in plain if strip.area.width < least}
     prose = {strip.area for strip in full} - in_columns(full, int(margin), letter)
     areas = [strip.area for strip in strips]
-    return prose - at_end(areas, prose, letter) - at_end(areas[::-1], prose, letter)
+    last_lines = {
+        strip.area
+        for over, strip in pairwise(strips)
+        if over.area in prose
+        and distance(over.area, strip.area) <= MAX_LEADING * letter
+        and strip.area.x <= over.area.x + letter / 2
+        and strip.area in short
+        and ends_in_stop(strip)
+    }
+    return (prose | last_lines) - at_end(areas, prose, letter) - at_end(areas[::-1], prose, letter)
+
+
+def ends_in_stop(strip: Strip) -> bool:
+    """Whether its last mark lies in its lower half, as a heading's or a row's does not."""
+    ink = strip.darkness > SOLID
+    start, _ = runs(ink.any(axis=0))[-1]
+    return not ink[: len(ink) // 2, start:].any()
 
 
 def is_alone(strip: Strip, strips: list[Strip]) -> bool:

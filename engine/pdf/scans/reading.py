@@ -1,6 +1,8 @@
 """Read all the print of a level picture, whichever way up it is."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -31,18 +33,22 @@ class View(NamedTuple):
     quarters: int
     letter: float
     blocks: list[Strip]
+    lines: list[list[Strip]]  # of each block
     sample: Sequence[RecognisedLine] = ()  # the lines by which it was judged upright
 
     @property
     def strips(self) -> list[Strip]:
-        return [line for block in self.blocks for line in lines_of(block, self.letter)]
+        return [line for lines in self.lines for line in lines]
+
+
+def view_of(darkness: Bitmap, rules: Bitmap, quarters: int) -> View:
+    letter, blocks = find_strips(np.rot90(darkness, quarters), np.rot90(rules, quarters))
+    return View(quarters, letter, blocks, [[*lines_of(block, letter)] for block in blocks])
 
 
 def upright_view(darkness: Bitmap, rules: Bitmap, recognise: Recognise) -> View:
     """The shapes of the strips tell which way the lines run, and the model which side is up."""
-
-    def view(quarters: int) -> View:
-        return View(quarters, *find_strips(np.rot90(darkness, quarters), np.rot90(rules, quarters)))
+    view = partial(view_of, darkness, rules)
 
     def tried(view: View) -> View:
         return view._replace(sample=recognise(sample_of(view), view.letter))
@@ -100,13 +106,16 @@ def chance_of(line: RecognisedLine) -> float:
 
 
 def read_lines(view: View, recognise: Recognise, skipped: set[PixelBox]) -> list[RecognisedLine]:
-    lines = with_signs_restored(
-        read_blocks(view.blocks, view.letter, recognise, skipped), view.letter
-    )
-    phrases = [line for line in lines if is_phrase(line)]
+    lines = with_signs_restored(read_blocks(view, recognise, skipped), view.letter)
+    are_phrases = [*map(is_phrase, lines)]
+    phrases = [*compress(lines, are_phrases)]
     if sum(map(length_of, phrases)) >= MIN_JUDGED and legibility(phrases) < MIN_LEGIBILITY:
         raise IllegibleError
-    return [line for line in lines if is_phrase(line) or chance_of(line) >= MIN_CHANCE]
+    return [
+        line
+        for line, is_long in zip(lines, are_phrases, strict=True)
+        if is_long or chance_of(line) >= MIN_CHANCE
+    ]
 
 
 def remembering(recognise: Recognise) -> Recognise:
@@ -133,28 +142,25 @@ def length_of(line: RecognisedLine) -> float:
     return line.strip.area.width / line.strip.area.height
 
 
-def read_blocks(
-    blocks: list[Strip], letter: float, recognise: Recognise, skipped: set[PixelBox]
-) -> list[RecognisedLine]:
+def read_blocks(view: View, recognise: Recognise, skipped: set[PixelBox]) -> list[RecognisedLine]:
     """A tall block that reads badly may be a heading that is set sideways."""
+    letter, blocks = view.letter, view.blocks
 
-    def read(chosen: list[Strip], quarters: int) -> list[list[RecognisedLine]]:
-        strips = [
-            [line for line in lines_of(block.turned(quarters), letter) if line.area not in skipped]
-            for block in chosen
-        ]
+    def read(strips: list[list[Strip]], quarters: int = 0) -> list[list[RecognisedLine]]:
         lines = iter(recognise([strip for own in strips for strip in own], letter))
         return [[next(lines)._replace(quarters=quarters) for _ in own] for own in strips]
 
-    found = read(blocks, 0)
+    def read_turned(quarters: int) -> list[list[RecognisedLine]]:
+        return read([[*lines_of(blocks[i].turned(quarters), letter)] for i in doubtful], quarters)
+
+    found = read([[line for line in lines if line.area not in skipped] for lines in view.lines])
     doubtful = [
         number
         for number, block in enumerate(blocks)
         if block.area.height > max(block.area.width, MIN_WORD * letter)
         and legibility(found[number]) < PLAINLY_UPRIGHT
     ]
-    tall = [blocks[number] for number in doubtful]
-    for number, *turned in zip(doubtful, read(tall, 1), read(tall, 3), strict=True):
+    for number, *turned in zip(doubtful, read_turned(1), read_turned(3), strict=True):
         sideways = max(turned, key=legibility)
         if sideways and legibility(sideways) >= PLAINLY_UPRIGHT:
             found[number] = sideways

@@ -4,8 +4,7 @@ import pytest
 
 from tablemill.engine.pdf.scans.cleaning import print_of
 from tablemill.engine.pdf.scans.prose import find_prose
-from tablemill.engine.pdf.scans.reading import View
-from tablemill.engine.pdf.scans.strips import find_strips
+from tablemill.engine.pdf.scans.reading import view_of
 from tests.drawing import LEFT, TOP, Pen
 from tests.drawing.pen import FOOT, LEADING
 from tests.drawing.scanner import SCALE, scan, scanned
@@ -31,14 +30,19 @@ def skipped_lines(folder, draw):
     pen.canvas.save()
     page = scanned(pypdfium2.PdfDocument(folder / "page.pdf")[0], 0)
     darkness = print_of(np.asarray(page.convert("L")))
-    letter, blocks = find_strips(darkness, np.zeros_like(darkness))
-    prose = find_prose(View(0, letter, blocks).strips, letter)
+    view = view_of(darkness, np.zeros_like(darkness), 0)
+    prose = find_prose(view.strips, view.letter)
     return sorted(round(((area.y + area.height) / SCALE - TOP) / LEADING) for area in prose)
 
 
-def test_only_full_lines_away_from_the_paragraphs_at_the_pages_ends_are_prose(tmp_path):
+def test_only_paragraphs_away_from_the_pages_ends_are_prose(tmp_path):
     lines = [*PROSE, LAST, "2. Payment", *PROSE, LAST, *PROSE, LAST]
-    assert skipped_lines(tmp_path, lambda pen: write(pen, lines)) == [5, 6, 7]
+    assert skipped_lines(tmp_path, lambda pen: write(pen, lines)) == [5, 6, 7, 8]
+
+
+def test_a_heading_just_under_a_full_line_is_not_the_paragraphs_last(tmp_path):
+    lines = ["Terms", "Part 1", *PROSE, "Payment", "Signed", "Dated"]
+    assert skipped_lines(tmp_path, lambda pen: write(pen, lines)) == [2, 3, 4]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +56,7 @@ def test_only_full_lines_away_from_the_paragraphs_at_the_pages_ends_are_prose(tm
 )
 def test_full_lines_that_may_be_rows_or_headings_are_not_prose(tmp_path, row):
     lines = ["Terms", "Part 1", *PROSE, *PROSE, LAST, row, row, row, "Signed", "Dated"]
-    assert skipped_lines(tmp_path, lambda pen: write(pen, lines)) == [2, 3, 4, 5, 6, 7]
+    assert skipped_lines(tmp_path, lambda pen: write(pen, lines)) == [2, 3, 4, 5, 6, 7, 8]
 
 
 @pytest.mark.system
@@ -71,7 +75,7 @@ def test_a_table_after_skipped_prose_keeps_its_context_and_assumes_no_scale(tmp_
     site.share.mkdir()
     scan(tmp_path / "drawn.pdf", site.share / "scan.pdf", {1: 0, 2: 0, 3: 1, 4: -1})
     site.run("--ocr")
-    assert site.query("select n_skipped from pages order by page") == [(0,), (0,), (3,), (0,)]
+    assert site.query("select n_skipped from pages order by page") == [(0,), (0,), (4,), (0,)]
     [(caption, sections)] = site.query("select caption, section_path from tables where number = 1")
     assert (caption, sections) == ("Table 1. Prices of goods", ["2. Prices"])
     assert site.query("select row_label, value::double, amount from facts order by value") == [
