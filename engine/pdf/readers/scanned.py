@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ from tablemill.engine.pdf.scans.reading import (
 from tablemill.engine.pdf.scans.record import Scan
 from tablemill.engine.pdf.scans.ruling import find_ruling
 from tablemill.engine.pdf.text.legibility import reason_for_ocr
+from tablemill.models.tesseract import has_russian
 
 MIN_LAYER_GLYPHS = 20
 
@@ -29,6 +31,7 @@ MIN_LAYER_GLYPHS = 20
 class ScanReader:
     def __init__(self, render: Callable[[int, float], Bitmap], model: Path) -> None:
         self._render, self._model = render, model
+        self._has_russian = cache(has_russian)  # not for the process, which outlives a run
 
     def read(self, page: Page) -> Scan:
         """`page` is what another reader made of it."""
@@ -43,7 +46,7 @@ class ScanReader:
         return Scan(ruled._replace(glyphs=glyphs), np.ones(len(glyphs), np.float32))
 
     def _recognise(self, page: Page, darkness: Bitmap, rules: Bitmap, scale: float) -> Scan:
-        view, read_strips = choose_reading(darkness, rules, self._model)
+        view, read_strips = choose_reading(darkness, rules, self._model, self._has_russian)
         return without_prose(page, view, remembering(read_strips), scale)
 
 

@@ -1,7 +1,7 @@
 """Choose what reads a page: PP-OCR, or Tesseract and PP-OCR together where there is Russian."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from tablemill.engine.pdf.page import UNREADABLE
 from tablemill.engine.pdf.scans.bitmap import Bitmap
 from tablemill.engine.pdf.scans.lettering import RecognisedLine, is_wide, recognise
 from tablemill.engine.pdf.scans.look_alikes import (
+    AS_DIGITS,
     could_be_cyrillic,
     has_cyrillic,
     is_in_both_alphabets,
@@ -31,37 +32,46 @@ from tablemill.models.recognition import (
     find_model,
     load_recogniser,
 )
-from tablemill.models.tesseract import has_russian
 
 MIN_RUSSIAN = 0.2  # of the letters, for a page to be Russian
 MIN_UNREAD = 2  # letters of a line; one may be a bullet or a tick
 UNSURE = 0.9  # PP-OCR's chance for a letter
 LETTERS = re.compile(r"[^\W\d_]+")
 
+HasRussian = Callable[[], bool]  # whether Tesseract reads it; asking starts the program
 
-def choose_reading(darkness: Bitmap, rules: Bitmap, model: Path) -> tuple[View, Recognise]:
+
+def choose_reading(
+    darkness: Bitmap, rules: Bitmap, model: Path, has_russian: HasRussian
+) -> tuple[View, Recognise]:
     """Find which way up a page is, and what reads it. A model of the user's own reads alone."""
     latin = load_recogniser(model)
     if model != find_model(None):
         return upright_view(darkness, rules, reading_with(latin)), reading_with(latin)
-    view = upright_view(darkness, rules, reading_with(partial(read_any, latin)))
-    return view, reading_with(recogniser_for(view.sample, latin))
+    view = upright_view(darkness, rules, reading_with(partial(read_any, latin, has_russian)))
+    return view, reading_with(recogniser_for(view.sample, latin, has_russian))
 
 
 def reading_with(recogniser: Recogniser) -> Recognise:
     return lambda strips, letter: with_digits_restored(recognise(strips, letter, recogniser))
 
 
-def recogniser_for(sample: Sequence[RecognisedLine], latin: Recogniser) -> Recogniser:
+def recogniser_for(
+    sample: Sequence[RecognisedLine], latin: Recogniser, has_russian: HasRussian
+) -> Recogniser:
     """Choose from a few lines that `read_any` has read."""
     text = "".join(line.text for line in sample)
     n_letters, n_unread = sum(map(str.isalpha, text)), text.count(chr(UNREADABLE))
     if n_unread > max(MIN_RUSSIAN * (n_letters + n_unread), 2 * MIN_UNREAD) and not has_russian():
         raise IllegibleError
-    return partial(with_tesseract if is_russian(text) else read_any, latin)
+    if is_russian(text):
+        return partial(with_tesseract, latin)
+    return partial(read_any, latin, has_russian)
 
 
-def read_any(latin: Recogniser, lines: Sequence[Line], letter: float) -> list[Recognition]:
+def read_any(
+    latin: Recogniser, has_russian: HasRussian, lines: Sequence[Line], letter: float
+) -> list[Recognition]:
     """Read with PP-OCR, and start Tesseract only for the lines that show signs of Cyrillic."""
     found = latin(lines, letter)
     unread = [unread_letters(*each, letter) for each in zip(lines, found, strict=True)]
@@ -126,7 +136,7 @@ def has_russian_word(read: Recognition, is_missed: bool) -> bool:
         chance, length = read.chances[slice(*word.span())].min(), len(word[0])
         if not has_cyrillic(word[0]):
             continue
-        if is_in_both_alphabets(word[0]):
+        if is_in_both_alphabets(word[0].translate(AS_DIGITS)):  # Мб may be M6
             if chance >= KNOWN and length >= MIN_KNOWN_LETTERS:
                 return True
         elif chance >= LIKELY and (length > 1 or is_missed):

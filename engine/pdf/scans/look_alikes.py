@@ -4,7 +4,10 @@ import re
 
 import numpy as np
 
+from tablemill.engine.pdf.scans.bitmap import runs
+from tablemill.engine.pdf.scans.cleaning import SOLID
 from tablemill.engine.pdf.scans.lettering import RecognisedLine
+from tablemill.models.recognition import Line, Recognition
 
 LATIN_TWINS, CYRILLIC_TWINS = "ABCEHKMOPTXYacekopxy", "АВСЕНКМОРТХУасекорху"
 # Latin letters, and the Cyrillic ones that PP-OCR may take for them. Some are alike in italics.
@@ -23,6 +26,7 @@ ROMAN = re.compile(r"I+\.?")
 
 DOUBTFUL = 0.5  # the chance of a character that is a guess, or on which two readings differ
 SURE_ROMAN = 0.9
+MIN_O_WIDTH, MAX_O_WIDTH = 0.86, 1.15  # of its height; a zero has 0.6 to 0.8, and two have more
 NEIGHBOURS = 4  # the lines of a column that tell whether it holds figures
 
 
@@ -56,6 +60,26 @@ def is_misread_cyrillic(word: str) -> bool:
     rest = re.sub("[IVX]", "", word)
     has_strokes = "II" in word and is_in_both_alphabets(rest)
     return has_strokes or (len(word) > 1 and bool(GREEK.search(word)))
+
+
+def with_letter_o(line: Line, read: Recognition) -> Recognition:
+    """Take a zero that is about as wide as high for the letter, doubtfully."""
+    ink = line > SOLID
+    marks = runs(ink.max(axis=0))
+
+    def is_round(middle: float) -> bool:
+        left, right = min(marks, key=lambda mark: abs(sum(mark) / 2 - middle), default=(0, 1))
+        height = ink[:, left:right].any(axis=1).sum()
+        return bool(MIN_O_WIDTH * height <= right - left <= MAX_O_WIDTH * height)
+
+    zeros = [i for i, character in enumerate(read.text) if character == "0"]
+    letters = [i for i in zeros if is_round(read.middles[i])]
+    if letters and len(zeros) == sum(map(str.isalnum, read.text)):
+        letters = zeros  # ООО is all letters or none
+    chances = read.chances.copy()
+    chances[letters] = chances[letters].clip(max=DOUBTFUL)
+    text = "".join("O" if i in letters else character for i, character in enumerate(read.text))
+    return Recognition(text, read.middles, chances)
 
 
 def with_digits_restored(lines: list[RecognisedLine]) -> list[RecognisedLine]:

@@ -8,7 +8,9 @@ import numpy as np
 
 from tablemill.engine.pdf.scans.bitmap import runs
 from tablemill.engine.pdf.scans.cleaning import SOLID
+from tablemill.engine.pdf.scans.look_alikes import DOUBTFUL, has_cyrillic, with_letter_o
 from tablemill.engine.pdf.scans.spelling import (
+    LIKELY,
     ReadWord,
     Script,
     better_reading,
@@ -45,16 +47,29 @@ def read_russian(latin: Recogniser, lines: Sequence[Line], letter: float) -> lis
     }
     reread = dict(zip(crops, latin(list(crops.values()), letter), strict=True))
 
-    def settled(number: int, word: Word) -> ReadWord:
+    def settled(number: int, place: int) -> ReadWord:
+        own = words[number]
+        word = own[place]
         if (other := reread.get((number, word))) is None:
             return ReadWord(Script.CYRILLIC, word.spelled())
         is_whole = not len(unread_letters(crops[number, word], other, letter))
+        if may_hold_letter_o(word, other.text.strip(), own[place - 1].text if place else ""):
+            other = with_letter_o(crops[number, word], other)
         other = other._replace(middles=other.middles + word.left)
-        return better_reading(word, other, is_whole, is_alone=len(words[number]) == 1)
+        return better_reading(word, other, is_whole, is_alone=len(own) == 1)
 
     return [
-        joined([settled(number, word) for word in own], own) for number, own in enumerate(words)
+        joined([settled(number, place) for place in range(len(own))], own)
+        for number, own in enumerate(words)
     ]
+
+
+def may_hold_letter_o(word: Word, other: str, before: str) -> bool:
+    """Whether PP-OCR's zeros are in a code such as Е1О1, or may be a word such as ООО or о."""
+    if re.match(r"\W*[A-Z]", other):
+        return True
+    is_word = other.strip(",") == "000" or (other == "0" and has_cyrillic(word.text))
+    return is_word and not before[-1:].isdigit()
 
 
 def in_right_case(lines: Sequence[Line], words: list[list[Word]]) -> list[list[Word]]:
@@ -120,9 +135,7 @@ def joined(words: list[ReadWord], places: list[Word]) -> Recognition:
     middles: list[float] = []
     chances: list[float] = []
     for place, word in enumerate(words):
-        read = word.read
-        if word.in_latin and is_latin_here(read.text, scripts_beside(words, place)):
-            read = word.in_latin
+        read = in_alphabet(word, *scripts_beside(words, place))
         if text and read.text and places[place].left > places[place - 1].right:
             text += " "
             middles.append((middles[-1] + read.middles[0]) / 2)
@@ -133,16 +146,31 @@ def joined(words: list[ReadWord], places: list[Word]) -> Recognition:
     return Recognition(text, np.array(middles), np.array(chances, np.float32))
 
 
-def is_latin_here(text: str, beside: set[Script]) -> bool:
-    """Between the two scripts, capitals such as HP are Latin, and a preposition is Russian."""
-    is_acronym = len(text) > 1 and text.isupper()
-    return Script.LATIN in beside and (is_acronym or Script.CYRILLIC not in beside)
+def in_alphabet(word: ReadWord, before: Script, after: Script) -> Recognition:
+    """A Russian noun comes before a brand, and a model after it: Насос Grundfos, Xeon E5."""
+    if not word.in_latin:
+        return word.read
+    beside = {before, after} - {Script.NONE}
+    follows_latin = before is Script.LATIN and after is not Script.CYRILLIC
+    is_latin = follows_latin or (word.leans_latin and Script.LATIN in beside)
+    read = word.in_latin if is_latin else word.read
+    if Script.LATIN in beside and not follows_latin:
+        return doubted(read, DOUBTFUL)
+    is_code = read.text.isupper() and (word.leans_latin or not beside)
+    return doubted(read, LIKELY) if is_code and not is_latin else read
 
 
-def scripts_beside(words: list[ReadWord], place: int) -> set[Script]:
-    """Those of the nearest word on each side whose script is plain."""
+def doubted(read: Recognition, chance: float) -> Recognition:
+    """One character lowers a table's confidence. All of them could make the page illegible."""
+    chances = read.chances.copy()
+    chances[0] = min(chances[0], chance)
+    return read._replace(chances=chances)
+
+
+def scripts_beside(words: list[ReadWord], place: int) -> tuple[Script, Script]:
+    """Those of the nearest words before and after it whose script is plain."""
     before, after = (
-        [word.script for word in side if word.script in (Script.CYRILLIC, Script.LATIN)]
-        for side in (words[:place], words[place + 1 :])
+        next((w.script for w in side if w.script in (Script.CYRILLIC, Script.LATIN)), Script.NONE)
+        for side in (words[:place][::-1], words[place + 1 :])
     )
-    return {*before[-1:], *after[:1]}
+    return before, after

@@ -3,8 +3,9 @@ import pytest
 
 from tablemill.engine.pdf.scans.bitmap import PixelBox
 from tablemill.engine.pdf.scans.lettering import RecognisedLine
-from tablemill.engine.pdf.scans.look_alikes import DOUBTFUL, with_digits_restored
-from tablemill.engine.pdf.scans.spelling import better_reading
+from tablemill.engine.pdf.scans.look_alikes import DOUBTFUL, with_digits_restored, with_letter_o
+from tablemill.engine.pdf.scans.russian import joined, may_hold_letter_o
+from tablemill.engine.pdf.scans.spelling import LIKELY, better_reading
 from tablemill.engine.pdf.scans.strips import Strip
 from tablemill.models.tesseract import Word
 
@@ -60,3 +61,70 @@ def test_each_recogniser_gives_the_part_that_it_reads_well(russian, latin, meant
     is_whole = len(latin) >= len(russian)
     chosen = better_reading(Word(russian, 0, 50, 0.9), read(latin, 0.99), is_whole, is_alone=True)
     assert chosen.read.text == meant
+
+
+@pytest.mark.parametrize(
+    ("russian", "latin", "meant"),
+    [
+        (("тэгов", 0.22), ("TROB", 0.24), "тэгов"),
+        (("знак", 0.94), ("3HaK", 0.7), "знак"),
+        (("зоны", 0.79), ("30HBI", 0.9), "зоны"),
+        (("сеть", 0.54), ("CT", 0.6), "сеть"),
+        (("шт.", 0.92), ("WT.", 0.93), "шт."),
+        (("д.", 0.97), ("A.", 0.48), "д."),
+        (("об", 1), ("06", 0.99), "об"),
+        (("Соу", 0.95), ("Gov", [1, 0.99, 0.65]), "Gov"),
+        (("0101", 0.94), ("D101", [1, 1, 0.5, 1]), "D101"),
+        (("№", 0), ("div", 0.98), "div"),
+    ],
+)
+def test_a_word_comes_out_in_the_alphabet_that_it_is_printed_in(russian, latin, meant):
+    word = Word(russian[0], 0, 50, russian[1])
+    assert better_reading(word, read(*latin), is_whole=True, is_alone=True).read.text == meant
+
+
+@pytest.mark.parametrize(
+    ("russian", "latin", "meant", "chance"),
+    [
+        ("ОС Глпих", "OC Linux", "ОС Linux", 0.96),
+        ("Глпих с Глпих", "Linux C Linux", "Linux с Linux", 0.96),
+        ("Глпих Тб", "Linux T6", "Linux Тб", 0.96),
+        ("Глпих +МЭ", "Linux +M3", "Linux +МЭ", 0.96),
+        ("для АТХ", "_ ATX", "для ATX", 0.96),
+        ("Глпих Р24Н", "Linux P24H", "Linux P24H", 1),
+        ("Насос Глпих", "Hacoc Linux", "Насос Linux", DOUBTFUL),
+        ("Глпих СОВ для", "Linux COB _", "Linux СОВ для", DOUBTFUL),
+        ("для НР Глпих", "_ HP Linux", "для HP Linux", DOUBTFUL),
+        ("для А4", "_ A4", "для А4", LIKELY),
+        ("СОРТ", "COPT", "СОРТ", LIKELY),
+    ],
+)
+def test_a_word_of_look_alikes_is_doubtful_unless_it_is_known_or_its_neighbours_agree(
+    russian, latin, meant, chance
+):
+    words = [Word(text, 60 * i, 60 * i + 50, 0.96) for i, text in enumerate(russian.split())]
+    others = [read(text.strip("_"), 1) for text in latin.split()]
+    pairs = zip(words, others, strict=True)
+    line = joined([better_reading(*pair, is_whole=True, is_alone=False) for pair in pairs], words)
+    assert (line.text, line.chances.min()) == (meant, pytest.approx(chance))
+
+
+@pytest.mark.parametrize(
+    ("seen", "widths", "meant", "chance"),
+    [
+        ("E00", (14, 19, 13), "EO0", DOUBTFUL),
+        ("E00", (14, 13, 13), "E00", 1),
+        ("000", (16, 19, 16), "OOO", DOUBTFUL),
+    ],
+)
+def test_a_zero_as_wide_as_high_is_a_doubtful_letter(seen, widths, meant, chance):
+    line = np.zeros((20, 75), np.uint8)
+    for left, width in zip((2, 27, 52), widths, strict=True):
+        line[:, left : left + width] = 255
+    found = with_letter_o(line, Word(seen, 0, 75, 1).spelled())
+    assert (found.text, found.chances.min()) == (meant, chance)
+
+
+@pytest.mark.parametrize(("before", "figure"), [("1", "000"), ("", "100"), ("", "0"), ("", "0,5")])
+def test_the_zeros_of_a_figure_stay_however_wide(before, figure):
+    assert not may_hold_letter_o(Word(figure, 0, 50, 0.9), figure, before)

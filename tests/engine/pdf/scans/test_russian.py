@@ -23,6 +23,13 @@ RUSSIAN = [
     ["Новый Web-сервис", "комплект", "нет"],
 ]
 CAPITALS = [["МАРКА", "СОРТ", "ОСТАТОК"], ["САХАР", "ЭКСТРА", "30"], ["ТОМАТ", "ВТОРОЙ", "6"]]
+LOOK_ALIKES = [
+    ["Наименование товара", "Код", "Сумма"],
+    ["ОС Windows Server 2008 R2", "Е1О1", "1 000 000"],
+    ["Насос Grundfos в сборе", "А101", "0"],
+    ["Корпус ATX для ООО «Ромашка»", "В200", "600"],
+    ["Накопитель Intel с SSD на 2 Тб", "К50", "30"],
+]
 ENGLISH = [
     ["Name of the supplier", "TYPE", "Amount"],
     ["Northern Steel and Wire Company", "COMPACT", "1,250.00"],
@@ -76,6 +83,10 @@ def test_russian_capitals_do_not_come_out_in_latin(tmp_path):
     assert read_rows(scan_of(CAPITALS, tmp_path / "scan.pdf")) == CAPITALS
 
 
+def test_words_of_look_alikes_keep_their_alphabet_and_codes_their_letter_o(tmp_path):
+    assert read_rows(scan_of(LOOK_ALIKES, tmp_path / "scan.pdf")) == LOOK_ALIKES
+
+
 def test_an_english_page_keeps_its_few_russian_words_and_its_own_look_alikes(tmp_path):
     assert read_rows(scan_of(FEW_WORDS, tmp_path / "scan.pdf")) == FEW_WORDS
 
@@ -93,6 +104,15 @@ def test_an_english_page_does_not_start_tesseract(tmp_path, programs):
     rows = [[name, "Piece", amount] for name, _, amount in ENGLISH]
     assert read_rows(scan_of(rows, tmp_path / "scan.pdf")) == rows
     assert not (tmp_path / "started").exists()
+
+
+def test_tesseract_is_asked_for_its_languages_once_for_a_document(tmp_path, programs):
+    folder, tesseract = programs
+    script = f"#!/bin/sh\necho $1 >> '{tmp_path}/calls'\nexec '{tesseract}' \"$@\"\n"
+    (folder / "tesseract").write_text(script)
+    (folder / "tesseract").chmod(0o755)
+    assert read_rows(scan_of(RUSSIAN, tmp_path / "scan.pdf", skew=179)) == RUSSIAN
+    assert (tmp_path / "calls").read_text().split().count("--list-langs") == 1
 
 
 def test_a_russian_page_names_the_missing_package_and_is_redone_once_it_is_there(
