@@ -27,6 +27,7 @@ ROMAN = re.compile(r"I+\.?")
 DOUBTFUL = 0.5  # the chance of a character that is a guess, or on which two readings differ
 SURE_ROMAN = 0.9
 MIN_O_WIDTH, MAX_O_WIDTH = 0.86, 1.15  # of its height; a zero has 0.6 to 0.8, and two have more
+ITALIC_SLANT = 0.25
 NEIGHBOURS = 4  # the lines of a column that tell whether it holds figures
 
 
@@ -60,6 +61,16 @@ def is_misread_cyrillic(word: str) -> bool:
     rest = re.sub("[IVX]", "", word)
     has_strokes = "II" in word and is_in_both_alphabets(rest)
     return has_strokes or (len(word) > 1 and bool(GREEK.search(word)))
+
+
+def may_be_italic_cyrillic(line: Line, latin: str, cyrillic: str) -> bool:
+    """Whether it slants, and is Latin only by the n, m and u that п, т and и become in italics."""
+    rest = re.sub("[mnu]", "", latin)
+    if rest == latin or not (looks_like(latin, cyrillic) and is_in_both_alphabets(rest)):
+        return False
+    ys, xs = np.nonzero(line > SOLID)
+    upright, slanted = (np.bincount(xs + (ys * slant).astype(int)) for slant in (0, ITALIC_SLANT))
+    return bool(slanted @ slanted > upright @ upright)
 
 
 def with_letter_o(line: Line, read: Recognition) -> Recognition:

@@ -64,7 +64,7 @@ def find_prose(strips: list[Strip], letter: float) -> set[PixelBox]:
 def ends_in_stop(strip: Strip) -> bool:
     """Whether its last mark lies in its lower half, as a heading's or a row's does not."""
     ink = strip.darkness > SOLID
-    start, _ = runs(ink.any(axis=0))[-1]
+    start, _ = runs(ink.max(axis=0))[-1]
     return not ink[: len(ink) // 2, start:].any()
 
 

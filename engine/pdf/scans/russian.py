@@ -8,11 +8,17 @@ import numpy as np
 
 from tablemill.engine.pdf.scans.bitmap import runs
 from tablemill.engine.pdf.scans.cleaning import SOLID
-from tablemill.engine.pdf.scans.look_alikes import DOUBTFUL, has_cyrillic, with_letter_o
+from tablemill.engine.pdf.scans.look_alikes import (
+    DOUBTFUL,
+    has_cyrillic,
+    may_be_italic_cyrillic,
+    with_letter_o,
+)
 from tablemill.engine.pdf.scans.spelling import (
     LIKELY,
     ReadWord,
     Script,
+    as_russian,
     better_reading,
     digits_of,
     is_known,
@@ -56,6 +62,8 @@ def read_russian(latin: Recogniser, lines: Sequence[Line], letter: float) -> lis
         if may_hold_letter_o(word, other.text.strip(), own[place - 1].text if place else ""):
             other = with_letter_o(crops[number, word], other)
         other = other._replace(middles=other.middles + word.left)
+        if may_be_italic_cyrillic(crops[number, word], other.text.strip(), word.text):
+            return ReadWord(Script.EITHER, as_russian(word, other.text).read, other)
         return better_reading(word, other, is_whole, is_alone=len(own) == 1)
 
     return [

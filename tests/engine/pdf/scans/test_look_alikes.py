@@ -3,7 +3,12 @@ import pytest
 
 from tablemill.engine.pdf.scans.bitmap import PixelBox
 from tablemill.engine.pdf.scans.lettering import RecognisedLine
-from tablemill.engine.pdf.scans.look_alikes import DOUBTFUL, with_digits_restored, with_letter_o
+from tablemill.engine.pdf.scans.look_alikes import (
+    DOUBTFUL,
+    may_be_italic_cyrillic,
+    with_digits_restored,
+    with_letter_o,
+)
 from tablemill.engine.pdf.scans.russian import joined, may_hold_letter_o
 from tablemill.engine.pdf.scans.spelling import LIKELY, better_reading
 from tablemill.engine.pdf.scans.strips import Strip
@@ -128,3 +133,14 @@ def test_a_zero_as_wide_as_high_is_a_doubtful_letter(seen, widths, meant, chance
 @pytest.mark.parametrize(("before", "figure"), [("1", "000"), ("", "100"), ("", "0"), ("", "0,5")])
 def test_the_zeros_of_a_figure_stay_however_wide(before, figure):
     assert not may_hold_letter_o(Word(figure, 0, 50, 0.9), figure, before)
+
+
+@pytest.mark.parametrize(
+    ("latin", "cyrillic", "slant", "may_be"),
+    [("Kopnyc", "Корпус", 0.25, True), ("Xeon", "Хеоп", 0, False), ("Year", "Уеаг", 0.25, False)],
+)
+def test_only_in_italics_may_a_latin_n_be_a_russian_letter(latin, cyrillic, slant, may_be):
+    line = np.zeros((20, 60), np.uint8)
+    for y in range(20):
+        line[y, 10 - int(y * slant) : 55 : 9] = 255
+    assert may_be_italic_cyrillic(line, latin, cyrillic) == may_be
