@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from queue import SimpleQueue
 
@@ -159,7 +160,7 @@ def convert_planned(ledger: Ledger, job: Job, watch: Stopwatch, progress: Progre
         # joblib draws tasks in its own threads, one at a time. Only they change the backlog.
         inbox: SimpleQueue[TurnResult] = SimpleQueue()
         with progress(n_documents, lambda: backlog.n_parsed):
-            for report in workers.run(_calls(backlog, inbox, job)):
+            for report in workers.run(_calls(backlog, inbox, job, workers.n_cores)):
                 if isinstance(report, TurnResult):
                     watch.add({"extract": report.seconds})
                     inbox.put(report)
@@ -168,16 +169,19 @@ def convert_planned(ledger: Ledger, job: Job, watch: Stopwatch, progress: Progre
                     delete_batch(report.batch)
 
 
-def _calls(backlog: Backlog, inbox: SimpleQueue[TurnResult], job: Job) -> Iterator[Call]:
+def _calls(
+    backlog: Backlog, inbox: SimpleQueue[TurnResult], job: Job, n_cores: int
+) -> Iterator[Call]:
     while True:
         while not inbox.empty():
             backlog.enter(inbox.get())
-        if shard := backlog.full_shard():
-            yield partial(finish_shard, shard, job)
-        elif tasks := backlog.next_tasks():
-            yield partial(parse_turn, tasks, job)
-        elif backlog.is_parsing:
-            yield pause  # joblib would not ask again, and waiting here would hold its reports up
-        else:
+        tasks = backlog.next_tasks()
+        if not backlog.is_parsing:
             break
-    yield from (partial(finish_shard, shard, job) for shard in backlog.last_shards())
+        yield from (partial(finish_shard, shard, job) for shard in iter(backlog.full_shard, None))
+        # With no task, joblib would not ask again, and waiting here would hold its reports up.
+        yield partial(parse_turn, tasks, job) if tasks else pause
+    last = [*iter(backlog.full_shard, None), *backlog.last_shards()]
+    for shard in last:  # they share the cores of the workers that they leave idle
+        n_threads = max(job.n_threads, n_cores // len(last))
+        yield partial(finish_shard, shard, replace(job, n_threads=n_threads))

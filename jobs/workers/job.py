@@ -19,7 +19,7 @@ class Job:
     options: Options
     recipe: Recipe
     templates: tuple[Template, ...] = ()
-    n_threads: int = 1  # for a shard's SQL steps
+    n_threads: int = 1  # the cores that a shard may use
 
     def templates_for(self, source: SourceFile) -> list[Template]:
         return templates_for(self.templates, source.path)

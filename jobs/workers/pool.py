@@ -28,6 +28,7 @@ Result = TypeVar("Result")
 class Workers:
     count: int
     backend: Any
+    n_cores: int = 1  # that the job may use, and so a worker while the others are idle
 
     def run(self, tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
         """Yield results as they are ready. Tasks are drawn just ahead of the workers.
@@ -70,8 +71,10 @@ def open_workers(options: Options, n_wanted: int) -> Iterator[Workers]:
             yield Workers(backend.effective_n_jobs(-1), backend)
     else:
         most = 1 if current_process().daemon else n_wanted  # a daemon may have no workers
-        count = min(options.jobs or cpu_count(), most)
-        yield Workers(count, LocalBackend(nesting_level=0) if count > 1 else "sequential")
+        n_cores = options.jobs or cpu_count()
+        count = min(n_cores, most)
+        backend = LocalBackend(nesting_level=0) if count > 1 else "sequential"
+        yield Workers(count, backend, n_cores)
 
 
 class LocalBackend(ParallelBackendBase):  # type: ignore[misc]

@@ -125,7 +125,7 @@ def _store_relations(
     with watch.timing("derive"):
         converted = [note_unheeded(*document) for document in documents if document.parts]
         derived, noted = derive_corrected(
-            extracted | whole_text_relations(parts), converted, job.options
+            extracted | whole_text_relations(parts), converted, job.options, job.n_threads
         )
         draft.write({name: rows for name, rows in derived.items() if name != "text_lines"})
     return derived, noted

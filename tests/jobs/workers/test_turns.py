@@ -2,12 +2,15 @@
 
 import random
 from pathlib import Path
+from queue import SimpleQueue
 
 import pytest
 
+from tablemill.jobs.options import Options
 from tablemill.jobs.store.shards import SourceFile
 from tablemill.jobs.workers import backlog, tasks
 from tablemill.jobs.workers.backlog import Backlog
+from tablemill.jobs.workers.job import Job
 from tablemill.jobs.workers.tasks import ParsedBatch, ParseResult, ParseTask, TurnResult
 from tests.jobs.pdfs import SAMPLE
 from tests.jobs.sites import Site
@@ -83,3 +86,18 @@ def test_the_last_shards_are_even_and_as_many_as_is_worth_it(n_rows, sizes):
     while given := pending.next_tasks():
         pending.enter(TurnResult(0, 1, batch_named(given[0].source.doc_id, n_rows), [], []))
     assert [len(shard.files) for shard in pending.last_shards()] == sizes
+
+
+@pytest.mark.parametrize(
+    ("n_documents", "n_rows", "threads"),
+    [(1, 100, [4]), (1, 3_000_000, [4]), (2, 50_000, [2, 2]), (4, 50_000, [1] * 4)],
+)
+def test_the_last_shards_share_the_cores_of_idle_workers(n_documents, n_rows, threads):
+    plan = [[source_named(str(number))] for number in range(n_documents)]
+    pending, inbox, given = Backlog(iter(plan), n_workers=4), SimpleQueue(), []
+    for call in backlog._calls(pending, inbox, Job(None, Options(), None), n_cores=4):
+        if call.func is tasks.parse_turn:
+            inbox.put(TurnResult(0, 1, batch_named("any", n_rows), [], []))
+        else:
+            given.append(call.args[1].n_threads)
+    assert given == threads
