@@ -43,7 +43,7 @@ def plan_stored(
         "stored_plan",
         run=ledger.run,
         stages=recipe.stages,
-        files=recipe.files,
+        files=recipe.files if options.formats else None,
         force=options.force,
         withdrawn=None if options.include_hidden else WITH_HIDDEN,
         unwritten=UNWRITTEN,

@@ -37,7 +37,7 @@ class Recipe(NamedTuple):
 
     rows: str  # of extraction
     stages: str  # the version of the extraction that they read, a colon, and their own stamp
-    files: str | None  # their kinds, parted by spaces; None where no files are asked for
+    files: str | None  # their kinds, parted by spaces
     allowance: str  # the limits and passwords, which decide only whether a document fails
     scans: str  # ends the recipe of the rows, but only of a document with scanned pages
 
@@ -52,7 +52,8 @@ def recipe_for(options: Options, templates: Sequence[Mapping[str, object]] = ())
     return Recipe(
         rows=_fingerprint(EXTRACTOR_VERSION, parsing, *templates),
         stages=f"{EXTRACTOR_VERSION}:{_fingerprint(stages_digest(), later)}",
-        files=" ".join(file_kinds(options)) or None,
+        # With no format asked for, a run still renews the files that a folder holds.
+        files=" ".join(file_kinds(options)) or (WITH_HIDDEN if options.include_hidden else None),
         allowance=_fingerprint(_values(options, Stamp.LIMITS), scans),
         scans=scans,
     )

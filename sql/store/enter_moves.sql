@@ -12,10 +12,11 @@ select known.* replace (
     if(is_unchanged, moves.mtime_ns, known.mtime_ns) as mtime_ns,
     case
         when needs_source then struct_update(recipe, "rows" := '')
-        -- tables.json holds the file's name, and a jsonl file its path.
+        -- tables.json holds the file's name, and a jsonl file its path. Only the mark of hidden
+        -- cells is kept, so that a run can still take those out.
         when parse_filename(moves.path) <> parse_filename(former_path)
             or moves.path <> former_path and contains(recipe.files, 'jsonl')
-            then struct_update(recipe, files := '')
+            then struct_update(recipe, files := regexp_extract(recipe.files, ':include_hidden'))
         else recipe
     end as recipe
 )

@@ -124,6 +124,19 @@ def test_dropping_the_option_leaves_no_hidden_text_in_other_formats(site, format
     assert site.run().startswith("0 documents")
 
 
+def test_hidden_text_goes_from_files_that_were_renewed_or_renamed_with_no_format_asked_for(site):
+    for name in ("renewed.xlsx", "renamed.xlsx"):
+        make_offer(site.share / name)
+    site.run("--format", "md", "--include-hidden")
+    shutil.copy(FAULTS / "cells/hidden_rows.xlsx", site.share / "renewed.xlsx")
+    (site.share / "renamed.xlsx").rename(site.share / "moved.xlsx")
+    site.run("--format", "none")
+    assert b"Birch" in site.outputs()["renewed.xlsx/tables/table_001.md"]
+    site.run("--no-include-hidden")
+    assert b"Birch" not in site.outputs()["renewed.xlsx/tables/table_001.md"]
+    assert not with_secrets(site.outputs())
+
+
 @pytest.mark.parametrize("choice", [["--single"], ["--where", "number = 1"]])
 def test_a_run_takes_back_the_hidden_text_that_write_put_in_the_store(site, choice):
     make_offer(site.share / "offer.xlsx")
