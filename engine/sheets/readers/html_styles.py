@@ -1,4 +1,4 @@
-"""Tell which elements an HTML page hides on a screen."""
+"""Tell which elements an HTML page hides on a screen, and which it strikes out."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -13,17 +13,32 @@ from lxml import etree
 
 from tablemill.engine.errors import DocumentError
 
-HIDING_VALUES = {"display": {"none"}, "visibility": {"hidden", "collapse"}, "mso-hide": {"all"}}
-HIDING_PROPERTY = re.compile("|".join(HIDING_VALUES), re.IGNORECASE)
-MAY_HIDE = re.compile(r"display\s*:\s*none|visibility\s*:\s*[hc]|mso-hide", re.IGNORECASE)
+STRIKE = "text-decoration"
+STRIKING_TAGS = {"s", "strike", "del"}
+# The words that turn a property on. All but one hide an element.
+ON_WORDS = {
+    "display": {"none"},
+    "visibility": {"hidden", "collapse"},
+    "mso-hide": {"all"},
+    STRIKE: {"line-through"},
+}
+KNOWN_PROPERTY = re.compile("|".join(ON_WORDS), re.IGNORECASE)
+MAY_MATTER = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*[hc]|mso-hide|line-through", re.IGNORECASE
+)
 STYLE_SHEET = re.compile(r"<style.*?(?:</style|\Z)", re.IGNORECASE | re.DOTALL)
 SCREENS = {"", "all", "screen", "only screen"}  # any other medium applies only sometimes
 
 
 class Declaration(NamedTuple):
     name: str
-    hides: bool
+    is_on: bool
     is_important: bool
+
+
+class Look(NamedTuple):
+    is_hidden: bool = False
+    is_struck: bool = False
 
 
 class Styles:
@@ -31,27 +46,33 @@ class Styles:
 
     def __init__(self, page: str) -> None:
         # Matching needs the page's whole tree, which few pages are worth.
-        has_rules = any(map(MAY_HIDE.search, STYLE_SHEET.findall(page)))
+        has_rules = any(map(MAY_MATTER.search, STYLE_SHEET.findall(page)))
         self._matched = dict(_match_rules(page)) if has_rules else {}
 
-    def hide(self, number: int, tag: str, attributes: Mapping[str, str]) -> bool:
-        if tag in ("html", "body"):  # a script shows these once the page has loaded
-            return False
-        # Excel hides in a `span` the end of a text that is too long for its column.
-        style = attributes.get("style") if attributes and tag != "span" else None
-        declared = self._matched.get(number, ())
-        if style and HIDING_PROPERTY.search(style):
-            declared += _declarations(style)
-        return _hides(declared, "hidden" in attributes)
+    def look(self, number: int, tag: str, attributes: Mapping[str, str], outer: Look) -> Look:
+        """Tell how an element looks. It cannot undo what hides or strikes the `outer` one."""
+        style = attributes.get("style") if attributes else None
+        inline = _declarations(style) if style and KNOWN_PROPERTY.search(style) else ()
+        return _look(tag, "hidden" in attributes, self._matched.get(number, ()), inline, outer)
 
 
 @lru_cache(maxsize=256)
-def _hides(declared: tuple[Declaration, ...], is_marked_hidden: bool) -> bool:
+def _look(
+    tag: str,
+    is_marked_hidden: bool,
+    matched: tuple[Declaration, ...],
+    inline: tuple[Declaration, ...],
+    outer: Look,
+) -> Look:
     """For each property the last declaration holds, or the last that is important."""
-    ranked = sorted(declared, key=attrgetter("is_important"))
-    return any(
-        ({"display": is_marked_hidden} | {name: hides for name, hides, _ in ranked}).values()
-    )
+    if tag == "span":  # Excel hides in one the end of a text that is too long for its column
+        inline = tuple(each for each in inline if each.name == STRIKE)
+    ranked = sorted(matched + inline, key=attrgetter("is_important"))
+    is_on = {"display": is_marked_hidden} | {each.name: each.is_on for each in ranked}
+    is_struck = is_on.pop(STRIKE, tag in STRIKING_TAGS)
+    # A script shows a hidden page once it has loaded.
+    is_hidden = any(is_on.values()) and tag not in ("html", "body")
+    return Look(outer.is_hidden or is_hidden, outer.is_struck or is_struck)
 
 
 def _match_rules(page: str) -> Iterator[tuple[int, tuple[Declaration, ...]]]:
@@ -108,11 +129,14 @@ def _is_for_screen(media: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _declarations(css: str) -> tuple[Declaration, ...]:
-    """List the declarations that hide an element, or show it."""
+    """List the declarations that hide or strike an element, or undo that."""
     return tuple(
-        Declaration(name, tinycss2.serialize(each.value).strip().lower() in hiding, each.important)
+        Declaration(
+            name, bool(on & {*tinycss2.serialize(each.value).lower().split()}), each.important
+        )
         for each in tinycss2.parse_blocks_contents(
             tinycss2.parse_component_value_list(css, skip_comments=True)
         )
-        if each.type == "declaration" and (hiding := HIDING_VALUES.get(name := each.lower_name))
+        if each.type == "declaration"
+        and (on := ON_WORDS.get(name := each.lower_name.removesuffix("-line")))
     )

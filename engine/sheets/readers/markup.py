@@ -4,22 +4,26 @@ Nothing that a file refers to is fetched, and no entity that it declares is expa
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 from lxml import etree
 
 from tablemill.engine.addresses import cell_address
+from tablemill.engine.arrays import Array
 from tablemill.engine.errors import DamagedWorkbookError, DocumentError
-from tablemill.engine.sheets.readers.html_styles import Styles
+from tablemill.engine.sheets.readers.html_styles import Look, Styles
 from tablemill.engine.sheets.readers.sheet_builder import MAX_COLUMNS, SheetBuilder
 from tablemill.engine.sheets.readers.spreadsheet_xml import SPREADSHEET_XML, read_spreadsheet_xml
-from tablemill.engine.sheets.sheet import ONLY_SHEET, Tab
+from tablemill.engine.sheets.sheet import ONLY_SHEET, Sheet, Tab
 
 UNSHOWN_TAGS = {"script", "style", "title", "xml"}
 BLOCK_TAGS = {"br", "p", "div", "li", "caption", "h1", "h2", "h3", "h4", "h5", "h6"}
+TABLE_LEVELS = {"thead": 1, "tbody": 1, "tfoot": 1, "tr": 2, "td": 3, "th": 3}
 HTML_SPACES = re.compile(r"[ \t\r\n]+")
+STRIKE_MARK = "\0"  # stands at both ends of struck text; lxml reads no such character
+TOUCHING_MARKS = re.compile(rf"{STRIKE_MARK}( *){STRIKE_MARK}")
 
 
 def read_markup(text: str) -> Iterator[Tab]:
@@ -48,6 +52,7 @@ class OpenTable:
     covered_until: dict[int, int] = field(default_factory=dict)  # the row, for each column
     is_cell_hidden: bool = False
     is_col_hidden: list[bool] = field(default_factory=list)  # for each one that `<col>` declares
+    looks: list[Look] = field(default_factory=list)  # its own, then its open group's and row's
 
     @property
     def hides_open_cell(self) -> bool:
@@ -73,43 +78,55 @@ class HtmlLayout:
         self._partly_shown: set[tuple[int, int]] = set()  # merged out of a hidden column
         self._styles = styles
         self._n_elements = 0
-        self._is_hidden = [False]  # the page, then each open element
+        self._looks = [Look()]  # of the page, then of each open element
+        self._struck: set[tuple[int, int]] = set()
         self._page_lines: dict[int, str] = {}  # by row
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         table = self._tables[-1]
-        is_hidden = self._is_hidden[-1] or (tag == "table" and table.hides_open_cell)
-        is_hidden = is_hidden or self._styles.hide(self._n_elements, tag, attributes)
+        # The parser nests cells in a tag that was left open, whose look must not spread to them.
+        level = TABLE_LEVELS.get(tag, 0)
+        outer = table.looks[:level][-1] if level and table.looks else self._looks[-1]
+        look = self._styles.look(self._n_elements, tag, attributes, outer)
+        if level and table.looks:
+            table.looks[level:] = [outer] * (level - len(table.looks)) + [look]
+        if tag == "table" and table.hides_open_cell:
+            look = look._replace(is_hidden=True)
         self._n_elements += 1
-        self._is_hidden.append(is_hidden)
+        self._looks.append(look)
         if tag == "table":
             self._put_lines()
             top, left = (table.free_row, table.col) if table.span else (table.row_end, table.left)
-            self._tables.append(OpenTable(left, top, left, top))
+            self._tables.append(OpenTable(left, top, left, top, looks=[look]))
         elif tag == "tr":
             self._end_cell()
             table.row, table.col = table.row_end, table.left
             table.row_end += 1
         elif tag == "col" and len(table.is_col_hidden) < MAX_COLUMNS:
-            table.is_col_hidden += [is_hidden] * _span(attributes, "span")
+            table.is_col_hidden += [look.is_hidden] * _span(attributes, "span")
         elif tag in ("td", "th"):
             self._end_cell()
             while table.covered_until.get(table.col, 0) > table.row:
                 table.col += 1
             table.span = _span(attributes, "rowspan"), _span(attributes, "colspan")
             table.free_row, table.cell_end = table.row, table.col + table.span[1]
-            table.is_cell_hidden, self._has_cells = is_hidden, True
+            table.is_cell_hidden, self._has_cells = look.is_hidden, True
         elif tag in BLOCK_TAGS:
             self._pieces.append("\n")
         self._n_unshown += tag in UNSHOWN_TAGS
 
     def data(self, text: str) -> None:
-        if not self._n_unshown and (not self._is_hidden[-1] or self._tables[-1].hides_open_cell):
+        is_hidden, is_struck = self._looks[-1]
+        if not self._n_unshown and (not is_hidden or self._tables[-1].hides_open_cell):
+            if is_struck and (words := text.strip()):
+                text = text.replace(words, f"{STRIKE_MARK}{words}{STRIKE_MARK}")
             self._pieces.append(HTML_SPACES.sub(" ", text))
 
     def end(self, tag: str) -> None:
         table = self._tables[-1]
-        self._is_hidden.pop()
+        self._looks.pop()
+        if tag in TABLE_LEVELS:
+            del table.looks[TABLE_LEVELS[tag] :]
         if tag in ("td", "th", "tr", "table"):
             self._end_cell()
         if tag == "tr":  # some exports leave out the next row's opening tag
@@ -132,8 +149,10 @@ class HtmlLayout:
         rows, cols, cleared = self._hide() if self._hidden else (set(), set(), [])
         first_shown = min(set(range(len(cols) + 1)) - cols)
         for row, line in self._page_lines.items():
-            self._grid.put(row, first_shown, line)
-        sheet = self._grid.sheet(ONLY_SHEET)._replace(
+            self._put(row, first_shown, line)
+        sheet = self._grid.sheet(ONLY_SHEET)
+        sheet = sheet._replace(
+            is_struck=_is_among(sheet, self._struck),
             hidden_rows=np.array(sorted(rows), np.int32),
             hidden_cols=np.array(sorted(cols), np.int32),
         )
@@ -153,6 +172,16 @@ class HtmlLayout:
             self._grid.clear(row, col)
         return rows, cols, lone
 
+    def _put(self, row: int, col: int, text: str, height: int = 1, width: int = 1) -> None:
+        """Fill a cell. It has one font, so a struck part of its text is ~~marked~~, as in csv."""
+        if STRIKE_MARK in text:
+            parts = TOUCHING_MARKS.sub(r"\1", text).split(STRIKE_MARK)
+            is_whole = not "".join(parts[::2]).strip()
+            text = ("" if is_whole else "~~").join(parts)
+            if is_whole:
+                self._struck.add((row, col))
+        self._grid.put(row, col, text, height, width)
+
     def _take_lines(self) -> list[str]:
         text, self._pieces = "".join(self._pieces), []
         return [HTML_SPACES.sub(" ", line.strip()) for line in text.split("\n") if line.strip()]
@@ -165,7 +194,7 @@ class HtmlLayout:
             if len(self._tables) == 1 and not table.span:  # its place is the first shown column
                 self._page_lines[row] = line
             else:
-                self._grid.put(row, col, line)
+                self._put(row, col, line)
             if table.hides_open_cell:
                 self._hidden.add((row, col))
             table.free_row, table.row_end = row + 1, max(table.row_end, row + 1)
@@ -175,7 +204,7 @@ class HtmlLayout:
         if table.span is None or table.free_row > table.row:
             self._put_lines()
         else:
-            self._grid.put(table.row, table.col, "\n".join(self._take_lines()), *table.span)
+            self._put(table.row, table.col, "\n".join(self._take_lines()), *table.span)
         if table.span:
             if table.hides_open_cell:
                 self._hidden.add((table.row, table.col))
@@ -187,6 +216,11 @@ class HtmlLayout:
             table.col, table.span = table.cell_end, None
             table.row_end = max(table.row_end, table.row + 1)
             table.col_end = max(table.col_end, table.col)
+
+
+def _is_among(sheet: Sheet, places: Collection[tuple[int, int]]) -> Array:
+    keys = [row * MAX_COLUMNS + col for row, col in places]
+    return np.isin(sheet.rows.astype(np.int64) * MAX_COLUMNS + sheet.cols, keys)
 
 
 def _left_out(cells: list[tuple[int, int]]) -> str:

@@ -159,6 +159,28 @@ def test_html_hides_the_rows_that_any_selector_hides(tmp_path, css, hidden_rows)
     )
 
 
+@pytest.mark.parametrize(
+    ("cell", "text", "is_struck"),
+    [
+        ("<td> <s>1 <b>200</b></s> ", "1 200", True),
+        ("<td><del>120<br>net</del>", "120\nnet", True),
+        ("<td><strike>120", "120", True),
+        ("<td class=old><a style='text-decoration: none'>120</a>", "120", True),
+        ("<td><span style='TEXT-DECORATION: underline line-through red'>120</span>", "120", True),
+        ("<td class=old style='text-decoration-line: none'>120", "120", False),
+        ("<td><s style='text-decoration: none'>120</s>", "120", False),
+        ("<td><s>&nbsp;</s>1&#0;", "1\ufffd", False),
+        ("<td><s>100 </s>900", "~~100~~ 900", False),
+    ],
+)
+def test_html_keeps_its_strikes(tmp_path, cell, text, is_struck):
+    style = "<style>.old {text-decoration: line-through}</style>"
+    page = f"{style}<table><tr>{cell}<td>90<tbody class=old><tr><td>80</table>"
+    [(_, sheet, *_)] = read_xls(tmp_path, page)
+    assert texts(sheet) == placed([[text, "90"], ["80"]])
+    assert sheet.is_struck.tolist() == [is_struck, False, True]
+
+
 def test_html_too_deep_for_its_selectors_fails(tmp_path):
     with pytest.raises(DocumentError, match="nested too deeply"):
         read_xls(tmp_path, f"<style>.a {{display:none}}</style>{'<b>' * 3000}<table><tr><td>a")
