@@ -126,6 +126,8 @@ def _cells(tab: Tab, tiles: Tiles, block: int) -> pa.Table:
         "indent": np.where(is_blank, 0, sheet.indents[tiles.members]),
         "outline_level": sheet.levels[np.searchsorted(sheet.rows, tiles.sheet_rows)][tiles.rows],
     }
+    if tab.hidden_cells is not None:
+        columns["is_hidden"] |= tab.hidden_cells[tiles.members] & ~is_blank
     return pa.table(columns, SHEET_CELLS)
 
 

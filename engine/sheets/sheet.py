@@ -99,6 +99,7 @@ class Tab(NamedTuple):
     encoding: str | None = None  # of a text file
     doubt: str | None = None  # why its cells may be wrong, and the remedy
     shown: pa.Array | None = None  # for each cell: a number's text, if it has a format
+    hidden_cells: Array | None = None  # for each cell: whether it is hidden by itself, as in HTML
 
 
 class Block(NamedTuple):

@@ -1,4 +1,4 @@
-"""Take a workbook's hidden sheets, rows and columns out of the tables that are written to files."""
+"""Take a workbook's hidden sheets, rows, columns and cells out of the tables that are written."""
 
 from collections.abc import Mapping, Sequence
 from itertools import compress
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from tablemill.engine.arrays import Array
 from tablemill.engine.sheets.sheet import DELIMITED_TYPES
 from tablemill.engine.writers.table import TableRecord
+from tablemill.jobs.stages.table_records import READING_COLUMNS
 
 REMEDY = "--include-hidden writes them."
 # A table that is hidden whole keeps its number, and none of its words.
@@ -18,6 +19,8 @@ NOTHING_SHOWN = {
     **dict.fromkeys(["sheet", "sheet_range", "caption", "unit", "lead_in"]),
     **dict.fromkeys(["section_path", "notes"], ()),
 }
+
+BLANK_CELL = {"text": "", **dict.fromkeys(READING_COLUMNS)}
 
 
 class UnmarkedError(ValueError):
@@ -65,11 +68,15 @@ def _shown_part(table: dict[str, Any], cells: pa.Table) -> tuple[dict[str, Any],
     shown_rows, cells = _close_up(cells, "row", table["n_rows"], is_shown)
     shown_cols, cells = _close_up(cells, "col", len(table["widths"]), is_shown)
     cells = cells.filter((pc.field("row_span") > 0) & (pc.field("col_span") > 0))
+    is_lone = cells["is_hidden"].fill_null(False)  # its row and its column show
+    for name in BLANK_CELL.keys() & cells.column_names:
+        cells = _with_column(cells, name, pc.if_else(is_lone, BLANK_CELL[name], cells[name]))
+    lack = _describe(shown_rows, shown_cols, pc.sum(is_lone).as_py())
     shown = {
         "n_rows": int(shown_rows.sum()),
         "widths": list(compress(table["widths"], shown_cols)),
         "header_rows": int(shown_rows[: table["header_rows"]].sum()),
-        "left_out": f"Table {table['number']} {_describe(shown_rows, shown_cols)}. {REMEDY}",
+        "left_out": f"Table {table['number']} {lack}. {REMEDY}",
     }
     in_order = cells.sort_by([("row", "ascending"), ("col", "ascending")])
     return table | shown | ({} if len(cells) else NOTHING_SHOWN), in_order
@@ -78,7 +85,7 @@ def _shown_part(table: dict[str, Any], cells: pa.Table) -> tuple[dict[str, Any],
 def _close_up(cells: pa.Table, axis: str, size: int, is_shown: Array) -> tuple[Array, pa.Table]:
     """Find the rows or columns that show, and number the cells by those alone.
 
-    A merged cell shrinks to its part that shows, and a hidden cell gets a span of 0.
+    A merged cell shrinks to its part that shows, and a cell with no such part gets a span of 0.
     """
     starts, spans = cells[axis].to_numpy(), cells[f"{axis}_span"].to_numpy()
     shown = np.zeros(size, bool)
@@ -89,14 +96,17 @@ def _close_up(cells: pa.Table, axis: str, size: int, is_shown: Array) -> tuple[A
     places = np.append(0, np.cumsum(shown)).astype(np.int32)
     renumbered = {axis: places[starts], f"{axis}_span": places[starts + spans] - places[starts]}
     for name, values in renumbered.items():
-        column = pa.array(values, cells[name].type)
-        cells = cells.set_column(cells.column_names.index(name), cells.field(name), column)
+        cells = _with_column(cells, name, pa.array(values, cells[name].type))
     return shown, cells
 
 
-def _describe(shown_rows: Array, shown_cols: Array) -> str:
+def _with_column(cells: pa.Table, name: str, column: pa.Array) -> pa.Table:
+    return cells.set_column(cells.column_names.index(name), cells.field(name), column)
+
+
+def _describe(shown_rows: Array, shown_cols: Array, n_lone: int) -> str:
     if not shown_rows.any():
         return "is left out, as all its cells are hidden"
-    counts = {"row": np.count_nonzero(~shown_rows), "column": np.count_nonzero(~shown_cols)}
+    counts = {"row": np.sum(~shown_rows), "column": np.sum(~shown_cols), "cell": n_lone}
     parts = (f"{n:,} hidden {noun}{'s' if n > 1 else ''}" for noun, n in counts.items() if n)
     return f"lacks {' and '.join(parts) or 'its hidden cells'}"

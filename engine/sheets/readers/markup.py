@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 import numpy as np
 from lxml import etree
 
-from tablemill.engine.addresses import cell_address
 from tablemill.engine.arrays import Array
 from tablemill.engine.errors import DamagedWorkbookError, DocumentError
 from tablemill.engine.sheets.readers.html_styles import Look, Styles
@@ -146,7 +145,7 @@ class HtmlLayout:
                 "the file is HTML or XML with no table; export it again, or save it as xlsx"
             )
         self._end_cell()
-        rows, cols, cleared = self._hide() if self._hidden else (set(), set(), [])
+        rows, cols, lone = self._hide() if self._hidden else (set(), set(), [])
         first_shown = min(set(range(len(cols) + 1)) - cols)
         for row, line in self._page_lines.items():
             self._put(row, first_shown, line)
@@ -156,20 +155,18 @@ class HtmlLayout:
             hidden_rows=np.array(sorted(rows), np.int32),
             hidden_cols=np.array(sorted(cols), np.int32),
         )
-        return Tab(ONLY_SHEET, sheet, doubt=_left_out(cleared) if cleared else None)
+        return Tab(ONLY_SHEET, sheet, hidden_cells=_is_among(sheet, lone) if lone else None)
 
     def _hide(self) -> tuple[set[int], set[int], list[tuple[int, int]]]:
         """Find the rows and columns in which no cell shows. Several tables may share them.
 
-        A sheet cannot hide any other cell, so those are cleared, and listed.
+        The hidden cells that lie in neither are listed too.
         """
         filled = self._grid.places()
         hidden, shown = filled & self._hidden, filled - self._hidden
         rows = {row for row, _ in hidden} - {row for row, _ in shown | self._partly_shown}
         cols = {col for _, col in hidden} - {col for _, col in shown}
         lone = [at for at in hidden - self._partly_shown if at[0] not in rows and at[1] not in cols]
-        for row, col in lone:
-            self._grid.clear(row, col)
         return rows, cols, lone
 
     def _put(self, row: int, col: int, text: str, height: int = 1, width: int = 1) -> None:
@@ -221,13 +218,6 @@ class HtmlLayout:
 def _is_among(sheet: Sheet, places: Collection[tuple[int, int]]) -> Array:
     keys = [row * MAX_COLUMNS + col for row, col in places]
     return np.isin(sheet.rows.astype(np.int64) * MAX_COLUMNS + sheet.cols, keys)
-
-
-def _left_out(cells: list[tuple[int, int]]) -> str:
-    return (
-        f"hidden cells in rows and columns that show are left out ({len(cells):,}, the first in "
-        f"{cell_address(*min(cells))}); to read them, remove what hides them from the HTML"
-    )
 
 
 def _span(attributes: Mapping[str, str], name: str) -> int:

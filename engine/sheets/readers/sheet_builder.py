@@ -27,9 +27,6 @@ class SheetBuilder:
     def places(self) -> set[tuple[int, int]]:
         return {(row, col) for row, values in self._rows.items() for col in values}
 
-    def clear(self, row: int, col: int) -> None:
-        self._rows[row][col] = None
-
     def sheet(self, name: str) -> Sheet:
         numbers = sorted(self._rows)
         rows = map(self._rows.pop, numbers)

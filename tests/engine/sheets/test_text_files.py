@@ -193,11 +193,11 @@ def test_html_hides_nothing_that_shows_beside_a_hidden_cell(tmp_path):
     )
     [tab] = read_xls(tmp_path, page)
     sheet = tab.sheet
-    assert "left out (1, the first in B3)" in tab.doubt
+    assert (tab.doubt, tab.hidden_cells.nonzero()[0].tolist()) == (None, [5])
     assert (sheet.hidden_rows.tolist(), sheet.hidden_cols.tolist()) == ([], [0])
     assert texts(sheet) == {
         **{(0, 1): "Title", (1, 0): "id", (1, 1): "a", (1, 2): "b"},
-        **{(2, 0): "7", (2, 2): "Cut short"},
+        **{(2, 0): "7", (2, 1): "secret", (2, 2): "Cut short"},
     }
 
 

@@ -48,14 +48,14 @@ def offers(tmp_path_factory):
     return site
 
 
-def with_secrets(files):
+def with_secrets(files, secret=b"Secret"):
     def unpacked(content):
         if not zipfile.is_zipfile(io.BytesIO(content)):
             return content
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return b"".join(map(archive.read, archive.namelist()))
 
-    return {name for name, content in files.items() if b"Secret" in unpacked(content)}
+    return {name for name, content in files.items() if secret in unpacked(content)}
 
 
 def test_hidden_rows_and_sheets_are_marked_in_the_catalog(offers):
@@ -146,6 +146,23 @@ def test_a_run_takes_back_the_hidden_text_that_write_put_in_the_store(site, choi
     site.run()
     assert not with_secrets(site.outputs())
     assert b"Alby" in site.outputs()[name]
+
+
+def test_a_lone_hidden_cell_of_html_is_in_the_catalog_and_blank_in_every_file(site):
+    rows = "".join(f"<tr><td>{town}<td>1.5<td>2.5" for town in ("Corby", "Derby", "Ely"))
+    (site.share / "page.xls").write_text(
+        "<table><tr><td hidden>Secret title<td>Prices</table>"
+        "<table><tr><th hidden>Secret (in thousands)<th>Low<th>High"
+        f"<tr><td>Alby<td hidden>77.25<td><s>3.5</s>{rows}</table>"
+    )
+    site.run("--format", ",".join(FORMATS))
+    assert site.query("select status from documents") == [("ok",)]
+    assert site.query("select text from cells where is_hidden and value > 0") == [("77.25",)]
+    files = site.outputs()
+    assert not with_secrets(files)
+    assert not with_secrets(files, b"77.25")
+    assert b"Alby,,~~3.5~~" in files["page.xls/tables/table_001.csv"]
+    assert b"hidden cells. --include-hidden" in files["page.xls/tables.json"]
 
 
 def test_a_hidden_row_gives_no_unit_but_a_hidden_sheet_keeps_its_own(site):
