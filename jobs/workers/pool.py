@@ -1,5 +1,6 @@
 """Run tasks in this process, in loky's processes or on a Dask cluster, all through joblib."""
 
+import atexit
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -113,6 +114,12 @@ class LocalBackend(ParallelBackendBase):  # type: ignore[misc]
 def _start_worker(coordinator_pid: int) -> None:
     follow_parent(coordinator_pid)
     SUPERVISOR.start_child()  # so that it is ready when another worker hands pages back
+    atexit.register(_end_worker)
+
+
+def _end_worker() -> None:
+    SUPERVISOR.dismiss()
+    os._exit(0)  # nothing is left to save, and the run would wait for the modules to be unloaded
 
 
 def _cluster_backend(address: str) -> Any:
