@@ -5,6 +5,8 @@ A shard also records each attempt to convert a document, and the ledger is updat
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -32,6 +34,7 @@ ROW_GROUP_ROWS = 1 << 16  # finding one document reads one group
 # Dictionaries and statistics for every column would double the time of writing.
 FREE_TEXTS = ("text", "raw_text", "stored_text")
 SOUGHT_COLUMNS = ["doc_id", "table_id", "page", "row"]
+NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
 
 Item = TypeVar("Item")
 
@@ -114,7 +117,9 @@ class ShardDraft:
 
     def write(self, relations: Mapping[str, pa.Table]) -> None:
         for name, rows in relations.items():
-            with relation_file(self._folder, name).open("wb") as file:
+            # Arrow opens only UTF-8 paths itself, and would need the GIL for a Python file.
+            descriptor = os.open(relation_file(self._folder, name), NEW_FILE, 0o666)
+            with pa.OSFile(descriptor, "wb") as file:
                 pq.write_table(
                     rows,
                     file,
@@ -123,8 +128,15 @@ class ShardDraft:
                     write_statistics=SOUGHT_COLUMNS,
                     write_page_checksum=True,
                 )
-                file.flush()
-                os.fsync(file.fileno())
+                os.fsync(descriptor)
+
+    @contextmanager
+    def writing(self, relations: Mapping[str, pa.Table]) -> Iterator[None]:
+        """Write in another thread, while the block runs."""
+        with ThreadPoolExecutor(1) as thread:
+            written = thread.submit(self.write, relations)
+            yield
+            written.result()
 
     def commit(self) -> Path:
         return self._folder.rename(self._destination)

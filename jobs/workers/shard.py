@@ -102,11 +102,11 @@ def _finish_together(documents: Sequence[ParsedDocument], job: Job, watch: Stopw
     draft = ShardDraft(job.workspace)
     attempts = {document.attempt.source.doc_id: document.attempt for document in documents}
     if _any_converted(documents):
-        derived, noted = _store_relations(documents, draft, job, watch)
+        derived, noted = _derive(documents, draft, job, watch)
         attempts |= noted
         with watch.timing("derive"):
             records = _record_outputs(documents, derived.pop("text_lines", None), job)
-        with watch.timing("write"):
+        with watch.timing("write"), draft.writing(derived):
             converted = [attempt for attempt in attempts.values() if attempt.n_pages is not None]
             for key, tables, found in tables_to_write(derived, converted, job):
                 attempts[key] = write_outputs(*records.take(attempts[key]), tables, found, job)
@@ -115,20 +115,18 @@ def _finish_together(documents: Sequence[ParsedDocument], job: Job, watch: Stopw
     draft.commit()
 
 
-def _store_relations(
+def _derive(
     documents: Sequence[ParsedDocument], draft: ShardDraft, job: Job, watch: Stopwatch
 ) -> tuple[dict[str, pa.Table], dict[str, Attempt]]:
+    """Store the extracted relations, and return the derived ones with the attempts' notes."""
     with watch.timing("extract"):
         parts = [(attempt.source.doc_id, part) for attempt, parts in documents for part in parts]
         extracted = to_arrow(parts)
-        draft.write(extracted)
-    with watch.timing("derive"):
+    with watch.timing("derive"), draft.writing(extracted):
         converted = [note_unheeded(*document) for document in documents if document.parts]
-        derived, noted = derive_corrected(
+        return derive_corrected(
             extracted | whole_text_relations(parts), converted, job.options, job.n_threads
         )
-        draft.write({name: rows for name, rows in derived.items() if name != "text_lines"})
-    return derived, noted
 
 
 def _record_outputs(
