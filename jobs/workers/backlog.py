@@ -106,7 +106,9 @@ class Backlog:
         return []
 
     def _gather(self, result: ParseResult) -> None:
-        doc_id, rest = result.doc_id, _divided(result.rest, self._n_workers)
+        # Each piece opens the file again, so pages are divided only among workers with no task.
+        n_idle = self._n_workers - self._n_parsing - len(self._handed_back)
+        doc_id, rest = result.doc_id, _divided(result.rest, max(n_idle, 1))
         self._n_awaited[doc_id] = max(self._n_awaited[doc_id], 1) + len(rest)
         self._gathered[doc_id].append(result.batch)
         self._handed_back.extend([task] for task in rest)
@@ -153,8 +155,9 @@ def plan_turns(sources: Iterable[SourceFile], seconds_each: float) -> Iterator[l
 
 def convert_planned(ledger: Ledger, job: Job, watch: Stopwatch, progress: Progress) -> None:
     """Have the workers convert every document of the plan, and take in their results."""
-    n_documents, n_bytes = ledger.value("select (count(*), sum(size)) from plan")
-    with open_workers(job.options, max(n_documents, n_bytes // SMALLEST_TURN_BYTES)) as workers:
+    [(n_documents, n_bytes, pdf_bytes)] = ledger.rows("plan_size")
+    with open_workers(job.options, max(n_documents, pdf_bytes // SMALLEST_TURN_BYTES)) as workers:
+        job = replace(job, has_spare_workers=n_documents < workers.count)
         seconds_each = expected_seconds(n_documents, n_bytes) / workers.count
         backlog = Backlog(plan_turns(planned_sources(ledger), seconds_each), workers.count)
         # joblib draws tasks in its own threads, one at a time. Only they change the backlog.

@@ -20,6 +20,7 @@ class Job:
     recipe: Recipe
     templates: tuple[Template, ...] = ()
     n_threads: int = 1  # the cores that a shard may use
+    has_spare_workers: bool = False  # more than documents; they wait for pages to be handed back
 
     def templates_for(self, source: SourceFile) -> list[Template]:
         return templates_for(self.templates, source.path)

@@ -22,6 +22,7 @@ ROWS_PER_DOCUMENT = 30  # what its folder and its entry in the ledger cost, in e
 
 # After this long, a worker hands back the documents or pages that it has not read.
 TURN_SECONDS = 1.0
+FIRST_TURN_SECONDS = 0.1  # of a document whose pages other workers are waiting for
 PAUSE_SECONDS = 0.02
 
 
@@ -159,13 +160,13 @@ def pause() -> None:
 
 
 def _parse(task: ParseTask, job: Job) -> Reply:
-    source = task.source
+    source, is_awaited = task.source, job.has_spare_workers and task.pages is None
     reply = parse(
         source.file,
         job.options,
         pages=task.pages,
         known_sha256=source.known_sha256,
-        seconds=TURN_SECONDS,
+        seconds=FIRST_TURN_SECONDS if is_awaited else TURN_SECONDS,
         corrections=source.corrections,
         whole_text=bool(job.templates_for(source)),
     )

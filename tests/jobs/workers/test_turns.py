@@ -101,3 +101,20 @@ def test_the_last_shards_share_the_cores_of_idle_workers(n_documents, n_rows, th
         else:
             given.append(call.args[1].n_threads)
     assert given == threads
+
+
+def test_the_rest_of_a_long_document_is_divided_only_among_workers_with_no_task():
+    def hand_back(pages):
+        result = ParseResult("long", batch_named("any"), False, ParseTask(long, pages))
+        pending.enter(TurnResult(0, 0, None, [result], []))
+        return [task.pages for [task] in iter(pending.next_tasks, [])]
+
+    long = source_named("long")
+    pending = Backlog(iter([[long]]), n_workers=3)
+    pending.next_tasks()
+    assert hand_back(range(10, 100)) == [range(10, 40), range(40, 70), range(70, 100)]
+    assert hand_back(range(20, 40)) == [range(20, 40)]
+    pending.enter(
+        TurnResult(0, 0, None, [ParseResult("long", batch_named("any"), False, None)], [])
+    )
+    assert hand_back(range(80, 100)) == [range(80, 90), range(90, 100)]
