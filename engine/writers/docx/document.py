@@ -81,9 +81,9 @@ def _body(
         elif index:
             yield GAP
         grid = WordTable(table, pages[index], template.styles)
-        definitions |= grid.style_definitions
         yield _caption(table, template)
         yield from grid.xml()
+        definitions |= grid.style_definitions
         yield from _notes(table, template)
     yield f"<w:p><w:pPr>{THIN}</w:pPr></w:p>" if tables else NO_TABLES
     yield f"{section}</w:body></w:document>"

@@ -105,17 +105,10 @@ def _longest_words(cells: Iterable[CellRecord], n_cols: int) -> list[float]:
     return longest
 
 
-def least_heights(
-    turned: Iterable[CellRecord], edges: Sequence[int], page: WordPage
-) -> dict[int, int]:
-    """Find the twips that rows need for turned text, which Word clips. Level text grows a row."""
-    heights: dict[int, int] = {}
-    for cell in turned:
-        length = _turned_length(cell, edges[cell.col + cell.col_span] - edges[cell.col])
-        share = math.ceil(min(length, page.text_height * TALLEST_TURNED_CELL) / cell.row_span)
-        for row in range(cell.row, cell.row + cell.row_span):
-            heights[row] = max(heights.get(row, 0), share)
-    return heights
+def least_height(turned: CellRecord, edges: Sequence[int], page: WordPage) -> int:
+    """Find the twips that each row of a turned cell needs. Word clips it, but not level text."""
+    length = _turned_length(turned, edges[turned.col + turned.col_span] - edges[turned.col])
+    return math.ceil(min(length, page.text_height * TALLEST_TURNED_CELL) / turned.row_span)
 
 
 def _turned_length(cell: CellRecord, width: int) -> float:

@@ -7,6 +7,7 @@ Word lists a merged cell in every row that it covers. Here A covers two rows and
 """
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 
@@ -24,7 +25,7 @@ from tablemill.engine.writers.docx.fitting import (
     CELL_PADDING,
     USUAL_SIZE,
     fit_columns,
-    least_heights,
+    least_height,
     widen_for_words,
 )
 from tablemill.engine.writers.docx.styles import RULED, UNRULED, StyleSheet
@@ -32,6 +33,7 @@ from tablemill.engine.writers.ooxml import escape
 from tablemill.engine.writers.table import CellRecord, TableRecord
 
 SAMPLE_SIZE = 16  # cells that decide a table's usual look; a wrong guess only makes longer XML
+BATCH_CELLS = 1_000  # whose XML is held at one time
 MAX_INDENT = 0.5  # of a cell's width
 # Which special rows and columns of a template's table style apply. Word 2007 reads only `val`.
 HEADED_LOOK = '<w:tblLook w:val="0420" w:firstRow="1" w:noVBand="1"/>'
@@ -39,7 +41,10 @@ PLAIN_LOOK = '<w:tblLook w:val="0400" w:firstRow="0" w:noVBand="1"/>'
 
 
 class WordTable:
-    """A table's XML, with a slot for each position so that merges can be filled in any order."""
+    """A table's XML. Unfinished rows have a slot for each column, which a merge fills ahead.
+
+    `style_definitions` is complete once all the XML is made.
+    """
 
     def __init__(self, table: TableRecord, page: WordPage, styles: StyleSheet) -> None:
         self.style_definitions: set[str] = set()
@@ -54,20 +59,30 @@ class WordTable:
         self._widths = [right - left for left, right in pairwise(self._edges)]
         self._twips_per_point = min(self._edges[-1] / (sum(table.widths) or 1), TWIPS_PER_POINT)
         self._starts = [_cell_start(width) for width in self._widths]
-        self._slots = table.blank_rows("")
-        self._turned: list[CellRecord] = []
+        self._slots: dict[int, list[str]] = defaultdict(([""] * table.n_cols).copy)
+        self._heights: dict[int, int] = {}  # that rows need for turned text
         self._table_style = styles.id_of(RULED if is_ruled else UNRULED)
-        cells = iter(table.cells)
-        head = islice(cells, bisect_left(table.cells, (table.header_rows,)))
-        self._place(head, CellContext(styles, is_ruled, True, text_scale, usual_style))
-        self._place(cells, CellContext(styles, is_ruled, False, text_scale, usual_style))
+        self._head = CellContext(styles, is_ruled, True, text_scale, usual_style)
+        self._body = CellContext(styles, is_ruled, False, text_scale, usual_style)
 
     def xml(self) -> Iterator[str]:
         columns = "".join([f'<w:gridCol w:w="{width}"/>' for width in self._widths])
         yield f"<w:tbl>{self._properties()}<w:tblGrid>{columns}</w:tblGrid>"
-        for start, slots in zip(self._row_starts(), self._slots, strict=True):
-            yield f"{start}{''.join(slots)}</w:tr>"
+        table, cells, n_done = self._table, iter(self._table.cells), 0
+        self._place(islice(cells, bisect_left(table.cells, (table.header_rows,))), self._head)
+        while batch := list(islice(cells, BATCH_CELLS)):
+            self._place(batch, self._body)
+            yield from self._rows(n_done, batch[-1].row)
+            n_done = batch[-1].row
+        yield from self._rows(n_done, table.n_rows)
         yield "</w:tbl>"
+
+    def _rows(self, start: int, stop: int) -> Iterator[str]:
+        """Yield rows whose cells are all placed, and forget them."""
+        header_rows = self._table.header_rows
+        for row in range(start, stop):
+            opening = _row_start(row < header_rows, self._heights.get(row, 0))
+            yield f"{opening}{''.join(self._slots.pop(row, ()))}</w:tr>"
 
     def _place(self, cells: Iterable[CellRecord], setting: CellContext) -> None:
         """Fill the cells' slots. In this hot loop, a plain cell costs a look-up and a string."""
@@ -90,7 +105,7 @@ class WordTable:
                     text = escape(text).replace("\n", look.line_break)
                 slots[row][col] = f"{start}{look.before_text}{text}{CELL_END}"
             if angle and text and angle in DIRECTIONS:
-                self._turned.append(cell)
+                self._make_room(cell)
 
     def _indent(self, cell: CellRecord) -> int:
         """Return a cell's indent in twips, narrowed as its table is."""
@@ -105,16 +120,14 @@ class WordTable:
         if cell.row_span == 1:
             return start
         covered = f"{start}<w:vMerge/>{look.empty}"
-        for slots in self._slots[cell.row + 1 : cell.row + cell.row_span]:
-            slots[cell.col] = covered
+        for row in range(cell.row + 1, cell.row + cell.row_span):
+            self._slots[row][cell.col] = covered
         return f'{start}<w:vMerge w:val="restart"/>'
 
-    def _row_starts(self) -> list[str]:
-        n_rows, header_rows = self._table.n_rows, min(self._table.header_rows, self._table.n_rows)
-        starts = [_row_start(True, 0)] * header_rows + ["<w:tr>"] * (n_rows - header_rows)
-        for row, height in least_heights(self._turned, self._edges, self._page).items():
-            starts[row] = _row_start(row < header_rows, height)
-        return starts
+    def _make_room(self, turned: CellRecord) -> None:
+        height = least_height(turned, self._edges, self._page)
+        for row in range(turned.row, turned.row + turned.row_span):
+            self._heights[row] = max(self._heights.get(row, 0), height)
 
     def _properties(self) -> str:
         # Centred, because versions of Word disagree on where a left-aligned table begins.
@@ -140,6 +153,8 @@ def _cell_start(width: int) -> str:
     return f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>'
 
 
-def _row_start(is_header: bool, least_height: int) -> str:
-    height = f'<w:trHeight w:val="{least_height}" w:hRule="atLeast"/>' if least_height else ""
+def _row_start(is_header: bool, twips: int) -> str:
+    if not (is_header or twips):
+        return "<w:tr>"
+    height = f'<w:trHeight w:val="{twips}" w:hRule="atLeast"/>' if twips else ""
     return f"<w:tr><w:trPr><w:cantSplit/>{height}{'<w:tblHeader/>' if is_header else ''}</w:trPr>"

@@ -28,6 +28,13 @@ def test_a_random_tiling_reads_back_to_the_same_cells_within_the_margins(seed):
     assert sum(column_twips(document.tables[0])) <= room
 
 
+def test_merges_and_turned_text_that_cross_batches_give_the_same_file(monkeypatch):
+    tables = [scoring_table(), *map(random_table, range(20))]
+    whole = write_docx(tables, PageLayout())
+    monkeypatch.setattr("tablemill.engine.writers.docx.grid.BATCH_CELLS", 2)
+    assert write_docx(tables, PageLayout()) == whole
+
+
 def test_a_file_with_every_feature_is_valid(tmp_path):
     tables = [scoring_table(), plain_table(2, 64), *map(random_table, range(8))]
     assert audit_errors(tmp_path, *tables) == []
