@@ -70,5 +70,7 @@ select
         when holds_units then 'unit'
         when is_numbering or col = 0 and share_dates >= 0.9 then 'number'
         else 'figure'
-    end as role
+    end as role,
+    bool_or((col = first_label or col = 0 and share_dates >= 0.9) and heads_maturities(column_path[-1]))
+        over (partition by table_id, panel) as lists_maturities
 from labelled

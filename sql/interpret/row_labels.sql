@@ -4,7 +4,9 @@ with printed as (
     select
         doc_id, table_id, panel, last_col, row,
         any_value(row_kind) as row_kind,
-        min(date) filter (col = 0 or col = 1 and is_numbered) as date,
+        bool_or(lists_maturities) as is_maturity,
+        min(date) filter ((col = 0 or col = 1 and is_numbered) and lists_maturities is not true)
+            as date,
         bit_xor(hash(col, value_unit, has_cents, is_stored_fraction(text, stored_text)))
             filter (value_unit is not null or has_cents) as marks,
         count(value) filter (role = 'figure') as n_figures
@@ -41,7 +43,7 @@ worded as (
 )
 
 select
-    doc_id, table_id, panel, last_col, row, row_kind, date, marks, own_unit,
+    doc_id, table_id, panel, last_col, row, row_kind, date, is_maturity, marks, own_unit,
     labels[-1].text as row_label,
     if(panel = 0, coalesce(parents, []), []) || coalesce([label.text for label in labels], [])
         as row_path

@@ -12,19 +12,26 @@ dating_sections as (
     select table_id, row, label
     from lone_labels
     join stated_periods on text = label
-    where is_bare or is_balance or months is not null
+    where is_balance or months is not null
+        -- A year with dashes beside it is a row like the others.
+        or is_bare and (table_id, row) not in (
+            select (table_id, row) from grid_cells where text in ('-', '–', '—')
+        )
 ),
 
 compared as (
     select
         row_labels.table_id, panel, row_labels.row,
         sections.label as section_period,
-        own.text as own_period,
+        case
+            when own.is_bare then if(is_maturity or heads_maturities(row_path[-2]), null, own.text)
+            else own.text
+        end as own_period,
         hash(marks, own_unit, unit_words, section_period, own_period) as statement,
         statement is distinct from lag(statement) over panel_rows as opens_run
     from row_labels
     left join unit_words using (table_id, panel, row)
-    left join (from stated_periods where is_bare or is_balance) as own
+    left join (from stated_periods where is_bare or is_balance and not dates_own_amount) as own
         on own.text = if(date is null, row_label, null)
     asof left join dating_sections as sections
         on sections.table_id = row_labels.table_id and sections.row < row_labels.row

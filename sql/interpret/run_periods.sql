@@ -112,7 +112,7 @@ dated as (
                 when relative = 'opening' and base.months is distinct from 12 then null
                 when coalesce(r.month_day, c.month_day) is not null then null
                 when relative is not null or coalesce(base.year = own_year, true)
-                    or base.months > 0 and r.year is null
+                    or base.months > 0 and r.year is null and (own_year > report.year) is not true
                     then coalesce(
                         day_of(own_year, day_in_order(base, day_order)),
                         month_end(own_year, base.last_month)

@@ -23,7 +23,7 @@ create macro at_close_of_day(period) as if(
 -- A row for each `text` of the named relation that names a period, or a part of one.
 create macro read_periods(texts) as table
 with cued as (
-    select text, plain_wording(text) as plain
+    select text, regexp_replace(plain_wording(text), lexicon_maturity(), '…', 'g') as plain
     from query_table(texts)
     where regexp_matches(lower(text), '(19|20)\d\d|\d/\d|' || lexicon_period_cue())
 ),
@@ -32,8 +32,10 @@ found as materialized (
     select
         text, plain,
         -- Figures, clause numbers and the years in the names of laws or plans date nothing.
+        -- Each year of "2026-2027" needs a separator of its own.
         list_distinct(regexp_extract_all(
-            regexp_replace(plain, lexicon_named_year(), '', 'g'),
+            regexp_replace(plain, lexicon_named_year(), '', 'g')
+                .regexp_replace('(\d{4})([-–/ ])(\d{4})', '\1\2 \3', 'g'),
             '(?:^|[^\d,$]|\D,|\b\d\d?,)((?:19|20)\d\d)(?:$|[^\d,.%]|[,.](?:\D|$))', 1
         )) as years,
         regexp_extract_all(
@@ -85,9 +87,11 @@ select
     case when days = [] then last_month end as last_month,
     coalesce(round(try_cast(weeks as integer) * 7 / 30.4)::integer, length) as months,
     day_order, relative, is_bare, is_balance, is_comparison, is_vague, is_other, names_several,
+    relative is null and regexp_matches(plain, lexicon_dated_amount()) as dates_own_amount,
     is_fiscal, is_day_start and month_day[2] = 1 as is_day_start
 from split;
 
+create macro heads_maturities(text) as regexp_matches(plain_wording(text), lexicon_maturity_heading());
 create macro is_report_title(text) as regexp_matches(lower(text), lexicon_report_title());
 create macro names_report(text) as regexp_matches(lower(text), lexicon_report_name());
 create macro is_report_period(text) as regexp_full_match(lower(text), lexicon_report_period());

@@ -376,3 +376,51 @@ after_a_sum = under(
 
 def test_the_wrapped_end_of_a_sum_in_a_sentence_is_no_scale():
     assert facts(after_a_sum, "amount") == [(29_197,), (2_206,)]
+
+
+def dated(lines, rows):
+    return under(lines, rows, (190, 190))
+
+
+def under_heading(heading):
+    return dated([], [["Item", heading], ["Notes", "5.5"], ["Loans", "7.5"]])
+
+
+AS_OF, MID_2023 = ["As of June 30, 2023"], (2023, date(2023, 6, 30))
+NOTES_DUE = [["Notes due:", "<"], ["May 2025", "5.5"], ["June 2026", "7.5"]]
+MATURITIES = [
+    *(
+        (under_heading(heading), (None, None))
+        for heading in (
+            *("Notes due 2031", "Credits expiring in 2028", "Due in fiscal 2025 and 2026"),
+            *("2026-2027", "2028年6月30日到期", "С погашением в 2028 году"),
+        )
+    ),
+    (under_heading("Notes due March 15, 2031, in 2023"), (2023, None)),
+    (under_heading("Amounts due, June 30, 2023"), MID_2023),
+    (dated(AS_OF, [["Item", "Payments due in"], ["^", "2025"], ["Rent", "5.5"]]), MID_2023),
+    (dated(AS_OF, [["Year of maturity", "Debt"], ["2025", "5.5"], ["2026", "7.5"]]), MID_2023),
+    (dated(AS_OF, [["Expiry date", "Debt"], ["2025-03-15", "5.5"], ["2026-03-15", "7"]]), MID_2023),
+    (dated(AS_OF, [["Item", "Debt"], ["Loan", "2.5"], *NOTES_DUE]), MID_2023),
+]
+
+
+@pytest.mark.parametrize(("document", "period"), MATURITIES)
+def test_the_year_of_a_maturity_or_an_expiry_dates_no_figure(document, period):
+    assert set(facts(document, "year, period_end")) == {period}
+
+
+schedule = dated([], [["Year", "Rent"], ["2027", "4.5"], ["2028", "—"], ["Thereafter", "5.5"]])
+
+
+def test_a_year_with_only_dashes_does_not_date_the_rows_below():
+    assert facts(schedule, "year") == [(2027,), (None,)]
+
+
+shares_in_label = dated(
+    [], [["Item", "December 31, 2022"], ["Stock, 1,200 as of June 30, 2023", "5.5"], ["Cash", "7"]]
+)
+
+
+def test_the_day_of_an_amount_in_a_label_is_not_that_of_the_rows_figures():
+    assert set(facts(shares_in_label, "period_end")) == {(date(2022, 12, 31),)}
