@@ -4,7 +4,7 @@ select
     cells.doc_id, cells.table_id, path, cells.row, cells.col,
     row_label, row_path, column_path, row_kind, text, value, scale,
     -- The product must fit its type, and DuckDB 1.2 has no `try`.
-    case when abs(value)::double * greatest(scale, 1) < 9e23
+    case when is_struck is not true and abs(value)::double * greatest(scale, 1) < 9e23
         then (value::decimal(34, 10) * scale)::decimal(38, 10)
     end as amount,
     fact_columns.unit,

@@ -2,7 +2,7 @@
 create view key_values as
 with fields as (
     select
-        doc_id, block, sheet, sheet_row, sheet_col, type, sheet_cells.text, stored_text,
+        doc_id, block, sheet, sheet_row, sheet_col, type, sheet_cells.text, stored_text, is_struck,
         row_number() over (partition by doc_id, block, sheet_row order by sheet_col) as place,
         count(*) over (partition by doc_id, block, sheet_row) as n_in_row,
         regexp_extract(sheet_cells.text, '(?s)^(.*?)(?::\s|[:：]$|：)\s*(.*)', ['label', 'rest'])
@@ -28,7 +28,9 @@ paired as (
     select
         *,
         count_if(is_key) over (partition by doc_id, block, sheet_row order by sheet_col) as pair,
-        case when is_key then nullif(halves.rest, '') else text end as content
+        case when is_key then nullif(halves.rest, '') else text end as printed,
+        case when is_struck then '~~' || printed || '~~' else printed end as content,
+        case when is_struck then 0 else type end as live_type
     from marked
 )
 
@@ -37,8 +39,9 @@ select
     min(sheet_col) as sheet_col,
     arg_min(coalesce(nullif(halves.label, ''), text), sheet_col) as key,
     string_agg(content, ' ' order by sheet_col) as text,
-    try_cast(arg_min(coalesce(stored_text, content), sheet_col) filter (type = 1) as decimal(38, 10))
-        as value,
-    try_cast(arg_min(content[:10], sheet_col) filter (type = 2) as date) as date
+    try_cast(
+        arg_min(coalesce(stored_text, content), sheet_col) filter (live_type = 1) as decimal(38, 10)
+    ) as value,
+    try_cast(arg_min(content[:10], sheet_col) filter (live_type = 2) as date) as date
 from paired
 group by doc_id, block, sheet, sheet_row, pair;

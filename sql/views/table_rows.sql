@@ -1,11 +1,11 @@
 -- A body row of a table. A merged cell fills every slot that it covers with its text. Its
--- value stands in the first alone, so that sums count it once.
+-- value stands in the first alone, so that sums count it once, and nowhere if it is struck out.
 create view table_rows as
 with slots as (
     select *, unnest(range(first_col, first_col + col_span)) as col
     from (
         select
-            doc_id, table_id, text, value, row_kind, page, col_span,
+            doc_id, table_id, text, value, is_struck, row_kind, page, col_span,
             col as first_col,
             row as first_row,
             unnest(range(row, row + row_span))::integer as row
@@ -19,7 +19,7 @@ gathered as (
         max(page) as page,
         list_sort(list({
             col: col, text: text,
-            value: case when row = first_row and col = first_col then value end
+            value: case when row = first_row and col = first_col and is_struck is not true then value end
         })) as slots
     from slots
     group by doc_id, table_id, row

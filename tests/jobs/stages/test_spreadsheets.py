@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import docx
 import pytest
+import xlsxwriter
 
 import tablemill as api
 from tablemill.jobs.corrections import Action, Correction
@@ -219,3 +220,23 @@ def test_a_txt_that_is_no_table_is_skipped_and_opened_only_once(site, monkeypatc
     monkeypatch.delattr("tablemill.jobs.stages.discover.read_head")
     assert "1 skipped" in site.run()
     assert site.statuses() == {}
+
+
+def test_a_struck_figure_is_in_no_sum(site):
+    with xlsxwriter.Workbook(site.share / "prices.xlsx") as book:
+        sheet, struck = book.add_worksheet(), book.add_format({"font_strikeout": True})
+        sheet.write_column("A1", ["Customer:", "Deposit:", "Discount:"])
+        sheet.write_column("B1", ["Alder", 500, 5])
+        sheet.write_column("A6", ["Item", "Desk", "Lamp", "Shelf"])
+        sheet.write_column("B6", ["Price", 120, 30, 45])
+        sheet.write_column("C6", ["Stock", 7, 2, 9])
+        sheet.write("B2", 500, struck)
+        sheet.write("B7", 120, struck)
+    site.run("--format", "none")
+    assert site.query("select sum(value['Price']) from table_rows") == [(75,)]
+    assert site.query("select sum(amount) from facts where col = 1") == [(75,)]
+    assert site.query("select value from facts where is_struck") == [(120,)]
+    assert site.query("select text, value from key_values where key like 'D%' order by key") == [
+        ("~~500~~", None),
+        ("5", 5),
+    ]
