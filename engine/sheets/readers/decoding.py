@@ -1,7 +1,9 @@
 """Turn the bytes of a text file into text, and say when its letters may be wrong."""
 
 import codecs
+import io
 import re
+from itertools import filterfalse
 from typing import NamedTuple
 
 import chardet
@@ -16,7 +18,8 @@ LEGACY = (
 # How far a guess's confidence must lead that of the next reading. Confidence alone says little:
 # it is low for any short text, and the same for "£" as for "Ł".
 MIN_LEAD = 0.03
-SEPARATORS = re.compile(rb"[\t,;<>]")  # not the bar, which can be half of a Chinese letter
+# Ends a line at each separator but the bar, which can be half of a Chinese letter.
+CELL_PER_LINE = bytes.maketrans(b"\t,;<>\r", b"\n" * 6)
 LONE_BYTE = re.compile(rb" ([\x80-\xff]) ")  # " × " would score as the common Russian word " в "
 REMEDY = "name its encoding with --encoding, or save it as UTF-8"
 
@@ -71,6 +74,6 @@ def _telling_part(data: bytes) -> bytes:
     """
     if b"\0" in data:  # UTF-16, or no text: neither can be cut at single bytes
         return data
-    lines = b",".join(line for line in data.splitlines() if not line.isascii())
-    cells = (cell for cell in dict.fromkeys(SEPARATORS.split(lines)) if not cell.isascii())
-    return LONE_BYTE.sub(rb"\1", b"\n".join(cells))
+    lines = io.BytesIO(data.translate(CELL_PER_LINE) + b"\n")
+    cells = dict.fromkeys(filterfalse(bytes.isascii, lines))
+    return LONE_BYTE.sub(rb"\1", b"".join(cells)[:-1])
