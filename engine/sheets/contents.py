@@ -34,6 +34,19 @@ KEYWORDS = np.array(
 OPENS_KEYWORD = np.isin(np.arange(256), KEYWORDS[:, 2])  # by a text's first byte
 
 
+def _counter(byte: int) -> int:
+    """Give what a byte of UTF-8 adds to three counts, of 8 bits each: digits, letters, others."""
+    if bytes([byte]).isdigit():
+        return 1
+    # 0xC2 and 0xE2 lead the spaces, dashes and signs that figures are written with.
+    if bytes([byte]).isalpha() or (byte > 0xC2 and byte != 0xE2):
+        return 1 << 8
+    return 0 if byte >> 6 == 2 else 1 << 16  # only the first byte of a character counts
+
+
+COUNTERS = np.array([_counter(byte) for byte in range(256)])
+
+
 class Contents(NamedTuple):
     kinds: Array
     lengths: Array  # in characters
@@ -46,15 +59,11 @@ def describe_contents(sheet: Sheet, keywords: Array, opens_keyword: Array) -> Co
     hashes = np.zeros(len(sheet.rows), np.uint32)
     for i in range(len(kinds)):
         start, stop = sheet.offsets[i], sheet.offsets[i + 1]
-        n_digits = n_letters = n_others = n_seen = mixed = 0
-        for k in range(start, min(stop, start + MAX_BYTES_READ)):
+        n_seen, counts, mixed = min(stop - start, MAX_BYTES_READ), 0, 0
+        for k in range(start, start + n_seen):
             byte = sheet.utf8[k]
-            is_digit, is_tail = ZERO <= byte < ZERO + 10, byte >> 6 == 2
-            # 0xC2 and 0xE2 lead the spaces, dashes and signs that figures are written with.
-            is_letter = 97 <= byte | 32 <= 122 or (byte > 0xC2 and byte != 0xE2)
-            n_digits, n_letters = n_digits + is_digit, n_letters + is_letter
-            n_others += not (is_digit or is_letter or is_tail)
-            n_seen, mixed = n_seen + 1, (mixed * 31 + int(byte)) & 0xFFFFFFFF
+            counts, mixed = counts + COUNTERS[byte], (mixed * 31 + int(byte)) & 0xFFFFFFFF
+        n_digits, n_letters, n_others = counts & 0xFF, counts >> 8 & 0xFF, counts >> 16
         lengths[i] = (n_digits + n_letters + n_others) * (stop - start) // max(n_seen, 1)
         kinds[i] = kind_of(sheet.utf8, start, stop, sheet.kinds[i], n_digits, n_letters, n_others)
         if kinds[i] > LAST_FIGURE and opens_keyword[sheet.utf8[start]]:

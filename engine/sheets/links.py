@@ -28,6 +28,7 @@ from tablemill.engine.sheets.surroundings import (
 MAX_BLANKS = 3  # empty rows or columns that a link may cross
 N_FEATURES = 4 + 2 * N_CELL_FACTS + 2 * N_ROW_FACTS
 MIXER = np.uint64(0x9E3779B97F4A7C15)
+RECENT_BITS = 12  # of a key: its slot among the recent ones, which are found faster than in a dict
 
 SURE = 0.97
 MIN_MEAN = 0.5
@@ -46,6 +47,8 @@ def find_links(sheet: Sheet, around: Surroundings) -> Links:
     feature_rows = np.empty(2 * len(cell_keys), np.int32)
     known, samples, n = {np.uint64(0): 0}, [0][:0], 0
     known.clear()
+    recent_keys = np.zeros(1 << RECENT_BITS, np.uint64)
+    recent_rows = np.full(1 << RECENT_BITS, NONE, np.int32)
     for i in range(len(cell_keys)):
         for side in (RIGHT, DOWN):
             j = around.neighbours[i, side]
@@ -61,10 +64,12 @@ def find_links(sheet: Sheet, around: Surroundings) -> Links:
                 row_keys[around.lines[j]],
             ):
                 key = (key ^ key >> np.uint64(29)) * MIXER + part
-            feature_row = known.setdefault(key, len(samples))
-            if feature_row == len(samples):
-                samples.append(n)
-            ends[n, 0], ends[n, 1], feature_rows[n] = i, j, feature_row
+            slot = key >> np.uint64(64 - RECENT_BITS)
+            if recent_keys[slot] != key or recent_rows[slot] == NONE:
+                recent_keys[slot], recent_rows[slot] = key, known.setdefault(key, len(samples))
+                if recent_rows[slot] == len(samples):
+                    samples.append(n)
+            ends[n, 0], ends[n, 1], feature_rows[n] = i, j, recent_rows[slot]
             n += 1
     features = np.empty((len(samples), N_FEATURES), np.float32)
     for feature_row, link in enumerate(samples):
@@ -75,10 +80,11 @@ def find_links(sheet: Sheet, around: Surroundings) -> Links:
 @kernel
 def distance(sheet: Sheet, around: Surroundings, i: int, j: int) -> int:
     """Count the slots from one cell to the next. Those that a merged cell covers count as one."""
-    is_across = sheet.rows[i] == sheet.rows[j]
-    slots = sheet.cols[j] - sheet.cols[i] if is_across else sheet.rows[j] - sheet.rows[i]
-    is_merged = around.cell_facts[i, MERGED_COLS if is_across else MERGED_ROWS] > 2
-    return int(min(slots, 1) if is_merged and slots < 30 else slots)
+    # Read before any branch, or numba would count references to all the arrays at each call.
+    across, down = sheet.cols[j] - sheet.cols[i], sheet.rows[j] - sheet.rows[i]
+    n_cols, n_rows = around.cell_facts[i, MERGED_COLS], around.cell_facts[i, MERGED_ROWS]
+    slots, n_merged = (down, n_rows) if down else (across, n_cols)
+    return int(min(slots, 1) if n_merged > 2 and slots < 30 else slots)
 
 
 @kernel
