@@ -38,6 +38,7 @@ class Cell(NamedTuple):
     sheet_col: int | None = None
     stored_text: str | None = None
     is_struck: bool | None = False
+    is_hidden: bool | None = False
 
 
 @dataclass(frozen=True)

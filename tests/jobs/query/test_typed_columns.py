@@ -82,15 +82,17 @@ def test_a_merged_amount_counts_once_while_labels_years_and_prices_repeat(tmp_pa
     }
 
 
-def test_a_struck_price_is_no_number(tmp_path):
+def test_a_struck_price_is_no_number_and_a_hidden_one_is_marked(tmp_path):
     with xlsxwriter.Workbook(path := tmp_path / "prices.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write_column("A1", ["Item", "Desk", "Lamp", "Shelf"])
         sheet.write_column("B1", ["Price", 120, 30, 45])
         sheet.write("B2", 120, book.add_format({"font_strikeout": True}))
+        sheet.set_row(2, options={"hidden": True})
     [table] = tablemill.read(path)
     assert table.to_arrow()["Price"].to_pylist() == ["~~120~~", "30", "45"]
     assert [cell.value for cell in table.cells if cell.is_struck] == [120]
+    assert [cell.text for cell in table.cells if cell.is_hidden] == ["Lamp", "30"]
 
 
 def test_without_pandas_the_error_names_the_extra(monkeypatch):
