@@ -22,6 +22,7 @@ from tablemill.jobs.query import table as public
 from tablemill.jobs.stages.derive import derive, load_models
 from tablemill.jobs.stages.extract import check_reading_inputs, describe_flaws, reject_unread
 from tablemill.jobs.stages.identity import document_id
+from tablemill.jobs.stages.macros import connect_with_macros
 from tablemill.jobs.stages.memory import out_of_memory
 from tablemill.jobs.stages.relations import to_arrow
 from tablemill.jobs.stages.table_records import (
@@ -48,12 +49,13 @@ class Conversion(NamedTuple):
 
 
 def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], Parsed]:
-    """Parse one file. Returns the catalog's relations for it, and the parser's reply."""
+    """Parse one file. Returns its `tables` and `cells`, and the parser's reply."""
     check_reading_inputs(options)
     if options.pages and is_spreadsheet(file.name):
         raise ConversionError(f"{as_text(file)}: a spreadsheet has no pages; leave out --pages")
     SUPERVISOR.start_child(file)
     load_models()  # while the child starts
+    db = connect_with_macros()
     reply = reject_unread(parse(file.absolute(), options.anchored()))
     if isinstance(reply, Failure):
         raise ConversionError(f"{as_text(file)}: {reply.error}")
@@ -64,8 +66,10 @@ def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], 
         derived = derive(
             extracted,
             options.language_model,
+            keep=("tables", "cells"),
             max_memory=options.max_memory,
             n_threads=THREADS_ALONE,
+            db=db,
         )
     except duckdb.OutOfMemoryException as error:
         raise ConversionError(f"{as_text(file)}: {out_of_memory(options).error}") from error

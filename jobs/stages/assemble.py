@@ -3,29 +3,28 @@
 Both kinds end in `grid_tables` and `grid_cells`, so the interpret stage treats them alike.
 """
 
-STEPS = (
-    # The tables of PDFs.
+PDF_STEPS = (
     "assemble/placed_cells",
     "assemble/overflow_lines",
     "assemble/whole_tables",
     "assemble/whole_cells",
-    "assemble/tiled_cells",
+    "assemble/blank_cells",
     "assemble/page_links",
     "assemble/part_evidence",
     "assemble/open_joins",
-    # The tables of sheets.
-    "assemble/sheet_tables",
-    "assemble/sheet_grid",
-    # Both together.
-    "assemble/grid_tables",
-    "assemble/grid_cells",
-    # The text around them.
+    # The text around the tables.
     "assemble/nearby_lines",
     "assemble/statement_lines",
     "assemble/broken_figures",
     "assemble/stray_text",
     "assemble/paragraphs",
+)
+SHEET_STEPS = (
+    "assemble/sheet_tables",
+    "assemble/sheet_grid",
+    # The text around the tables.
     "assemble/sheet_margins",
     "assemble/sheet_lines",
     "assemble/sheet_notes",
 )
+SHARED_STEPS = ("assemble/grid_tables", "assemble/grid_cells")

@@ -3,13 +3,13 @@
 They read stored relations, and never a source.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from duckdb import DuckDBPyConnection
 
 from tablemill.engine.arrays import Array
 from tablemill.jobs.stages import assemble, interpret, link, score
@@ -20,6 +20,13 @@ from tablemill.models.runtime import shipped
 
 TABLE_ID_COLUMNS = ("table_id", "from_table_id", "to_table_id")
 SORT_BATCH_ROWS = 1 << 16
+LATER_STEPS = (*assemble.SHEET_STEPS, *assemble.SHARED_STEPS, *interpret.STEPS)
+
+
+def pdf_steps(language_model: Path | None) -> tuple[Step, ...]:
+    """List the steps that only PDFs give rows to. They come first."""
+    scoring = (*score.STEPS_BEFORE_MODEL, *score.joining_steps(language_model))
+    return (*scoring, *link.STEPS, *assemble.PDF_STEPS)
 
 
 def load_models() -> None:
@@ -36,38 +43,28 @@ def derive(
     max_memory: int | None = None,
     edits: TableEdits | None = None,
     n_threads: int = 1,
+    db: DuckDBPyConnection | None = None,
 ) -> dict[str, pa.Table]:
-    """Make the tables, cells, page links and issues of a shard of whole documents."""
+    """Make the tables, cells, page links and issues of a shard of whole documents.
+
+    A caller that had time to spare may give a `db` from `connect_with_macros`.
+    """
     relations = {**to_arrow([]), "ruled_breaks": RULED_BREAKS.empty_table(), **extracted}
     ids = IntegerIds(relations.values())
-    derived = _run_stages(
-        {name: ids.encode(rows) for name, rows in relations.items()},
-        language_model,
-        keep,
-        max_memory,
-        partial(edits.among, number_of=ids.number_of) if edits else tuple,
-        n_threads,
-    )
+    of_pdfs = pdf_steps(language_model)
+    steps: Sequence[Step] = (*of_pdfs, *LATER_STEPS)
+    if edits:
+        steps = edits.among(steps, ids.number_of)
+    if "page_lines" in relations:
+        steps, keep = (*steps, "records/text_lines"), (*keep, "text_lines")
+    empty_steps = () if relations["pages"] else of_pdfs
+    relations = {name: ids.encode(rows) for name, rows in relations.items()}
+    with StepRunner(relations, max_memory, db, empty_steps) as runner:
+        derived = runner.run_steps(steps, keep, n_threads)
     derived["cells"] = _sort_cells(derived.pop("cells"), derived["tables"])
     if edits:
         derived = edits.finish(derived)
     return {name: ids.decode(rows, derived["tables"]) for name, rows in derived.items()}
-
-
-def _run_stages(
-    relations: Mapping[str, pa.Table],
-    language_model: Path | None,
-    keep: Collection[str],
-    max_memory: int | None,
-    with_edits: Callable[[Sequence[Step]], Sequence[Step]],
-    n_threads: int,
-) -> dict[str, pa.Table]:
-    scoring = (*score.STEPS_BEFORE_MODEL, *score.joining_steps(language_model))
-    steps = with_edits((*scoring, *link.STEPS, *assemble.STEPS, *interpret.STEPS))
-    with StepRunner(relations, max_memory) as runner:
-        if "page_lines" in relations:
-            steps, keep = (*steps, "records/text_lines"), (*keep, "text_lines")
-        return runner.run_steps(steps, keep, n_threads)
 
 
 class IntegerIds:

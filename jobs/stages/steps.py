@@ -14,27 +14,19 @@ import duckdb
 import pyarrow as pa
 
 from tablemill import sql
-from tablemill.engine import lexicon
+from tablemill.jobs.stages.macros import connect_with_macros
 from tablemill.jobs.stages.schedule import Access, Schedule
 
-MACROS = (
-    "macros/geometry",
-    "macros/text",
-    "macros/words",
-    "macros/numerals",
-    "macros/numbers",
-    "macros/dates",
-    "macros/columns",
-    "macros/units",
-    "macros/periods",
-    "macros/search",
-)
 # These hold every cell. Copies of them would fill the memory where a shard has a long sheet, so
 # there they are views, worked out again by each step that reads them.
 LARGE_RELATIONS = ("sheet_cells", "sheet_grid", "grid_cells", "named_cells", "cells")
 LARGE_RESULT = "cells"  # must end in Arrow anyway, so it is put there at once and read from there
 MOST_CELLS_COPIED = 100_000
 BATCH_ROWS = 1 << 16
+ROW_GROUP = 122_880  # rows; DuckDB shares out only tables of more than one
+# A relation that a query reads or hands to a macro, and one that it defines for itself.
+READ = re.compile(r"\b(?:from|join)\s+(?:\w+\(')?(\w+)")
+DEFINED = re.compile(r"(\w+) as (?:not )?(?:materialized )?\(")
 
 
 class Prediction(NamedTuple):
@@ -55,69 +47,45 @@ class Revision(NamedTuple):
 Step = str | Prediction | Revision
 
 
-def words_in(step: Step) -> frozenset[str]:
-    """List the words of a step's SQL, which include the name of every relation that it reads."""
-    if isinstance(step, Prediction):
-        return frozenset([step.source])
-    return frozenset(step.reads) if isinstance(step, Revision) else _words_of_file(step)
-
-
-def _access(step: Step) -> Access:
+def access(step: Step) -> Access:
     if isinstance(step, Revision):
-        return Access(words_in(step), words_in(step))
-    name = step.name if isinstance(step, Prediction) else step.partition("/")[2]
-    return Access(words_in(step), {name})
+        return Access({*step.reads}, {*step.reads})
+    if isinstance(step, Prediction):
+        return Access({step.source}, {step.name})
+    return Access(_read_by(step), {step.partition("/")[2]})
 
 
 @cache
-def _words_of_file(name: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", re.sub("--.*", "", sql.text(name))))
+def _read_by(step: str) -> frozenset[str]:
+    query = re.sub("--.*", "", sql.text(step))
+    return frozenset(READ.findall(query)).difference(DEFINED.findall(query))
 
 
-@cache
-def lexicon_macros() -> str:
-    """Define each `lexicon_KEY()` that a macro calls, as the pattern for that key.
-
-    `lexicon_KEY_in(text)` is the first of the key's meanings whose words are found in the text.
-    """
-    months, captions = lexicon.month_numbers(), lexicon.words("caption", has_spaces=True)
-    values = {
-        "month": lexicon.any_of(lexicon.month_numbers(["months"])),
-        "numbering": "|".join(lexicon.meanings("numberings").values()),
-        "month_names": list(months),
-        "month_numbers": list(months.values()),
-        "spaced_caption": lexicon.any_of(captions),
-        "abbreviated_caption": lexicon.any_of(word for word in captions if word.endswith(".")),
-        "unspaced_caption": lexicon.any_of(lexicon.words("caption", has_spaces=False)),
-    }
-    keys = set(re.findall(r"lexicon_([a-z_]+)\(", "".join(map(sql.text, MACROS))))
-    return "".join(
-        f"create macro lexicon_{key}(text) as {_first_meaning(key.removesuffix('_in'))};"
-        if key.endswith("_in")
-        else f"create macro lexicon_{key}() as {_literal(values.get(key) or lexicon.pattern(key))};"
-        for key in sorted(keys)
-    )
-
-
-def _first_meaning(key: str) -> str:
-    branches = (
-        f"when regexp_matches(text, {_literal(pattern)}) then {_literal(meaning)}"
-        for meaning, pattern in lexicon.meanings(key).items()
-    )
-    return f"case {' '.join(branches)} end"
-
-
-def _literal(value: object) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_literal, value))}]"
-    return str(duckdb.ConstantExpression(value))
+def needed_for(keep: Collection[str], steps: Sequence[Step]) -> list[Step]:
+    """Leave out the steps on which no table of `keep` depends."""
+    wanted, needed = set(keep), []
+    for step in reversed(steps):
+        reads, writes = access(step)
+        if not wanted.isdisjoint(writes):
+            wanted |= reads
+            needed.append(step)
+    return needed[::-1]
 
 
 class StepRunner:
     """Hold a connection with the macros, the given relations and the tables made so far."""
 
-    def __init__(self, relations: Mapping[str, pa.Table], max_memory: int | None = None) -> None:
-        self.db = sql.connect()
+    def __init__(
+        self,
+        relations: Mapping[str, pa.Table],
+        max_memory: int | None = None,
+        db: duckdb.DuckDBPyConnection | None = None,
+        empty_steps: Collection[Step] = (),
+    ) -> None:
+        """`db` is a fresh connection with the macros. `empty_steps` are known to give no rows."""
+        self.db = db or connect_with_macros()
+        self._empty_steps = empty_steps
+        self._is_large = any(len(table) > ROW_GROUP for table in relations.values())
         if max_memory:
             self.db.execute(f"set memory_limit = '{max_memory}B'")
         self.db.execute("set threads = 1")  # the job's workers already fill the cores
@@ -128,9 +96,6 @@ class StepRunner:
         self._views = LARGE_RELATIONS if has_long_sheet else ()
         self._tables: set[str] = set()  # that may be dropped
         self._in_arrow: dict[str, pa.Table] = {}
-        self.db.execute(lexicon_macros())
-        for name in MACROS:
-            self.db.execute(sql.text(name).replace("temp macro", "macro"))  # for every cursor
         for name, table in relations.items():
             self.add(name, table)
 
@@ -165,6 +130,8 @@ class StepRunner:
 
     def _create(self, step: str) -> None:
         name, query = step.partition("/")[2], sql.text(step)
+        if step in self._empty_steps:
+            query = f"from ({query}) limit 0"  # which gives its columns, at a third of the cost
         if name not in self._views:
             self.db.execute(f"create table {name} as {query}")
             self._tables.add(name)
@@ -172,7 +139,7 @@ class StepRunner:
             self.add(name, self.db.sql(query).to_arrow_table(BATCH_ROWS))
         else:
             self.db.execute(f"create view {name} as {query}")
-            self._tables -= words_in(step)  # it will read them later
+            self._tables -= _read_by(step)  # it will read them later
 
     def _revise(self, step: Revision) -> None:
         for name in set(step.reads) & set(self._views):  # only a table can be changed
@@ -183,8 +150,11 @@ class StepRunner:
     def run_steps(
         self, steps: Sequence[Step], keep: Collection[str], n_threads: int = 1
     ) -> dict[str, pa.Table]:
-        """Run the last steps and return `keep`. Drop each other table after its last use."""
-        schedule, dropping = Schedule([*map(_access, steps)]), Lock()
+        """Run the steps that `keep` needs, and return it. Drop other tables after their use."""
+        steps = needed_for(keep, steps)
+        schedule, dropping = Schedule([*map(access, steps)]), Lock()
+        if self._is_large:
+            self.db.execute(f"set threads = {n_threads}")
 
         def run(runner: StepRunner, place: int) -> None:
             runner.build([steps[place]])

@@ -6,7 +6,7 @@ select
         as bbox,
     style, runs, fill, borders, align, valign, angle, indent, depth, is_section,
     false as is_typed, false as is_corrected
-from tiled_cells as cells
+from (from whole_cells union all by name from blank_cells) as cells
 join pages using (doc_id, page)
 join whole_tables using (doc_id, chain_id)
 union all by name

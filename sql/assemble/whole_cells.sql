@@ -1,11 +1,22 @@
 -- A cell of a table, with its lines mended and its parts on different pages joined.
 -- Most cells are one line in one style, and need no assembling.
-with composite_cells as (
-    select doc_id, whole_id, max(cell_id) filter (adds_text) as last_cell_id
+with composite_cells as materialized (
+    select
+        doc_id,
+        whole_id,
+        max(cell_id) filter (adds_text) as last_cell_id,
+        -- The part that shows the text gives the cell its look and its place on a page.
+        coalesce(min(cell_id) filter (adds_text), whole_id) as shown_id,
+        min(row) as whole_row,
+        max(row_end) as whole_end,
+        bit_or(borders) as whole_borders
     from placed_cells
+    semi join (
+        select doc_id, whole_id from placed_cells where cell_id <> whole_id or n_lines > 1 or is_mixed
+        union all
+        select doc_id, whole_id from overflow_lines
+    ) using (doc_id, whole_id)
     group by doc_id, whole_id
-    having count(*) > 1 or max(n_lines) > 1 or bool_or(is_mixed)
-        or (doc_id, whole_id) in (select doc_id, whole_id from overflow_lines)
 ),
 
 lines as (
@@ -55,23 +66,23 @@ texts as (
 
 joined_cells as (
     select
-        doc_id,
-        whole_id,
-        max(row_end) as row_end,
-        -- The part that shows the text gives the cell its look and its place on a page.
-        coalesce(min(cell_id) filter (adds_text), whole_id) as cell_id,
-        min(row) as row,
-        bit_or(borders) as borders
-    from placed_cells
-    group by doc_id, whole_id
+        cells.* replace (
+            coalesce(whole_row, row) as row,
+            coalesce(whole_end, row_end) as row_end,
+            coalesce(whole_borders, borders) as borders
+        ),
+        if(adds_text, raw_text, '') as own_text
+    from placed_cells as cells
+    left join composite_cells using (doc_id, whole_id)
+    where cell_id = coalesce(shown_id, cell_id)
 )
 
 select
     doc_id,
     chain_id,
-    joined_cells.row,
+    row,
     col,
-    joined_cells.row_end - joined_cells.row as row_span,
+    row_end - row as row_span,
     col_end - col as col_span,
     coalesce(array_to_string([line.mended for line in lines], ''), own_text) as text,
     coalesce(array_to_string([line.text for line in lines], chr(10)), own_text) as raw_text,
@@ -85,7 +96,7 @@ select
     ]), null) as runs,
     style,
     fill,
-    joined_cells.borders,
+    borders,
     angle,
     depth,
     is_section,
@@ -94,7 +105,7 @@ select
         when n_lines = 0 then 'left'
         when depth > 0 and col_end - col = 1 and not is_figure(own_text) then 'left'
         -- Accounts set the currency sign at a cell's left and the amount at its right.
-        when not has_left(joined_cells.borders)
+        when not has_left(borders)
             and regexp_matches(own_text, '^\p{Sc} [-−—(.,\d) ]+$') then 'right'
         when off_centre < 4 and (n_lines = 1 or ragged_left > 1 or room_left > 8) then 'center'
         when room_right + 3 < room_left and room_right < 15 and ragged_right < 2 then 'right'
@@ -114,6 +125,3 @@ select
     x0, y0, x1, y1
 from joined_cells
 left join texts using (doc_id, whole_id)
-join (
-    select * exclude (whole_id), if(adds_text, raw_text, '') as own_text from placed_cells
-) using (doc_id, cell_id)

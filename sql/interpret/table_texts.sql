@@ -12,12 +12,13 @@ with placed as (
     from cells
     join tables using (table_id)
     where text <> ''
-    order by row, col  -- once, which is far cheaper than within each piece
 ),
 
 -- Folding copies its text many times, so a long table is folded a few rows at a time.
 pieces as (
-    select doc_id, table_id, place, row // 64 as nth, string_agg(text, cell_edge()) as text
+    select
+        doc_id, table_id, place, row // 64 as nth,
+        string_agg(text, cell_edge() order by row, col) as text
     from placed
     group by doc_id, table_id, place, nth
     union all
@@ -34,18 +35,20 @@ pieces as (
     from tables
 ),
 
-folds as (
-    select doc_id, table_id, place, nth, folded(text) as words from pieces where text is not null
+places as (
+    select doc_id, table_id, place, string_agg(words, chr(9) order by nth) as words
+    from (select * exclude (text), folded(text) as words from pieces where text is not null)
+    group by doc_id, table_id, place
 )
 
 select
     doc_id, table_id,
-    between_edges(string_agg(words, chr(9)) filter (place = 'caption')) as caption,
-    between_edges(string_agg(words, chr(9)) filter (place = 'section')) as sections,
-    between_edges(string_agg(words, chr(9)) filter (place = 'heading')) as headings,
-    between_edges(string_agg(words, chr(9)) filter (place = 'label')) as labels,
-    between_edges(string_agg(words, chr(9)) filter (place = 'other')) as others,
-    between_edges(string_agg(words, chr(9)) filter (place = 'figure')) as figures
-from (from folds order by nth)
+    between_edges(any_value(words) filter (place = 'caption')) as caption,
+    between_edges(any_value(words) filter (place = 'section')) as sections,
+    between_edges(any_value(words) filter (place = 'heading')) as headings,
+    between_edges(any_value(words) filter (place = 'label')) as labels,
+    between_edges(any_value(words) filter (place = 'other')) as others,
+    between_edges(any_value(words) filter (place = 'figure')) as figures
+from places
 group by doc_id, table_id
 order by doc_id, table_id

@@ -80,7 +80,7 @@ judged as (
             is_overleaf and bool_and(is_like_cells and col = 0 and ends_in_column and not has_gap)
                 over downward
             and first(
-                first_class = 3 and not opens_item
+                first_class = lower_case() and not opens_item
                 or first_class = ideograph() and is_label_full and not opens_item
             ) over downward
         ) is true as ends_label

@@ -35,6 +35,7 @@ create macro one_line(text) as if(
 -- The classes of characters, as the line break model knows them.
 create macro ideograph() as 1;
 create macro digit() as 2;
+create macro lower_case() as 3;
 create macro is_cased(class) as class in (3, 4);
 create macro is_letter(class) as class in (1, 3, 4);
 create macro character_class(letter) as case
@@ -54,6 +55,9 @@ create macro character_class(letter) as case
     when letter in ('。', '！', '？') then 13
     else 14
 end;
+
+-- Latin, Greek and Cyrillic: the alphabets whose words are cut. \pL takes a millisecond to compile.
+create macro cased_letter() as '[A-Za-zÀ-ÖØ-öø-ɏΆ-ώЀ-ӿḀ-ỿ]';
 
 create macro opens_with_bullet(text) as regexp_matches(text, '^[•▪●◆\x{F0A7}\x{F0B7}]');
 

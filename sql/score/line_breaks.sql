@@ -13,24 +13,36 @@ with document_spacing as (
     group by doc_id
 ),
 
--- Padding is the least room that any text leaves in the fragment, and at most 8 points.
-cells as (
+columns as (
     select
-        doc_id, cell_id, n_lines, room_left, room_right, off_centre, is_ruled,
-        least(min(least(room_left, room_right + 1)) over fragment, 8) as padding,
-        max(widest_line) over own_column as column_width,
-        -- Without rules, a cell reaches into the gaps between columns, where no text could go.
-        if(is_ruled, 0, greatest(min(room_left) over own_column - padding, 0)) as left_gutter,
-        if(is_ruled, 0, greatest(min(room_right) over own_column - padding, 0)) as right_gutter
+        doc_id, fragment_id, col, col_span,
+        -- The least room that any text leaves in the fragment, and at most 8 points.
+        least(min(min(least(room_left, room_right + 1))) over fragment, 8) as padding,
+        max(widest_line) as column_width,
+        min(room_left) as least_left,
+        min(room_right) as least_right
     from printed_cells
-    join (select doc_id, fragment_id, is_ruled from fragments) using (doc_id, fragment_id)
     where n_lines > 0
-    window
-        fragment as (partition by doc_id, fragment_id),
-        own_column as (partition by doc_id, fragment_id, col, col_span)
+    group by doc_id, fragment_id, col, col_span
+    window fragment as (partition by doc_id, fragment_id)
 ),
 
--- Only what is needed of each line, since the windows below sort all of it.
+cells as (
+    select
+        doc_id, fragment_id, cell_id, n_lines, room_left, room_right, off_centre, is_ruled,
+        padding, column_width,
+        -- Without rules, a cell reaches into the gaps between columns, where no text could go.
+        if(is_ruled, 0, greatest(least_left - padding, 0)) as left_gutter,
+        if(is_ruled, 0, greatest(least_right - padding, 0)) as right_gutter
+    from (
+        from printed_cells
+        where n_lines > 1 or (doc_id, cell_id) in (select doc_id, cell_id from facing_cells)
+    )
+    join (select doc_id, fragment_id, is_ruled from fragments) using (doc_id, fragment_id)
+    join columns using (doc_id, fragment_id, col, col_span)
+),
+
+-- Only what is needed of each line, since a pair holds all of it.
 lines as not materialized (
     select
         doc_id, cell_id, line, side, angle, text, x0, y0, x1, y1, frame_width, first_word,
@@ -45,15 +57,21 @@ pairs as (
         on next.doc_id = this.doc_id and next.cell_id = this.cell_id and next.line = this.line + 1
     union all
     select this, next, true
-    from facing_cells
-    join lines as this using (doc_id, cell_id, line)
-    join lines as next
-        on next.doc_id = facing_cells.doc_id and next.cell_id = down_cell.cell_id and next.line = 0
+    from lines as next
+    join (
+        select this, down_cell.cell_id as next_id
+        from lines as this
+        join facing_cells using (doc_id, cell_id, line)
+    ) on next.doc_id = this.doc_id and next.cell_id = next_id
+    where next.line = 0
 ),
 
-measured as (
+measured as materialized (
     select
-        *,
+        pairs.*,
+        cells.*,
+        ends_spaced,
+        marks_wraps,
         this.text as text_before,
         next.text as text_after,
         greatest(font_size(this.style), 1) as em,
@@ -72,6 +90,18 @@ measured as (
     from pairs
     join cells on cells.doc_id = this.doc_id and cells.cell_id = this.cell_id
     join document_spacing on document_spacing.doc_id = this.doc_id
+),
+
+by_cell as (
+    select doc_id, cell_id, min(gap) as least_gap, max(opens_address) as has_address
+    from measured
+    group by doc_id, cell_id
+),
+
+by_size as (
+    select doc_id, fragment_id, em, quantile_disc(gap, 0.3) as usual_gap
+    from measured
+    group by doc_id, fragment_id, em
 )
 
 select
@@ -101,8 +131,8 @@ select
     off_centre / em as off_centre,
     abs(this.x1 - next.x1) / em as right_step,
     this.widest_gap / em as widest_gap,
-    (gap - min(gap) over own_cell) / em as extra_gap,
-    (gap - quantile_disc(gap, 0.3) over same_size) / em as unusual_gap,
+    (gap - least_gap) / em as extra_gap,
+    (gap - usual_gap) / em as unusual_gap,
     gap / em as gap,
     without_rules(this.last_style) <> without_rules(next.style) as style_changes,
     this.side <> next.side or this.angle <> next.angle as is_parted,
@@ -117,7 +147,7 @@ select
         as address_after,
     -- The later lines of an address show less of it.
     if(
-        max(opens_address) over own_cell and not contains(text_before, ' '),
+        has_address and not contains(text_before, ' '),
         opens_address or address_after or regexp_matches(text_before, '\w[/.=?]\w'),
         opens_address
     ) as address_before,
@@ -133,6 +163,5 @@ select
     if(is_letter(last_class), false, is_figure(close_currency(text_before))) as figure_before,
     if(is_letter(first_class), false, is_figure(close_currency(text_after))) as figure_after
 from measured
-window
-    own_cell as (partition by this.doc_id, this.cell_id),
-    same_size as (partition by this.doc_id, fragment_of(this.cell_id), em)
+join by_cell using (doc_id, cell_id)
+join by_size using (doc_id, fragment_id, em)

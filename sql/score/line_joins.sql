@@ -92,7 +92,7 @@ judged as (
                 and spare_for_letter < 0 then 1
             -- A long line of prose that has no room for the next word, and goes on in lower case.
             when spare_in_cell < 0 and spaces_before >= 8 and not item_after
-                and regexp_matches(right(text_before, 1) || text_after, '^\p{Ll}{2}') then 1
+                and last_class = lower_case() and first_class = lower_case() then 1
             when is_full and leaves_bracket_open and closes_bracket then 1
             when is_full and last_class = ideograph() and first_class = ideograph()
                 and least(length_before, length_after) = 1 then 1
@@ -101,7 +101,8 @@ judged as (
         regexp_extract(text_before, '(\pL+)-$', 1) as stem,
         -- A word too long for its column fills a whole line, and is broken with no hyphen.
         spaces_before = 0 and spare_when_indented < 0.4 and not space_after as may_be_cut,
-        if(stem = '' and may_be_cut, regexp_extract(text_before, '^\pL+$'), stem) as head,
+        if(stem = '' and may_be_cut, regexp_extract(text_before, '^' || cased_letter() || '+$'), stem)
+            as head,
         length(stem) > 1 and stem = upper(stem) and text_after = upper(text_after) as is_in_capitals,
         case
             when head = '' then ''
@@ -116,14 +117,16 @@ judged as (
 
 -- How the document spells its words where no break falls in them.
 hyphenated as (
-    select distinct doc_id, lower(unnest(regexp_extract_all(text, '\pL+-\pL+'))) as word
+    select distinct
+        doc_id,
+        lower(unnest(regexp_extract_all(text, cased_letter() || '+-' || cased_letter() || '+'))) as word
     from cell_lines
     semi join (from judged where stem <> '') using (doc_id)
     where contains(text, '-')
 ),
 
 unhyphenated as (
-    select distinct doc_id, unnest(regexp_extract_all(lower(text), '\pL+')) as word
+    select distinct doc_id, unnest(regexp_extract_all(lower(text), cased_letter() || '+')) as word
     from cell_lines
     semi join (from judged where ending <> '') using (doc_id)
 )
@@ -148,9 +151,8 @@ select
         when is_lone_bullet then ' '
         when figure_before and regexp_matches(text_after, '^([$€£¥]|[A-Z]{3}$)') then ' '
         -- A unit such as p/day or u$s is no end of a word.
-        -- Any letter is read as `a`, since each \pL takes milliseconds to compile.
         when not address_before and regexp_matches(text_after, '^..?[/$€£¥]') and regexp_matches(
-            regexp_replace(right(text_before, 3) || chr(10) || text_after, '\pL', 'a', 'g'),
+            regexp_replace(right(text_before, 3) || chr(10) || text_after, cased_letter(), 'a', 'g'),
             'aa\.?\naa?(/a{1,5}\d?|[$€£¥]a?)$'
         ) then ' '
         -- Hebrew and Arabic words are never cut.
@@ -160,9 +162,10 @@ select
         when spaces_before > item_before::integer and is_cased(last_class) and is_cased(first_class)
             and not address_before then ' '
         -- Programs that print no space at a wrap do not cut words, however narrow the column.
-        when not marks_wraps and not address_before and regexp_matches(
-            right(text_before, 1) || left(text_after, 1),
-            '[\p{Ll}\p{Lu},;:)][\p{Ll}\p{Lu}(]|[,;]\d'
+        when not marks_wraps and not address_before and (
+            (is_cased(last_class) or text_before[-1] in (',', ';', ':', ')'))
+            and (is_cased(first_class) or text_after ^@ '(')
+            or text_before[-1] in (',', ';') and first_class = digit()
         ) then ' '
         -- A heading such as FISCAL over its year is no code that was cut.
         when regexp_matches(text_after, '^(19|20)\d\d$')

@@ -7,7 +7,8 @@ import pyarrow as pa
 import pytest
 
 from tablemill.engine import lexicon
-from tablemill.jobs.stages.steps import StepRunner, lexicon_macros
+from tablemill.jobs.stages.macros import lexicon_macros
+from tablemill.jobs.stages.steps import StepRunner
 
 MONTHS = "janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
 ADDED = {

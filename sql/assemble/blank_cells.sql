@@ -1,5 +1,4 @@
--- A cell of a table: a whole cell, or a blank where a part is narrower than its table or lacks
--- one of its columns.
+-- A blank cell where a part is narrower than its table, or lacks one of its columns.
 with part_ranges as (
     select
         doc_id, chain_id, page, turn,
@@ -47,8 +46,6 @@ blanks as (
     anti join covered_slots using (doc_id, chain_id, row, col)
 )
 
-from whole_cells
-union all by name
 select
     doc_id, chain_id, page, turn,
     row::integer as row, col, 1 as row_span, span as col_span,
