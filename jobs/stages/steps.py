@@ -92,6 +92,7 @@ class StepRunner:
         # Joins run as written, and hold their right side in memory. Left to guess, DuckDB may pair
         # up all the rows of a document, or hold every cell of a sheet.
         self.db.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
+        self.db.execute("set asof_loop_join_threshold = 0")  # a wrong guess there is quadratic
         has_long_sheet = len(relations.get("sheet_cells", ())) > MOST_CELLS_COPIED
         self._views = LARGE_RELATIONS if has_long_sheet else ()
         self._tables: set[str] = set()  # that may be dropped

@@ -35,8 +35,9 @@ cells as (
         if(is_ruled, 0, greatest(least_left - padding, 0)) as left_gutter,
         if(is_ruled, 0, greatest(least_right - padding, 0)) as right_gutter
     from (
-        from printed_cells
-        where n_lines > 1 or (doc_id, cell_id) in (select doc_id, cell_id from facing_cells)
+        from printed_cells where n_lines > 1
+        union all
+        from printed_cells semi join facing_cells using (doc_id, cell_id) where n_lines = 1
     )
     join (select doc_id, fragment_id, is_ruled from fragments) using (doc_id, fragment_id)
     join columns using (doc_id, fragment_id, col, col_span)
