@@ -19,7 +19,7 @@ from llvmlite import ir
 from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-from numba.core.runtime import nrtdynmod
+from numba.core.runtime import nrtdynmod, rtsys
 from numba.core.types import unliteral
 
 from tablemill.engine.arrays import IS_INTERPRETED, Array
@@ -121,7 +121,9 @@ class KernelCache(FunctionCache):
 
     def load_overload(self: Any, signature: Any, context: Any) -> Any:
         self._cache_file._source_stamp = digest(self._py_func)
-        return cast(Any, super()).load_overload(signature, context)
+        # numba would also import all that its compiler knows, which machine code has no use for.
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
 
 @cache

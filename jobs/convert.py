@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
@@ -17,12 +18,11 @@ from tablemill.jobs.maps.headers import is_amount
 from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.formats import check_template
 from tablemill.jobs.parser.messages import Failure, Parsed
-from tablemill.jobs.parser.supervisor import SUPERVISOR, parse
+from tablemill.jobs.parser.supervisor import parse
 from tablemill.jobs.query import table as public
-from tablemill.jobs.stages.derive import derive, load_models
+from tablemill.jobs.stages.derive import derive, get_ready
 from tablemill.jobs.stages.extract import check_reading_inputs, describe_flaws, reject_unread
 from tablemill.jobs.stages.identity import document_id
-from tablemill.jobs.stages.macros import connect_with_macros
 from tablemill.jobs.stages.memory import out_of_memory
 from tablemill.jobs.stages.relations import to_arrow
 from tablemill.jobs.stages.table_records import (
@@ -53,10 +53,9 @@ def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], 
     check_reading_inputs(options)
     if options.pages and is_spreadsheet(file.name):
         raise ConversionError(f"{as_text(file)}: a spreadsheet has no pages; leave out --pages")
-    SUPERVISOR.start_child(file)
-    load_models()  # while the child starts
-    db = connect_with_macros()
-    reply = reject_unread(parse(file.absolute(), options.anchored()))
+    with ThreadPoolExecutor(1) as meanwhile:
+        db = meanwhile.submit(get_ready)
+        reply = reject_unread(parse(file.absolute(), options.anchored()))
     if isinstance(reply, Failure):
         raise ConversionError(f"{as_text(file)}: {reply.error}")
     assert isinstance(reply, Parsed)
@@ -69,7 +68,7 @@ def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], 
             keep=("tables", "cells"),
             max_memory=options.max_memory,
             n_threads=THREADS_ALONE,
-            db=db,
+            db=db.result(),
         )
     except duckdb.OutOfMemoryException as error:
         raise ConversionError(f"{as_text(file)}: {out_of_memory(options).error}") from error

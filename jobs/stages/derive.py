@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection
 from tablemill.engine.arrays import Array
 from tablemill.jobs.stages import assemble, interpret, link, score
 from tablemill.jobs.stages.edits import TableEdits
+from tablemill.jobs.stages.macros import connect_with_macros
 from tablemill.jobs.stages.relations import DERIVED, RULED_BREAKS, to_arrow
 from tablemill.jobs.stages.steps import Step, StepRunner
 from tablemill.models.runtime import shipped
@@ -29,11 +30,12 @@ def pdf_steps(language_model: Path | None) -> tuple[Step, ...]:
     return (*scoring, *link.STEPS, *assemble.PDF_STEPS)
 
 
-def load_models() -> None:
-    """Do what the first shard would wait for, at a time when there is nothing else to do."""
+def get_ready() -> DuckDBPyConnection:
+    """Load the models and open a `db` for `derive`, while a caller waits for its parser."""
     to_arrow([])  # Arrow imports pandas here, where that is installed
     for name in ("line_breaks", "confidence"):
         shipped(name)
+    return connect_with_macros()
 
 
 def derive(
@@ -45,10 +47,7 @@ def derive(
     n_threads: int = 1,
     db: DuckDBPyConnection | None = None,
 ) -> dict[str, pa.Table]:
-    """Make the tables, cells, page links and issues of a shard of whole documents.
-
-    A caller that had time to spare may give a `db` from `connect_with_macros`.
-    """
+    """Make the tables, cells, page links and issues of a shard of whole documents."""
     relations = {**to_arrow([]), "ruled_breaks": RULED_BREAKS.empty_table(), **extracted}
     ids = IntegerIds(relations.values())
     of_pdfs = pdf_steps(language_model)
