@@ -22,6 +22,7 @@ from tablemill.jobs.parser.messages import (
     Heartbeat,
     Signal,
 )
+from tablemill.jobs.startup import hide_pandas
 
 HEARTBEAT_SECONDS = 0.1  # a message for every page would cost as much as a simple page
 PARENT_POLL_SECONDS = 0.1
@@ -67,6 +68,7 @@ def serve(parent_pid: int) -> None:
     warnings.simplefilter("ignore")
 
     gc.disable()
+    hide_pandas()
     # Where SciPy is installed, numba would import it for a BLAS that no kernel uses.
     sys.modules["scipy.linalg.cython_blas"] = None  # type: ignore[assignment]
     # Importing numba takes a second, in which the parent could die unnoticed.

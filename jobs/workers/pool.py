@@ -19,6 +19,7 @@ from tablemill.jobs.options import Options
 from tablemill.jobs.parser.child import follow_parent
 from tablemill.jobs.parser.process import ONE_THREAD
 from tablemill.jobs.parser.supervisor import SUPERVISOR
+from tablemill.jobs.startup import hide_pandas
 
 MAX_LOSSES = 3  # of one task, with its worker
 
@@ -114,6 +115,7 @@ class LocalBackend(ParallelBackendBase):  # type: ignore[misc]
 def _start_worker(coordinator_pid: int) -> None:
     follow_parent(coordinator_pid)
     SUPERVISOR.start_child()  # so that it is ready when another worker hands pages back
+    hide_pandas()
     atexit.register(_end_worker)
 
 

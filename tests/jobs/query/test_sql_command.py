@@ -74,7 +74,10 @@ def test_a_folder_that_is_no_store_is_named(tmp_path):
     [
         (["--help"], {"duckdb", "numpy"}),
         (["sql", "{store}", "select 1"], {"joblib", "onnxruntime"}),
-        (["write", "{store}", "--format", "docx,xlsx", "-o", "out"], {"docx", "xlsxwriter"}),
+        (
+            ["write", "{store}", "--format", "docx,xlsx", "-o", "out"],
+            {"docx", "pandas.core", "xlsxwriter"},
+        ),
     ],
 )
 def test_a_command_imports_only_the_libraries_that_it_needs(sample, tmp_path, arguments, unwanted):
