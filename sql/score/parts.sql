@@ -5,7 +5,7 @@ with contents as (
         doc_id,
         fragment_id,
         count(*) as n_cells,
-        mode(font_size(style)) filter (n_lines > 0) as size,
+        mode(font_size(style) order by cell_id) filter (n_lines > 0) as size,
         count_if(n_lines > 0) as n_filled,
         n_filled / n_cells as share_filled,
         count_if(n_lines > 0 and row = 0) / count_if(row = 0) as top_filled,

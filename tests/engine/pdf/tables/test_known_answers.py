@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
@@ -62,6 +63,8 @@ def test_pages_read_one_at_a_time_and_out_of_order_give_the_same_rows() -> None:
         for pdf, document in READ.items()
         for page in document.rows_of("pages")
     ]
-    scattered = derive(to_arrow(ranges[1::2] + ranges[::2]))
+    extracted, dice = to_arrow(ranges[1::2] + ranges[::2]), np.random.default_rng(0)
+    # DuckDB's threads may hand a step its rows in any order.
+    scattered = derive({n: rows.take(dice.permutation(len(rows))) for n, rows in extracted.items()})
     for name in DERIVED:
         assert scattered[name].equals(shard.relations[name])
