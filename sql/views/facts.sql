@@ -11,7 +11,8 @@ select
     coalesce(year(fact_rows.date), year)::integer as year,
     coalesce(fact_rows.date, period_end) as period_end,
     case when fact_rows.date is null then period_months end as period_months,
-    page, bbox, confidence, caption, section_path, is_struck
+    page, bbox, confidence, caption, section_path, is_struck,
+    cells.is_hidden is true as is_hidden
 from cells
 join fact_rows on fact_rows.table_id = cells.table_id and fact_rows.row = cells.row
     and cells.col between first_col and last_col

@@ -5,7 +5,7 @@ with slots as (
     select *, unnest(range(first_col, first_col + col_span)) as col
     from (
         select
-            doc_id, table_id, text, value, is_struck, row_kind, page, col_span,
+            doc_id, table_id, text, value, is_struck, is_hidden, row_kind, page, row_span, col_span,
             col as first_col,
             row as first_row,
             unnest(range(row, row + row_span))::integer as row
@@ -17,6 +17,8 @@ gathered as (
     select
         doc_id, table_id, row,
         max(page) as page,
+        -- A cell that is merged with other rows may show in those.
+        coalesce(bool_and(is_hidden) filter (row_span = 1), bool_and(is_hidden), false) as is_hidden,
         list_sort(list({
             col: col, text: text,
             value: case when row = first_row and col = first_col and is_struck is not true then value end
@@ -29,6 +31,7 @@ gathered as (
 select
     doc_id, table_id, row, page,
     map(header, [slot.text for slot in slots]) as text,
-    map(header, [slot.value for slot in slots]) as value
+    map(header, [slot.value for slot in slots]) as value,
+    gathered.is_hidden
 from gathered
 join tables using (doc_id, table_id);

@@ -240,3 +240,18 @@ def test_a_struck_figure_is_in_no_sum(site):
         ("~~500~~", None),
         ("5", 5),
     ]
+
+
+def test_the_views_mark_hidden_rows_and_figures(site):
+    with xlsxwriter.Workbook(site.share / "stock.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["Room", "Item", "Price", "Cost"])
+        sheet.merge_range("A2:A4", "Office")
+        for row, values in enumerate([("Desk", 120, 80), ("Lamp", 30, 21), ("Shelf", 45, 33)], 1):
+            sheet.write_row(row, 1, values)
+        sheet.set_row(2, options={"hidden": True})
+        sheet.set_column("D:D", options={"hidden": True})
+    site.run("--format", "none")
+    rows = site.query("select text['Item'], is_hidden from table_rows order by row")
+    assert rows == [("Desk", False), ("Lamp", True), ("Shelf", False)]
+    assert site.query("select value from facts where not is_hidden order by row") == [(120,), (45,)]
