@@ -74,8 +74,7 @@ class Structure:
         is_intricate = self._has_intricate_content(page)
         with pikepdf.new() as copy:
             copy.pages.append(pikepdf.Page(page))
-            settings = self._pdf.make_indirect(self._pdf.Root.get("/OCProperties", Dictionary()))
-            layers = Layers(copy.copy_foreign(settings))
+            layers = self._layers_in(copy)
             draw_annotations(copy, entries(self._pdf.Root, "/AcroForm"), layers)
             if is_intricate:
                 redraw(copy, layers)
@@ -99,6 +98,11 @@ class Structure:
         if page is None:
             raise DamagedError("the page cannot be loaded")
         return page
+
+    def _layers_in(self, copy: pikepdf.Pdf) -> Layers:
+        if not self._has_layers:  # to make an object, qpdf would first read all the others
+            return Layers(Dictionary())
+        return Layers(copy.copy_foreign(self._pdf.make_indirect(self._pdf.Root.OCProperties)))
 
     def _check_from(self, first: int) -> Iterator[tuple[int, bool]]:
         deadline = time.monotonic() + CHECK_AHEAD_SECONDS

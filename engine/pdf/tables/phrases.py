@@ -165,7 +165,7 @@ def is_space(phrase: Record, word: Record, glyphs: Array, draws_spaces: bool, wa
         return False
     if rule_between(walls, phrase.x1 - 0.5, word.x0 + 0.5, word.y - MIDLINE * word.size) != NONE:
         return False
-    if glyphs[word.drawn].code == ord("$") and is_figure(phrase) and is_closed(phrase):
+    if glyphs[word.drawn].code == ord("$") and is_figure(phrase) and is_complete(phrase):
         return False  # the sign of the next column's amount
     if is_figure(word) and is_figure(phrase) and phrase.closing not in (UPPER, LOWER):
         is_group = phrase.closing == word.opening == DIGIT and word.n_digits >= 3
@@ -179,7 +179,7 @@ def is_space(phrase: Record, word: Record, glyphs: Array, draws_spaces: bool, wa
 
 
 @kernel
-def is_closed(figure: Record) -> bool:
+def is_complete(figure: Record) -> bool:
     """Whether a figure can take no sign after it, as (39), 10% and $5 cannot."""
     return bool(figure.closing == CLOSER or (figure.opening == CURRENCY and figure.n_digits > 0))
 
