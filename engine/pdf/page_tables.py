@@ -103,5 +103,6 @@ def is_page_frame(grid: Grid, page: Page) -> bool:
 def main_turn(glyphs: Array) -> int:
     counts = np.zeros(360, np.int64)
     for glyph in glyphs:
-        counts[glyph.angle] += 1
+        if glyph.angle:
+            counts[glyph.angle] += 1
     return prevailing_turn(counts, len(glyphs))

@@ -90,7 +90,7 @@ def intersect(a: Box, b: Box) -> Box:
 @kernel
 def text_pose(m: Matrix, font_size: float) -> tuple[int, float, bool]:
     """The angle and size of text drawn through a matrix, and whether it leans like italics."""
-    length = max(math.hypot(m[0], m[1]), 1e-9)
+    length = max(math.sqrt(m[0] ** 2 + m[1] ** 2), 1e-9)
     height = abs(m[0] * m[3] - m[1] * m[2]) / length
     leans = abs(m[0] * m[2] + m[1] * m[3]) / length > 0.1 * height
     degrees = math.degrees(math.atan2(m[1] * font_size, m[0] * font_size))

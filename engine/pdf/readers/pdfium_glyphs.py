@@ -31,6 +31,7 @@ MIN_TEXT_WIDTH = 0.01  # points; PDFium's text page leaves out a narrower object
 N_COMPARED = 5  # earlier text objects among which it looks for a copy of each
 MIN_OVERLAP = 0.8  # points; neighbours in a word may touch by less
 LIFT = 32.0  # points
+MAX_NAME_BYTES = 128  # of a font
 
 
 @kernel
@@ -76,10 +77,10 @@ def expose_texts(objects: Array) -> Array:
 @kernel
 def read_glyphs(text_page: int, objects: Array, display: Matrix) -> Array:
     floats, doubles = np.empty(6, np.float32), np.empty(2, np.float64)
-    ints, name = np.empty(4, np.int32), np.empty(128, np.uint8)
+    ints, fonts = np.empty(4, np.int32), [(0, 0)]
     glyphs, n = np.empty(api.count_chars(text_page) + 1, GLYPH), 0
     shared = glyphs[-1]  # what the glyphs of the current text object share
-    owner, font, flags, shared.layer = 0, 0, 0, 0
+    owner = shared.layer = 0
     drop_x = drop_y = 0.0
     for i in range(len(glyphs) - 1):
         if api.is_generated(text_page, i):
@@ -87,13 +88,9 @@ def read_glyphs(text_page: int, objects: Array, display: Matrix) -> Array:
         handle = api.get_char_object(text_page, i)
         if handle != owner:
             owner, shared.layer = handle, layer_near(objects, handle, shared.layer)
-            if api.get_font(handle) != font:
-                font = api.get_font(handle)
-                length = api.get_font_name(font, name.ctypes.data, len(name))
-                flags = font_flags(name[:length]) if length <= len(name) else 0
             found = objects[shared.layer]
             drop_x, drop_y = found.lift * found.outer[2], found.lift * found.outer[3]
-            set_style(shared, found, flags, floats, ints)
+            set_style(shared, found, flags_of(api.get_font(handle), fonts), floats, ints)
         glyphs[n] = shared
         glyph = glyphs[n]
         glyph.code = api.get_unicode(text_page, i)
@@ -118,6 +115,18 @@ def layer_near(objects: Array, handle: int, last: int) -> int:
             if 0 <= layer < len(objects) and objects[layer].handle == handle:
                 return layer
     return last
+
+
+@kernel
+def flags_of(font: int, known: list[tuple[int, int]]) -> int:
+    """What a font's name says of its style. `known` keeps each font of the page with its flags."""
+    for other, flags in known:
+        if other == font:
+            return flags
+    name = np.empty(MAX_NAME_BYTES, np.uint8)
+    length = api.get_font_name(font, name.ctypes.data, len(name))
+    known.append((font, font_flags(name[:length]) if length <= len(name) else 0))
+    return known[-1][1]
 
 
 @kernel

@@ -40,7 +40,9 @@ class StructureTree:
         elements, known = self._elements(page), dict[ObjectId, Tag]()
         wanted, places = np.unique(marks[layers], return_inverse=True)
         found = [
-            self._tag_of(elements[mark], MAX_DEPTH, known) if 0 <= mark < len(elements) else UNTAGGED
+            self._tag_of(elements[mark], MAX_DEPTH, known)
+            if 0 <= mark < len(elements)
+            else UNTAGGED
             for mark in wanted.tolist()
         ]
         return np.array(found, TAG)[places]

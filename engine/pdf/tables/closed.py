@@ -25,16 +25,24 @@ def is_closed(part: Fragment, ruled: list[Fragment], pieces: Array) -> bool:
     """Whether each cell of a grid holds one entry."""
     if part.turn or (len(part.grid.xs) > 2 and any(is_nested(other, part) for other in ruled)):
         return True
-    n_filled = len(np.unique(part.text.lines["owner"]))
-    if len(part.grid.xs) == 2 or (part.n_strays and n_filled < MIN_FILLED * len(part.grid.cells)):
-        return False
     grid, lines = part.grid, part.text.lines
-    if has_open_side(grid) and (
-        n_filled < len(lines)
-        or (lines["widest_gap"] > COLUMN_GAP * (lines["y1"] - lines["y0"])).any()
-    ):
+    if len(grid.xs) == 2 or not parts_lines(grid, lines, part.n_strays):
         return False
-    return not (hides_rows(grid, lines) or hides_columns(grid, lines) or lacks_walls(grid, pieces))
+    return not lacks_walls(grid, pieces)
+
+
+@kernel
+def parts_lines(grid: Grid, lines: Array, n_strays: int) -> bool:
+    """Whether a grid's rules part its text into rows and columns, as a chart's do not."""
+    n_filled, has_gap = 0, False
+    for i, line in enumerate(lines):
+        n_filled += i == 0 or line.owner != lines[i - 1].owner
+        has_gap |= line.widest_gap > COLUMN_GAP * (line.y1 - line.y0)
+    if n_strays and n_filled < MIN_FILLED * len(grid.cells):
+        return False
+    if has_open_side(grid) and (n_filled < len(lines) or has_gap):
+        return False
+    return not (hides_rows(grid, lines) or hides_columns(grid, lines))
 
 
 def is_nested(inner: Fragment, outer: Fragment) -> bool:
@@ -115,9 +123,12 @@ def hides_rows(grid: Grid, lines: Array) -> bool:
     return has_records and n_hidden >= max(len(grid.ys) / 6, n_heights / 8)
 
 
+@kernel
 def has_open_side(grid: Grid) -> bool:
-    cells = grid.cells
-    return not (cells["borders"][cells["col"] == 0] & LEFT).any()
+    n_walled = 0
+    for cell in grid.cells:
+        n_walled += cell.col == 0 and cell.borders & LEFT > 0
+    return not n_walled
 
 
 def is_touched(
