@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import copy
 from functools import cache, cached_property
+from operator import attrgetter
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
@@ -19,7 +20,8 @@ from llvmlite import ir
 from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-from numba.core.runtime import nrtdynmod, rtsys
+from numba.core.runtime import nrtdynmod
+from numba.core.runtime.nrt import rtsys
 from numba.core.types import unliteral
 
 from tablemill.engine.arrays import IS_INTERPRETED, Array
@@ -63,8 +65,7 @@ class Kernel:
     def __init__(self, function: Callable[..., Any]) -> None:
         self.py_func = function
 
-    def __call__(self, *arguments: Any, **named: Any) -> Any:
-        return self.entry(*arguments, **named)
+    __call__ = property(attrgetter("entry"))  # a method would add a Python frame to each call
 
     @cached_property
     def entry(self) -> Any:
