@@ -33,7 +33,7 @@ ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 ONE_POOL = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
 # PDFium makes and frees millions of small objects. A longer free list, and a heap that grows in
 # huge pages and is not given back after each page, save a twentieth of the time.
-MALLOC = {"tcache_count": 100, "hugetlb": 1, "top_pad": 1 << 25, "mmap_threshold": 1 << 25}
+MALLOC = {"tcache_count": 8000, "hugetlb": 1, "top_pad": 1 << 25, "mmap_threshold": 1 << 25}
 QUICK_MALLOC = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{k}={v}" for k, v in MALLOC.items())}
 
 POLL_SECONDS = 0.05
