@@ -100,15 +100,6 @@ create macro format_unit(text) as if(
     regexp_extract(text, '%|' || lexicon_currency()),
     null
 );
--- Whether a workbook stores 0.125 for the 12.5% that it shows. Some formats only append the sign.
-create macro is_stored_fraction(text, stored_text) as case
-    when stored_text is null or not contains(text, '%') then false
-    else (
-        abs(try_cast(stored_text as double)) / nullif(
-            try_cast(replace(regexp_extract(text, '[\d.,]+'), ',', '.') as double), 0
-        ) > 0.1
-    ) is not true
-end;
 
 -- A row for each `text` of the named relation that is one number; `plain` is its plain_forms().
 -- 1,234 has no `value`, but a reading `with_point` and one `with_comma` as the decimal mark.

@@ -10,8 +10,9 @@ with matched (
 -- A merged cell fills every row that it covers.
 row_cells as (
     select
-        table_id, cols, unpivoted, col, col_span, row_kind, page, sheet_row, value, value_unit, date,
+        table_id, cols, unpivoted, col, col_span, row_kind, page, sheet_row, value_unit, date,
         is_struck,
+        printed_value(cells.text, stored_text, value) as value,
         nullif(text, '') as text,
         row_span > 1 or col_span > 1 as is_merged,
         row as first_row,

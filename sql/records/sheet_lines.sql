@@ -15,7 +15,10 @@ with forms as (
 cells as (
     select
         doc_id, page, sheet_row, sheet_col, col_span, is_bold,
-        if(is_workbook and type = 1, coalesce(stored_text, text), null) as figure,
+        if(is_workbook and type = 1, decimal_text(printed_value(
+            text, stored_text, stored_number(coalesce(stored_text, text), true)
+        )), null) as figure,
+        if(stored_text is not null and format_unit(text) = '%', '%', '') as percent_sign,
         row_number() over (order by doc_id, page, sheet_row, sheet_col) as frame,
         string_split(text, chr(10)) as texts
     from sheet_cells
@@ -32,7 +35,7 @@ select
     doc_id, page, frame, is_bold,
     trim(printed, E' \r\t') as text,
     -- A fourth decimal keeps 1.234 from being read as a thousand.
-    regexp_replace(figure, '(\.\d{3})$', '\10') as figure,
+    regexp_replace(figure, '(\.\d{3})$', '\10') || percent_sign as figure,
     (sheet_row * 15)::float as top,
     top as y0,
     (top + 10)::float as y1,

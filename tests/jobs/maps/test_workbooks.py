@@ -77,3 +77,35 @@ def test_a_merged_amount_is_loaded_once_and_a_merged_price_in_every_row(site, tm
     assert loader.column("select goods from data") == [100, 100, 40, 100]
     loader.load(TURNED)
     assert loader.column("select sum(amount) from data") == [263]
+
+
+RATES = """
+columns = { bank = "text", rate = "number" }
+layout = [{ columns = { bank = "Bank", rate = "Rate" } }]
+"""
+
+
+def test_a_percentage_is_loaded_as_printed_from_every_source(site, tmp_path):
+    rates = [  # the stored number, its format, and the percentage
+        (0.125, "0.0%", "12.5"),
+        (-0.123456789012, "0%;(0%)", "-12.3456789012"),
+        (0.0004, "0%", "0.04"),
+        (12.5, "#,##0%", "1250"),
+        (12.5, '0.00"%"', "12.5"),
+        (0.3, '0"%"', "0.3"),
+        (0.002, '0.000"%"', "0.002"),
+        (500, '"with 20% VAT: "0', "500"),
+    ]
+    with xlsxwriter.Workbook(site.share / "rates.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["Bank", "Rate"])
+        for row, (stored, code, _) in enumerate(rates, 1):
+            sheet.write(row, 0, "Alder")
+            sheet.write(row, 1, stored, book.add_format({"num_format": code}))
+    (site.share / "rates.csv").write_text("Bank,Rate\nBirch,12.5%\nCedar,7.25%\n")
+    site.run("--format", "none")
+    loader = Loader(site.store, tmp_path)
+    loader.load(RATES)
+    expected = ["12.5", "7.25", *(percentage for *_, percentage in rates)]
+    loaded = loader.column("select rate from data order by source_path, source_row")
+    assert loaded == list(map(Decimal, expected))

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.styles import Font
 
 from tests.drawing.pen import FOOT, LEADING, LEFT, TOP, Pen
 from tests.jobs.sites import Site
@@ -79,18 +80,35 @@ def workbook(path):
     book.save(path)
 
 
+def form(path, total, number_format="General", struck=()):
+    book = Workbook()
+    for row in [("Invoice no:", "A-101"), ("Customer:", "Acme Ltd"), ("Total:", total)]:
+        book.active.append(row)
+    book.active["B3"].number_format = number_format
+    for address in struck:
+        book.active[address].font = Font(strike=True)
+    book.save(path)
+
+
 @pytest.fixture(scope="module")
-def found(tmp_path_factory):
+def invoices(tmp_path_factory):
     folder = tmp_path_factory.mktemp("invoices")
     for draw in (two_columns, labels_above, ruled, single_spaces, prose, long_note):
         draw(pen := Pen(folder / f"{draw.__name__}.pdf"))
         pen.canvas.save()
     workbook(folder / "rounded.xlsx")
+    form(folder / "percentage.xlsx", 0.12345, "0%")
+    form(folder / "third.xlsx", 100 / 3, "0.00")
     (folder / "t.toml").write_text(TEMPLATE)
     site = Site(folder, tmp_path_factory.mktemp("store"))
     site.run("--records", folder / "t.toml", "--format", "none")
+    return site
+
+
+@pytest.fixture(scope="module")
+def found(invoices):
     query = "select parse_filename(path, true), number, day, customer, total, note"
-    records = site.query(f"{query} from records.invoices join documents using (doc_id)")
+    records = invoices.query(f"{query} from records.invoices join documents using (doc_id)")
     return {name: values for name, *values in records}
 
 
@@ -107,3 +125,8 @@ def test_a_word_in_running_text_opens_no_field(found):
 
 def test_a_terminal_value_runs_on_from_a_full_page_and_ends_at_a_title(found):
     assert found["long_note"][-1] == "The lamps came late.\nTwo were broken.\nDate: unknown."
+
+
+def test_a_workbooks_figure_keeps_its_stored_digits_and_a_percentage_is_as_printed(found):
+    assert found["percentage"][3] == Decimal("12.345")
+    assert found["third"][3] == Decimal("33.3333333333")
