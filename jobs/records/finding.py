@@ -27,6 +27,8 @@ from tablemill.jobs.stages.steps import StepRunner
 
 LinesOfRecords = dict[tuple[str, Template], list[RecordLines]]
 
+STRUCK_OUT = TypedValue(None, fault="is struck out")
+
 
 class PrintedField(NamedTuple):
     """One place where a field is printed."""
@@ -69,8 +71,8 @@ def build_record(
 
 
 def _best_fitting(printings: Sequence[PrintedField]) -> list[PrintedField]:
-    """Keep the printings whose labels fit as well as the best one that gives a value."""
-    fits = (printing.fit for printing in printings if printing.typed.value is not None)
+    """Keep the printings whose labels fit as well as the best one with a value, struck or not."""
+    fits = (own.fit for own in printings if own.typed.value is not None or own.typed is STRUCK_OUT)
     best = min(fits, default=max(Fit))
     return [printing for printing in printings if printing.fit <= best]
 
@@ -146,6 +148,8 @@ def _printed_field(
 ) -> PrintedField:
     field, _, aside, fit, _ = field_lines.key_match
     typed = typed_values.get(printed.text, TypedValue(None))
-    if field.type == "number" and not typed.unit:
+    if any(line.is_struck for line in field_lines.lines):
+        typed = STRUCK_OUT
+    elif field.type == "number" and not typed.unit:
         typed = typed._replace(unit=aside)
     return PrintedField(field, field_lines.key.page, printed.raw_text, typed, fit)

@@ -39,6 +39,7 @@ class TextLine(NamedTuple):
     style: int
     first_run: int  # characters in that style
     is_bold: bool
+    is_struck: bool  # in any part
     is_furniture: bool
     is_label: bool  # all of the last but one cell of a ruled row
     figure: str | None  # the number that a workbook stores, which its text may round

@@ -9,8 +9,7 @@ select
     page, bbox, sheet_row, sheet_col,
     coalesce(is_hidden, false) as is_hidden,
     stored_text, is_corrected,
-    if(runs is null, is_struck(style), list_bool_or([is_struck(run.style) for run in runs]))
-        as is_struck,
+    has_strike(style, runs) or sheet_row is not null and has_struck_mark(text) as is_struck,
     style, runs, fill, borders, align, valign, angle, coalesce(indent, 0) as indent
 from named_cells
 left join cell_values using (doc_id, table_id, row, col)

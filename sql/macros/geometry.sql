@@ -71,6 +71,10 @@ create macro displayed_box(x0, y0, x1, y1, turn, page_turn, skew, width, height)
 create macro font_size(style) as (style >> 28 & 1048575) / 2;
 create macro is_bold(style) as style >> 24 & 1 = 1;
 create macro is_struck(style) as style >> 49 & 1 = 1;
+create macro has_strike(style, runs) as
+    if(runs is null, is_struck(style), list_bool_or([is_struck(run.style) for run in runs]));
+-- A sheet's cell has one style, so its text marks a struck part: ~~100~~ 900.
+create macro has_struck_mark(text) as text like '%~~_%~~%';
 create macro without_rules(style) as style & ((1::bigint << 48) - 1);
 create macro has_top(borders) as borders & 1 > 0;
 create macro has_right(borders) as borders & 2 > 0;

@@ -14,7 +14,7 @@ with forms as (
 
 cells as (
     select
-        doc_id, page, sheet_row, sheet_col, col_span, is_bold,
+        doc_id, page, sheet_row, sheet_col, col_span, is_bold, is_struck,
         if(is_workbook and type = 1, decimal_text(printed_value(
             text, stored_text, stored_number(coalesce(stored_text, text), true)
         )), null) as figure,
@@ -33,6 +33,7 @@ cell_lines as (
 
 select
     doc_id, page, frame, is_bold,
+    is_struck or has_struck_mark(printed) as is_struck,
     trim(printed, E' \r\t') as text,
     -- A fourth decimal keeps 1.234 from being read as a thousand.
     regexp_replace(figure, '(\.\d{3})$', '\10') || percent_sign as figure,

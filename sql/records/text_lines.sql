@@ -102,6 +102,7 @@ select
     dense_rank() over (order by doc_id, page, block_top, fragment_of(frame), row) as band,
     runs[1].length as first_run,
     is_bold(style) as is_bold,
+    has_strike(style, runs) as is_struck,
     null::varchar as figure,
     false as is_sheet
 from every_line

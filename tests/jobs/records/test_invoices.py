@@ -71,6 +71,11 @@ def long_note(pen):
     pen.text(LEFT, 200, "Delivery slip", size=16)
 
 
+def amended(pen):
+    rows(pen, TOP, ["Invoice no: A-101"], ["Customer: Acme Ltd"], ("Total:", "100"), ["Total: 900"])
+    pen.line(LEFT + 120, TOP + 2 * LEADING - 3, LEFT + 137, TOP + 2 * LEADING - 3)
+
+
 def workbook(path):
     book = Workbook()
     head = [("Invoice no", "A-101", None, "Date", date(2025, 3, 5)), ["Bill to"], ["Acme Ltd"], []]
@@ -93,11 +98,12 @@ def form(path, total, number_format="General", struck=()):
 @pytest.fixture(scope="module")
 def invoices(tmp_path_factory):
     folder = tmp_path_factory.mktemp("invoices")
-    for draw in (two_columns, labels_above, ruled, single_spaces, prose, long_note):
+    for draw in (two_columns, labels_above, ruled, single_spaces, prose, long_note, amended):
         draw(pen := Pen(folder / f"{draw.__name__}.pdf"))
         pen.canvas.save()
     workbook(folder / "rounded.xlsx")
     form(folder / "percentage.xlsx", 0.12345, "0%")
+    form(folder / "cancelled.xlsx", 100, struck=["B2", "B3"])
     form(folder / "third.xlsx", 100 / 3, "0.00")
     (folder / "t.toml").write_text(TEMPLATE)
     site = Site(folder, tmp_path_factory.mktemp("store"))
@@ -130,3 +136,14 @@ def test_a_terminal_value_runs_on_from_a_full_page_and_ends_at_a_title(found):
 def test_a_workbooks_figure_keeps_its_stored_digits_and_a_percentage_is_as_printed(found):
     assert found["percentage"][3] == Decimal("12.345")
     assert found["third"][3] == Decimal("33.3333333333")
+
+
+def test_a_struck_value_is_rejected_and_a_later_one_takes_its_place(invoices, found):
+    assert found["cancelled"] == ["A-101", None, None, None, None]
+    assert found["amended"] == ["A-101", None, "Acme Ltd", 900, None]
+    query = "select path, field, raw_text from records.rejects join documents using (doc_id)"
+    assert invoices.query(f"{query} where reason = 'is struck out' order by all") == [
+        ("amended.pdf", "total", "100"),
+        ("cancelled.xlsx", "customer", "Acme Ltd"),
+        ("cancelled.xlsx", "total", "100"),
+    ]
