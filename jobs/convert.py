@@ -14,6 +14,7 @@ import pyarrow as pa
 from tablemill.engine.sheets.sheet import is_spreadsheet
 from tablemill.engine.writers.table import FormatLimitError, TableRecord
 from tablemill.jobs.errors import ConversionError, JobError
+from tablemill.jobs.interpreter import collector_paused
 from tablemill.jobs.maps.headers import is_amount
 from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.formats import check_template
@@ -27,7 +28,6 @@ from tablemill.jobs.stages.memory import out_of_memory
 from tablemill.jobs.stages.relations import to_arrow
 from tablemill.jobs.stages.table_records import (
     cells_by_table,
-    collector_paused,
     decimals,
     records_of,
     table_records,

@@ -6,7 +6,7 @@ import os
 import sys
 
 from tablemill.jobs import cli
-from tablemill.jobs.startup import hide_pandas
+from tablemill.jobs.interpreter import hide_pandas
 
 
 def main() -> None:

@@ -10,13 +10,16 @@ from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from tablemill import sql
+from tablemill.engine.arrays import Array
 from tablemill.jobs.changes.comparison import Difference, TableText, compare_tables
 from tablemill.jobs.changes.listing import KEPT_DAYS
+from tablemill.jobs.interpreter import collector_paused
 from tablemill.jobs.store.ledger import Ledger
 from tablemill.jobs.store.shards import relation_file
 
@@ -35,7 +38,8 @@ class ChangeLog:
     def record(self, now: datetime) -> None:
         self._execute("changes/expire", now=now, days=KEPT_DAYS)
         for old_shard, new_shard, doc_ids in self._execute("changes/redone"):
-            self._compare(old_shard, new_shard, doc_ids)
+            with collector_paused():
+                self._compare(old_shard, new_shard, doc_ids)
         self._execute("changes/enter_documents", run=self._ledger.run)
 
     def _compare(self, old_shard: str | None, new_shard: str, doc_ids: list[str]) -> None:
@@ -63,24 +67,27 @@ class ChangeLog:
 
 
 def _read_tables(shard: Path, doc_ids: Sequence[str]) -> dict[str, list[TableText]]:
+    listed = _read(shard, "tables", TABLE_COLUMNS, doc_ids).sort_by("number")
     cells = _read(shard, "cells", ["table_id", "row", "col", "text", "stored_text"], doc_ids)
-    stored = _stored_numbers(cells)
-    gathered = cells.group_by("table_id", use_threads=False).aggregate(
-        [(name, "list") for name in ("row", "col", "text")]
-    )
-    places = {key: place for place, key in enumerate(gathered["table_id"].to_pylist())}
+    stored, texts = _stored_numbers(cells), iter(_texts_by_column(listed, cells))
     tables = defaultdict(list)
-    for table in _read(shard, "tables", TABLE_COLUMNS, doc_ids).sort_by("number").to_pylist():
-        columns = [[""] * table["n_rows"] for _ in table["header"]]
-        own = (
-            gathered[f"{name}_list"][places[table["table_id"]]] for name in ("row", "col", "text")
-        )
-        for row, col, text in zip(*(each.values.to_pylist() for each in own), strict=True):
-            columns[col][row] = text or ""
-        table |= {"header": tuple(table["header"]), "columns": tuple(map(tuple, columns))}
+    for table in listed.to_pylist():
+        columns = tuple(tuple(islice(texts, table["n_rows"])) for _ in table["header"])
+        table |= {"header": tuple(table["header"]), "columns": columns}
         table["stored"] = stored[table["table_id"]]
         tables[table["doc_id"]].append(TableText._make(map(table.get, TableText._fields)))
     return tables
+
+
+def _texts_by_column(tables: pa.Table, cells: pa.Table) -> Array:
+    """List the text of every slot of the tables, column after column."""
+    n_rows = tables["n_rows"].to_numpy().astype(np.int64)
+    sizes = n_rows * pc.list_value_length(tables["header"]).to_numpy()
+    owners = pc.index_in(cells["table_id"], tables["table_id"]).to_numpy()
+    column_starts = (np.cumsum(sizes) - sizes)[owners] + cells["col"].to_numpy() * n_rows[owners]
+    texts = np.full(sizes.sum(), "", object)
+    texts[column_starts + cells["row"].to_numpy()] = cells["text"].fill_null("").to_numpy()
+    return texts
 
 
 def _stored_numbers(cells: pa.Table) -> dict[str, dict[tuple[int, int], str]]:

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import BinaryIO
 
+from tablemill.jobs.interpreter import hide_pandas
 from tablemill.jobs.parser.messages import (
     AnyRequest,
     Called,
@@ -22,7 +23,6 @@ from tablemill.jobs.parser.messages import (
     Heartbeat,
     Signal,
 )
-from tablemill.jobs.startup import hide_pandas
 
 HEARTBEAT_SECONDS = 0.1  # a message for every page would cost as much as a simple page
 PARENT_POLL_SECONDS = 0.1

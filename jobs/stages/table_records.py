@@ -1,8 +1,6 @@
 """Turn the catalog's rows into the records that the writers take."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from decimal import Decimal
 from functools import partial
 from itertools import chain, groupby, islice, repeat
@@ -13,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tablemill.engine.writers.table import CellRecord, CellValue, TableRecord
+from tablemill.jobs.interpreter import collector_paused
 
 BATCH_ROWS = 20_000  # cells that are Python objects at one time, beyond the current document's
 READING_COLUMNS = ("value", "value_unit", "date", "stored_text")
@@ -73,21 +72,6 @@ def records_of(kind: type[Record], columns: Iterable[Iterable[object]]) -> list[
     """Make named tuples from the values of each field, with no Python call for each."""
     with collector_paused():
         return list(map(tuple.__new__, repeat(kind), zip(*columns, strict=True)))
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Pause garbage collection.
-
-    Records hold no cycles, and searching them for some takes longer than making them.
-    """
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def decimals(column: pa.Array) -> list[Decimal | None]:

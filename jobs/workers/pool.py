@@ -15,11 +15,11 @@ from joblib import Parallel, ParallelBackendBase, cpu_count, delayed
 from joblib.externals.loky import ProcessPoolExecutor
 
 from tablemill.jobs.errors import JobError
+from tablemill.jobs.interpreter import hide_pandas
 from tablemill.jobs.options import Options
 from tablemill.jobs.parser.child import follow_parent
 from tablemill.jobs.parser.process import ONE_THREAD
 from tablemill.jobs.parser.supervisor import SUPERVISOR
-from tablemill.jobs.startup import hide_pandas
 
 MAX_LOSSES = 3  # of one task, with its worker
 
