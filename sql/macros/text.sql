@@ -26,7 +26,7 @@ create macro runs_on(before, after) as
 -- Text on one line. Chinese needs no space where a line ended, or between spread characters.
 create macro join_ideographs(text) as regexp_replace(text, '([一-龥，、（]) ([一-龥（(])', '\1\2', 'g');
 create macro one_line(text) as if(
-    contains(text, ' ') or contains(text, chr(10)),
+    regexp_matches(text, '\s\s|[\t\n\f\r]|^ | $| [一-龥（(]'),
     -- Twice, since matches cannot overlap.
     join_ideographs(join_ideographs(trim(regexp_replace(text, '\s{2,}|[\t\n\f\r]', ' ', 'g')))),
     text
