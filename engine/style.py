@@ -17,6 +17,14 @@ UNDERLINED = 1 << RULES_SHIFT
 STRUCK = 2 << RULES_SHIFT
 SIZE_MASK = UNDERLINED - (1 << SIZE_SHIFT)
 
+SUPERSCRIPT_FORMS = dict(
+    zip(
+        "0123456789+-=()abcdefghijklmnoprstuvwxyz",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ",
+        strict=True,
+    )
+)
+
 INDENT_STEP = 6  # points for each of a workbook's steps, as in sql/assemble/sheet_grid.sql
 
 BLACK = 0x000000

@@ -90,6 +90,15 @@ def cell_texts(sheet: Sheet) -> pa.Array:
     return pa.LargeStringArray.from_buffers(len(sheet.rows), *buffers)
 
 
+def text_arrays(texts: pa.Array) -> tuple[Array, Array]:
+    """Return a sheet's `utf8` and `offsets` for its cells' texts."""
+    _, offsets, utf8 = texts.buffers()
+    return (
+        np.frombuffer(utf8 or b"", np.uint8).copy(),
+        np.frombuffer(offsets, np.int64, len(texts) + 1).copy(),
+    )
+
+
 class Tab(NamedTuple):
     """A sheet, as its file lists it."""
 

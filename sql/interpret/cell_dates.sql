@@ -1,7 +1,7 @@
 -- A cell that holds a date. 05/03/2024 takes its order from its column, or else its document.
 with dated as materialized (
     select doc_id, table_id, row, col, column_name, dates.*
-    from (from named_cells where not is_typed)
+    from (from named_cells where not is_typed and not is_partly_struck(runs))
     join read_dates('figure_texts') as dates using (text)
 ),
 
@@ -38,7 +38,7 @@ compact as (
         from (select distinct table_id, col, column_name from named_cells where row < max_header_rows())
         where names_date(column_name)
     ) using (table_id, col)
-    where not is_header and regexp_full_match(text, '\d{8}')
+    where not is_header and regexp_full_match(text, '\d{8}') and not is_partly_struck(runs)
 )
 
 select

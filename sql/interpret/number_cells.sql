@@ -19,4 +19,5 @@ with numbers as materialized (
 select doc_id, table_id, row, col, column_name, numbers.* exclude (text)
 from named_cells
 join numbers using (text)
-where not is_header and not is_typed
+-- An old figure and its correction are not one number, as 100 900 would be.
+where not is_header and not is_typed and not is_partly_struck(runs)

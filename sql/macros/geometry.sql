@@ -73,6 +73,9 @@ create macro is_bold(style) as style >> 24 & 1 = 1;
 create macro is_struck(style) as style >> 49 & 1 = 1;
 create macro has_strike(style, runs) as
     if(runs is null, is_struck(style), list_bool_or([is_struck(run.style) for run in runs]));
+create macro is_partly_struck(runs) as runs is not null
+    and list_bool_or([is_struck(run.style) for run in runs])
+    and not list_bool_and([is_struck(run.style) for run in runs]);
 -- A sheet's cell has one style, so its text marks a struck part: ~~100~~ 900.
 create macro has_struck_mark(text) as text like '%~~_%~~%';
 create macro without_rules(style) as style & ((1::bigint << 48) - 1);

@@ -7,7 +7,7 @@ from tablemill.engine.kernel import Record, kernel
 from tablemill.engine.pdf.page import ASCENT, BOX, DESCENT, SPACE
 from tablemill.engine.pdf.text.glyphs import COSINES, SINES, is_cjk, is_letter, reading_position
 from tablemill.engine.pdf.text.pieces import MAX_KERNING_AFTER_F
-from tablemill.engine.style import LOWERED, RAISED, RULES_SHIFT, SIZE_SHIFT
+from tablemill.engine.style import LOWERED, RAISED, RULES_SHIFT, SIZE_SHIFT, SUPERSCRIPT_FORMS
 
 # A line's box is measured from the corner of its frame (a cell or the page), turned upright.
 SPELLED = record_type(
@@ -44,9 +44,7 @@ MIN_DROP = 0.08
 MAX_MARK_LETTERS = 12  # more small letters than this are text, not an index or a note's mark
 
 SUPERSCRIPTS = np.zeros(128, np.int32)
-SUPERSCRIPTS[list(b"0123456789+-=()abcdefghijklmnoprstuvwxyz")] = [
-    ord(mark) for mark in "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"
-]
+SUPERSCRIPTS[list(map(ord, SUPERSCRIPT_FORMS))] = list(map(ord, SUPERSCRIPT_FORMS.values()))
 # Marks that never begin a line, and marks that never end one.
 CLINGS_BACK = np.array([ord(mark) for mark in "，。、；：？！）》】」』〕”’％,.;:?!)]%"])
 CLINGS_ON = np.array([ord(mark) for mark in "（《【「『〔“‘(["])

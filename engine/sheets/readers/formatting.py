@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tablemill.engine.addresses import cell_address
 from tablemill.engine.arrays import Array
 from tablemill.engine.sheets.readers.number_formats import GENERAL, find_codes, shown_texts
-from tablemill.engine.sheets.sheet import NUMBER, TEXT, Sheet, Tab, cell_texts
+from tablemill.engine.sheets.readers.packing import spell_texts
+from tablemill.engine.sheets.readers.rich_text import Font, RichCells, spell_runs
+from tablemill.engine.sheets.sheet import NUMBER, TEXT, Sheet, Tab, cell_texts, text_arrays
 from tablemill.engine.style import NO_COLOR, WHITE
 
 
@@ -20,6 +23,7 @@ class Style(NamedTuple):
     number_format: str = GENERAL
     is_underlined: bool = False
     is_struck: bool = False
+    is_raised: bool = False
 
 
 class Formatting(NamedTuple):
@@ -34,6 +38,7 @@ class Formatting(NamedTuple):
     tables: Sequence[Sequence[int]] = ()  # as in `Sheet`
     merges: Sequence[Sequence[int]] | None = None  # or else calamine is asked for them
     printed: Sequence[str | None] = ()  # the text of each of `cells`, where the file holds it
+    rich: RichCells | None = None  # the cells in which a part may be struck out or raised
 
 
 def as_rows(records: Sequence[Sequence[int]], width: int) -> Array:
@@ -45,7 +50,9 @@ def formatted(tab: Tab, stated: Formatting) -> Tab:
     listed = _find(_keys(sheet.rows, sheet.cols), _keys(stated.cells[:, 0], stated.cells[:, 1]))
     style_of = np.append(stated.cells[:, 2], np.int32(0))[listed]
     style_of[(style_of < 0) | (style_of >= len(styles))] = 0
-    is_bold, fills, indents, formats, underlined, struck = map(np.array, zip(*styles, strict=True))
+    is_bold, fills, indents, formats, underlined, struck, _ = map(
+        np.array, zip(*styles, strict=True)
+    )
     rows, levels, is_hidden = stated.rows.T
     sheet = sheet._replace(
         merges=np.concatenate([sheet.merges, as_rows(stated.merges or (), 4)]),
@@ -60,6 +67,8 @@ def formatted(tab: Tab, stated: Formatting) -> Tab:
         frozen_rows=np.arange(min(stated.n_frozen_rows, sheet.rows.max(initial=0)), dtype=np.int32),
         tables=as_rows(stated.tables, 5),
     )
+    if stated.rich:
+        sheet = _with_rich_text(sheet, stated.rich, styles, style_of)
     tab = tab._replace(sheet=sheet, doubt=_unsaved_doubt(tab.name, stated.unsaved))
     is_formatted = (sheet.kinds == NUMBER) & (formats != GENERAL)[style_of]
     if not is_formatted.any():
@@ -75,6 +84,22 @@ def formatted(tab: Tab, stated: Formatting) -> Tab:
         sheet=_with_codes(sheet, is_formatted, find_codes(numbers, texts, format_of)),
         shown=texts.take(pa.array(np.cumsum(is_formatted) - 1, mask=~is_formatted)),
     )
+
+
+def _with_rich_text(sheet: Sheet, rich: RichCells, styles: list[Style], style_of: Array) -> Sheet:
+    places, runs = as_rows(list(rich), 2), list(rich.values())
+    listed = _find(_keys(sheet.rows, sheet.cols), _keys(places[:, 0], places[:, 1]))
+    is_rich = (listed < len(runs)) & (sheet.kinds == TEXT)
+    fonts = [Font(style.is_struck, style.is_raised) for style in styles]
+    spelled = [
+        spell_runs([(text, font.over(fonts[style])) for text, font in runs[index]])
+        for index, style in zip(listed[is_rich], style_of[is_rich], strict=True)
+    ]
+    is_struck = sheet.is_struck.copy()
+    is_struck[is_rich] = [is_all_struck for _, is_all_struck in spelled]
+    own = spell_texts(np.array([text for text, _ in spelled], object))
+    utf8, offsets = text_arrays(pc.replace_with_mask(cell_texts(sheet), is_rich, own))
+    return sheet._replace(utf8=utf8, offsets=offsets, is_struck=is_struck)
 
 
 def _with_codes(sheet: Sheet, is_formatted: Array, is_code: Array) -> Sheet:

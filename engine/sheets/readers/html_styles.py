@@ -1,4 +1,4 @@
-"""Tell which elements an HTML page hides on a screen, and which it strikes out."""
+"""Tell which elements an HTML page hides on a screen, and which it strikes out or raises."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -13,18 +13,20 @@ from lxml import etree
 
 from tablemill.engine.errors import DocumentError
 
-STRIKE = "text-decoration"
+STRIKE, RAISE = "text-decoration", "vertical-align"
 STRIKING_TAGS = {"s", "strike", "del"}
-# The words that turn a property on. All but one hide an element.
+# The words that turn a property on. All but the last two hide an element.
 ON_WORDS = {
     "display": {"none"},
     "visibility": {"hidden", "collapse"},
     "mso-hide": {"all"},
     STRIKE: {"line-through"},
+    RAISE: {"super"},
 }
 KNOWN_PROPERTY = re.compile("|".join(ON_WORDS), re.IGNORECASE)
 MAY_MATTER = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*[hc]|mso-hide|line-through", re.IGNORECASE
+    r"display\s*:\s*none|visibility\s*:\s*[hc]|mso-hide|line-through|align\s*:\s*super",
+    re.IGNORECASE,
 )
 STYLE_SHEET = re.compile(r"<style.*?(?:</style|\Z)", re.IGNORECASE | re.DOTALL)
 SCREENS = {"", "all", "screen", "only screen"}  # any other medium applies only sometimes
@@ -39,6 +41,7 @@ class Declaration(NamedTuple):
 class Look(NamedTuple):
     is_hidden: bool = False
     is_struck: bool = False
+    is_raised: bool = False
 
 
 class Styles:
@@ -66,13 +69,16 @@ def _look(
 ) -> Look:
     """For each property the last declaration holds, or the last that is important."""
     if tag == "span":  # Excel hides in one the end of a text that is too long for its column
-        inline = tuple(each for each in inline if each.name == STRIKE)
+        inline = tuple(each for each in inline if each.name in (STRIKE, RAISE))
     ranked = sorted(matched + inline, key=attrgetter("is_important"))
     is_on = {"display": is_marked_hidden} | {each.name: each.is_on for each in ranked}
     is_struck = is_on.pop(STRIKE, tag in STRIKING_TAGS)
+    is_raised = is_on.pop(RAISE, False) or tag == "sup"
     # A script shows a hidden page once it has loaded.
     is_hidden = any(is_on.values()) and tag not in ("html", "body")
-    return Look(outer.is_hidden or is_hidden, outer.is_struck or is_struck)
+    return Look(
+        outer.is_hidden or is_hidden, outer.is_struck or is_struck, outer.is_raised or is_raised
+    )
 
 
 def _match_rules(page: str) -> Iterator[tuple[int, tuple[Declaration, ...]]]:
@@ -129,7 +135,7 @@ def _is_for_screen(media: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _declarations(css: str) -> tuple[Declaration, ...]:
-    """List the declarations that hide or strike an element, or undo that."""
+    """List the declarations that hide, strike or raise an element, or undo that."""
     return tuple(
         Declaration(
             name, bool(on & {*tinycss2.serialize(each.value).lower().split()}), each.important

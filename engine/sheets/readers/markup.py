@@ -13,6 +13,7 @@ from lxml import etree
 from tablemill.engine.arrays import Array
 from tablemill.engine.errors import DamagedWorkbookError, DocumentError
 from tablemill.engine.sheets.readers.html_styles import Look, Styles
+from tablemill.engine.sheets.readers.rich_text import Font, spell_runs
 from tablemill.engine.sheets.readers.sheet_builder import MAX_COLUMNS, SheetBuilder
 from tablemill.engine.sheets.readers.spreadsheet_xml import SPREADSHEET_XML, read_spreadsheet_xml
 from tablemill.engine.sheets.sheet import ONLY_SHEET, Sheet, Tab
@@ -21,8 +22,9 @@ UNSHOWN_TAGS = {"script", "style", "title", "xml"}
 BLOCK_TAGS = {"br", "p", "div", "li", "caption", "h1", "h2", "h3", "h4", "h5", "h6"}
 TABLE_LEVELS = {"thead": 1, "tbody": 1, "tfoot": 1, "tr": 2, "td": 3, "th": 3}
 HTML_SPACES = re.compile(r"[ \t\r\n]+")
-STRIKE_MARK = "\0"  # stands at both ends of struck text; lxml reads no such character
-TOUCHING_MARKS = re.compile(rf"{STRIKE_MARK}( *){STRIKE_MARK}")
+# It stands at both ends of struck or raised words; lxml reads no such character. After the first,
+# two digits give the font.
+MARK = "\0"
 
 
 def read_markup(text: str) -> Iterator[Tab]:
@@ -115,10 +117,10 @@ class HtmlLayout:
         self._n_unshown += tag in UNSHOWN_TAGS
 
     def data(self, text: str) -> None:
-        is_hidden, is_struck = self._looks[-1]
+        is_hidden, is_struck, is_raised = self._looks[-1]
         if not self._n_unshown and (not is_hidden or self._tables[-1].hides_open_cell):
-            if is_struck and (words := text.strip()):
-                text = text.replace(words, f"{STRIKE_MARK}{words}{STRIKE_MARK}")
+            if (is_struck or is_raised) and (words := text.strip()):
+                text = text.replace(words, f"{MARK}{is_struck:d}{is_raised:d}{words}{MARK}")
             self._pieces.append(HTML_SPACES.sub(" ", text))
 
     def end(self, tag: str) -> None:
@@ -170,12 +172,13 @@ class HtmlLayout:
         return rows, cols, lone
 
     def _put(self, row: int, col: int, text: str, height: int = 1, width: int = 1) -> None:
-        """Fill a cell. It has one font, so a struck part of its text is ~~marked~~, as in csv."""
-        if STRIKE_MARK in text:
-            parts = TOUCHING_MARKS.sub(r"\1", text).split(STRIKE_MARK)
-            is_whole = not "".join(parts[::2]).strip()
-            text = ("" if is_whole else "~~").join(parts)
-            if is_whole:
+        if MARK in text:
+            runs = [
+                (part[2:], Font(*map(bool, map(int, part[:2])))) if n % 2 else (part, Font())
+                for n, part in enumerate(text.split(MARK))
+            ]
+            text, is_struck = spell_runs(runs)
+            if is_struck:
                 self._struck.add((row, col))
         self._grid.put(row, col, text, height, width)
 

@@ -3,13 +3,15 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import product
+from functools import cache
+from itertools import pairwise, product
 from xml.parsers import expat
 from zipfile import ZipFile
 
 from tablemill.engine.limits import MAX_SHEET_SLOTS, check_limit
 from tablemill.engine.sheets.readers.formatting import Formatting, Style, as_rows
 from tablemill.engine.sheets.readers.number_formats import GENERAL
+from tablemill.engine.sheets.readers.rich_text import Font, Run
 from tablemill.engine.sheets.readers.sparse import MAX_COLUMNS
 from tablemill.engine.style import NO_COLOR
 
@@ -24,6 +26,10 @@ LENGTH = re.compile(r"([\d.]+)(cm|mm|in|pt)")
 POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1}
 INDENT_POINTS = 7.5  # what LibreOffice makes of one of Excel's steps
 FROZEN = "2"
+MAX_SPACES = 1000  # in a row
+BLANKS = {"text:s": " ", "text:tab": "\t", "text:line-break": "\n"}
+STRIKE_KEYS = ("style:text-line-through-style", "style:text-line-through-type")
+RAISED = re.compile(r"super|\+?[\d.]*[1-9]")  # how a text's position starts
 
 
 @dataclass
@@ -37,6 +43,7 @@ class Listed:
     hidden_cols: list[int] = field(default_factory=list)
     merges: list[tuple[int, int, int, int]] = field(default_factory=list)
     unsaved: list[tuple[int, int]] = field(default_factory=list)
+    rich: dict[tuple[int, int], list[Run]] = field(default_factory=dict)
 
 
 class OdsFormatting:
@@ -50,6 +57,9 @@ class OdsFormatting:
         self._row_tag: Attributes = {}
         self._tag: Attributes = {}  # of the cell or the setting being read
         self._text: list[str] = []
+        self._fonts = [Font()]  # of the cell, then of each open span
+        self._font_of = cache(lambda name: _font(self._stated(name)))
+        self._changes: list[tuple[int, Font]] = []  # each before a piece of the text
         self._row = self._col = self._level = 0
         self._has_text = self._is_in_text = self._is_in_note = False
         for part in filter(archive.namelist().__contains__, PARTS):
@@ -71,14 +81,23 @@ class OdsFormatting:
             sheet.unsaved,
             merges=sheet.merges,
             printed=sheet.printed,
+            rich=sheet.rich,
         )
 
     def _start(self, tag: str, stated: Attributes) -> None:
         if tag in CELLS or tag == "config:config-item":
-            self._tag, self._text = stated, []
+            self._tag, self._text, self._changes = stated, [], []
             self._has_text, self._is_in_text = False, tag not in CELLS
         elif tag == "text:p":
             self._has_text, self._is_in_text = True, not self._is_in_note
+            if self._text:
+                self._characters("\n")
+        elif tag == "text:span":
+            font = self._font_of(stated.get("text:style-name", ""))
+            self._fonts.append(font.over(self._fonts[-1]))
+            self._changes.append((len(self._text), self._fonts[-1]))
+        elif tag in BLANKS and self._tag.get("office:value-type") not in NUMBER_TYPES:
+            self._characters(BLANKS[tag] * min(int(stated.get("text:c", 1)), MAX_SPACES))
         elif tag == "table:table-row":
             self._row_tag, self._col = stated, 0
         elif tag == "table:table-row-group":
@@ -108,6 +127,9 @@ class OdsFormatting:
         self._is_in_text &= tag not in ("text:p", "config:config-item")
         if tag in CELLS:
             self._add_cells(self._tag)
+        elif tag == "text:span":
+            self._fonts.pop()
+            self._changes.append((len(self._text), self._fonts[-1]))
         elif tag == "table:table-row":
             self._row += _repeats(self._row_tag, "rows")
         elif tag == "table:table-row-group":
@@ -146,14 +168,28 @@ class OdsFormatting:
             style = self._style_numbers.setdefault(name, len(self._style_numbers))
             sheet.cells.append((row, col, style))
             sheet.printed.append(text if text.strip("#") else None)
+            if self._changes and self._may_be_marked(name):
+                sheet.rich[row, col] = self._runs()
 
-    def _style(self, name: str) -> Style:
+    def _may_be_marked(self, style: str) -> bool:
+        return any(self._font_of(style)) or any(any(font) for _, font in self._changes)
+
+    def _runs(self) -> list[Run]:
+        changes = pairwise([(0, Font()), *self._changes, (len(self._text), Font())])
+        return [("".join(self._text[start:end]), font) for (start, font), (end, _) in changes]
+
+    def _stated(self, name: str) -> Attributes:
+        """Return a style's properties, with those that it inherits."""
         stated: Attributes = {}
         ancestors = set()
         while name and name not in ancestors:
             ancestors.add(name)
             stated = self._properties[name] | stated
             name = self._properties[name].get("style:parent-style-name", "")
+        return stated
+
+    def _style(self, name: str) -> Style:
+        stated = self._stated(name)
         fill = re.fullmatch("#([0-9A-Fa-f]{6})", stated.get("fo:background-color", ""))
         margin = LENGTH.fullmatch(stated.get("fo:margin-left", ""))
         number_style = stated.get("style:data-style-name", GENERAL)
@@ -163,8 +199,17 @@ class OdsFormatting:
             round(float(margin[1]) * POINTS[margin[2]] / INDENT_POINTS) if margin else 0,
             number_style if number_style in self._fixed_formats else GENERAL,
             stated.get("style:text-underline-style", "none") != "none",
-            stated.get("style:text-line-through-style", "none") != "none",
+            *map(bool, _font(stated)),
         )
+
+
+def _font(stated: Attributes) -> Font:
+    strikes = [stated[key] for key in STRIKE_KEYS if key in stated]
+    position = stated.get("style:text-position")
+    return Font(
+        "none" not in strikes if strikes else None,
+        bool(RAISED.match(position)) if position else None,
+    )
 
 
 def _repeats(stated: Attributes, lines: str) -> int:

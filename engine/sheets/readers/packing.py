@@ -14,7 +14,7 @@ from python_calamine import CellError
 
 from tablemill.engine.arrays import Array
 from tablemill.engine.limits import MAX_SHEET_SLOTS, check_limit
-from tablemill.engine.sheets.sheet import DATE, NUMBER, TEXT, Sheet, plain_sheet
+from tablemill.engine.sheets.sheet import DATE, NUMBER, TEXT, Sheet, plain_sheet, text_arrays
 
 Speller = Callable[[Array], pa.Array]
 
@@ -86,13 +86,13 @@ def pack(name: str, rows: Iterable[list[Any]]) -> Sheet:
         n_cells += len(batches[-1])
         check_limit(n_cells, MAX_SHEET_SLOTS, f"cells in sheet {name!r}", "split the file")
     cells = pa.concat_tables([CELLS.empty_table(), *batches])
-    _, offsets, utf8 = cells["text"].combine_chunks().buffers()
+    utf8, offsets = text_arrays(cells["text"].combine_chunks())
     return plain_sheet(
         rows=np.array(cells["row"]),
         cols=np.array(cells["col"]),
         kinds=np.array(cells["kind"]),
-        utf8=np.frombuffer(utf8 or b"", np.uint8).copy(),
-        offsets=np.frombuffer(offsets, np.int64, n_cells + 1).copy(),
+        utf8=utf8,
+        offsets=offsets,
     )
 
 

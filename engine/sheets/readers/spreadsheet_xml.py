@@ -10,11 +10,13 @@ from lxml import etree
 
 from tablemill.engine.sheets.readers.formatting import Formatting, Style, as_rows, formatted
 from tablemill.engine.sheets.readers.number_formats import number_format
+from tablemill.engine.sheets.readers.rich_text import Font, Run
 from tablemill.engine.sheets.readers.sheet_builder import MAX_COLUMNS, SheetBuilder
 from tablemill.engine.sheets.sheet import ONLY_SHEET, Tab
 
 SPREADSHEET_XML = "urn:schemas-microsoft-com:office:spreadsheet"
 SS = f"{{{SPREADSHEET_XML}}}"
+TAG_FONTS = {"S": Font(is_struck=True), "Sup": Font(is_raised=True)}
 VISIBILITY = "{urn:schemas-microsoft-com:office:excel}Visible"
 TIME_ONLY = "1899-12-31T"
 COLOR = re.compile("#[0-9A-Fa-f]{6}")
@@ -59,6 +61,7 @@ class Worksheet:
         self._styled: list[tuple[int, int, str]] = []
         self._hidden_rows: list[tuple[int, int, int]] = []
         self._hidden_cols: list[int] = []
+        self._rich: dict[tuple[int, int], list[Run]] = {}
 
     def add_column(self, element: etree._Element) -> None:
         first = _number(element, "Index", self._n_cols + 1) - 1
@@ -75,7 +78,10 @@ class Worksheet:
         for cell in element.iterchildren(f"{SS}Cell"):
             col = _number(cell, "Index", col + 2) - 1
             down, across = _number(cell, "MergeDown", 0), _number(cell, "MergeAcross", 0)
-            self._grid.put(row, col, _value(cell.find(f"{SS}Data")), down + 1, across + 1)
+            data = cell.find(f"{SS}Data")
+            self._grid.put(row, col, _value(data), down + 1, across + 1)
+            if data is not None and len(data):
+                self._rich[row, col] = list(_runs(data, _untagged_font(data)))
             if style := _stated(cell, "StyleID") or row_style or self._col_styles.get(col):
                 self._styled.append((row, col, style))
             col += across
@@ -88,7 +94,9 @@ class Worksheet:
         places = {key: place for place, key in enumerate(self._styles)}
         cells = as_rows([(row, col, places.get(key, 0)) for row, col, key in self._styled], 3)
         rows = as_rows(self._hidden_rows, 3)
-        stated = Formatting([*self._styles.values()], cells, rows, self._hidden_cols, 0)
+        stated = Formatting(
+            [*self._styles.values()], cells, rows, self._hidden_cols, 0, rich=self._rich
+        )
         return formatted(Tab(name, self._grid.sheet(name), is_hidden), stated)
 
 
@@ -100,6 +108,7 @@ def _style(element: etree._Element, style: Style) -> Style:
                 is_bold=_is_on(part, "Bold"),
                 is_underlined=_stated(part, "Underline") not in ("", "None"),
                 is_struck=_is_on(part, "StrikeThrough"),
+                is_raised=_stated(part, "VerticalAlign") == "Superscript",
             )
         elif part.tag == f"{SS}NumberFormat":
             code = _stated(part, "Format")
@@ -109,6 +118,21 @@ def _style(element: etree._Element, style: Style) -> Style:
         elif part.tag == f"{SS}Interior" and COLOR.fullmatch(color := _stated(part, "Color")):
             style = style._replace(fill=int(color[1:], 16))
     return style
+
+
+def _untagged_font(data: etree._Element) -> Font:
+    """Where a text's tags strike or raise a part, the cell's font does not do so to the rest."""
+    return Font(*(None if data.find(f".//{{*}}{tag}") is None else False for tag in TAG_FONTS))
+
+
+def _runs(element: etree._Element, font: Font) -> Iterator[Run]:
+    yield element.text or "", font
+    for child in element:
+        if isinstance(child, etree._Entity):
+            yield child.text or "", font
+        elif isinstance(child.tag, str):  # and so no comment
+            yield from _runs(child, TAG_FONTS.get(etree.QName(child).localname, Font()).over(font))
+        yield child.tail or "", font
 
 
 def _stated(element: etree._Element, name: str) -> str:

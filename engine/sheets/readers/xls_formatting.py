@@ -8,10 +8,12 @@ import xlrd
 
 from tablemill.engine.sheets.readers.formatting import Formatting, Style, as_rows
 from tablemill.engine.sheets.readers.number_formats import number_format
+from tablemill.engine.sheets.readers.rich_text import Font, cut_into_runs
 from tablemill.engine.style import NO_COLOR
 
 SOLID = 1
 BOLD_WEIGHT = 700
+SUPERSCRIPT = 1
 # Kinds of record, as [MS-XLS] names them. RECALC_ID names the program that last calculated.
 FORMULA, EOF, RECALC_ID = 0x06, 0x0A, 0x1C1
 RECORD_HEAD = struct.Struct("<HH")  # kind, length
@@ -31,6 +33,10 @@ class XlsFormatting:
             ignore_workbook_corruption=True,
         )
         self._styles = list(map(self._style, self._book.xf_list))
+        self._fonts = [
+            Font(bool(font.struck_out), font.escapement == SUPERSCRIPT)
+            for font in self._book.font_list
+        ]
         self._was_calculated = any(self._records(RECALC_ID, self._book.base))
 
     def __call__(self, name: str) -> Formatting:
@@ -43,6 +49,7 @@ class XlsFormatting:
             if kind not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
         ]
         rows = [(row, own.outline_level, own.hidden) for row, own in sheet.rowinfo_map.items()]
+        changes = sheet.rich_text_runlist_map if any(map(any, self._fonts)) else {}
         return Formatting(
             self._styles,
             as_rows(cells, 3),
@@ -50,6 +57,10 @@ class XlsFormatting:
             hidden_cols=[col for col, own in sheet.colinfo_map.items() if own.hidden],
             n_frozen_rows=sheet.horz_split_pos if sheet.panes_are_frozen else 0,
             unsaved=[] if self._was_calculated else self._unsaved(sheet.number),
+            rich={
+                place: cut_into_runs(sheet.cell_value(*place), own, self._fonts)
+                for place, own in changes.items()
+            },
         )
 
     def _unsaved(self, index: int) -> list[tuple[int, int]]:
@@ -82,4 +93,5 @@ class XlsFormatting:
             number_format(book.format_map[style.format_key].format_str),
             any(font.underline_type for font in fonts),
             any(font.struck_out for font in fonts),
+            any(font.escapement == SUPERSCRIPT for font in fonts),
         )

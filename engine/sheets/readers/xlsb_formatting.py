@@ -1,6 +1,7 @@
 """Read the formatting of an xlsb workbook from its records, which [MS-XLSB] describes."""
 
 import struct
+from collections.abc import Iterator
 from typing import Any
 from zipfile import ZipFile
 
@@ -11,8 +12,9 @@ from tablemill.engine.kernel import kernel
 from tablemill.engine.sheets.readers.formatting import Formatting, Style
 from tablemill.engine.sheets.readers.number_formats import number_format
 from tablemill.engine.sheets.readers.package import Package
+from tablemill.engine.sheets.readers.rich_text import Font, RichCells, Run, cut_into_runs
 from tablemill.engine.sheets.readers.sparse import MAX_COLUMNS
-from tablemill.engine.sheets.readers.xls_formatting import BOLD_WEIGHT, SOLID
+from tablemill.engine.sheets.readers.xls_formatting import BOLD_WEIGHT, SOLID, SUPERSCRIPT
 from tablemill.engine.sheets.readers.xlsx_formatting import BUILT_IN
 from tablemill.engine.style import NO_COLOR
 
@@ -20,11 +22,13 @@ WORKBOOK = "xl/workbook.bin"
 
 # Kinds of record.
 ROW, FONT, FORMAT, FILL, STYLE, COLUMNS, PANE, SHEET, TABLE = 0, 43, 44, 45, 47, 60, 151, 156, 343
+SHARED_CELL, SHARED_STRING = 7, 19
 CELL_STYLES_START = 617  # the styles before it are the named ones, which no cell refers to
 FILLED_CELLS = [*range(2, 12), 62]  # each begins with its column and its style
 
 ROW_FLAGS_AT = 11
 ROW_LEVEL, ROW_HIDDEN, COLUMNS_HIDDEN, FROZEN, STRUCK, HAS_RGB = 0x07, 0x10, 0x01, 0x03, 0x08, 0x01
+HAS_RUNS = 0x01
 NO_TEXT = 0xFFFFFFFF  # in place of a length
 
 
@@ -85,7 +89,15 @@ class XlsbFormatting:
             link, end = book.text(start + 8)  # after its visibility and its id
             if link in parts:
                 self._parts[book.text(end)[0]] = parts[link]
-        self._styles = _styles(Records(package.read(package.first_linked(WORKBOOK, "styles"))))
+        styles = Records(package.read(package.first_linked(WORKBOOK, "styles")))
+        fonts = [
+            Font(bool(flags & STRUCK), shift == SUPERSCRIPT)
+            for flags, shift in styles.unpack(FONT, "2xH2xH")
+        ]
+        self._styles, self._rich_strings = _styles(styles), {}
+        if any(map(any, fonts)):
+            shared = package.read(package.first_linked(WORKBOOK, "sharedStrings"))
+            self._rich_strings = dict(_rich_strings(Records(shared), fonts))
 
     def __call__(self, name: str) -> Formatting:
         part = self._parts[name]
@@ -109,7 +121,18 @@ class XlsbFormatting:
             hidden_cols,
             n_frozen_rows=max(frozen, default=0),
             tables=self._tables(part),
+            rich=self._rich_cells(sheet, rows, row_starts),
         )
+
+    def _rich_cells(self, sheet: Records, rows: Array, row_starts: Array) -> RichCells:
+        starts = sheet.starts[sheet.kinds == SHARED_CELL]
+        starts = starts[np.isin(sheet.numbers(starts + 8, 3), list(self._rich_strings))]
+        cell_rows = rows[np.searchsorted(row_starts, starts) - 1].tolist()
+        cells = (sheet.fields(start, "I4xI") for start in starts.tolist())
+        return {
+            (row, col): self._rich_strings[number]
+            for row, (col, number) in zip(cell_rows, cells, strict=True)
+        }
 
     def _tables(self, sheet: str) -> list[list[int]]:
         tables = map(self._package.read, self._package.linked(sheet, "table").values())
@@ -120,11 +143,21 @@ class XlsbFormatting:
         ]
 
 
+def _rich_strings(shared: Records, fonts: list[Font]) -> Iterator[tuple[int, list[Run]]]:
+    """Yield the shared strings whose font changes, each with its number."""
+    starts = shared.starts[shared.kinds == SHARED_STRING]
+    for number in np.flatnonzero(shared.numbers(starts, 1) & HAS_RUNS).tolist():
+        text, end = shared.text(starts[number] + 1)
+        [n_changes] = shared.fields(end, "I")
+        changes = [shared.fields(end + 4 * (n + 1), "HH") for n in range(n_changes)]
+        yield number, cut_into_runs(text, changes, fonts)
+
+
 def _styles(records: Records) -> list[Style]:
     codes = {int(key): code for key, code in BUILT_IN.items()} | {
         records.fields(start, "H")[0]: records.text(start + 2)[0] for start in records.of(FORMAT)
     }
-    fonts = dict(enumerate(records.unpack(FONT, "2xHH2xB")))
+    fonts = dict(enumerate(records.unpack(FONT, "2xHHHB")))
     fills = {
         index: int.from_bytes(rgb)
         for index, (pattern, flags, rgb) in enumerate(records.unpack(FILL, "IB3x3s"))
@@ -134,7 +167,7 @@ def _styles(records: Records) -> list[Style]:
     styles = []
     for start in filter(lambda start: start > first, records.of(STYLE)):
         code, font, fill, indent = records.fields(start, "2xHHH3xB")
-        flags, weight, underline = fonts.get(font, (0, 0, 0))
+        flags, weight, shift, underline = fonts.get(font, (0, 0, 0, 0))
         styles.append(
             Style(
                 weight >= BOLD_WEIGHT,
@@ -143,6 +176,7 @@ def _styles(records: Records) -> list[Style]:
                 number_format(codes.get(code)),
                 bool(underline),
                 bool(flags & STRUCK),
+                shift == SUPERSCRIPT,
             )
         )
     return styles

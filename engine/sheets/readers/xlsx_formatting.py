@@ -2,7 +2,7 @@
 
 import colorsys
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
@@ -14,7 +14,9 @@ from tablemill.engine.sheets.readers import xlsx_scan as scan
 from tablemill.engine.sheets.readers.formatting import Formatting, Style
 from tablemill.engine.sheets.readers.number_formats import number_format
 from tablemill.engine.sheets.readers.package import Package
+from tablemill.engine.sheets.readers.rich_text import Run
 from tablemill.engine.sheets.readers.sparse import MAX_COLUMNS
+from tablemill.engine.sheets.readers.xlsx_rich_text import RichStrings, is_on, is_raised
 from tablemill.engine.style import NO_COLOR
 
 CHUNK_BYTES = 1 << 20
@@ -43,11 +45,17 @@ class XlsxFormatting:
         self._asks_to_calculate = _child(book, "calcPr").get("fullCalcOnLoad") in TRUE
         styles, theme = (package.first_linked(main, kind) for kind in ("styles", "theme"))
         self._styles = _styles(package.xml(styles), package.xml(theme))
+        self._rich_strings = RichStrings(
+            package.read(package.first_linked(main, "sharedStrings")),
+            any(style.is_struck or style.is_raised for style in self._styles),
+        )
 
     def __call__(self, name: str) -> Formatting:
         part = self._parts[name]
         head, found, merges, row = b"", [], [], -1
+        rich: dict[tuple[int, int], Sequence[Run]] = {}
         for chunk in self._chunks(part):
+            rich |= self._rich_strings.cells(chunk, row)
             head = head or CELLS_START.split(chunk, maxsplit=1)[0]
             *arrays, row = scan.scan_rows(np.frombuffer(chunk, np.uint8), row)
             found.append(arrays)
@@ -60,7 +68,9 @@ class XlsxFormatting:
         linked = self._package.linked(part, "table").values()
         tables = [_table(self._package.xml(table)) for table in linked]
         unsaved = cells[is_unsaved, :2].tolist()
-        return Formatting(self._styles, cells[:, :3], rows, *_view(head), unsaved, tables, merges)
+        return Formatting(
+            self._styles, cells[:, :3], rows, *_view(head), unsaved, tables, merges, rich=rich
+        )
 
     def _chunks(self, part: str) -> Iterator[bytes]:
         """Yield a worksheet's XML in pieces that end where a row does."""
@@ -107,7 +117,15 @@ def _styles(styles: Element, theme: Element) -> list[Style]:
     codes = BUILT_IN | {
         code.get("numFmtId"): code.get("formatCode") for code in _child(styles, "numFmts")
     }
-    bold, underlined, struck = (_fonts_with(styles, tag) for tag in ("b", "u", "strike"))
+    fonts = {
+        str(index): Style(
+            is_bold=is_on(font, "b"),
+            is_underlined=is_on(font, "u"),
+            is_struck=is_on(font, "strike"),
+            is_raised=is_raised(font),
+        )
+        for index, font in enumerate(styles.iterfind("{*}fonts/{*}font"))
+    }
     palette = [color.attrib["rgb"] for color in styles.iterfind(".//{*}rgbColor")] or PALETTE
     scheme = _child(_child(theme, "themeElements"), "clrScheme")
     themed = [
@@ -120,24 +138,13 @@ def _styles(styles: Element, theme: Element) -> list[Style]:
         for index, fill in enumerate(_child(styles, "fills"))
     }
     return [
-        Style(
-            style.get("fontId", "0") in bold,
-            fills.get(style.get("fillId", ""), NO_COLOR),
-            int(_child(style, "alignment").get("indent", 0)),
-            number_format(codes.get(style.get("numFmtId", ""))),
-            style.get("fontId", "0") in underlined,
-            style.get("fontId", "0") in struck,
+        fonts.get(style.get("fontId", "0"), Style())._replace(
+            fill=fills.get(style.get("fillId", ""), NO_COLOR),
+            indent=int(_child(style, "alignment").get("indent", 0)),
+            number_format=number_format(codes.get(style.get("numFmtId", ""))),
         )
         for style in styles.iterfind("{*}cellXfs/{*}xf")
     ]
-
-
-def _fonts_with(styles: Element, tag: str) -> set[str]:
-    return {
-        str(index)
-        for index, font in enumerate(styles.iterfind("{*}fonts/{*}font"))
-        if any(each.get("val") not in ("0", "false", "none") for each in font.iterfind("{*}" + tag))
-    }
 
 
 def _fill(pattern: Element, palette: list[str], themed: list[str]) -> int:

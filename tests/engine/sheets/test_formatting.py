@@ -50,7 +50,7 @@ def test_every_kind_of_workbook_gives_the_same_formatting(kind, tmp_path, monkey
 
 
 def test_an_xlsb_gives_hidden_sheets_padded_codes_strikes_and_defined_tables(tmp_path):
-    shown, hidden = read_workbook(make_xlsb(tmp_path / "a.xlsb"))
+    shown, hidden, _ = read_workbook(make_xlsb(tmp_path / "a.xlsb"))
     assert (shown.is_hidden, hidden.is_hidden, hidden.doubt) == (False, True, None)
     assert hidden.shown.to_pylist() == [None, "00501"]
     assert hidden.sheet.is_struck.tolist() == hidden.sheet.is_underlined.tolist() == [False, True]

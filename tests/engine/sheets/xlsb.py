@@ -8,6 +8,8 @@ LINK_TYPES = "http://schemas.openxmlformats.org/officeDocument/2006/relationship
 CONTENT_TYPES = """<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
 <Default Extension="bin" ContentType="application/vnd.ms-excel.sheet.binary.macroEnabled.main"/>
 </Types>"""
+FONTS = [(0, 400, 0, 0), (0, 700, 0, 0), (8, 400, 0, 1), (0, 400, 1, 0)]
+PLAIN, BOLD, STRUCK, RAISED = range(4)
 
 
 def record(kind: int, content: bytes = b"") -> bytes:
@@ -38,8 +40,8 @@ def links(*targets: tuple[str, str]) -> str:
 
 def styles() -> bytes:
     fonts = (
-        record(43, pack("<4HB12x", 220, flags, weight, 0, underline) + text("Arial"))
-        for flags, weight, underline in [(0, 400, 0), (0, 700, 0), (8, 400, 1)]
+        record(43, pack("<4HB12x", 220, flags, weight, shift, underline) + text("Arial"))
+        for flags, weight, shift, underline in FONTS
     )
     yellow = pack("<IB3x4B56x", 1, 5, 255, 255, 0, 255)
     plain, *others = (
@@ -73,17 +75,26 @@ def row(number: int, *cells: tuple[str | float, int], flags: int = 0) -> bytes:
     )
 
 
+def shared_string(words: str, *changes: tuple[int, int]) -> bytes:
+    """Each change is a place in the words, and a font."""
+    runs = pack("<I", len(changes)) + b"".join(pack("<HH", *change) for change in changes)
+    return record(19, bytes([bool(changes)]) + text(words) + runs * bool(changes))
+
+
 def sheet(*rows: bytes, settings: bytes = b"") -> bytes:
     return group(129, record(148, pack("<4I", 0, 3, 0, 3)), settings, group(145, *rows))
 
 
 def make_xlsb(path: Path) -> Path:
-    """Its second sheet is hidden, and holds a struck, underlined code in a defined Table."""
+    """Its second sheet is hidden, and holds a struck, underlined code in a defined Table.
+
+    Its third holds shared strings whose fonts change.
+    """
     frozen = group(137, record(151, pack("<2d3IB", 0, 2, 2, 0, 2, 1)), head=pack("<H28x", 0x3DC))
     hidden_column = group(390, record(60, pack("<4IH", 3, 3, 2304, 0, 1)))
     sheets = (
         record(156, pack("<II", is_hidden, n) + text(f"rId{n}") + text(name))
-        for n, name, is_hidden in [(1, "Shares", 0), (2, "Коды", 1)]
+        for n, name, is_hidden in [(1, "Shares", 0), (2, "Коды", 1), (3, "Rich", 0)]
     )
     parts = {
         "[Content_Types].xml": CONTENT_TYPES,
@@ -92,7 +103,9 @@ def make_xlsb(path: Path) -> Path:
         "xl/_rels/workbook.bin.rels": links(
             ("worksheet", "worksheets/sheet1.bin"),
             ("worksheet", "worksheets/sheet2.bin"),
+            ("worksheet", "worksheets/sheet3.bin"),
             ("styles", "styles.bin"),
+            ("sharedStrings", "sharedStrings.bin"),
         ),
         "xl/styles.bin": styles(),
         "xl/worksheets/sheet1.bin": sheet(
@@ -103,6 +116,17 @@ def make_xlsb(path: Path) -> Path:
         ),
         "xl/worksheets/sheet2.bin": sheet(row(0, ("Code", 0)), row(1, (501, 4))),
         "xl/worksheets/_rels/sheet2.bin.rels": links(("table", "../tables/table1.bin")),
+        "xl/worksheets/sheet3.bin": sheet(
+            *(row(n) + record(7, pack("<3I", 1, style, n)) for n, style in enumerate([0, 0, 0, 4]))
+        ),
+        "xl/sharedStrings.bin": group(
+            159,
+            shared_string("100 900", (0, STRUCK), (3, PLAIN)),
+            shared_string("1,2001", (5, RAISED)),
+            shared_string("100 900"),
+            shared_string("70 80", (2, BOLD)),
+            head=pack("<II", 4, 4),
+        ),
         "xl/tables/table1.bin": group(343, head=pack("<8I", 0, 1, 1, 1, 0, 1, 1, 0)),
     }
     with zipfile.ZipFile(path, "w") as archive:

@@ -232,10 +232,14 @@ def test_a_struck_figure_is_in_no_sum(site):
         sheet.write_column("C6", ["Stock", 7, 2, 9])
         sheet.write("B2", 500, struck)
         sheet.write("B7", 120, struck)
+        sheet.write_rich_string("C7", struck, "100", " 900")
+        sheet.write_rich_string("C8", "1200", book.add_format({"font_script": 1}), "1")
     site.run("--format", "none")
     assert site.query("select sum(value['Price']) from table_rows") == [(75,)]
     assert site.query("select sum(amount) from facts where col = 1") == [(75,)]
     assert site.query("select value from facts where is_struck") == [(120,)]
+    stock = "select text, value, is_struck from cells where col = 2 and row in (1, 2) order by row"
+    assert site.query(stock) == [("~~100~~ 900", None, True), ("1200¹", 1200, False)]
     assert site.query("select text, value from key_values where key like 'D%' order by key") == [
         ("~~500~~", None),
         ("5", 5),

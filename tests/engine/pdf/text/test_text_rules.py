@@ -146,3 +146,15 @@ def test_labels_keep_their_indents():
         "Cash": 12,
         "In banks": 24,
     }
+
+
+@SHARD.add
+def corrected(pen):
+    grid(pen, [72, 200, 300], [*PRICES, ["Stool", "100 900"], ["Bench", "1 250"]])
+    rule(pen, 201, 194 + THROUGH, "100")
+    rule(pen, 201, 214 + THROUGH, "1 250")
+
+
+def test_a_struck_figure_and_its_correction_are_not_one_number():
+    struck = [(own["text"], own["value"]) for own in corrected.rows_of("cells") if own["is_struck"]]
+    assert struck == [("100 900", None), ("1 250", 1250)]
