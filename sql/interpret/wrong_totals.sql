@@ -33,8 +33,10 @@ means as (
     join addends as weight on weight.table_id = items.table_id and weight.row = item_row
     where not items.is_total
     group by items.table_id, items.row, items.col, weight.col, printed, tolerance
-    having abs(printed - weighted_avg(items.figure, if(weight.col = items.col, 1, weight.figure)))
-        <= if(tolerance < 1e-6 and printed = round(printed), 0.5, tolerance)
+    having abs(printed - weighted_avg(
+        items.figure::double, -- the product of two decimals in the billions would overflow
+        if(weight.col = items.col, 1, weight.figure)
+    )) <= if(tolerance < 1e-6 and printed = round(printed), 0.5, tolerance)
 ),
 
 -- "Revenue, Costs, Total": one item is deducted without a sign, or all but one are.

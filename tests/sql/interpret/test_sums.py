@@ -16,6 +16,7 @@ SUMS = {
     "values/total_too_small.pdf": (3, 96_200),
     "values/total_named.csv": (4, 700),
     "values/merged_amount.xlsx": (4, 150),
+    "values/wrong_total_in_billions.csv": (4, 8_000_000_010),
     "rows/payee_named_total.csv": (7, 294),
     "rows/payee_named_total.pdf": (7, 294),
     "rows/purpose_says_vsego.csv": (4, 105),
@@ -53,10 +54,16 @@ def test_prose_settles_the_decimal_mark(run: tuple[Site, str]) -> None:
     assert [rows_and_sum(run[0], name)[1] for name in PROSE] == [5950, 955]
 
 
-def test_a_total_among_its_items_is_wrong_unless_it_is_their_mean(run: tuple[Site, str]) -> None:
+def test_a_total_is_wrong_though_it_lies_among_its_items_or_in_the_billions(
+    run: tuple[Site, str],
+) -> None:
     assert run[0].query(
         "select path, expected from issues join documents using (doc_id) where kind = 'wrong_total'"
-    ) == [("total_too_small.pdf", 96_200)]
+        " order by path"
+    ) == [
+        ("total_too_small.pdf", 96_200),
+        ("wrong_total_in_billions.csv", Decimal("9993085260.09")),
+    ]
 
 
 def test_the_summary_counts_the_documents_with_ambiguous_figures(run: tuple[Site, str]) -> None:
