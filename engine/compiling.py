@@ -28,8 +28,9 @@ from filelock import FileLock
 from numba.core import event
 
 from tablemill.engine.arrays import IS_INTERPRETED
+from tablemill.engine.file_types import FileKind
 from tablemill.engine.kernel import KERNELS, kernel
-from tablemill.engine.warm_up import FileKind, warm_up
+from tablemill.engine.warm_up import warm_up
 
 NOTICE = "Compiling the kernels for {}. This takes up to half a minute, once after an install."
 UNKEPT_NOTICE = (

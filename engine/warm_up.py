@@ -1,13 +1,14 @@
 """Load or compile every kernel that a kind of file needs, by reading a small one."""
 
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tablemill.engine.sheets.sheet import TEXT, Sheet, plain_sheet
+from tablemill.engine.file_types import FileKind
 
-FileKind = Literal["pdf", "sheet"]
+if TYPE_CHECKING:
+    from tablemill.engine.sheets.sheet import Sheet
 
 
 def warm_up(kind: FileKind) -> None:
@@ -34,7 +35,9 @@ def warm_up(kind: FileKind) -> None:
     find_page_tables(page._replace(shapes=page.shapes[:0]), shipped_networks())
 
 
-def warm_up_sheet() -> Sheet:
+def warm_up_sheet() -> "Sheet":
+    from tablemill.engine.sheets.sheet import TEXT, plain_sheet
+
     lines = ["Item,In,Out", "Rent,10,20", "Fuel,30,40", "", "Signed:,A. N."]
     rows = [line.split(",") if line else [] for line in lines]
     texts = [text for row in rows for text in row]

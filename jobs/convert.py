@@ -11,7 +11,7 @@ from typing import NamedTuple
 import duckdb
 import pyarrow as pa
 
-from tablemill.engine.sheets.sheet import is_spreadsheet
+from tablemill.engine.file_types import is_spreadsheet
 from tablemill.engine.writers.table import FormatLimitError, TableRecord
 from tablemill.jobs.errors import ConversionError, JobError
 from tablemill.jobs.interpreter import collector_paused

@@ -11,17 +11,11 @@ import pyarrow as pa
 from tablemill.engine.arrays import Array
 from tablemill.engine.style import NO_COLOR
 
-DELIMITED_TYPES = (".csv", ".tsv", ".txt")
-SHEET_TYPES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *DELIMITED_TYPES)
 ONLY_SHEET = "Sheet1"  # the name of a text file's sheet
 HEAD_BYTES = 1 << 15
 
 # What a cell holds. A csv file has only text.
 TEXT, NUMBER, DATE = range(3)
-
-
-def is_spreadsheet(name: str) -> bool:
-    return name.lower().endswith(SHEET_TYPES)
 
 
 def read_head(path: Path) -> str:

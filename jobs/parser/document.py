@@ -22,6 +22,7 @@ from tablemill.engine.errors import (
     UnreadScanError,
 )
 from tablemill.engine.extracted import Spreadsheet
+from tablemill.engine.file_types import is_spreadsheet
 from tablemill.engine.limits import MAX_FILE_BYTES, check_limit
 from tablemill.engine.pdf.extraction import ReadScan, extract_pages
 from tablemill.engine.pdf.page import Page
@@ -29,7 +30,6 @@ from tablemill.engine.pdf.readers import Pdf, open_pdf, pdfium
 from tablemill.engine.pdf.readers.pdfium import Reader
 from tablemill.engine.pdf.readers.pdfium_images import digest_of, file_of
 from tablemill.engine.pdf.scans.record import Scan
-from tablemill.engine.sheets.sheet import Block, Sheet, is_spreadsheet
 from tablemill.jobs.options import SPARE_READER
 from tablemill.jobs.parser.messages import (
     FILE_CHANGED,
@@ -204,6 +204,7 @@ def parse_spreadsheet(request: ParseRequest, beat: Callable[[None], None]) -> Sp
     from tablemill.engine.sheets.blocks import find_blocks
     from tablemill.engine.sheets.extraction import extract_sheets
     from tablemill.engine.sheets.readers import read_tabs
+    from tablemill.engine.sheets.sheet import Block, Sheet
 
     def cut(sheet: Sheet) -> list[Block]:
         beat(None)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from tablemill.engine.extracted import ImageFile, Part, Picture, Placement
-from tablemill.engine.warm_up import FileKind
+from tablemill.engine.file_types import FileKind
 from tablemill.jobs.corrections import Correction
 
 

@@ -14,7 +14,7 @@ from typing import IO, NoReturn
 
 import psutil
 
-from tablemill.engine.warm_up import FileKind
+from tablemill.engine.file_types import FileKind
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import Options
 from tablemill.jobs.parser.messages import (

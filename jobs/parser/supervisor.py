@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar, cast, overload
 
-from tablemill.engine.sheets.sheet import is_spreadsheet
+from tablemill.engine.file_types import is_spreadsheet
 from tablemill.jobs.corrections import Correction
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.options import SPARE_READER, Options, ocr_model_file

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from tablemill.engine.sheets.sheet import SHEET_TYPES, has_tabbed_rows, read_head
+from tablemill.engine.file_types import SHEET_TYPES
+from tablemill.engine.sheets.sheet import has_tabbed_rows, read_head
 from tablemill.jobs.errors import JobError
 from tablemill.jobs.outputs.files import write_if_changed
 from tablemill.jobs.stages.identity import TemplatesFor, identify_files

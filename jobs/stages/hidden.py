@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tablemill.engine.arrays import Array
-from tablemill.engine.sheets.sheet import DELIMITED_TYPES
+from tablemill.engine.file_types import DELIMITED_TYPES
 from tablemill.engine.writers.table import TableRecord
 from tablemill.jobs.stages.table_records import READING_COLUMNS
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from tablemill import sql
-from tablemill.engine.sheets.sheet import DELIMITED_TYPES
+from tablemill.engine.file_types import DELIMITED_TYPES
 from tablemill.jobs.options import Options
 from tablemill.jobs.outputs.files import UNWRITTEN
 from tablemill.jobs.store.claims import claim_folders

@@ -7,11 +7,12 @@ from pathlib import Path
 from chardet.registry import lookup_encoding
 
 from tablemill.engine.errors import DocumentError
+from tablemill.engine.file_types import DELIMITED_TYPES
 from tablemill.engine.sheets.readers.decoding import decode
 from tablemill.engine.sheets.readers.delimited import read_delimited
 from tablemill.engine.sheets.readers.markup import read_markup
 from tablemill.engine.sheets.readers.workbook import read_workbook
-from tablemill.engine.sheets.sheet import DELIMITED_TYPES, Tab, has_tabbed_rows, read_head
+from tablemill.engine.sheets.sheet import Tab, has_tabbed_rows, read_head
 
 MARKUP = re.compile(r"\s*<[!?a-zA-Z]")
 DECLARED_ENCODING = re.compile(r"<(?:meta|\?xml)[^<>]*(?:charset|encoding)=[\"']?([\w-]+)", re.I)
