@@ -1,7 +1,7 @@
 """Take one document through the same stages as a run, without a store."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from functools import cache
@@ -48,8 +48,10 @@ class Conversion(NamedTuple):
     warning: str | None  # about pages that failed or need OCR
 
 
-def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], Parsed]:
-    """Parse one file. Returns its `tables` and `cells`, and the parser's reply."""
+def derive_document(
+    file: Path, options: Options, keep: Collection[str] = ("tables", "cells", "issues")
+) -> tuple[dict[str, pa.Table], Parsed]:
+    """Parse one file. Returns its relations of `keep`, and the parser's reply."""
     check_reading_inputs(options)
     if options.pages and is_spreadsheet(file.name):
         raise ConversionError(f"{as_text(file)}: a spreadsheet has no pages; leave out --pages")
@@ -65,7 +67,7 @@ def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], 
         derived = derive(
             extracted,
             options.language_model,
-            keep=("tables", "cells"),
+            keep,
             max_memory=options.max_memory,
             n_threads=THREADS_ALONE,
             db=db.result(),
@@ -76,7 +78,7 @@ def derive_document(file: Path, options: Options) -> tuple[dict[str, pa.Table], 
 
 
 def read_tables(file: Path, options: Options) -> Conversion:
-    derived, reply = derive_document(file, options)
+    derived, reply = derive_document(file, options, keep=("tables", "cells"))
     tables = [table for _, found in tables_by_document(derived, (), options) for table in found]
     return Conversion(tables, reply.n_pages, describe_flaws(reply))
 

@@ -21,6 +21,9 @@ from tablemill.models.runtime import shipped
 
 TABLE_ID_COLUMNS = ("table_id", "from_table_id", "to_table_id")
 SORT_BATCH_ROWS = 1 << 16
+NO_DOUBTS = pa.schema(
+    {"table_id": pa.int64(), "confidence": pa.float64(), "doubts": pa.list_(pa.string())}
+).empty_table()
 LATER_STEPS = (*assemble.SHEET_STEPS, *assemble.SHARED_STEPS, *interpret.STEPS)
 
 
@@ -47,7 +50,10 @@ def derive(
     n_threads: int = 1,
     db: DuckDBPyConnection | None = None,
 ) -> dict[str, pa.Table]:
-    """Make the tables, cells, page links and issues of a shard of whole documents."""
+    """Make the tables, cells, page links and issues of a shard of whole documents.
+
+    Only what `keep` needs is worked out. Without "issues" in it, the tables get no confidence.
+    """
     relations = {**to_arrow([]), "ruled_breaks": RULED_BREAKS.empty_table(), **extracted}
     ids = IntegerIds(relations.values())
     of_pdfs = pdf_steps(language_model)
@@ -58,6 +64,9 @@ def derive(
         steps, keep = (*steps, "records/text_lines"), (*keep, "text_lines")
     empty_steps = () if relations["pages"] else of_pdfs
     relations = {name: ids.encode(rows) for name, rows in relations.items()}
+    if "issues" not in keep:
+        relations["doubts"] = NO_DOUBTS
+        steps = [step for step in steps if step != "interpret/doubts"]
     with StepRunner(relations, max_memory, db, empty_steps) as runner:
         derived = runner.run_steps(steps, keep, n_threads)
     derived["cells"] = _sort_cells(derived.pop("cells"), derived["tables"])

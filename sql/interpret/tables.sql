@@ -13,7 +13,7 @@ select
 from grid_tables
 join headers using (doc_id, table_id)
 join names using (doc_id, table_id)
-join doubts using (table_id)
+left join doubts using (table_id)
 left join captions using (doc_id, table_id)
 left join section_paths using (table_id)
 left join lead_ins using (table_id)
