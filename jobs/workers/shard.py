@@ -122,7 +122,8 @@ def _derive(
     with watch.timing("extract"):
         parts = [(attempt.source.doc_id, part) for attempt, parts in documents for part in parts]
         extracted = to_arrow(parts)
-    with watch.timing("derive"), draft.writing(extracted):
+        draft.write(extracted)
+    with watch.timing("derive"):
         converted = [note_unheeded(*document) for document in documents if document.parts]
         return derive_corrected(
             extracted | whole_text_relations(parts), converted, job.options, job.n_threads
