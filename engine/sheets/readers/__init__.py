@@ -37,6 +37,4 @@ def read_tabs(path: Path, encoding: str | None = None) -> Iterator[Tab]:
     delimiter = None if name.endswith(".csv") else "\t"
     tabs: Iterable[Tab] = read_markup(text) if is_markup else [read_delimited(text, delimiter)]
     for tab in tabs:
-        yield tab._replace(
-            encoding=encoding, doubt="; ".join(filter(None, [doubt, tab.doubt])) or None
-        )
+        yield tab._replace(encoding=encoding, doubt=doubt)

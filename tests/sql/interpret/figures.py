@@ -7,6 +7,7 @@ from functools import cached_property
 import pyarrow as pa
 
 from tablemill.jobs.stages.interpret import VALUE_STEPS
+from tablemill.jobs.stages.relations import RUN
 from tablemill.jobs.stages.steps import StepRunner
 
 Table = dict[str, Sequence[str]]
@@ -38,6 +39,7 @@ class Figures:
     @cached_property
     def typed(self) -> dict[Place, str]:
         cells = pa.Table.from_pylist(self.cells)
+        cells = cells.append_column("runs", pa.nulls(len(cells), pa.list_(RUN)))
         no_lines = cells.select(["doc_id", "text"]).slice(0, 0)
         relations = {"named_cells": cells, "extra_lines": no_lines, "sheet_lines": no_lines}
         with StepRunner(relations) as workspace:
