@@ -110,7 +110,9 @@ class ColumnSql:
             return f"{first} as joined_{self.n}"
         is_new = f"{self.starts_here} or not continues"
         text = f"string_agg(if({is_new}, {own}.text, null), ' ') over entry_rows"
-        return f"{{text: {text}, value: null, unit: ({first}).unit}} as joined_{self.n}"
+        is_struck = f"bool_or(({is_new}) and {own}.is_struck) over entry_rows"
+        cell = f"{{text: {text}, value: null, unit: ({first}).unit, is_struck: {is_struck}}}"
+        return f"{cell} as joined_{self.n}"
 
     def filling(self) -> str:
         if self.name not in self.layout.fill_down:
@@ -165,7 +167,7 @@ class ColumnSql:
         yield f"{no_value} not ({is_blank})\n            then {problem} end"
         if self.name in self.layout.required or (self.source.pattern and not self.is_in_cell):
             yield f"{no_value} ({is_blank}) then {literal(self.name + ' is empty')} end"
-        if self.is_in_cell and self.type in ("number", "integer"):
+        if self.is_in_cell and self.type != "text":
             is_struck = f"read_{self.n} is not null and cell_{self.n}.is_struck"
             problem = f"{literal(self.name + ': ')} || left({self.printed}, 80) || ' is struck out'"
             yield f"case when {is_struck} then {problem} end"
@@ -205,13 +207,19 @@ class ColumnSql:
 
     def _value(self) -> str:
         if self.type == "text":
-            return self._text()
+            return self._marked_text() if self.is_in_cell else self._text()
         if self.type == "date":
             return self._date()
         number = self._number()
         if self.type == "integer":
             return f"case when {number} = floor({number}) then try_cast({number} as bigint) end"
         return number
+
+    def _marked_text(self) -> str:
+        """Put the text between tildes if any of it is struck out, unless it has them already."""
+        text = self._text()
+        is_unmarked = f"cell_{self.n}.is_struck and {text} not like '%~~_%~~%'"
+        return f"if({is_unmarked}, '~~' || {text} || '~~', {text})"
 
     def _date(self) -> str:
         if self.source.year:

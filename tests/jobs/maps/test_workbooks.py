@@ -1,6 +1,7 @@
 from datetime import date
 from decimal import Decimal
 
+import pytest
 import xlsxwriter
 
 from tests.jobs.maps.loads import Loader
@@ -26,6 +27,29 @@ def test_a_workbook_loads_with_no_decimal_mark_and_without_its_struck_figure(sit
     assert loader.rows("select source_sheet_row, reason from rejects") == [
         (11, "debit: 900 is struck out")
     ]
+
+
+DELIVERIES = """
+columns = { item = "text", due = "date", n = "integer" }
+layout = [{ columns = { item = "Item", due = "Due", n = "Count" }, required = ["n"] }]
+"""
+
+
+@pytest.mark.parametrize("joining", ["", ", join_rows = true"])
+def test_a_struck_date_is_rejected_and_a_struck_text_is_marked(site, tmp_path, joining):
+    with xlsxwriter.Workbook(site.share / "deliveries.xlsx") as book:
+        sheet, struck = book.add_worksheet(), book.add_format({"font_strikeout": True})
+        sheet.write_row("A1", ["Item", "Due", "Count"])
+        for row, item in enumerate(["Bolts", "Nuts", "Pipes", "Taps"], 1):
+            sheet.write_row(row, 0, [item, f"2025-03-1{row}", row])
+        sheet.write("B3", "2025-03-12", struck)
+        sheet.write("A4", "Pipes", struck)
+        sheet.write_rich_string("A5", struck, "Taps", " Valves")
+    site.run("--format", "none")
+    loader = Loader(site.store, tmp_path)
+    loader.load(DELIVERIES.replace('["n"]', f'["n"]{joining}'))
+    assert loader.column("select item from data") == ["Bolts", "~~Pipes~~", "~~Taps~~ Valves"]
+    assert loader.column("select reason from rejects") == ["due: 2025-03-12 is struck out"]
 
 
 LOTS = """
