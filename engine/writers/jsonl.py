@@ -1,7 +1,9 @@
 """Write a table a line, with its context, as Markdown and as cells."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import islice
+from json.encoder import encode_basestring
 
 from tablemill.engine.style import STRUCK
 from tablemill.engine.writers.manifest import as_json
@@ -11,16 +13,21 @@ from tablemill.engine.writers.table import CellRecord, TableRecord
 
 # JSON allows these in a string, but many readers end a line at them.
 LINE_ENDS = "\x85\u2028\u2029"
+CELLS_A_PIECE = 1000
 
 
 def write_jsonl(tables: Sequence[TableRecord], source: str) -> bytes:
-    text = "".join(_line(table, source) for table in tables)
+    return b"".join(_encoded(piece) for table in tables for piece in _line(table, source))
+
+
+def _encoded(text: str) -> bytes:
     for mark in LINE_ENDS:
         text = text.replace(mark, f"\\u{ord(mark):04x}")
     return text.encode(errors="backslashreplace")  # a path may hold lone surrogates
 
 
-def _line(table: TableRecord, source: str) -> str:
+def _line(table: TableRecord, source: str) -> Iterator[str]:
+    """Yield a table's line in pieces, as a long sheet's would be copied many times."""
     members = {
         "path": source,
         "number": table.number,
@@ -37,8 +44,12 @@ def _line(table: TableRecord, source: str) -> str:
         "header_rows": table.header_rows,
         "markdown": table_markdown(table),
     }
-    cells = ", ".join(map(_cell, table.cells))
-    return f'{as_json(members).removesuffix("}")}, "cells": [{cells}]}}\n'
+    yield as_json(members).removesuffix("}") + ', "cells": ['
+    cells, separator = map(_cell, table.cells), ""
+    while piece := ", ".join(islice(cells, CELLS_A_PIECE)):
+        yield separator + piece
+        separator = ", "
+    yield "]}\n"
 
 
 def _cell(cell: CellRecord) -> str:
@@ -47,12 +58,12 @@ def _cell(cell: CellRecord) -> str:
     match cell.reading:
         case (Decimal() as number, printed_unit, stored_text):
             value = plain_digits(unrounded(stored_text or cell.text, number))
-            unit = as_json(printed_unit) if printed_unit else "null"
+            unit = encode_basestring(printed_unit) if printed_unit else "null"
         case (day, *_):
             date = f'"{day}"'
     struck = ', "is_struck": true' if cell.has_style(STRUCK) else ""
     return (
         f'{{"row": {cell.row}, "col": {cell.col}, "row_span": {cell.row_span}, '
-        f'"col_span": {cell.col_span}, "text": {as_json(cell.text)}, '
+        f'"col_span": {cell.col_span}, "text": {encode_basestring(cell.text)}, '
         f'"value": {value}, "value_unit": {unit}, "date": {date}{struck}}}'
     )

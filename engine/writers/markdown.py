@@ -18,19 +18,16 @@ def write_markdown(tables: Sequence[TableRecord]) -> bytes:
 
 
 def table_markdown(table: TableRecord) -> str:
-    texts = table.blank_rows("")
+    """Each column is aligned as its last text is."""
+    texts, rules = table.blank_rows(""), [RULES["left"]] * table.n_cols
     for cell in table.cells:
         texts[cell.row][cell.col] = marked_text(cell, _text)
+        if cell.text and cell.col_span == 1:
+            rules[cell.col] = RULES[cell.align]
     rows = list(map(_row, texts))
     head = rows.pop(0) if table.header_rows else _row([""] * table.n_cols)
     caption = f"**{_text(title.strip())}**\n\n" if (title := table.title) else ""
-    return caption + head + _row(_rules(table)) + "".join(rows)
-
-
-def _rules(table: TableRecord) -> list[str]:
-    """Make the line under the header. Each column is aligned as its last text is."""
-    aligns = {cell.col: cell.align for cell in table.cells if cell.text and cell.col_span == 1}
-    return [RULES[aligns.get(col, "left")] for col in range(table.n_cols)]
+    return caption + head + _row(rules) + "".join(rows)
 
 
 def _row(texts: Iterable[str]) -> str:

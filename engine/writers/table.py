@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
+from functools import reduce
 from itertools import groupby, takewhile
+from operator import or_
 from typing import Literal, NamedTuple
 
 from tablemill.engine.style import STRUCK
@@ -62,7 +64,7 @@ class CellRecord(NamedTuple):
 
     def has_style(self, flags: int) -> bool:
         """Tell whether any of the text has one of these flags."""
-        return any(style & flags for style in self.run_styles or [self.style])
+        return bool(flags & (reduce(or_, self.run_styles) if self.run_styles else self.style))
 
 
 class TableRecord(NamedTuple):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from tablemill.engine.writers import table as printed
 from tablemill.engine.writers.html import table_html
 from tablemill.engine.writers.markdown import table_markdown
+from tablemill.jobs.interpreter import collector_paused
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -91,13 +92,19 @@ class Table:
             and cell.value is not None
             and self._is_amount(self.header[cell.col])
         }
-        cells = (
+        with collector_paused():
+            rows = self._rows_of(self._with_strikes_marked(), body_only)
+            return typed_table(self.header, rows, merged_amounts)
+
+    def _with_strikes_marked(self) -> Iterable[Cell]:
+        if not any(cell.is_struck for cell in self.cells):  # a long table's records are lazy
+            return self.cells
+        return (
             cell._replace(text=shown.plain_text(), value=None, date=None)
             if cell.is_struck
             else cell
             for cell, shown in zip(self.cells, self._printed.cells, strict=True)
         )
-        return typed_table(self.header, self._rows_of(cells, body_only), merged_amounts)
 
     def to_pandas(self, *, body_only: bool = False) -> "DataFrame":
         """Return `to_arrow` as a DataFrame.

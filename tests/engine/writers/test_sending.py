@@ -53,6 +53,13 @@ def test_struck_text_is_marked_in_the_formats_that_have_no_styles():
     assert [each.get("is_struck") for each in cells] == [True, None]
 
 
+def test_a_long_table_is_one_line_of_json_with_every_cell():
+    texts = [f"{row}\u2028" for row in range(2500)]
+    long = table([cell(row, 0, text) for row, text in enumerate(texts)])
+    [line] = write_jsonl([long], "a.pdf").decode().splitlines()
+    assert [each["text"] for each in json.loads(line)["cells"]] == texts
+
+
 def test_a_partly_struck_number_stays_a_number_and_is_struck():
     price = cell(0, 0, "120.50", reading=CellValue(Decimal("120.5")), **REVISED)
     found = sheet_of(table([price]))["A1"]
