@@ -68,7 +68,9 @@ judged as (
             when opens_with_data and not stands_out then false
             -- Extraction may take a line of dates for figures, or a first row of amounts for headings.
             when found_header_rows is not null then
-                row < found_header_rows and not (has_label and n_amounts > (n_filled - 1) / 2)
+                row < found_header_rows and not (has_label and (
+                    n_amounts > (n_filled - 1) / 2 or n_amounts > 0 and n_figures = n_filled - 1
+                ))
                 or row < n_repeated or n_dates = n_filled and n_dates > 1 and not has_label
             when numbers_columns then row > 0 or not is_over_figures or n_filled = n_cols
             when is_first and (is_title or n_filled = 0) then row < 3 and n_filled > 0

@@ -33,7 +33,7 @@ header_repeats as (
     join part_headers as own using (doc_id, fragment_id)
     join part_headers as first_part
         on first_part.doc_id = chained.doc_id and first_part.fragment_id = chain_id
-    where n_repeated > 0 and headers_match(own.letters, first_part.letters)
+    where n_repeated > 0 and headers_match(own, first_part)
 )
 
 select

@@ -66,6 +66,14 @@ facing_facts as (
     from facing_cells
     left join line_joins using (doc_id, cell_id, line)
     group by doc_id, fragment_id
+),
+
+-- The first row that is more than a section's label.
+first_values as (
+    select doc_id, fragment_id, arg_min(has_figures and has_label, row) as has_figures
+    from part_rows
+    where n_filled > 1 or not has_label
+    group by doc_id, fragment_id
 )
 
 select
@@ -83,6 +91,7 @@ select
     [found for found in lower_serials.serials if found.row >= n_repeated][1] as next_serial,
     first_column_continues,
     text_continues,
+    is_unruled and first_values.has_figures as opens_with_figures,
     n_repeated = 0 and down.header_rows <> 0 and not opens_alike
     and top_row.n_filled > 1 and not top_row.has_figures and (
         top_row.is_bold and not ends_bold or top_row.is_shaded and not ends_shaded
@@ -99,6 +108,7 @@ select
 from matched_candidates as links
 left join text_between using (doc_id, fragment_id)
 left join facing_facts using (doc_id, fragment_id)
+left join first_values using (doc_id, fragment_id)
 left join serials as lower_serials using (doc_id, fragment_id)
 join (from part_rows where row = 0) as top_row using (doc_id, fragment_id)
 left join serials as upper_serials

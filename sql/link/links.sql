@@ -3,15 +3,18 @@
 with compared as (
     select
         *,
+        same_widths or lines_up as columns_match,
         lines_up and not same_widths as lines_up_only,
         n_shared_edges = least(up.n_cols, down.n_cols) + 1 as edges_nest,
-        not (same_widths or lines_up) and same_span as same_span_only,
-        not (same_widths or lines_up or same_span) and n_shared_edges > 2 as same_inner_edges_only,
+        not columns_match and same_span as same_span_only,
+        not (columns_match or same_span) and n_shared_edges > 2 as same_inner_edges_only,
         -- Under a heading row, one table may start a new count.
         next_serial.serial = 1 and next_serial.row = n_repeated
         and last_serial.row >= up.n_rows - if(n_repeated > 0, 2, 1) as serials_restart,
         up.has_merges or down.has_merges as is_form,
-        room_left - next_row_height as room_to_spare,
+        -- Columns of figures under no headings open no table, however early the page before ends.
+        same_widths and down.n_cols > 2 and opens_with_figures as lacks_headings,
+        if(lacks_headings, 0, room_left - next_row_height) as room_to_spare,
         down.is_nested and bool_or(not down.is_nested and first_column_continues)
         over (partition by doc_id, down.page) is not true as is_in_other_cell
     from link_evidence
@@ -44,7 +47,7 @@ weighed as (
                 (has_cell_text, 0, 'lines between the parts stand in their columns'),
                 (has_lost_row, -1.5, 'a row between the parts was not read'),
                 (is_in_other_cell, -100, 'nested in another cell'),
-                (has_own_header, if(same_widths and up.n_rows > 2, -3.5, -1.5), 'different header'),
+                (has_own_header, if(columns_match and up.n_rows > 2, -3.5, -1.5), 'different header'),
                 (heads_other_columns, -4, 'a header over a different number of columns'),
                 (has_other_columns, -15, 'the same rows under other columns'),
                 (n_same > 4 and n_same >= least(up.n_rows, 8), -6, 'the same form again'),

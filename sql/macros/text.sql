@@ -3,14 +3,15 @@
 -- Text without its spacing, for comparing cells that wrap differently.
 create macro without_spaces(text) as replace(replace(text, ' ', ''), chr(10), '');
 
--- The sorted letters of two headers: the same digits, and at most one letter in twenty misread.
--- More than ten are a word that one of them lacks, and that would be dropped with it.
+-- Two rows of `part_headers` have the same letters. On a scan one in twenty may be misread, but no
+-- digit. Elsewhere a few letters may be all that tells "Three Months" from "Nine Months".
 create macro headers_match(a, b) as if(
-    abs(strlen(a) - strlen(b)) <= strlen(a) / 20
-    and regexp_extract(a, '^\d*') = regexp_extract(b, '^\d*'),
-    a = b or levenshtein(a, b) <= least(strlen(a) / 20, 10),
-    false
-);
+    (a.is_scanned or b.is_scanned)
+    and abs(strlen(a.letters) - strlen(b.letters)) <= strlen(a.letters) / 20
+    and regexp_extract(a.letters, '^\d*') = regexp_extract(b.letters, '^\d*'),
+    levenshtein(a.letters, b.letters) <= least(strlen(a.letters) / 20, 10),
+    a.letters = b.letters
+) is true;
 
 -- Alike but for their digits, as codes or figures of one pattern are.
 create macro same_shape(a, b) as if(

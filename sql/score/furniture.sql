@@ -112,6 +112,14 @@ placed as (
         recurs or is_line and n_in_place >= 4
         and avg(recurs::integer) over (partition by doc_id, is_top, place) > 0.6 as is_furniture
     from judged
+),
+
+-- A web page is printed with its page numbers just under the text, at any height.
+trailing_numbers as (
+    select doc_id, page, y0
+    from (from lines qualify y0 = max(y0) over (partition by doc_id, page))
+    where serial_of(text) is not null
+    qualify count(*) over (partition by doc_id, serial_of(text) - page) >= 3
 )
 
 select doc_id, page, fragment_id, y0
@@ -119,3 +127,5 @@ from placed
 where is_furniture
 -- At most one other line stands between furniture and the paper's edge.
 qualify depth <= 1 + row_number() over (partition by doc_id, page, is_top order by depth)
+union
+select doc_id, page, null, y0 from trailing_numbers

@@ -37,7 +37,7 @@ headers as (
 )
 
 select
-    doc_id, fragment_id, n_header_rows, is_grouped, stands_out,
+    doc_id, fragment_id, n_header_rows, is_grouped, stands_out, legibility < 1 as is_scanned,
     array_to_string(list_sort(regexp_extract_all(lower(wording), '[\pL\d]')), '') as letters
 from headers
 join fragments using (doc_id, fragment_id)

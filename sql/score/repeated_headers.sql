@@ -55,7 +55,7 @@ counted as (
     group by doc_id, fragment_id
 ),
 
--- Two readings of one header may differ in a letter, or in where its cells and rows are parted.
+-- Two readings of one header may differ in where its cells and rows are parted.
 headers as (
     select
         own.doc_id,
@@ -67,7 +67,7 @@ headers as (
             least(own.n_header_rows, above.n_header_rows),
             1
         ) as n_compared,
-        headers_match(own.letters, above.letters) as is_alike,
+        headers_match(own, above) as is_alike,
         not (own.stands_out or own.is_grouped) as is_plain_header
     from link_candidates
     join part_headers as own using (doc_id, fragment_id)

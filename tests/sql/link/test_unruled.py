@@ -7,6 +7,7 @@ import pytest
 from reportlab.lib.utils import simpleSplit
 
 from tablemill.engine import style
+from tablemill.jobs.stages.macros import connect_with_macros
 from tests.drawing import LEFT, TOP, Document, Pen, Rows, Shard
 from tests.drawing.unruled import HEADINGS, STOPS, entries, top_for_foot, unruled
 
@@ -153,11 +154,12 @@ def continued(upper: list[str], lower: list[str], ruled: bool = False) -> Docume
 SIDEWAYS = {
     "other words": continued(CROPS, [CROPS[0], "Oats", "Rye", "Potatoes"]),
     "other years": continued(["Area", "2011", "2012", "2013"], ["Area", "2014", "2015", "2016"]),
+    "one letter": continued(["Farms of class A", *CROPS[1:]], ["Farms of class B", *CROPS[1:]]),
     "ruled": continued(CROPS, [CROPS[0], "Oats", "Rye", "Potatoes"], ruled=True),
 }
 DOWNWARD = {
     "the same": continued(CROPS, CROPS),
-    "a hyphen and a letter": continued(CROPS, [*CROPS[:2], "Spring-barley", "Sugar beets"]),
+    "a hyphen": continued(CROPS, [*CROPS[:2], "Spring-barley", "Sugar beet"]),
 }
 
 
@@ -170,6 +172,31 @@ def test_a_table_continued_under_other_headings_is_not_stacked(case: str) -> Non
 @pytest.mark.parametrize("case", DOWNWARD)
 def test_a_table_continued_under_the_same_headings_is_stacked(case: str) -> None:
     assert DOWNWARD[case].grids == [[CROPS, *harvest(0), *harvest(1)]]
+
+
+def test_a_scanned_header_may_repeat_with_a_misread_letter() -> None:
+    def matches(letters: str, is_scanned: bool) -> bool:
+        a, b = ({"letters": own, "is_scanned": is_scanned} for own in ("1" + "ab" * 20, letters))
+        return (
+            connect_with_macros().sql("select headers_match(?, ?)", params=[a, b]).fetchall()[0][0]
+        )
+
+    assert matches("1" + "ab" * 19 + "ac", is_scanned=True)
+    assert not matches("1" + "ab" * 19 + "ac", is_scanned=False)
+    assert not matches("7" + "ab" * 20, is_scanned=True)
+
+
+@shard.add
+def printed_web_page(pen: Pen) -> None:
+    """Its pages end early, and each has its number just under the text."""
+    for page, rows in enumerate([[CROPS, *harvest(0)], harvest(1) + harvest(2), harvest(3)]):
+        ys = unruled(pen, rows, (LEFT, -300, -410, -520), bold_rows=int(page == 0), zebra=True)
+        pen.text(290, ys[-1] + 60, str(page + 7))
+        pen.turn_page()
+
+
+def test_figures_under_no_headings_go_on_from_a_page_that_ends_early() -> None:
+    assert printed_web_page.grids == [[CROPS, *(row for n in range(4) for row in harvest(n))]]
 
 
 @shard.add
