@@ -24,7 +24,10 @@ bounded as (
         ) as upper_bound,
         min(top) over (
             partition by doc_id order by bottom range between 20 following and unbounded following
-        ) as lower_bound
+        ) as lower_bound,
+        count(*) over (
+            partition by doc_id order by top range between 60 preceding and 60 following
+        ) = 1 as is_alone
     from placed
 ),
 
@@ -39,7 +42,11 @@ paired as (
         abs(line.x0 + line.x1 - own.x0 - own.x1) < 30 and line.x0 > own.x0 + 30 as is_centred
     from (select *, unnest([page - 1, page]) as line_page from bounded where is_upright) as own
     join body_lines as line on line.doc_id = own.doc_id and line.page = line_page
-    where not is_footnote and line.x1 > own.x0 - 100 and line.x0 < own.x1 + 20 and (
+    where not is_footnote and line.x1 > own.x0 - 100 and case
+        when line.x0 < own.x1 + 20 then true
+        -- A unit is set against the right margin, however narrow its table is.
+        when is_alone and top - middle between 0 and 40 then states_unit(line.text)
+    end and (
         not continues and middle < top and middle > coalesce(upper_bound, 0)
         or is_last and middle > bottom and middle < coalesce(lower_bound, 'inf')
     )

@@ -27,6 +27,9 @@ classed as (
         -- Assets and liabilities side by side each have their labels, and repeat the headings.
         coalesce(lead(column_path[1]) over own in list(column_path[1]) over before, false)
             as precedes_repeat,
+        -- Or each side has a heading over both its labels and its figures.
+        len(column_path) > 1 and column_path[1] = lead(column_path[1]) over own
+            and column_path[1] is distinct from lag(column_path[1]) over own as opens_group,
         count_if(holds_figures and is_numbering is not true) over before as n_figures_before
     from named_columns
     left join sampled using (table_id, col)
@@ -35,13 +38,24 @@ classed as (
         before as (own rows between unbounded preceding and 1 preceding)
 ),
 
+sided as (
+    select
+        *,
+        opens_group and lead(holds_figures) over own
+            and first(opens_group and is_text) over own and nth_value(holds_figures, 2) over own
+            as opens_side
+    from classed
+    window own as (partition by table_id order by col)
+),
+
 panelled as (
     select
         *,
         coalesce(max(col) filter (
-            is_text and precedes_repeat and n_figures_before > 0 and holds_units is not true
+            is_text and (precedes_repeat or opens_side) and n_figures_before > 0
+            and holds_units is not true
         ) over own, 0) as panel
-    from classed
+    from sided
     window own as (partition by table_id order by col)
 ),
 

@@ -8,7 +8,10 @@ with tallied as (
         bool_or(form = 'amount') as has_amounts,
         bool_or(form = 'amount' and (contains(numeral, ',') or signs[1] in ('-', '(')))
             as has_sums,
-        bool_or(form in ('clause', 'list') or form = 'digits' and strlen(numeral) > 2) as has_sizes,
+        bool_or(
+            form in ('clause', 'list') or form = 'digits' and strlen(numeral) > 2
+            or form = 'label' and strlen(numeral) = 2 and column_name not like 'column%'
+        ) as has_sizes,
         bool_or(form = 'amount' and signs = '(#)') as has_brackets,
         -- A bit for each length that a zero-padded code has, and for each n of a clause x.n.
         bit_or(if(form = 'padded', length_bit(numeral), 0)) as code_lengths,

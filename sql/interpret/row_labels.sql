@@ -7,11 +7,11 @@ with printed as (
         bool_or(lists_maturities) as is_maturity,
         min(date) filter ((col = 0 or col = 1 and is_numbered) and lists_maturities is not true)
             as date,
-        bit_xor(hash(col, value_unit, has_cents, is_stored_fraction(text, stored_text)))
-            filter (value_unit is not null or has_cents) as marks,
+        bit_xor(hash(col, value_unit, places, is_stored_fraction(text, stored_text)))
+            filter (value_unit is not null or places > 0) as marks,
         count(value) filter (role = 'figure') as n_figures
     from (
-        select *, if(page is null, false, has_cents(text)) as has_cents
+        select *, if(page is null, 0, shown_places(text)) as places
         from cells
         where (value is not null or date is not null) and row_kind <> 'header'
     )

@@ -5,9 +5,11 @@ with by_row as (
         table_id, run, first_col,
         arg_max(scale, step) as scale,
         arg_max(share_scale, step) as share_scale,
-        arg_max(currency, step) filter (scale is not null) as currency,
-        arg_max(unit, step) filter (step >= n_steps) as unit,
+        arg_max(currency, step) filter (scale is not null or measure = 'per share') as currency,
+        arg_max(unit, step) filter (step >= n_steps and not may_mark_footnote(unit)) as unit,
         arg_max(measure, step) as measure,
+        bool_or(measure = 'per share' and step >= n_steps and not is_per_share_basis(text))
+            as names_price,
         max(step) filter (scale is not null) >= any_value(n_steps) as is_own_scale
     from (
         select
@@ -45,7 +47,9 @@ by_column as (
 printed as (
     select
         table_id, row as run, col, value_unit, scale, currency, measure, unit,
-        page is not null and has_cents(cells.text) as has_cents,
+        if(page is null, 0, shown_places(cells.text)) as places,
+        places = 2 as has_cents,
+        abs(value) < 1000 as is_small,
         is_stored_fraction(cells.text, stored_text) as is_fraction
     from cells
     semi join runs using (table_id, row)
@@ -54,10 +58,15 @@ printed as (
 ),
 
 slots as materialized (
-    select doc_id, table_id, run, first_col, col, n_rows, own_unit, printed
+    select
+        doc_id, table_id, run, first_col, col, n_rows, row_label, own_unit, column_path, holds_money,
+        printed
     from runs
-    join (select *, panel as first_col from column_roles where role = 'figure')
-        using (doc_id, table_id, first_col)
+    join (
+        select *, panel as first_col, names_money(column_path[-1]) as holds_money
+        from column_roles
+        where role = 'figure'
+    ) using (doc_id, table_id, first_col)
     left join printed using (table_id, run, col)
 ),
 
@@ -75,72 +84,103 @@ carried as (
     select
         *,
         max(run) filter (printed.currency is not null or printed.measure = '%')
-            over (partition by table_id, col order by run) as marked_run
+            over downward as marked_run,
+        arg_max(printed.places, run) filter (printed.currency is not null) over downward
+            as money_places
     from slots
+    window downward as (partition by table_id, col order by run)
 ),
 
 measured as (
     select
-        carried.*, column_path, any_currency, are_cents_rare, by_row, by_column, marked,
+        carried.*, any_currency, are_cents_rare, by_row, by_column, marked, stated,
+        -- A column of units speaks for the quantities, and not for the prices beside them.
+        by_row.unit is not null and by_row.currency is null and not holds_money and (
+            own_unit is null or names_quantity(column_path[-1])
+            or coalesce(by_column.currency, stated.currency) is null
+            and not names_amount(column_path[-1])
+        ) as has_row_unit,
         case
             when printed.measure = '%' then '%'
             when printed.value_unit is not null and printed.currency is null then 'own'
             when printed.currency is null and '%' in (by_column.measure, by_row.measure) then '%'
             when by_column.measure = 'per share' then 'per share'
-            when by_row.measure = 'per share'
-                and (printed.has_cents or printed.run is null or not are_cents_rare)
-                then 'per share'
+            when by_row.measure = 'per share' and (
+                printed.has_cents or printed.run is null or not are_cents_rare
+                or by_row.names_price and (printed.places > 0 and printed.is_small or has_row_unit)
+                and table_id not in (select table_id from by_column where measure = 'per share')
+            ) then 'per share'
             when printed.currency is not null then 'money'
             when by_column.measure in ('shares', 'other') then by_column.measure
             when by_column.unit is not null and by_column.currency is null then 'headed'
-            when by_row.measure in ('shares', 'other') and by_column.currency is null
-                then by_row.measure
-            when marked.measure = '%' and marked.has_cents = printed.has_cents
-                and by_column.scale is null and by_row.scale is null then '%'
-            else 'money'
+            when by_row.measure = 'shares' and by_column.currency is null then 'shares'
+            when by_row.measure = 'other' and not (holds_money and by_column.currency is not null)
+                or has_row_unit then 'other'
+            when marked.measure is distinct from '%' or by_column.scale is not null
+                or by_row.scale is not null then 'money'
+            when money_places is null then if(marked.has_cents = printed.has_cents, '%', 'money')
+            -- A margin among amounts says nothing of the amounts below it.
+            when marked.places <> printed.places or not printed.is_small then 'money'
+            when money_places <> printed.places or not names_ratio(marked_label) then '%'
+            else if(names_ratio(row_label), 'unknown', 'money')
         end as measure,
         coalesce(
             printed.scale, if(by_row.is_own_scale, by_row.scale, null), by_column.scale, by_row.scale
         ) as near_scale
     from carried
-    join (select table_id, col, column_path from column_roles) using (table_id, col)
     join currencies using (table_id)
-    left join (select table_id, col, run as marked_run, printed as marked from printed)
-        using (table_id, col, marked_run)
+    join table_units as stated using (table_id)
+    left join (
+        select table_id, col, run as marked_run, printed as marked, row_label as marked_label
+        from slots
+    ) using (table_id, col, marked_run)
     left join cents using (table_id, col)
     left join by_row using (table_id, run, first_col)
     left join by_column using (table_id, col)
+),
+
+scaled as (
+    select
+        doc_id, table_id, run, col,
+        case
+            when measure = '%' then if(printed.is_fraction, 1, 0.01)
+            when measure = 'unknown' then null
+            when measure = 'headed' then coalesce(near_scale, 1)
+            when measure in ('own', 'per share') then coalesce(printed.scale, 1)
+            when measure = 'shares' then coalesce(
+                by_row.share_scale, by_column.share_scale, near_scale, stated.share_scale
+            )
+            -- A scale that comes with a currency is that of the money.
+            when measure = 'other' then case
+                when by_row.is_own_scale or by_column.currency is null and near_scale is not null
+                    then near_scale
+                when coalesce(by_column.scale, stated.scale, 1) = 1 then 1
+                when has_row_unit and printed.places = 0
+                    and coalesce(by_column.currency, stated.currency) is not null then 1
+            end
+            when near_scale is not null then near_scale
+            -- Cents among whole millions are a price that nothing has named.
+            when printed.has_cents and stated.scale > 1 and (are_cents_rare or stated.is_inherited)
+                then null
+            -- With no heading, a column may as well hold percentages.
+            when stated.is_inherited and column_path = [] and marked.currency is null then null
+            else stated.scale
+        end::decimal(18, 4) as scale,
+        case
+            when measure in ('%', 'shares') then measure
+            when measure = 'unknown' then null
+            when measure = 'own' then coalesce(printed.unit, by_column.currency, stated.currency)
+            when measure in ('headed', 'other') then coalesce(by_column.unit, by_row.unit, own_unit)
+            when measure = 'per share' and has_row_unit then by_row.unit
+            else coalesce(
+                printed.currency, if(measure = 'per share', by_row.currency, null),
+                by_column.currency, by_row.currency, stated.currency, marked.currency,
+                if(stated.scale > 1, any_currency, null)
+            )
+        end as named_unit,
+        [named for named in [by_row.currency, by_column.currency, stated.dollar] if named like '%D'][1]
+            as dollar
+    from measured
 )
 
-select
-    doc_id, table_id, run, col,
-    case
-        when measure = '%' then if(printed.is_fraction, 1, 0.01)
-        when measure = 'headed' then coalesce(near_scale, 1)
-        when measure in ('own', 'per share') then coalesce(printed.scale, 1)
-        when measure = 'shares' then coalesce(
-            by_row.share_scale, by_column.share_scale, near_scale, stated.share_scale
-        )
-        when measure = 'other' then coalesce(near_scale, if(stated.scale > 1, null, 1))
-        when near_scale is not null then near_scale
-        -- Cents among whole millions are a price that nothing has named.
-        when printed.has_cents and stated.scale > 1 and (are_cents_rare or stated.is_inherited)
-            then null
-        -- With no heading, a column may as well hold percentages.
-        when stated.is_inherited and column_path = [] and marked.currency is null then null
-        else stated.scale
-    end::decimal(18, 4) as scale,
-    case
-        when measure = '%' then '%'
-        when measure = 'own' then coalesce(printed.unit, by_column.currency, stated.currency)
-        when measure = 'shares' then 'shares'
-        when measure in ('headed', 'other') then coalesce(by_column.unit, by_row.unit, own_unit)
-        else coalesce(
-            if(printed.value_unit = '$' and stated.currency like '%D', stated.currency, null),
-            printed.currency, by_column.currency, by_row.currency, stated.currency,
-            marked.currency, if(stated.scale > 1, any_currency, null),
-            if(names_amount(column_path[-1]), null, by_row.unit)
-        )
-    end as unit
-from measured
-left join table_units as stated using (table_id)
+select doc_id, table_id, run, col, scale, if(named_unit = '$', dollar, named_unit) as unit from scaled

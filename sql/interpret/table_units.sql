@@ -25,7 +25,7 @@ statements as (
         doc_id, page, page * 1e5::double + y0 as top, currency,
         {scale: scale, share_scale: share_scale} as scales,
         speaks_for_all(text) as says_all,
-        states_unit(regexp_extract(text, '[(（][^()（）]{5,}[)）]( |$)')) as is_heading
+        is_unit_heading(text) as is_heading
     from statement_lines
     join stated_units using (text)
     where scale is not null and states_unit(text)
@@ -53,6 +53,16 @@ inherited as (
         on general.doc_id = tops.doc_id and general.top <= tops.top
 ),
 
+-- The dollar that a document reports in, if it names just one.
+dollars as (
+    select doc_id, any_value(currency) as reporting_dollar
+    from statement_lines
+    join stated_units using (text)
+    where currency like '%D' and states_reporting_currency(text)
+    group by doc_id
+    having count(distinct currency) = 1
+),
+
 -- A statement may stand in the prose of a scan that was not read.
 after_skipped as (
     select table_id
@@ -76,7 +86,7 @@ stated as (
     left join inherited using (table_id)
     left join (
         select distinct table_id, true as has_sentence from nearby_lines
-        where place < 0 and ends_sentence(text)
+        where place < 0 and (ends_sentence(text) or length(text) > 80 and not is_bold)
     ) using (table_id)
 ),
 
@@ -84,6 +94,7 @@ carried as (
     select
         *,
         coalesce(scales, first(scales) over own_series) as carried_scales,
+        if(scales is null, first(currency) over own_series, currency) as carried_currency,
         -- Where others state a scale, a table that states none may well have it too.
         max(scales.scale) over (partition by doc_id) > 1
             or table_id in (from after_skipped) as may_be_scaled
@@ -96,6 +107,8 @@ select
     coalesce(carried_scales.scale, if(may_be_scaled, null, 1)) as scale,
     coalesce(own_share_scale, if(carried_scales is null, scale, carried_scales.share_scale))
         as share_scale,
-    currency,
+    carried_currency as currency,
+    if(carried_currency like '%D', carried_currency, coalesce(reporting_dollar, 'USD')) as dollar,
     is_inherited and scale > 1 as is_inherited
 from carried
+left join dollars using (doc_id)

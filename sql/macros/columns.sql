@@ -13,7 +13,7 @@ create macro name_ends_in(name, pattern) as coalesce(regexp_matches(
 ), false);
 create macro names_code(name) as name_ends_in(
     name,
-    '电话|手机|传真|联系方式|号码|[账帐卡证税学工型批单票行]号|[^/]编号|[编代条]码|邮编|识别号|身份证|账户'
+    '电话|手机|传真|联系方式|号码|[账帐卡证税学工型批单票行]号|[^/]编号|[编代条]码(/[类款项])?|邮编|识别号|身份证|账户'
     || '|\b(phone|telephone|tel|fax|mobile|zip|postcode|code|id|iban|isbn|ssn|ein|tin|sku|account'
     || '|(account|acct|a/c|card|phone|tax|vat|id|invoice|order|part|cheque|check|policy|passport'
     || '|registration|reference|ref)\.? ?(no|number|#))'
@@ -23,14 +23,16 @@ create macro names_code(name) as name_ends_in(
 create macro names_numbering(name) as name_ends_in(
     name,
     '序号|编号|条款号?|章节号?|第.章[)）]?|附注'
-    || '|^(no\.|#|№|s/n|clause|section|notes?|пункт|номер)|п/п'
+    || '|^(no\.|#|№|s/n|clause|section|notes?( no| ref)?|пункт|номер|прим|примечание|пояснени[ея])|п/п'
 );
 create macro names_date(name) as
     name_ends_in(name, '日期|年月|\bdate|^date of .*|(^|/)дата( [^/]*)?')
     and not name_ends_in(name, '\bto.date');
-create macro names_amount(name) as coalesce(regexp_matches(
-    lower(name), '[额价费元量]|预算|收入|amount|total|balance|price|cost|value|сумм|цена|стоимост|руб'
+create macro names_money(name) as coalesce(regexp_matches(
+    lower(name), '[额价费元]|预算|收入|amount|balance|price|cost|value|сумм|цена|стоимост|руб'
 ), false);
+create macro names_amount(name) as names_money(name) or regexp_matches(lower(name), '量|total') is true;
+create macro names_quantity(name) as regexp_matches(lower(name), '量|quantity|qty|кол-во|количеств');
 -- A column whose figures are not meant to be added.
 create macro names_ratio(column_name) as regexp_matches(
     regexp_replace(lower(column_name), 'except [^)/]*', '', 'g'),

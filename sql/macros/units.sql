@@ -10,7 +10,9 @@ create macro without_share_clause(text) as regexp_replace(text, lexicon_share_cl
 -- figures are, where that is not an amount in the stated `scale`.
 create macro read_units(texts) as table
 with cued as (
-    select text, plain_wording(text) as plain from query_table(texts)
+    -- "其中：美元" names a part of the row above, and no unit.
+    select text, regexp_replace(plain_wording(text), '^' || lexicon_of_which() || '[:：]', '') as plain
+    from query_table(texts)
     where may_state_unit(text)
 ),
 
@@ -19,7 +21,10 @@ parted as materialized (
         text,
         -- The last of "(万吨)" or ", тыс. шт.", since a scale may come first.
         regexp_extract(
-            text, '[(（,] ?(?:' || lexicon_unit() || ' ?)??(' || lexicon_unit() || ')[)）]?$', 1
+            text,
+            '[(（,] ?(?:' || lexicon_unit() || ' |[百千万亿]+|тыс\.)??('
+            || lexicon_unit() || '|' || lexicon_label_unit() || ')[)）]?$',
+            1
         ) as last_unit,
         regexp_extract(plain, lexicon_share_clause()) as share_clause,
         regexp_extract(plain, lexicon_exception() || '.*') as exceptions,
@@ -55,13 +60,24 @@ from named;
 -- A footnote that says little else, such as "(a) In billions.", and its mark as a heading has it.
 create macro is_scale_note(text) as
     regexp_full_match(lower(text), '[(⁽].[)⁾]\D{0,60}' || lexicon_unit_line() || '[^,;\d]{0,20}');
+create macro may_mark_footnote(unit) as regexp_full_match(unit, '[a-oA-Z]');
 create macro raised_mark(note) as translate(note[:3], '()123456789abcdefgh', '⁽⁾¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰ');
 
+create macro is_unit_heading(text) as regexp_matches(text, lexicon_unit_heading())
+    or states_unit(regexp_extract(text, '[(（][^()（）]{5,}[)）]( |$)'));
 create macro speaks_for_all(text) as regexp_matches(lower(text), lexicon_all_tables());
 create macro names_unit_column(path) as regexp_matches(
     lower(if(regexp_matches(lower(path[-1]), lexicon_unit_subheading()), path[-2], path[-1])),
     lexicon_unit_column()
 );
-create macro has_cents(text) as regexp_matches(text, '\.\d\d');
+-- The decimal places that a figure shows: 0, 1, or 2 for cents and more.
+create macro shown_places(text) as case
+    when regexp_matches(text, '\.\d\d|,\d\d($|[^\d,])') then 2
+    when regexp_matches(text, '[.,]\d($|\D)') then 1
+    else 0
+end;
+create macro is_per_share_basis(text) as regexp_matches(lower(text), lexicon_per_share_basis());
+create macro states_reporting_currency(text) as
+    regexp_matches(lower(text), lexicon_reporting_currency());
 create macro has_letters(text) as regexp_matches(text, '[a-zA-Z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}]');
 create macro labels_unit(text) as regexp_matches(text, unit_label_pattern());
