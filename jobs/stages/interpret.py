@@ -69,6 +69,8 @@ STEPS: tuple[Step, ...] = (
     "interpret/row_parents",
     "interpret/pivot_groups",
     "interpret/column_roles",
+    "interpret/heading_rows",
+    "interpret/later_headings",
     "interpret/row_labels",
     "interpret/lone_labels",
     "interpret/context_texts",

@@ -38,7 +38,9 @@ def lexicon_macros() -> str:
     months, captions = lexicon.month_numbers(), lexicon.words("caption", has_spaces=True)
     values = {
         "month": lexicon.any_of(lexicon.month_numbers(["months"])),
-        "numbering": "|".join(lexicon.meanings("numberings").values()),
+        "numbering": _any_meaning("numberings"),
+        "durations": _any_meaning("durations"),
+        "relative_periods": _any_meaning("relative_periods"),
         "month_names": list(months),
         "month_numbers": list(months.values()),
         "spaced_caption": lexicon.any_of(captions),
@@ -52,6 +54,10 @@ def lexicon_macros() -> str:
         else f"create macro lexicon_{key}() as {_literal(values.get(key) or lexicon.pattern(key))};"
         for key in sorted(keys)
     )
+
+
+def _any_meaning(key: str) -> str:
+    return "|".join(lexicon.meanings(key).values())
 
 
 def _first_meaning(key: str) -> str:

@@ -3,6 +3,8 @@ select unnest(column_path) as text from column_roles
 union
 select array_to_string(column_path, ' / ') from column_roles
 union
+select array_to_string(column_path, ' / ') from later_headings
+union
 select unnest(row_path) from row_labels
 union
 select label from lone_labels

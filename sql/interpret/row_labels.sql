@@ -16,6 +16,7 @@ with printed as (
         where (value is not null or date is not null) and row_kind <> 'header'
     )
     join column_roles using (doc_id, table_id, col)
+    anti join heading_rows using (table_id, row)
     group by doc_id, table_id, panel, last_col, row
     having n_figures > 0
 ),

@@ -22,12 +22,13 @@ dating_sections as (
 compared as (
     select
         row_labels.table_id, panel, row_labels.row,
+        headings.first_row as heading_row,
         sections.label as section_period,
         case
             when own.is_bare then if(is_maturity or heads_maturities(row_path[-2]), null, own.text)
             else own.text
         end as own_period,
-        hash(marks, own_unit, unit_words, section_period, own_period) as statement,
+        hash(marks, own_unit, unit_words, heading_row, section_period, own_period) as statement,
         statement is distinct from lag(statement) over panel_rows as opens_run
     from row_labels
     left join unit_words using (table_id, panel, row)
@@ -35,10 +36,12 @@ compared as (
         on own.text = if(date is null, row_label, null)
     asof left join dating_sections as sections
         on sections.table_id = row_labels.table_id and sections.row < row_labels.row
+    asof left join heading_rows as headings
+        on headings.table_id = row_labels.table_id and headings.row < row_labels.row
     window panel_rows as (partition by row_labels.table_id, panel order by row_labels.row)
 )
 
 select
-    table_id, panel, row, section_period, own_period,
+    table_id, panel, row, heading_row, section_period, own_period,
     max(row) filter (opens_run) over (partition by table_id, panel order by row) as run
 from compared

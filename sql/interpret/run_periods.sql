@@ -6,7 +6,7 @@ with by_table as (
         arg_min(stated_periods, (distance, text)) filter (
             month_day is not null or names_several
             -- A year in a sentence may be a project's or a law's.
-            or months is not null and (last_month is null or strlen(text) < 120)
+            or months is not null and (strlen(text) < 120 or last_month is null and year is null)
             or year is not null and (is_bare or is_title)
         ) as period
     from context_texts
@@ -31,11 +31,16 @@ reports as (
     group by doc_id
 ),
 
-figure_columns as materialized (
-    select doc_id, table_id, col, panel as first_col, stated_periods as c
-    from column_roles
-    left join stated_periods on text = array_to_string(column_path, ' / ')
-    where role = 'figure'
+headed as materialized (
+    select
+        doc_id, table_id, run, col, own_period, section_period,
+        stated_periods as c
+    from runs
+    join (select *, panel as first_col from column_roles where role = 'figure') as figures
+        using (doc_id, table_id, first_col)
+    left join later_headings as later using (table_id, heading_row, col)
+    left join stated_periods
+        on text = array_to_string(coalesce(later.column_path, figures.column_path), ' / ')
 ),
 
 day_orders as (
@@ -45,8 +50,7 @@ day_orders as (
             count_if(c.day_order = 'month first'), count_if(c.day_order = 'day first'),
             'month first', 'day first'
         ) as day_order
-    from runs
-    join figure_columns using (doc_id, table_id, first_col)
+    from headed
     group by doc_id
 ),
 
@@ -59,8 +63,7 @@ slots as (
             when own.text is not null and (c.year is null or own.is_balance) then own
             when c.year is null or c.month_day is null then section
         end as r
-    from runs
-    join figure_columns using (doc_id, table_id, first_col)
+    from headed
     join day_orders using (doc_id)
     left join by_table using (table_id)
     left join reports using (doc_id)
@@ -75,6 +78,7 @@ merged as materialized (
         coalesce(r.year, c.year) as near_year,
         coalesce(day_in_order(r, day_order), day_in_order(c, day_order)) as near_day,
         coalesce(r.months, c.months) as near_months,
+        c.is_fiscal and bool_or(c.months < 12) over (partition by table_id) as is_year_among_parts,
         coalesce(r.last_month, c.last_month) as near_last_month,
         -- An opening balance under 本期 or 上期 stands before that period.
         is_own and r.relative = 'opening' and c.relative in ('this', 'last') and not c.is_vague
@@ -112,7 +116,8 @@ dated as (
                 when relative = 'opening' and base.months is distinct from 12 then null
                 when coalesce(r.month_day, c.month_day) is not null then null
                 when relative is not null or coalesce(base.year = own_year, true)
-                    or base.months > 0 and r.year is null and (own_year > report.year) is not true
+                    or base.months > 0 and not base.is_in_weeks and r.year is null
+                    and (own_year > report.year) is not true
                     then coalesce(
                         day_of(own_year, day_in_order(base, day_order)),
                         month_end(own_year, base.last_month)
@@ -124,6 +129,7 @@ dated as (
                 or r.is_balance and r.months is null
                 or c.is_balance and (c.months is null or c.last_month is not null) then null
             when near_months is not null then near_months
+            when is_year_among_parts then null -- FY24 beside 1H24, in a "Half-year summary"
             when near_day is null or not t.is_balance and coalesce(t.month_day = near_day, true)
                 then base.months
         end as months,

@@ -20,12 +20,43 @@ create macro at_close_of_day(period) as if(
     period
 );
 
+-- A quick test that spares most texts the patterns below.
+create macro may_name_period(text) as
+    regexp_matches(lower(text), '(19|20)\d\d|\d/\d|' || lexicon_period_cue());
+-- It names a period and nothing else.
+create macro is_bare_period(plain) as regexp_full_match(
+    plain, '(' || lexicon_period_word() || '|' || lexicon_month() || '|[\d\s.,:/()–-])+'
+);
+-- Which parts of a period a heading names. "This year" stands for a year.
+create macro period_parts(plain) as [
+    part for part in [
+        if(regexp_matches(plain, '\b(19|20)\d\d\b|' || lexicon_relative_periods()), 'year', null),
+        if(regexp_matches(plain, lexicon_durations() || '|' || lexicon_weeks()), 'length', null),
+        if(regexp_matches(plain, '\b' || lexicon_month() || '\.? ?\d\d?\b'), 'day', null)
+    ] if part is not null
+];
+create macro heads_period(plain) as period_parts(plain) <> [] and (
+    is_bare_period(plain)
+    or length(plain) < 40 and regexp_matches(plain, lexicon_balance() || '|' || lexicon_relative_periods())
+);
+
+-- Spell out the short forms of years: FY24, 1H24, 2023-24, and a printed form's 20 24 г.
+create macro with_whole_years(plain) as plain
+    .regexp_replace('\b(fy|[1-4]q|[12]h|q[1-4]|h[12]) ?[''’]?(\d\d)\b', '\1 20\2', 'g')
+    -- 2011-12 may be a month.
+    .regexp_replace('\b(20\d\d)(?:–(\d\d)|[-/](1[3-9]|[2-9]\d))($|[^\d./–-])', '\1-20\2\3\4', 'g')
+    .regexp_replace('\b20 (\d\d ?г)', '20\1', 'g')
+    -- Under "На 31 декабря", "2024 г." ends a date, and is no whole year.
+    .regexp_replace('(\d»? [а-я]+) / (\d{4} ?г)', '\1 \2');
+
 -- A row for each `text` of the named relation that names a period, or a part of one.
 create macro read_periods(texts) as table
 with cued as (
-    select text, regexp_replace(plain_wording(text), lexicon_maturity(), '…', 'g') as plain
+    select
+        text,
+        regexp_replace(with_whole_years(plain_wording(text)), lexicon_maturity(), '…', 'g') as plain
     from query_table(texts)
-    where regexp_matches(lower(text), '(19|20)\d\d|\d/\d|' || lexicon_period_cue())
+    where may_name_period(text)
 ),
 
 found as materialized (
@@ -47,9 +78,7 @@ found as materialized (
         lexicon_durations_in(plain)::integer as length,
         lexicon_last_months_in(plain)::integer as last_month,
         lexicon_relative_periods_in(plain) as relative,
-        regexp_full_match(
-            plain, '(' || lexicon_period_word() || '|' || lexicon_month() || '|[\d\s.,:/()–-])+'
-        ) as is_bare, -- it names a period and nothing else
+        is_bare_period(plain) as is_bare,
         regexp_matches(plain, lexicon_balance()) as is_balance,
         regexp_matches(plain, lexicon_comparison()) as is_comparison,
         regexp_matches(plain, lexicon_day_start()) as is_day_start,
@@ -88,6 +117,8 @@ select
     coalesce(round(try_cast(weeks as integer) * 7 / 30.4)::integer, length) as months,
     day_order, relative, is_bare, is_balance, is_comparison, is_vague, is_other, names_several,
     relative is null and regexp_matches(plain, lexicon_dated_amount()) as dates_own_amount,
+    -- Its last day moves from year to year.
+    weeks <> '' as is_in_weeks,
     is_fiscal, is_day_start and month_day[2] = 1 as is_day_start
 from split;
 

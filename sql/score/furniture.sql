@@ -124,7 +124,8 @@ trailing_numbers as (
 
 select doc_id, page, fragment_id, y0
 from placed
-where is_furniture
+-- A table on each page may have its unit in the same place.
+where is_furniture and not (is_line and length(text) < 30 and unit_of(text) <> '')
 -- At most one other line stands between furniture and the paper's edge.
 qualify depth <= 1 + row_number() over (partition by doc_id, page, is_top order by depth)
 union

@@ -2,43 +2,15 @@
 
 from datetime import date
 from decimal import Decimal
-from functools import cache
 
-import pyarrow as pa
 import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from tablemill import sql
-from tests.drawing import Shard
 from tests.drawing.pen import LEFT, PADDING, SIZE, TOP
+from tests.sql.interpret.facts import FactsShard
 
-shard = Shard()
-
-
-def under(lines, rows, widths=()):
-    def draw(pen):
-        for number, line in enumerate(lines):
-            pen.text(LEFT, TOP + 14 * number, line)
-        pen.table(rows, TOP + 14 * len(lines), widths=widths)
-
-    return shard.add(draw)
-
-
-@cache
-def catalog():
-    db = sql.connect()
-    ids = shard.relations["pages"]["doc_id"].unique()
-    documents = pa.table({"doc_id": ids, "path": ids, "duplicate_of": pa.nulls(len(ids), "string")})
-    for name, rows in {**shard.relations, "documents": documents}.items():
-        db.from_arrow(rows).create(name)
-    db.execute(sql.text("views/facts"))
-    return db
-
-
-def facts(document, columns):
-    query = f"select {columns} from facts where doc_id = ? order by table_id, row, col"
-    return catalog().execute(query, [document.doc_id]).fetchall()
-
+shard = FactsShard()
+under, facts = shard.under, shard.facts
 
 income = under(
     ["(In millions, except per share data; shares in thousands)"],

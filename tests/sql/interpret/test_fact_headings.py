@@ -1,0 +1,104 @@
+"""A figure takes the labels and headings that stand nearest to it."""
+
+from datetime import date
+
+import pytest
+
+from tests.drawing.pen import LEFT, TOP
+from tests.drawing.unruled import unruled
+from tests.sql.interpret.facts import FactsShard
+from tests.sql.interpret.pages import rows_of
+
+shard = FactsShard()
+WIDTHS = (150, 150, 150)
+PERIOD = "column_path, period_end, period_months"
+
+key_figures = shard.under(
+    ["某公司2024年半年度报告"],
+    rows_of(
+        "项目|本报告期|上年同期 / 收入|120|100 / 利润|12|10"
+        " / |本报告期末|上年度末 / 总资产|550|500 / 净资产|220|200"
+    ),
+    WIDTHS,
+)
+two_periods = shard.under(
+    [],
+    rows_of(
+        "Three Months Ended|July 2, 2023|July 3, 2022 / Revenue|101|92 / Costs|80|70"
+        " / Six Months Ended|July 2, 2023|July 3, 2022 / Revenue|200|185 / Costs|160|141"
+    ),
+    WIDTHS,
+)
+later_years = shard.under(
+    [],
+    rows_of(
+        "|Year Ended June 30,|< / ^|2024|2023 / Revenue|101|92 / |2022|2021 / Revenue|90|85"
+        " / Year of payment|2027|2028 / Costs|70|60"
+    ),
+    WIDTHS,
+)
+
+
+def test_a_second_header_dates_the_rows_below_it():
+    assert shard.facts(key_figures, PERIOD)[3:6] == [
+        (["上年同期"], date(2023, 6, 30), 6),
+        (["本报告期末"], date(2024, 6, 30), None),
+        (["上年度末"], date(2023, 12, 31), None),
+    ]
+    assert shard.facts(two_periods, PERIOD)[::4] == [
+        (["July 2, 2023"], date(2023, 7, 2), 3),
+        (["Six Months Ended", "July 2, 2023"], date(2023, 7, 2), 6),
+    ]
+
+
+def test_a_second_header_keeps_the_levels_that_it_does_not_replace():
+    found = shard.facts(later_years, f"value, {PERIOD}")[::2]
+    assert [fact[0] for fact in found] == [101, 90, 2027, 70]
+    assert found[-1][1:] == (["Year Ended June 30,", "2022"], date(2022, 6, 30), 12)
+
+
+HEADINGS = {
+    ("Баланс на 31 декабря 2024 г.", "На 31 декабря 20 23 г."): (2023, date(2023, 12, 31), None),
+    ("Показатели", "9М 2024"): (2024, date(2024, 9, 30), 9),
+    ("Показатели", "3 кв. 2024"): (2024, date(2024, 9, 30), 3),
+    ("Half-year summary", "1H24"): (2024, None, 6),
+    ("Half-year summary", "FY24"): (2024, None, None),
+    ("Results", "2023-24"): (None, None, None),
+    ("For the 52 weeks ended 30 March 2024", "2023"): (2023, None, 12),
+}
+HEADED = {
+    (line, heading): shard.under(
+        [line], [["Item", heading, "2H24"], *rows_of("Sales|41|45 / Fees|12|13")], WIDTHS
+    )
+    for line, heading in HEADINGS
+}
+
+
+@pytest.mark.parametrize("case", HEADINGS, ids=lambda case: case[1])
+def test_a_heading_gives_only_the_period_that_it_prints(case):
+    assert shard.facts(HEADED[case], "year, period_end, period_months")[0] == HEADINGS[case]
+
+
+accounts = shard.under(
+    [],
+    rows_of(
+        "收入|<|支出|< / 项目|决算数|项目|决算数"
+        " / 财政拨款|970|住房保障|460 / 其他收入|30|卫生健康|540"
+    ),
+    (110,) * 4,
+)
+
+
+def test_each_side_of_an_account_has_its_own_labels():
+    assert shard.facts(accounts, "row_label, value")[:2] == [("财政拨款", 970), ("住房保障", 460)]
+
+
+@shard.add
+def indented_total(pen):
+    rows = rows_of("|2024|2023 / Products|1,200|1,100 / Services|2,300|2,100 / |3,500|3,200")
+    ys = unruled(pen, rows, (LEFT, -400, -500), TOP, bold_rows=1, zebra=True)
+    pen.text(LEFT + 24, ys[-2] + 12, "Total revenues")
+
+
+def test_an_indented_total_is_no_part_of_the_item_above_it():
+    assert shard.facts(indented_total, "row_path")[-1] == (["Total revenues"],)

@@ -1,0 +1,131 @@
+"""A table's scale and currency reach its money, and nothing else."""
+
+from decimal import Decimal
+
+import pytest
+
+from tests.drawing.pen import LEFT, TOP
+from tests.sql.interpret.facts import FactsShard
+from tests.sql.interpret.pages import rows_of
+
+shard = FactsShard()
+WIDTHS = (250, 100, 100)
+SALES = rows_of("Item|2024|2023 / Revenue|5,120|4,800 / Other income|1,300|1,250")
+STATEMENTS = {
+    "(Rs. in Crores)": (51_200_000_000, "INR"),
+    "(All amounts in lakhs of rupees)": (512_000_000, "INR"),
+    "(INR Mn)": (5_120_000_000, "INR"),
+    "(Cdn$ 000s)": (5_120_000, "CAD"),
+    "单位：港币千元": (5_120_000, "HKD"),
+    "(тыс. бел. руб.)": (5_120_000, "BYN"),
+    "(в тысячах тенге)": (5_120_000, "KZT"),
+}
+STATED = {line: shard.under([line], SALES, WIDTHS) for line in STATEMENTS}
+
+
+@pytest.mark.parametrize("line", STATEMENTS)
+def test_scales_and_currencies_of_other_markets(line):
+    assert shard.facts(STATED[line], "amount, unit")[0] == STATEMENTS[line]
+
+
+def with_last_row(line, heading, label, figure):
+    rows = [["Item", heading, "2023"], *SALES[1:], ["Wages", "900", "800"], [label, figure, figure]]
+    return shard.under([line], rows, WIDTHS)
+
+
+ROUBLES, DOLLARS = "(в тысячах рублей)", "(in millions of Canadian dollars)"
+OWN_UNITS = {
+    ("Прибыль на акцию", "3,21", ROUBLES, "2024"): (Decimal("3.21"), "RUB"),
+    ("Прибыль на акцию, коп.", "320", ROUBLES, "2024"): (320, "коп."),
+    ("Добыча нефти, млн т", "5,5", ROUBLES, "2024"): (5_500_000, "т"),
+    ("Чистый долг / EBITDA", "1,2", ROUBLES, "2024"): (None, None),
+    ("Earnings per share (pence)", "18.2", "Results", "2024 £m"): (Decimal("18.2"), "pence"),
+    ("Number of stores", "410", "Results", "2024 £m"): (None, None),
+    ("Production (boe/d)", "45,000", DOLLARS, "2024"): (45_000, "boe/d"),
+    ("Oil (US$/bbl)", "70.27", DOLLARS, "2024"): (Decimal("70.27"), "USD"),
+    ("Pensions (K)", "81", DOLLARS, "2024"): (81_000_000, "CAD"),
+    ("Income for earnings per share", "245.3", DOLLARS, "2024"): (245_300_000, "CAD"),
+    ("Cement (tonnes)", "70", "Works", "Cost £m"): (70_000_000, "GBP"),
+    ("其中：美元", "712", "单位：万元", "期末余额"): (7_120_000, "CNY"),
+}
+OWN_ROWS = {key: with_last_row(*key[2:], *key[:2]) for key in OWN_UNITS}
+
+
+@pytest.mark.parametrize("case", OWN_UNITS, ids=lambda case: case[0])
+def test_a_row_takes_the_scale_of_the_money_only_if_it_holds_money(case):
+    assert shard.facts(OWN_ROWS[case], "amount, unit")[-2] == OWN_UNITS[case]
+
+
+margins = shard.under(
+    ["(Dollars in millions)"],
+    rows_of(
+        "Item|2024|2023 / Revenues|$ 51,217|$ 46,710 / Gross margin|43.5%|46.0%"
+        " / Overhead|4,060|3,850 / Percent of revenues|8%|8% / Interest|205|262"
+        " / Growth in the north|10%|9% / In the south|12|7"
+    ),
+    WIDTHS,
+)
+
+
+def test_a_margin_among_amounts_makes_no_percentages_of_those_below():
+    amounts = dict(shard.facts(margins, "row_label, amount")[::2])
+    assert (amounts["Overhead"], amounts["Interest"]) == (4_060_000_000, 205_000_000)
+    assert amounts["In the south"] == Decimal("0.12")
+
+
+lot = shard.under(
+    ["单位：万元"],
+    rows_of("名称|单位|工程量|单价|小计 / 座椅|张|20|0.5|10 / 书柜|套|4|2.5|10"),
+    (90,) * 5,
+)
+
+
+def test_a_column_of_units_speaks_for_the_quantities_and_not_the_prices():
+    assert shard.facts(lot, "amount, unit")[:3] == [(20, "张"), (5000, "CNY"), (100_000, "CNY")]
+
+
+@shard.add
+def canadian(pen):
+    pen.text(LEFT, TOP, "These statements are presented in Canadian dollars.")
+    pen.turn_page()
+    pen.table(rows_of("Debt|2024|High (US$) / Loans|$ 50|$ 37 / Notes|$ 60|$ 44"), widths=WIDTHS)
+
+
+def test_a_bare_dollar_is_the_one_that_its_column_or_its_document_names():
+    assert shard.facts(canadian, "unit")[:2] == [("CAD",), ("USD",)]
+
+
+@shard.add
+def narrow_tables(pen):
+    """Each page has its unit at the right margin, far from its table."""
+    for page, unit in enumerate(["万元", "万元", "万元", "千元"]):
+        pen.text(LEFT, TOP - 14, f"{'甲乙丙丁'[page]}公司利润表")
+        pen.text(470, TOP, f"单位：{unit}")
+        pen.table(rows_of("项目|本期|上期 / 收入|120|100 / 成本|90|80"), TOP + 6, widths=(90,) * 3)
+        pen.turn_page()
+
+
+def test_a_unit_at_the_margin_of_every_page_is_that_of_its_table():
+    assert shard.facts(narrow_tables, "scale")[::4] == [(10_000,)] * 3 + [(1000,)]
+
+
+noted = shard.under(
+    ["тыс. руб."],
+    rows_of("Прим.|Статья|2024 / 5|Запасы|8 000 / 6|Касса|800 / |БАЛАНС|8 800"),
+    (60, 200, 100),
+)
+
+
+def test_the_number_of_a_note_is_no_amount_and_a_balance_is_a_total():
+    assert shard.facts(noted, "amount, row_kind") == [
+        (8_000_000, "body"),
+        (800_000, "body"),
+        (8_800_000, "total"),
+    ]
+
+
+disposals = shard.under([], rows_of("Asset|Cost|Sold / Sheds|110|(5) / Vans|60|(10)"), WIDTHS)
+
+
+def test_a_headed_column_of_small_negatives_is_no_column_of_footnotes():
+    assert shard.facts(disposals, "value")[1::2] == [(-5,), (-10,)]
