@@ -218,7 +218,7 @@ class ColumnSql:
     def _marked_text(self) -> str:
         """Put the text between tildes if any of it is struck out, unless it has them already."""
         text = self._text()
-        is_unmarked = f"cell_{self.n}.is_struck and {text} not like '%~~_%~~%'"
+        is_unmarked = f"cell_{self.n}.is_struck and not contains({text}, '~~')"
         return f"if({is_unmarked}, '~~' || {text} || '~~', {text})"
 
     def _date(self) -> str:

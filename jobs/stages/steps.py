@@ -23,6 +23,7 @@ LARGE_RELATIONS = ("sheet_cells", "sheet_grid", "grid_cells", "named_cells", "ce
 LARGE_RESULT = "cells"  # must end in Arrow anyway, so it is put there at once and read from there
 MOST_CELLS_COPIED = 100_000
 BATCH_ROWS = 1 << 16
+MOST_THREADS = 4  # in one step; each takes its own share of the memory limit
 ROW_GROUP = 122_880  # rows; DuckDB shares out only tables of more than one
 # A relation that a query reads or hands to a macro, and one that it defines for itself.
 READ = re.compile(r"\b(?:from|join)\s+(?:\w+\(')?(\w+)")
@@ -155,7 +156,7 @@ class StepRunner:
         steps = needed_for(keep, steps)
         schedule, dropping = Schedule([*map(access, steps)]), Lock()
         if self._is_large:
-            self.db.execute(f"set threads = {n_threads}")
+            self.db.execute(f"set threads = {min(n_threads, MOST_THREADS)}")
 
         def run(runner: StepRunner, place: int) -> None:
             runner.build([steps[place]])

@@ -77,7 +77,7 @@ create macro is_partly_struck(runs) as runs is not null
     and list_bool_or([is_struck(run.style) for run in runs])
     and not list_bool_and([is_struck(run.style) for run in runs]);
 -- A sheet's cell has one style, so its text marks a struck part: ~~100~~ 900.
-create macro has_struck_mark(text) as text like '%~~_%~~%';
+create macro has_struck_mark(text) as contains(text, '~~') and regexp_matches(text, '~~[^~]+~~');
 create macro without_rules(style) as style & ((1::bigint << 48) - 1);
 create macro has_top(borders) as borders & 1 > 0;
 create macro has_right(borders) as borders & 2 > 0;

@@ -141,6 +141,8 @@ fitted as materialized (
     from framed
     where case
         when signs not in ('#', '+#', '-#', '#-', '(#)') then false
+        -- Two raised digits may be a price's cents.
+        when footnote <> '' and regexp_matches(plain, '([$€£]\d+|\d[.,])[⁰¹²³⁴-⁹]{2}$') then false
         when unit is not null then not (
             regexp_matches(plain, '^(19|20)\d\d ?(年|г|year)')  -- a year
             or signs = '(#)' and regexp_matches(unit, '^[^%元万亿]*[一-龥]$|балл|point')  -- an aside

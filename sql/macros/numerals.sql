@@ -29,20 +29,22 @@ create or replace temp macro numeral_value(numeral, mark) as case
     when fits_decimal_point(numeral) then point_reading(ungrouped(numeral))
 end;
 
--- The first numeral of a text, with no mark but a comma or a point.
-create or replace temp macro first_numeral(text) as
-    regexp_extract(regexp_replace(text, '[\pZ''’]', '', 'g'), '[\d.,]*\d');
+-- The numeral beside a percent sign, with no mark but a comma or a point.
+create or replace temp macro percent_numeral(text) as regexp_extract(
+    regexp_replace(text, '(\d)[\pZ''’](\d{3})', '\1\2', 'g'), '([\d.,]*\d)(\D*%|$)', 1
+);
 -- What a format shows may be rounded, even to 0.
 create or replace temp macro is_hundredth(stored_text, numeral) as coalesce(
     abs(try_cast(stored_text as double)) / nullif(try_cast(numeral as double), 0) between 0.004 and 0.02,
-    try_cast(numeral as double) = 0 and abs(try_cast(stored_text as double)) < 0.005
+    try_cast(numeral as double) = 0
+        and abs(try_cast(stored_text as double)) < 0.005 / 10 ^ strlen(split_part(numeral, '.', 2))
 );
 -- Whether a workbook stores 0.125 for the 12.5% that it shows. Some formats only append the sign.
 create or replace temp macro is_stored_fraction(text, stored_text) as case
     when stored_text is null or not contains(text, '%') then false
-    when is_hundredth(stored_text, replace(first_numeral(text), ',', '.')) then true
-    else fits_decimal_point(first_numeral(text))
-        and is_hundredth(stored_text, replace(first_numeral(text), ',', '')) is true
+    when is_hundredth(stored_text, replace(percent_numeral(text), ',', '.')) then true
+    else fits_decimal_point(percent_numeral(text))
+        and is_hundredth(stored_text, replace(percent_numeral(text), ',', '')) is true
 end;
 -- A cell's value, with a workbook's percentage as it is printed: 12.5, and with every stored digit.
 create or replace temp macro printed_value(text, stored_text, value) as

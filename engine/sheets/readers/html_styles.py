@@ -1,9 +1,10 @@
 """Tell which elements an HTML page hides on a screen, and which it strikes out or raises."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -29,13 +30,16 @@ MAY_MATTER = re.compile(
     re.IGNORECASE,
 )
 STYLE_SHEET = re.compile(r"<style.*?(?:</style|\Z)", re.IGNORECASE | re.DOTALL)
-SCREENS = {"", "all", "screen", "only screen"}  # any other medium applies only sometimes
+WIDE_SCREEN = re.compile(r"(only )?(all|screen)?(( and )?\(min-width:[^)]*\))?")
 
 
 class Declaration(NamedTuple):
     name: str
     is_on: bool
     is_important: bool
+
+
+Rule = tuple[list[tinycss2.ast.Node], tuple[Declaration, ...]]  # its selectors come first
 
 
 class Look(NamedTuple):
@@ -88,10 +92,9 @@ def _match_rules(page: str) -> Iterator[tuple[int, tuple[Declaration, ...]]]:
     if parser.error_log.filter_types([etree.ErrorTypes.ERR_RESOURCE_LIMIT]):
         raise DocumentError("its HTML is nested too deeply to tell what it hides; save it as xlsx")
     roots = [] if root is None else root.xpath("/*")  # some exports join several pages
-    matcher = cssselect2.Matcher()
-    for sheet in (sheet for root in roots for sheet in root.iter("style")):
-        if _is_for_screen(sheet.get("media", "")):
-            _add_rules(matcher, sheet.text or "")
+    sheets = (sheet for root in roots for sheet in root.iter("style"))
+    texts = (sheet.text or "" for sheet in sheets if _is_for_screen(sheet.get("media", "")))
+    matcher = _matcher([rule for css in texts for rule in _rules(css)])
     implied = {body for root in roots for body in _add_bodies(root)}
     trees = (cssselect2.ElementWrapper.from_html_root(root).iter_subtree() for root in roots)
     written = (each for tree in trees for each in tree if each.etree_element not in implied)
@@ -114,23 +117,38 @@ def _add_bodies(root: etree._Element) -> Iterator[etree._Element]:
             body.append(child)
 
 
-def _add_rules(matcher: cssselect2.Matcher, css: str) -> None:
+def _matcher(rules: Sequence[Rule]) -> cssselect2.Matcher:
+    # Some selectors take long to match in a long table, so rules with nothing to undo are dropped.
+    in_use = {each.name for _, declared in rules for each in declared if each.is_on}
+    in_use |= {"display", STRIKE}  # which an attribute or a tag may turn on
+    matcher = cssselect2.Matcher()
+    for prelude, declared in rules:
+        if in_use.isdisjoint(each.name for each in declared):
+            continue
+        # A browser knows more selectors, so one that is unknown here spoils no others.
+        for is_comma, tokens in groupby(prelude, lambda token: token == ","):
+            with suppress(cssselect2.SelectorError):
+                for selector in [] if is_comma else cssselect2.compile_selector_list([*tokens]):
+                    matcher.add_selector(selector, declared)
+    return matcher
+
+
+def _rules(css: str) -> Iterator[Rule]:
     for rule in tinycss2.parse_stylesheet(css):
         if rule.type == "qualified-rule":
-            if declared := _declarations(tinycss2.serialize(rule.content)):
-                with suppress(cssselect2.SelectorError):  # a browser skips such a rule too
-                    for selector in cssselect2.compile_selector_list(rule.prelude):
-                        matcher.add_selector(selector, declared)
-        elif (
-            rule.type == "at-rule"
-            and rule.lower_at_keyword == "media"
-            and _is_for_screen(tinycss2.serialize(rule.prelude))
+            yield rule.prelude, _declarations(tinycss2.serialize(rule.content))
+        elif rule.type == "at-rule" and (
+            rule.lower_at_keyword == "layer"
+            or (
+                rule.lower_at_keyword == "media"
+                and _is_for_screen(tinycss2.serialize(rule.prelude))
+            )
         ):
-            _add_rules(matcher, tinycss2.serialize(rule.content or ()))
+            yield from _rules(tinycss2.serialize(rule.content or ()))
 
 
 def _is_for_screen(media: str) -> bool:
-    return any(medium.strip() in SCREENS for medium in media.lower().split(","))
+    return any(WIDE_SCREEN.fullmatch(medium.strip()) for medium in media.lower().split(","))
 
 
 @lru_cache(maxsize=256)

@@ -16,6 +16,7 @@ TOUCHING_EDGES = re.compile(f"{EDGE}( *){EDGE}")
 FILLED_LINE = re.compile(r"\S(?:.*\S)?")
 # The "nd" of "2nd" stays in letters that a search will find.
 OUTSIDE_WORDS = re.compile(r"[\W\d]|(?<![^\W\d])\w(?![^\W\d])")
+CENTS = re.compile(r"\d[.,]\^\d\d|.?\d\^[.,]\d\d")  # ^ stands where the raised part begins
 MINUS_SIGNS = {"−": "⁻", "–": "⁻"}
 
 
@@ -40,15 +41,19 @@ def spell_runs(runs: Sequence[Run]) -> tuple[str, bool]:
     fonts = [font for text, font in runs if text.strip()]
     is_all_struck = bool(fonts) and all(font.is_struck for font in fonts)
     is_all_raised = all(font.is_raised for font in fonts)  # it is then only small text
-    parts = []
+    parts: list[str] = []
     for text, font in runs:
         part = text.replace(EDGE, "")
-        if font.is_raised and not is_all_raised:
+        if font.is_raised and not is_all_raised and not _is_cents(part, "".join(parts[-2:])):
             part = OUTSIDE_WORDS.sub(_superscript, part)
         if font.is_struck and not is_all_struck:
             part = FILLED_LINE.sub(rf"{EDGE}\g<0>{EDGE}", part)
         parts.append(part)
     return TOUCHING_EDGES.sub(r"\1", "".join(parts)).replace(EDGE, "~~"), is_all_struck
+
+
+def _is_cents(raised: str, before: str) -> bool:
+    return bool(CENTS.fullmatch(f"{before[-2:]}^{raised.rstrip()}"))
 
 
 def _superscript(mark: re.Match[str]) -> str:

@@ -145,6 +145,10 @@ def test_html_marks_its_hidden_rows_and_columns(tmp_path, mark):
         ("#old {display: table-row} .x {display: none !important}", [1, 2]),
         ("@media screen {[id=old] {display: none}} @media print {tr {display: none}}", [1]),
         ("a:::b {display: none} #other tr {display: none} section {display: none}", [0, 1, 2]),
+        ("#old, input:invalid, ::-webkit-scrollbar {display: none}", [1]),
+        ("@layer base {@media screen and (min-width: 0) {#old {display: none}}}", [1]),
+        (".x {display: none} @media (min-width: 1px) {tr.x {display: table-row}}", []),
+        ("@media (max-width: 600px) {#old {display: none}}", []),
         ("</style><style media=print>tr {display: none}", []),
     ],
 )
@@ -163,6 +167,8 @@ def test_html_hides_the_rows_that_any_selector_hides(tmp_path, css, hidden_rows)
     ("cell", "text", "is_struck"),
     [
         ("<td> <s>1 <b>200</b></s> ", "1 200", True),
+        ("<td>12.<sup>50</sup>", "12.50", False),
+        ("<td>$7<sup>.25</sup>", "$7.25", False),
         ("<td><del>120<br>net</del>", "120\nnet", True),
         ("<td><strike>120", "120", True),
         ("<td class=old><a style='text-decoration: none'>120</a>", "120", True),

@@ -118,6 +118,8 @@ def test_a_percentage_is_loaded_as_printed_from_every_source(site, tmp_path):
         (12.5, '0.00"%"', "12.5"),
         (0.3, '0"%"', "0.3"),
         (0.002, '0.000"%"', "0.002"),
+        (0.003, '0.0"%"', "0.003"),
+        (0.125, '"Q1 "0.0%', "12.5"),
         (500, '"with 20% VAT: "0', "500"),
     ]
     with xlsxwriter.Workbook(site.share / "rates.xlsx") as book:

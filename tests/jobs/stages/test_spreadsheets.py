@@ -246,6 +246,18 @@ def test_a_struck_figure_is_in_no_sum(site):
     ]
 
 
+def test_a_merged_amount_stands_in_its_first_row_that_shows(site):
+    with xlsxwriter.Workbook(site.share / "freight.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["Item", "Desk", "Lamp", "Shelf", "Rug"])
+        sheet.write_column("B1", ["Freight", None, None, 30, 40])
+        sheet.merge_range("B2:B3", 10)
+        sheet.set_row(1, options={"hidden": True})
+    site.run("--format", "none")
+    rows = site.query("select value['Freight'], is_hidden from table_rows order by row")
+    assert rows == [(None, True), (10, False), (30, False), (40, False)]
+
+
 def test_the_views_mark_hidden_rows_and_figures(site):
     with xlsxwriter.Workbook(site.share / "stock.xlsx") as book:
         sheet = book.add_worksheet()
