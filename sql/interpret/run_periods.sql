@@ -62,6 +62,7 @@ slots as (
         case
             when own.text is not null and (c.year is null or own.is_balance) then own
             when c.year is null or c.month_day is null then section
+            when c.months is null and section.year is null and section.month_day is null then section
         end as r
     from headed
     join day_orders using (doc_id)

@@ -102,3 +102,33 @@ def indented_total(pen):
 
 def test_an_indented_total_is_no_part_of_the_item_above_it():
     assert shard.facts(indented_total, "row_path")[-1] == (["Total revenues"],)
+
+
+half_year_below = shard.under(
+    [],
+    rows_of(
+        "Three Months Ended|July 2, 2023|July 3, 2022 / Revenue|101|92"
+        " / Six Months Ended|| / Revenue|200|185"
+    ),
+    WIDTHS,
+)
+awards = shard.under(
+    [],
+    rows_of(
+        "Awards|Number|Price / Unvested at December 31, 2022|500|4.10 / Granted|120|5.20"
+        " / Unvested at June 30, 2023|620|4.31"
+    ),
+    (220, 100, 100),
+)
+
+
+def test_a_line_that_names_a_length_gives_it_to_the_days_of_the_header():
+    assert shard.facts(half_year_below, "period_months")[::2] == [(3,), (6,)]
+
+
+def test_awards_on_a_day_are_balances_with_movements_between():
+    assert shard.facts(awards, "period_end, period_months")[::2] == [
+        (date(2022, 12, 31), None),
+        (date(2023, 6, 30), 6),
+        (date(2023, 6, 30), None),
+    ]
