@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool
@@ -92,6 +93,8 @@ class LocalBackend(ParallelBackendBase):  # type: ignore[misc]
         return n_jobs
 
     def configure(self, n_jobs: int = 1, *_: object, **__: object) -> int:
+        # loky replaces a worker that has grown, as a large shard makes it, and warns of a leak.
+        warnings.filterwarnings("ignore", "A worker stopped while", module=r"joblib\.")
         self._pool = ProcessPoolExecutor(
             n_jobs, initializer=_start_worker, initargs=(os.getpid(),), env=ONE_THREAD
         )

@@ -11,13 +11,28 @@ with sampled as (
         count_if(value = trunc(value) and value between 1 and row + 1) / n_filled as share_serials
     from cells
     where row < 200 and row_kind in ('body', 'subtotal', 'total') and text <> ''
-        and text not in ('-', '–', '—', '/')
+        -- Statistics put a letter in brackets where they withhold a figure.
+        and (value is not null or not (marks_no_figure(text) or regexp_full_match(text, '\([A-Z]+\)')))
+    group by table_id, col
+),
+
+-- A row near the top may give each column's unit.
+unit_rows as (
+    select table_id, col, min(text) as unit_heading
+    from (from grid_cells where row < max_header_rows() and text <> '')
+    semi join (
+        from grid_cells where row < max_header_rows() and col = 0 and names_unit_column([text])
+    ) using (table_id, row)
+    join headers using (table_id)
+    where row >= header_rows
     group by table_id, col
 ),
 
 classed as (
     select
         doc_id, table_id, col, column_path, share_dates,
+        '(' || unit_heading || ')' as unit_heading,
+        share_dates >= 0.9 and (col = 0 or names_year(column_name)) as holds_dates,
         has_merges or (table_id, col) in (select (table_id, col) from pivot_groups) as holds_labels,
         share_words > 0.5 as is_text,
         coalesce(share_figures >= 0.5 and share_dates < 0.9, false) as holds_figures,
@@ -33,6 +48,7 @@ classed as (
         count_if(holds_figures and is_numbering is not true) over before as n_figures_before
     from named_columns
     left join sampled using (table_id, col)
+    left join unit_rows using (table_id, col)
     window
         own as (partition by table_id order by col),
         before as (own rows between unbounded preceding and 1 preceding)
@@ -72,7 +88,7 @@ labelled as (
 )
 
 select
-    doc_id, table_id, col, column_path, panel,
+    doc_id, table_id, col, column_path, unit_heading, panel,
     max(col) over (partition by table_id, panel) as last_col,
     bool_or(col = 0 and is_numbering) over (partition by table_id) as is_numbered,
     case
@@ -82,7 +98,7 @@ select
         ) over (partition by table_id, panel order by col
             rows between unbounded preceding and 1 preceding) then 'label'
         when holds_units then 'unit'
-        when is_numbering or col = 0 and share_dates >= 0.9 then 'number'
+        when is_numbering or holds_dates then 'number'
         else 'figure'
     end as role,
     bool_or((col = first_label or col = 0 and share_dates >= 0.9) and heads_maturities(column_path[-1]))

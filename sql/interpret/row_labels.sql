@@ -17,6 +17,7 @@ with printed as (
     )
     join column_roles using (doc_id, table_id, col)
     anti join heading_rows using (table_id, row)
+    anti join (select table_id, row from top_rows where numbers_columns) using (table_id, row)
     group by doc_id, table_id, panel, last_col, row
     having n_figures > 0
 ),

@@ -13,9 +13,12 @@ dating_sections as (
     from lone_labels
     join stated_periods on text = label
     where is_balance or months is not null
-        -- A year with dashes beside it is a row like the others.
+        -- A year with dashes or words beside it is a row like the others.
         or is_bare and (table_id, row) not in (
-            select (table_id, row) from grid_cells where text in ('-', '–', '—')
+            select (table_id, row)
+            from grid_cells
+            join lone_labels using (table_id, row)
+            where text in ('-', '–', '—') or col > 0 and text <> '' and not has_letters(label)
         )
 ),
 

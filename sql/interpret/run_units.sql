@@ -35,6 +35,8 @@ by_column as (
             table_id, col, unnest(column_path) as text, generate_subscripts(column_path, 1) as step
         from column_roles
         union all
+        select table_id, col, unit_heading, len(column_path) + 1 from column_roles
+        union all
         select table_id, col, note, len(column_path) + 1
         from column_roles
         join (select table_id, unnest(notes) as note from table_notes) using (table_id)
@@ -50,6 +52,7 @@ printed as (
         if(page is null, 0, shown_places(cells.text)) as places,
         places = 2 as has_cents,
         abs(value) < 1000 as is_small,
+        page is null as is_in_sheet,
         is_stored_fraction(cells.text, stored_text) as is_fraction
     from cells
     semi join runs using (table_id, row)
@@ -79,15 +82,21 @@ cents as (
     group by table_id, col
 ),
 
--- A $ or % that is printed on a first row holds for the bare figures under it.
+-- A $ or % that is printed on a first row holds for the bare figures under it. In a sheet, where
+-- each cell has its format, no later row's does.
 carried as (
     select
         *,
-        max(run) filter (printed.currency is not null or printed.measure = '%')
-            over downward as marked_run,
-        arg_max(printed.places, run) filter (printed.currency is not null) over downward
-            as money_places
-    from slots
+        max(run) filter (
+            (printed.currency is not null or printed.measure = '%')
+            and (is_first or not printed.is_in_sheet)
+        ) over downward as marked_run,
+        arg_max(printed.places, run) filter (
+            printed.currency is not null or is_first and printed.value_unit is null
+        ) over downward as amount_places
+    from (
+        select *, run = min(printed.run) over (partition by table_id, col) as is_first from slots
+    )
     window downward as (partition by table_id, col order by run)
 ),
 
@@ -118,10 +127,11 @@ measured as (
                 or has_row_unit then 'other'
             when marked.measure is distinct from '%' or by_column.scale is not null
                 or by_row.scale is not null then 'money'
-            when money_places is null then if(marked.has_cents = printed.has_cents, '%', 'money')
+            when not printed.is_small then 'money'
+            when amount_places is null then if(marked.has_cents = printed.has_cents, '%', 'money')
             -- A margin among amounts says nothing of the amounts below it.
-            when marked.places <> printed.places or not printed.is_small then 'money'
-            when money_places <> printed.places or not names_ratio(marked_label) then '%'
+            when marked.places <> printed.places then 'money'
+            when amount_places <> printed.places or not names_ratio(marked_label) then '%'
             else if(names_ratio(row_label), 'unknown', 'money')
         end as measure,
         coalesce(
@@ -170,7 +180,9 @@ scaled as (
             when measure in ('%', 'shares') then measure
             when measure = 'unknown' then null
             when measure = 'own' then coalesce(printed.unit, by_column.currency, stated.currency)
-            when measure in ('headed', 'other') then coalesce(by_column.unit, by_row.unit, own_unit)
+            when measure in ('headed', 'other') then coalesce(
+                by_column.unit, by_row.unit, if(has_letters(own_unit), own_unit, null)
+            )
             when measure = 'per share' and has_row_unit then by_row.unit
             else coalesce(
                 printed.currency, if(measure = 'per share', by_row.currency, null),

@@ -45,7 +45,8 @@ inherited as (
         tops.table_id,
         -- A page's heading speaks for its page, and a general statement for all that follows.
         if(latest.page = tops.page, latest.scales, general.scales) as scales,
-        if(latest.page = tops.page, latest.currency, general.currency) as currency
+        if(latest.page = tops.page, latest.currency, general.currency) as currency,
+        latest.page = tops.page as is_from_own_page
     from tops
     asof left join (from scoped where is_heading or is_general) as latest
         on latest.doc_id = tops.doc_id and latest.top <= tops.top
@@ -71,12 +72,35 @@ after_skipped as (
         on skipped.doc_id = tops.doc_id and skipped.page < tops.page
 ),
 
+-- A scale is stated in words that are not known.
+unread_scales as (
+    select table_id
+    from context_texts
+    anti join (from stated_units where scale is not null) using (text)
+    where length(text) < 120 and has_scale_word(text)
+),
+
+largest as (
+    select
+        table_id,
+        max(figure) filter (names_shares(column_name)) as most_shares,
+        max(figure) filter (not names_shares(column_name)) as largest
+    from (
+        select table_id, column_name, max(abs(value))::double as figure
+        from cells
+        where page is not null
+        group by all
+    )
+    group by table_id
+),
+
 stated as (
     select
         doc_id, table_id, number,
         coalesce(own.scales, inherited.scales) as scales,
         own_share_scale,
         own.scales is null as is_inherited,
+        is_inherited and is_from_own_page is not true as is_distant,
         if(own.scales is null, inherited.currency, own.currency) as currency,
         -- "The following tables (in millions):" speaks for those that follow with no new sentence.
         count_if(own.scales is not null or has_sentence is not null or sheet is not null)
@@ -97,18 +121,24 @@ carried as (
         if(scales is null, first(currency) over own_series, currency) as carried_currency,
         -- Where others state a scale, a table that states none may well have it too.
         max(scales.scale) over (partition by doc_id) > 1
-            or table_id in (from after_skipped) as may_be_scaled
+            or table_id in (from after_skipped union from unread_scales) as may_be_scaled
     from stated
     window own_series as (partition by doc_id, series order by number)
 )
 
 select
     table_id,
-    coalesce(carried_scales.scale, if(may_be_scaled, null, 1)) as scale,
-    coalesce(own_share_scale, if(carried_scales is null, scale, carried_scales.share_scale))
-        as share_scale,
+    -- Figures that a distant statement would make trillions are more likely printed in full.
+    is_distant and carried_scales.scale > 1
+        and greatest(largest * carried_scales.scale, most_shares * carried_scales.share_scale) > 5e12
+        as is_too_large,
+    if(is_too_large, null, coalesce(carried_scales.scale, if(may_be_scaled, null, 1))) as scale,
+    coalesce(
+        own_share_scale, if(carried_scales is null or is_too_large, scale, carried_scales.share_scale)
+    ) as share_scale,
     carried_currency as currency,
     if(carried_currency like '%D', carried_currency, coalesce(reporting_dollar, 'USD')) as dollar,
     is_inherited and scale > 1 as is_inherited
 from carried
+left join largest using (table_id)
 left join dollars using (doc_id)

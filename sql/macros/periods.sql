@@ -54,7 +54,8 @@ create macro read_periods(texts) as table
 with cued as (
     select
         text,
-        regexp_replace(with_whole_years(plain_wording(text)), lexicon_maturity(), '…', 'g') as plain
+        with_whole_years(plain_wording(text))
+            .regexp_replace(lexicon_maturity() || '|' || lexicon_index_base(), '…', 'g') as plain
     from query_table(texts)
     where may_name_period(text)
 ),

@@ -11,7 +11,10 @@ create macro without_share_clause(text) as regexp_replace(text, lexicon_share_cl
 create macro read_units(texts) as table
 with cued as (
     -- "其中：美元" names a part of the row above, and no unit.
-    select text, regexp_replace(plain_wording(text), '^' || lexicon_of_which() || '[:：]', '') as plain
+    select
+        text,
+        translate(plain_wording(text), '[]‘', '()''')
+            .regexp_replace('^' || lexicon_of_which() || '[:：]', '') as plain
     from query_table(texts)
     where may_state_unit(text)
 ),
@@ -65,6 +68,11 @@ create macro raised_mark(note) as translate(note[:3], '()123456789abcdefgh', '�
 
 create macro is_unit_heading(text) as regexp_matches(text, lexicon_unit_heading())
     or states_unit(regexp_extract(text, '[(（][^()（）]{5,}[)）]( |$)'));
+-- Not the end of a sum or a rate, as in "$5 million" and "per thousand".
+create macro has_scale_word(text) as
+    regexp_matches(replace(lower(text), 'per ', '1'), '[^\d ] ?\b' || lexicon_scale_word());
+create macro names_shares(text) as
+    regexp_matches(lower(text), lexicon_shares()) and not names_money(text);
 create macro speaks_for_all(text) as regexp_matches(lower(text), lexicon_all_tables());
 create macro names_unit_column(path) as regexp_matches(
     lower(if(regexp_matches(lower(path[-1]), lexicon_unit_subheading()), path[-2], path[-1])),

@@ -26,7 +26,7 @@ headers as (
         fragment_id,
         count_if(heads)::integer as n_header_rows,
         sum(n_filled) filter (heads) as n_headings,
-        string_agg(wording, '') filter (heads) as wording,
+        string_agg(wording, '') filter (heads and not is_unit_line) as wording,
         bool_or(row = 0 and has_merges) as is_grouped,
         bool_and(is_bold) filter (heads) and not bool_and(is_bold)
         or bool_and(is_shaded) filter (heads) and count_if(is_shaded and not heads) = 0

@@ -15,6 +15,7 @@ select
         as numbers_columns,
     not numbers_columns and bool_or(is_figure(raw_text) and not is_year_or_date(raw_text))
         as has_figures,
+    n_filled = 1 and states_unit(max(raw_text)) as is_unit_line,
     bool_or(col = 0 and n_lines > 0) as has_label,
     max(col_span) > 1 and count(*) > 1 or max(row_span) > 1 as has_merges,
     bool_and(is_bold(style)) filter (n_lines > 0) as is_bold,

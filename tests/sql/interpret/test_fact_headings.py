@@ -63,6 +63,8 @@ HEADINGS = {
     ("Показатели", "3 кв. 2024"): (2024, date(2024, 9, 30), 3),
     ("Half-year summary", "1H24"): (2024, None, 6),
     ("Half-year summary", "FY24"): (2024, None, None),
+    ("Prices", "Index (2014=100)"): (None, None, None),
+    ("某公司2024年第三季度报告", "年初至报告期末"): (2024, date(2024, 9, 30), None),
     ("Results", "2023-24"): (None, None, None),
     ("For the 52 weeks ended 30 March 2024", "2023"): (2023, None, 12),
 }
@@ -132,3 +134,16 @@ def test_awards_on_a_day_are_balances_with_movements_between():
         (date(2023, 6, 30), 6),
         (date(2023, 6, 30), None),
     ]
+
+
+districts = shard.under(
+    [],
+    rows_of(
+        "District|School|Pupils / 1940|North|27 / 1965|East|withheld / 2110|South|22 / 2300|West|31"
+    ),
+    WIDTHS,
+)
+
+
+def test_a_code_in_a_row_without_figures_dates_no_rows_below():
+    assert shard.facts(districts, "value, year")[-1] == (31, None)

@@ -16,6 +16,10 @@ STATEMENTS = {
     "(All amounts in lakhs of rupees)": (512_000_000, "INR"),
     "(INR Mn)": (5_120_000_000, "INR"),
     "(Cdn$ 000s)": (5_120_000, "CAD"),
+    "[Millions of dollars]": (5_120_000_000, "USD"),
+    "(‘000)": (5_120_000, None),
+    "En millions": (None, None),
+    "Stores per thousand people": (5_120, None),
     "单位：港币千元": (5_120_000, "HKD"),
     "(тыс. бел. руб.)": (5_120_000, "BYN"),
     "(в тысячах тенге)": (5_120_000, "KZT"),
@@ -129,3 +133,46 @@ disposals = shard.under([], rows_of("Asset|Cost|Sold / Sheds|110|(5) / Vans|60|(
 
 def test_a_headed_column_of_small_negatives_is_no_column_of_footnotes():
     assert shard.facts(disposals, "value")[1::2] == [(-5,), (-10,)]
+
+
+series = shard.under(
+    [],
+    rows_of("Month|Loans|Jobless / Unit|$'000|Percent / January|4,969|5.1 / February|4,870|5.3"),
+    WIDTHS,
+)
+
+
+def test_a_row_of_units_speaks_for_its_columns():
+    assert shard.facts(series, "amount, unit")[:2] == [(4_969_000, "USD"), (Decimal("0.051"), "%")]
+
+
+survey = shard.under(
+    [], rows_of("Answer|Men|Women / Asked|425|380 / Share|52.5%|47.5% / Agreed|138|120"), WIDTHS
+)
+notes = shard.under(
+    ["(in millions)"],
+    rows_of("Debt|Maturity|Page|Principal / Bonds|2024|12|500 / Loans|2031|14|750"),
+    (110,) * 4,
+)
+
+
+def test_a_percentage_among_counts_is_not_carried_down():
+    assert shard.facts(survey, "amount")[-2:] == [(138,), (120,)]
+
+
+def test_maturities_and_page_numbers_are_no_facts():
+    assert shard.facts(notes, "amount") == [(500_000_000,), (750_000_000,)]
+
+
+@shard.add
+def buybacks(pen):
+    pen.text(LEFT, TOP, "Unless otherwise noted, tabular amounts are in millions.")
+    for figure in ("2,229", "2,229,920,199"):
+        pen.turn_page()
+        pen.text(LEFT, TOP, "The purchases of the quarter are set out below.")
+        rows = rows_of(f"Month|Paid|Remaining / April|$ 310|$ {figure} / May|120|700")
+        pen.table(rows, TOP + 20, widths=WIDTHS)
+
+
+def test_a_distant_scale_does_not_make_trillions():
+    assert shard.facts(buybacks, "scale")[::4] == [(1_000_000,), (None,)]

@@ -174,6 +174,19 @@ def test_a_table_continued_under_the_same_headings_is_stacked(case: str) -> None
     assert DOWNWARD[case].grids == [[CROPS, *harvest(0), *harvest(1)]]
 
 
+@shard.add
+def unit_over_the_header(pen: Pen) -> None:
+    rows = [["(in thousands)", "", "", ""], CROPS, *harvest(0)]
+    unruled(pen, rows, (LEFT, -300, -410, -520), top_for_foot(rows), bold_rows=2, zebra=True)
+    pen.turn_page()
+    unruled(pen, [CROPS, *harvest(1)], (LEFT, -300, -410, -520), bold_rows=1, zebra=True)
+
+
+def test_a_header_may_repeat_without_its_unit() -> None:
+    [rows] = unit_over_the_header.grids
+    assert rows[-17:] == [CROPS, *harvest(0), *harvest(1)]
+
+
 def test_a_scanned_header_may_repeat_with_a_misread_letter() -> None:
     def matches(letters: str, is_scanned: bool) -> bool:
         a, b = ({"letters": own, "is_scanned": is_scanned} for own in ("1" + "ab" * 20, letters))
