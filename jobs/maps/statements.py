@@ -156,7 +156,7 @@ def _verdict(path: str, sheet: str | None, rows: list[Row], reading: Reading) ->
     checked = sorted(reading.checked) + [OWED] * (reading.sign < 0)
     n_rows = sum(row.is_loaded for row in rows)
     sums = checked, n_rows, reading.whole.debit, reading.whole.credit
-    if not reading.checked:
+    if not (reading.checked or reading.breaks):
         return Verdict(path, sheet, None, *sums, "it prints no balance or total to check")
     if not reading.breaks:
         return Verdict(path, sheet, True, *sums)

@@ -65,6 +65,7 @@ SHEETS = {
     "altered": ([HEADER, *(row.replace(",0.25", ",0.26") for row in ROWS)], False, 4),
     "short_of_total": ([HEADER, *ROWS[1:], TOTAL], False, 5),
     "last_rejected": ([HEADER, *ROWS[:-1], ROWS[-1].replace("30.00", "3O.00")], False, 5),
+    "rejected_with_no_sums": ([*BARE[:-1], BARE[-1].replace("30.00", "3O.00")], False, 5),
     "first_skipped": ([HEADER, ROWS[0].replace("Rent", "Secret"), *ROWS[1:]], False, 2),
 }
 PDFS = {
