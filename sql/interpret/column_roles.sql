@@ -11,8 +11,7 @@ with sampled as (
         count_if(value = trunc(value) and value between 1 and row + 1) / n_filled as share_serials
     from cells
     where row < 200 and row_kind in ('body', 'subtotal', 'total') and text <> ''
-        -- Statistics put a letter in brackets where they withhold a figure.
-        and (value is not null or not (marks_no_figure(text) or regexp_full_match(text, '\([A-Z]+\)')))
+        and (value is not null or not (marks_no_figure(text) or withholds_figure(text)))
     group by table_id, col
 ),
 

@@ -16,7 +16,10 @@ periods as (
 ),
 
 named as (
-    select table_id, row, count(*) as n_periods from worded semi join periods using (text) group by all
+    select table_id, row, count(*) as n_periods
+    from worded
+    semi join periods using (text)
+    group by table_id, row
 ),
 
 candidates as materialized (

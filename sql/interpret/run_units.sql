@@ -190,9 +190,11 @@ scaled as (
                 if(stated.scale > 1, any_currency, null)
             )
         end as named_unit,
-        [named for named in [by_row.currency, by_column.currency, stated.dollar] if named like '%D'][1]
-            as dollar
+        [by_row.currency, by_column.currency, stated.dollar] as near_currencies
     from measured
 )
 
-select doc_id, table_id, run, col, scale, if(named_unit = '$', dollar, named_unit) as unit from scaled
+select
+    doc_id, table_id, run, col, scale,
+    if(named_unit = '$', [code for code in near_currencies if code like '%D'][1], named_unit) as unit
+from scaled

@@ -18,7 +18,7 @@ with placed as (
 pieces as (
     select
         doc_id, table_id, place, row // 64 as nth,
-        string_agg(text, cell_edge() order by row, col) as text
+        string_agg(text, cell_edge() order by (row::bigint << 32) + col) as text -- one key is quicker
     from placed
     group by doc_id, table_id, place, nth
     union all

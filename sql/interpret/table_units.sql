@@ -134,7 +134,8 @@ select
         as is_too_large,
     if(is_too_large, null, coalesce(carried_scales.scale, if(may_be_scaled, null, 1))) as scale,
     coalesce(
-        own_share_scale, if(carried_scales is null or is_too_large, scale, carried_scales.share_scale)
+        own_share_scale,
+        if(carried_scales is null or is_too_large, scale, carried_scales.share_scale)
     ) as share_scale,
     carried_currency as currency,
     if(carried_currency like '%D', carried_currency, coalesce(reporting_dollar, 'USD')) as dollar,

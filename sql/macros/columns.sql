@@ -26,15 +26,18 @@ create macro names_numbering(name) as name_ends_in(
     || '|^(no\.|#|№|s/n|clause|section|notes?( no| ref)?|пункт|номер|прим|примечание|пояснени[ея])|п/п'
     || '|(^|/)(exhibit|page) ?(no|number)?|\bsymbol'
 );
-create macro names_year(name) as name_ends_in(name, '\b(year|maturit(y|ies)|due)( date)?|年[份度]?|год');
+create macro names_year(name) as
+    name_ends_in(name, '\b(year|maturit(y|ies)|due)( date)?|年[份度]?|год');
 create macro names_date(name) as
     name_ends_in(name, '日期|年月|\bdate|^date of .*|(^|/)дата( [^/]*)?')
     and not name_ends_in(name, '\bto.date');
 create macro names_money(name) as coalesce(regexp_matches(
     lower(name), '[额价费元]|预算|收入|amount|balance|price|cost|value|сумм|цена|стоимост|руб'
 ), false);
-create macro names_amount(name) as names_money(name) or regexp_matches(lower(name), '量|total') is true;
-create macro names_quantity(name) as regexp_matches(lower(name), '量|quantity|qty|кол-во|количеств');
+create macro names_amount(name) as
+    names_money(name) or regexp_matches(lower(name), '量|total') is true;
+create macro names_quantity(name) as
+    regexp_matches(lower(name), '量|quantity|qty|кол-во|количеств');
 -- A column whose figures are not meant to be added.
 create macro names_ratio(column_name) as regexp_matches(
     regexp_replace(lower(column_name), 'except [^)/]*', '', 'g'),

@@ -36,8 +36,8 @@ create macro period_parts(plain) as [
     ] if part is not null
 ];
 create macro heads_period(plain) as period_parts(plain) <> [] and (
-    is_bare_period(plain)
-    or length(plain) < 40 and regexp_matches(plain, lexicon_balance() || '|' || lexicon_relative_periods())
+    is_bare_period(plain) or length(plain) < 40
+    and regexp_matches(plain, lexicon_balance() || '|' || lexicon_relative_periods())
 );
 
 -- Spell out the short forms of years: FY24, 1H24, 2023-24, and a printed form's 20 24 г.

@@ -10,10 +10,10 @@ create macro without_share_clause(text) as regexp_replace(text, lexicon_share_cl
 -- figures are, where that is not an amount in the stated `scale`.
 create macro read_units(texts) as table
 with cued as (
-    -- "其中：美元" names a part of the row above, and no unit.
     select
         text,
         translate(plain_wording(text), '[]‘', '()''')
+            -- "其中：美元" names a part of the row above, and no unit.
             .regexp_replace('^' || lexicon_of_which() || '[:：]', '') as plain
     from query_table(texts)
     where may_state_unit(text)

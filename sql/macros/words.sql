@@ -61,6 +61,8 @@ create macro group_named_by(text) as
 -- A dash, or a word that stands in for a missing figure.
 create macro marks_no_figure(text) as
     regexp_full_match(lower(text), '[-–—.…/*: ]+|\(?' || lexicon_no_figure() || '\)?');
+-- Statistics put a letter in brackets in its place.
+create macro withholds_figure(text) as regexp_full_match(text, '\([A-Z]+\)');
 create macro looks_like_section(text) as
     suffix(text, ':') or suffix(text, '：') or regexp_matches(text, '^[一二三四五六七八九十]+、');
 

@@ -39,8 +39,8 @@ gathered as (
         list_sort(list({
             col: col, text: text,
             value: case
-                when row = coalesce(shown_row, first_row) and col = first_col and is_struck is not true
-                    then value
+                when row = coalesce(shown_row, first_row) and col = first_col
+                    and is_struck is not true then value
             end
         })) as slots
     from slots
