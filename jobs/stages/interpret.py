@@ -80,6 +80,8 @@ STEPS: tuple[Step, ...] = (
     "interpret/table_units",
     "interpret/row_runs",
     "interpret/runs",
+    "interpret/row_units",
+    "interpret/column_units",
     "interpret/run_units",
     "interpret/run_periods",
     "interpret/fact_rows",

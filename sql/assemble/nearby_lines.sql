@@ -42,9 +42,9 @@ paired as (
         abs(line.x0 + line.x1 - own.x0 - own.x1) < 30 and line.x0 > own.x0 + 30 as is_centred
     from (select *, unnest([page - 1, page]) as line_page from bounded where is_upright) as own
     join body_lines as line on line.doc_id = own.doc_id and line.page = line_page
-    where not is_footnote and line.x1 > own.x0 - 100 and case
-        when line.x0 < own.x1 + 20 then true
-        -- A unit is set against the right margin, however narrow its table is.
+    where not is_footnote and case
+        when line.x1 > own.x0 - 100 and line.x0 < own.x1 + 20 then true
+        -- A unit is set against a margin, however narrow its table is.
         when is_alone and top - middle between 0 and 40 then states_unit(line.text)
     end and (
         not continues and middle < top and middle > coalesce(upper_bound, 0)

@@ -87,7 +87,7 @@ labelled as (
 )
 
 select
-    doc_id, table_id, col, column_path, unit_heading, panel,
+    doc_id, table_id, col, column_path, unit_heading, share_dates, panel,
     max(col) over (partition by table_id, panel) as last_col,
     bool_or(col = 0 and is_numbering) over (partition by table_id) as is_numbered,
     case

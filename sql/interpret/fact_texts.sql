@@ -5,6 +5,8 @@ select array_to_string(column_path, ' / ') from column_roles
 union
 select array_to_string(column_path, ' / ') from later_headings
 union
+select unnest(column_path) from later_headings
+union
 select unit_heading from column_roles
 union
 select unnest(row_path) from row_labels

@@ -3,10 +3,17 @@
 with worded as materialized (
     select table_id, row, text
     from cells
-    semi join (from column_roles where role = 'figure') using (table_id, col)
-    join (select table_id, header_rows from headers) using (table_id)
+    join (
+        select
+            table_id, col, header_rows,
+            -- Elsewhere, 1950 is more likely a figure.
+            column_path = [] or holds_year(column_path::varchar) as may_hold_years
+        from column_roles
+        join headers using (table_id)
+        where role = 'figure' and share_dates < 0.5
+    ) using (table_id, col)
     where row >= header_rows and text <> '' and strlen(text) < 100
-        and (value is null or value between 1900 and 2100 and strlen(text) = 4)
+        and (value is null or may_hold_years and value between 1900 and 2100 and strlen(text) = 4)
 ),
 
 periods as (
@@ -23,7 +30,9 @@ named as (
 ),
 
 candidates as materialized (
-    select table_id, row, any_value(text) filter (role = 'label' and text <> '') as label
+    select
+        table_id, row,
+        min(text) filter (role <> 'figure' and text <> '' and text not in column_path) as label
     from cells
     join named using (table_id, row)
     join column_roles using (table_id, col)
@@ -36,6 +45,6 @@ select table_id, row, min(row) over (partition by table_id, row - nth) as first_
 from (
     select table_id, row, row_number() over (partition by table_id order by row) as nth
     from candidates
-    -- "Year of payment | 2027 | 2028" is a row like the others.
-    where label is null or is_bare_period(plain_wording(label)) and not holds_year(label)
+    -- "Year of payment | 2027 | 2028" is a row like the others, and so is that of a month.
+    where label is null or opens_period(plain_wording(label))
 )

@@ -6,10 +6,11 @@ with levels as (
         cells.col_span > 1 or cells.col < own.col as is_shared
     from cells
     join heading_rows using (table_id, row)
-    join (select table_id, col, role from column_roles) as printed using (table_id, col)
+    join (select table_id, col, role, column_path from column_roles) as printed
+        using (table_id, col)
     join (select table_id, col from column_roles where role = 'figure') as own using (table_id)
     where text <> '' and (
-        own.col between cells.col and cells.col + cells.col_span - 1 or printed.role = 'label'
+        own.col between cells.col and cells.col + cells.col_span - 1 or printed.role <> 'figure' and text not in printed.column_path
     )
 ),
 

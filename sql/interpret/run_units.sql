@@ -1,52 +1,6 @@
 -- A column of a run of rows, with the scale and unit of its figures. The nearest statement holds:
 -- the cell's, the row's, the column's, a section's, the table's.
-with by_row as (
-    select
-        table_id, run, first_col,
-        arg_max(scale, step) as scale,
-        arg_max(share_scale, step) as share_scale,
-        arg_max(currency, step) filter (scale is not null or measure = 'per share') as currency,
-        arg_max(unit, step) filter (step >= n_steps and not may_mark_footnote(unit)) as unit,
-        arg_max(measure, step) as measure,
-        bool_or(measure = 'per share' and step >= n_steps and not is_per_share_basis(text))
-            as names_price,
-        max(step) filter (scale is not null) >= any_value(n_steps) as is_own_scale
-    from (
-        select
-            table_id, run, first_col, len(row_path) as n_steps,
-            unnest(row_path || ['(' || own_unit || ')']) as text,
-            unnest(range(1, len(row_path) + 2)) as step
-        from runs
-    )
-    join stated_units using (text)
-    group by table_id, run, first_col
-),
-
-by_column as (
-    select
-        table_id, col,
-        arg_max(scale, step) as scale,
-        arg_max(share_scale, step) as share_scale,
-        arg_max(currency, step) as currency,
-        arg_max(unit, step) as unit,
-        arg_max(measure, step) as measure
-    from (
-        select
-            table_id, col, unnest(column_path) as text, generate_subscripts(column_path, 1) as step
-        from column_roles
-        union all
-        select table_id, col, unit_heading, len(column_path) + 1 from column_roles
-        union all
-        select table_id, col, note, len(column_path) + 1
-        from column_roles
-        join (select table_id, unnest(notes) as note from table_notes) using (table_id)
-        where is_scale_note(note) and contains(array_to_string(column_path, ''), raised_mark(note))
-    )
-    join stated_units using (text)
-    group by table_id, col
-),
-
-printed as (
+with printed as (
     select
         table_id, row as run, col, value_unit, scale, currency, measure, unit,
         if(page is null, 0, shown_places(cells.text)) as places,
@@ -62,18 +16,31 @@ printed as (
 
 slots as materialized (
     select
-        doc_id, table_id, run, first_col, col, n_rows, row_label, own_unit, column_path, holds_money,
-        printed
+        doc_id, table_id, run, first_col, col, n_rows, row_label, own_unit, column_path, printed,
+        coalesce(row_path[-2], '') as parent,
+        holds_money, has_money_column,
+        if(by_column.col is null, 0, heading_row) as heading_row
     from runs
     join (
-        select *, panel as first_col, names_money(column_path[-1]) as holds_money
+        select
+            *, panel as first_col, names_money(column_path[-1]) as holds_money,
+            bool_or(holds_money) over (partition by table_id) as has_money_column
         from column_roles
         where role = 'figure'
     ) using (doc_id, table_id, first_col)
     left join printed using (table_id, run, col)
+    left join column_units as by_column using (table_id, heading_row, col)
 ),
 
 currencies as (select table_id, min(printed.currency) as any_currency from slots group by table_id),
+
+-- Where every item names its goods with their unit, the table's money can only be theirs.
+mixed_tables as (
+    select table_id, bool_or(unit is null) as has_plain_items
+    from (from runs where row_kind = 'body')
+    left join row_units using (table_id, run, first_col)
+    group by table_id
+),
 
 cents as (
     select table_id, col, sum(n_rows * if(printed.has_cents, -1, 1)) > 0 as are_cents_rare
@@ -91,9 +58,9 @@ carried as (
             (printed.currency is not null or printed.measure = '%')
             and (is_first or not printed.is_in_sheet)
         ) over downward as marked_run,
-        arg_max(printed.places, run) filter (
+        arg_max({places: printed.places, parent: parent}, run) filter (
             printed.currency is not null or is_first and printed.value_unit is null
-        ) over downward as amount_places
+        ) over downward as last_amount
     from (
         select *, run = min(printed.run) over (partition by table_id, col) as is_first from slots
     )
@@ -103,12 +70,13 @@ carried as (
 measured as (
     select
         carried.*, any_currency, are_cents_rare, by_row, by_column, marked, stated,
-        -- A column of units speaks for the quantities, and not for the prices beside them.
-        by_row.unit is not null and by_row.currency is null and not holds_money and (
-            own_unit is null or names_quantity(column_path[-1])
-            or coalesce(by_column.currency, stated.currency) is null
-            and not names_amount(column_path[-1])
-        ) as has_row_unit,
+        by_row.unit is not null and by_row.currency is null and not holds_money and case
+            when names_quantity(column_path[-1]) then true
+            -- A column of units speaks for the quantities, and not for the prices beside them.
+            when own_unit is not null then not has_money_column and by_column.currency is null
+            else coalesce(by_column.currency, stated.own_currency) is null or by_row.is_own_scale
+                or has_plain_items
+        end as has_row_unit,
         case
             when printed.measure = '%' then '%'
             when printed.value_unit is not null and printed.currency is null then 'own'
@@ -117,36 +85,42 @@ measured as (
             when by_row.measure = 'per share' and (
                 printed.has_cents or printed.run is null or not are_cents_rare
                 or by_row.names_price and (printed.places > 0 and printed.is_small or has_row_unit)
-                and table_id not in (select table_id from by_column where measure = 'per share')
+                and table_id not in (select table_id from column_units where measure = 'per share')
             ) then 'per share'
             when printed.currency is not null then 'money'
             when by_column.measure in ('shares', 'other') then by_column.measure
-            when by_column.unit is not null and by_column.currency is null then 'headed'
+            when by_column.unit is not null and by_column.currency is null
+                and (by_row.currency is null or not by_row.is_own_scale) then 'headed'
             when by_row.measure = 'shares' and by_column.currency is null then 'shares'
             when by_row.measure = 'other' and not (holds_money and by_column.currency is not null)
                 or has_row_unit then 'other'
             when marked.measure is distinct from '%' or by_column.scale is not null
                 or by_row.scale is not null then 'money'
             when not printed.is_small then 'money'
-            when amount_places is null then if(marked.has_cents = printed.has_cents, '%', 'money')
+            when last_amount is null then if(marked.has_cents = printed.has_cents, '%', 'money')
             -- A margin among amounts says nothing of the amounts below it.
             when marked.places <> printed.places then 'money'
-            when amount_places <> printed.places or not names_ratio(marked_label) then '%'
-            else if(names_ratio(row_label), 'unknown', 'money')
+            when last_amount.places <> printed.places then '%'
+            when parent = marked_parent and parent <> last_amount.parent then '%'
+            when names_ratio(marked_label) and not names_ratio(row_label) then 'money'
+            else 'unknown'
         end as measure,
         coalesce(
             printed.scale, if(by_row.is_own_scale, by_row.scale, null), by_column.scale, by_row.scale
         ) as near_scale
     from carried
     join currencies using (table_id)
+    left join mixed_tables using (table_id)
     join table_units as stated using (table_id)
     left join (
-        select table_id, col, run as marked_run, printed as marked, row_label as marked_label
+        select
+            table_id, col, run as marked_run, printed as marked, row_label as marked_label,
+            parent as marked_parent
         from slots
     ) using (table_id, col, marked_run)
     left join cents using (table_id, col)
-    left join by_row using (table_id, run, first_col)
-    left join by_column using (table_id, col)
+    left join row_units as by_row using (table_id, run, first_col)
+    left join column_units as by_column using (table_id, heading_row, col)
 ),
 
 scaled as (
@@ -165,7 +139,7 @@ scaled as (
                 when by_row.is_own_scale or by_column.currency is null and near_scale is not null
                     then near_scale
                 when coalesce(by_column.scale, stated.scale, 1) = 1 then 1
-                when has_row_unit and printed.places = 0
+                when has_row_unit and printed.places = 0 and strlen(by_row.unit) > 1
                     and coalesce(by_column.currency, stated.currency) is not null then 1
             end
             when near_scale is not null then near_scale

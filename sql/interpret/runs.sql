@@ -1,6 +1,6 @@
 -- A run of rows, as its first row has it.
 select
-    doc_id, table_id, row, run, n_rows, panel as first_col, row_label, row_path,
+    doc_id, table_id, row, run, n_rows, panel as first_col, row_kind, row_label, row_path,
     own_unit, heading_row, section_period, own_period
 from row_labels
 join (

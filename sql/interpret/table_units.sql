@@ -99,6 +99,7 @@ stated as (
         doc_id, table_id, number,
         coalesce(own.scales, inherited.scales) as scales,
         own_share_scale,
+        own.currency as own_currency,
         own.scales is null as is_inherited,
         is_inherited and is_from_own_page is not true as is_distant,
         if(own.scales is null, inherited.currency, own.currency) as currency,
@@ -138,6 +139,7 @@ select
         if(carried_scales is null or is_too_large, scale, carried_scales.share_scale)
     ) as share_scale,
     carried_currency as currency,
+    own_currency,
     if(carried_currency like '%D', carried_currency, coalesce(reporting_dollar, 'USD')) as dollar,
     is_inherited and scale > 1 as is_inherited
 from carried

@@ -62,7 +62,8 @@ facing_facts as (
         bool_or(wrap > 0.8 and length(text_before) > 5 and not is_figure(text_before))
             as text_continues,
         bool_and(is_bold(up_cell.style)) filter (up_has_text) as ends_bold,
-        bool_and(up_cell.fill >= 0) as ends_shaded
+        bool_and(up_cell.fill >= 0) as ends_shaded,
+        bool_or(up_cell.col = 0 and says_total(up_cell.raw_text)) as ends_with_total
     from facing_cells
     left join line_joins using (doc_id, cell_id, line)
     group by doc_id, fragment_id
@@ -91,6 +92,7 @@ select
     [found for found in lower_serials.serials if found.row >= n_repeated][1] as next_serial,
     first_column_continues,
     text_continues,
+    ends_with_total,
     is_unruled and first_values.has_figures as opens_with_figures,
     n_repeated = 0 and down.header_rows <> 0 and not opens_alike
     and top_row.n_filled > 1 and not top_row.has_figures and (

@@ -13,7 +13,8 @@ with compared as (
         and last_serial.row >= up.n_rows - if(n_repeated > 0, 2, 1) as serials_restart,
         up.has_merges or down.has_merges as is_form,
         -- Columns of figures under no headings open no table, however early the page before ends.
-        same_widths and down.n_cols > 2 and opens_with_figures as lacks_headings,
+        same_widths and down.n_cols > 2 and opens_with_figures and ends_with_total is not true
+            as lacks_headings,
         if(lacks_headings, 0, room_left - next_row_height) as room_to_spare,
         down.is_nested and bool_or(not down.is_nested and first_column_continues)
         over (partition by doc_id, down.page) is not true as is_in_other_cell

@@ -24,10 +24,10 @@ create macro names_numbering(name) as name_ends_in(
     name,
     '[序编项目]号|条款号?|章节号?|第.章[)）]?|附注'
     || '|^(no\.|#|№|s/n|clause|section|notes?( no| ref)?|пункт|номер|прим|примечание|пояснени[ея])|п/п'
-    || '|(^|/)(exhibit|page) ?(no|number)?|\bsymbol'
+    || '|((^|/)exhibit|^page) ?(no|number)?|\bsymbol'
 );
 create macro names_year(name) as
-    name_ends_in(name, '\b(year|maturit(y|ies)|due)( date)?|年[份度]?|год');
+    name_ends_in(name, '(^|/)((fiscal |reference )?year|(maturity|due)( date)?|maturities|年[份度]|год)');
 create macro names_date(name) as
     name_ends_in(name, '日期|年月|\bdate|^date of .*|(^|/)дата( [^/]*)?')
     and not name_ends_in(name, '\bto.date');

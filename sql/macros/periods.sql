@@ -35,6 +35,7 @@ create macro period_parts(plain) as [
         if(regexp_matches(plain, '\b' || lexicon_month() || '\.? ?\d\d?\b'), 'day', null)
     ] if part is not null
 ];
+create macro opens_period(plain) as regexp_full_match(plain, lexicon_period_opening());
 create macro heads_period(plain) as period_parts(plain) <> [] and (
     is_bare_period(plain) or length(plain) < 40
     and regexp_matches(plain, lexicon_balance() || '|' || lexicon_relative_periods())
@@ -42,7 +43,7 @@ create macro heads_period(plain) as period_parts(plain) <> [] and (
 
 -- Spell out the short forms of years: FY24, 1H24, 2023-24, and a printed form's 20 24 г.
 create macro with_whole_years(plain) as plain
-    .regexp_replace('\b(fy|[1-4]q|[12]h|q[1-4]|h[12]) ?[''’]?(\d\d)\b', '\1 20\2', 'g')
+    .regexp_replace('\b(fy|[1-4]q|[12]h|q[1-4]|h[12]) ?[''’]?([0-4]\d)\b', '\1 20\2', 'g')
     -- 2011-12 may be a month.
     .regexp_replace('\b(20\d\d)(?:–(\d\d)|[-/](1[3-9]|[2-9]\d))($|[^\d./–-])', '\1-20\2\3\4', 'g')
     .regexp_replace('\b20 (\d\d ?г)', '20\1', 'g')

@@ -63,7 +63,7 @@ from named;
 -- A footnote that says little else, such as "(a) In billions.", and its mark as a heading has it.
 create macro is_scale_note(text) as
     regexp_full_match(lower(text), '[(⁽].[)⁾]\D{0,60}' || lexicon_unit_line() || '[^,;\d]{0,20}');
-create macro may_mark_footnote(unit) as regexp_full_match(unit, '[a-oA-Z]');
+create macro may_mark_footnote(unit) as regexp_full_match(unit, '[a-oq-wA-Z]');
 create macro raised_mark(note) as translate(note[:3], '()123456789abcdefgh', '⁽⁾¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰ');
 
 create macro is_unit_heading(text) as regexp_matches(text, lexicon_unit_heading())

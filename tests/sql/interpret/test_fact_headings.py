@@ -63,6 +63,8 @@ HEADINGS = {
     ("Показатели", "3 кв. 2024"): (2024, date(2024, 9, 30), 3),
     ("Half-year summary", "1H24"): (2024, None, 6),
     ("Half-year summary", "FY24"): (2024, None, None),
+    ("Цены", "Цена 1 кв. м"): (None, None, None),
+    ("Results", "FY99"): (None, None, None),
     ("Prices", "Index (2014=100)"): (None, None, None),
     ("某公司2024年第三季度报告", "年初至报告期末"): (2024, date(2024, 9, 30), None),
     ("Results", "2023-24"): (None, None, None),
@@ -147,3 +149,19 @@ districts = shard.under(
 
 def test_a_code_in_a_row_without_figures_dates_no_rows_below():
     assert shard.facts(districts, "value, year")[-1] == (31, None)
+
+
+output = shard.under(
+    [], rows_of("Month|2023|2024 / February|870|910 / March|1950|2010 / April|640|700"), WIDTHS
+)
+larger_units = shard.under(
+    [], rows_of("项目|2024年（万元） / 收入|120 / 项目|2024年末（亿元） / 总资产|5"), WIDTHS[:2]
+)
+
+
+def test_figures_that_look_like_years_are_no_header():
+    assert shard.facts(output, "value, year")[::2] == [(870, 2023), (1950, 2023), (640, 2023)]
+
+
+def test_a_second_header_has_its_own_unit():
+    assert shard.facts(larger_units, "amount") == [(1_200_000,), (500_000_000,)]

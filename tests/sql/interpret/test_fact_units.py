@@ -18,6 +18,8 @@ STATEMENTS = {
     "(Cdn$ 000s)": (5_120_000, "CAD"),
     "[Millions of dollars]": (5_120_000_000, "USD"),
     "(‘000)": (5_120_000, None),
+    "Homes of Thousand Oaks Millionaires": (5_120, None),
+    "Lengths (mm)": (5_120, None),
     "En millions": (None, None),
     "Stores per thousand people": (5_120, None),
     "单位：港币千元": (5_120_000, "HKD"),
@@ -74,7 +76,7 @@ margins = shard.under(
 def test_a_margin_among_amounts_makes_no_percentages_of_those_below():
     amounts = dict(shard.facts(margins, "row_label, amount")[::2])
     assert (amounts["Overhead"], amounts["Interest"]) == (4_060_000_000, 205_000_000)
-    assert amounts["In the south"] == Decimal("0.12")
+    assert amounts["In the south"] is None  # it may be either
 
 
 lot = shard.under(
@@ -176,3 +178,35 @@ def buybacks(pen):
 
 def test_a_distant_scale_does_not_make_trillions():
     assert shard.facts(buybacks, "scale")[::4] == [(1_000_000,), (None,)]
+
+
+FIRST_FACTS = {
+    "goods named with their units": (
+        shard.under(["Затраты, тыс. руб."], rows_of("Вид|2024 / Цемент, т|450 / Песок, кг|90")),
+        (450_000, "RUB"),
+    ),
+    "a price under a row of units": (
+        shard.under([], rows_of("项目|煤|钢 / 单位|吨|吨 / 金额（万元）|12|30 / 产量|70|90")),
+        (120_000, "CNY"),
+    ),
+    "amounts that look like years": (
+        shard.under([], rows_of("Customer|Amount due / Alder|1980 / Birch|2000 / Cedar|1950")),
+        (1980, None),
+    ),
+    "a cost for each page": (
+        shard.under([], rows_of("Printer|Cost/page / Laser|$0.05 / Inkjet|$0.12")),
+        (Decimal("0.05"), "USD"),
+    ),
+    "a lease in another dollar": (
+        shard.under(
+            ["Some leases are stated in Canadian dollars.", "", "", "", "", "Sales"],
+            rows_of("Shop|Sales / North|$ 40 / South|$ 50"),
+        ),
+        (40, "USD"),
+    ),
+}
+
+
+@pytest.mark.parametrize(("document", "first"), FIRST_FACTS.values(), ids=FIRST_FACTS)
+def test_what_only_looks_like_a_unit_or_a_label_changes_no_amount(document, first):
+    assert shard.facts(document, "amount, unit")[0] == first
