@@ -16,8 +16,9 @@ select
 from cells
 join fact_rows on fact_rows.table_id = cells.table_id and fact_rows.row = cells.row
     and cells.col between first_col and last_col
-join fact_columns on fact_columns.table_id = cells.table_id and fact_columns.run = fact_rows.run
-    and fact_columns.col = cells.col
+-- No key is plainly one of `cells`, or DuckDB may first pair each cell with every run of its column.
+join fact_columns on fact_columns.table_id = coalesce(fact_rows.table_id, '')
+    and fact_columns.run = fact_rows.run and fact_columns.col = least(cells.col, last_col)
 join tables on tables.table_id = cells.table_id
 join documents on documents.doc_id = cells.doc_id
 where value is not null and duplicate_of is null;

@@ -271,3 +271,17 @@ def test_the_views_mark_hidden_rows_and_figures(site):
     rows = site.query("select text['Item'], is_hidden from table_rows order by row")
     assert rows == [("Desk", False), ("Lamp", True), ("Shelf", False)]
     assert site.query("select value from facts where not is_hidden order by row") == [(120,), (45,)]
+
+
+def test_facts_of_a_table_whose_rows_change_their_unit_need_little_memory(site):
+    rows = (
+        f"Item {n} ({('kg', 'm')[n % 2]}),{n},{'$' * (n % 3 == 0)}{n}.5,{n % 9}{'%' * (n % 2)}"
+        for n in range(8000)
+    )
+    (site.share / "stock.csv").write_text("\n".join(["Name,Qty,Price,Share", *rows]))
+    site.run("--format", "none")
+    with api.connect(site.store) as db:
+        db.execute("set memory_limit = '150MB'; set max_temp_directory_size = '1MB'")
+        assert db.sql("select path, count(*), count(year) from facts group by 1").fetchall() == [
+            ("stock.csv", 24_000, 0)
+        ]
