@@ -279,9 +279,11 @@ def test_facts_of_a_table_whose_rows_change_their_unit_need_little_memory(site):
         for n in range(8000)
     )
     (site.share / "stock.csv").write_text("\n".join(["Name,Qty,Price,Share", *rows]))
+    # A narrow table beside it misleads DuckDB's estimates.
+    readings = (f"Meter {n},{n}" for n in range(8000))
+    (site.share / "meters.csv").write_text("\n".join(["Meter,Reading", *readings]))
     site.run("--format", "none")
     with api.connect(site.store) as db:
         db.execute("set memory_limit = '150MB'; set max_temp_directory_size = '1MB'")
-        assert db.sql("select path, count(*), count(year) from facts group by 1").fetchall() == [
-            ("stock.csv", 24_000, 0)
-        ]
+        counts = db.sql("select path, count(*), count(year) from facts group by 1 order by 1")
+        assert counts.fetchall() == [("meters.csv", 8000, 0), ("stock.csv", 24_000, 0)]
