@@ -5,6 +5,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import pyarrow.parquet as pq
+
 from tests.jobs.pdfs import make_corpus, make_pdf
 from tests.jobs.processes import finish, start, survivors, wait_until
 from tests.jobs.sites import Site
@@ -39,8 +41,8 @@ class Night:
         process.communicate(timeout=10)
         wait_until(lambda: not survivors(site), seconds=5)
         seen = _rows(site.contents())
-        # A merged shard has no attempts, and is not taken over.
-        converted = {file.parent.name for file in site.store.glob("parquet/*/attempts.parquet")}
+        attempts = site.store.glob("parquet/*/attempts.parquet")
+        converted = {file.parent.name for file in attempts if not _is_merged(file)}
         finished = converted - self.evening.shards()
         is_published = seen == _rows(self.after)
         assert is_published or seen == _rows(self.before)
@@ -48,6 +50,11 @@ class Night:
         assert site.contents() == self.after
         assert finished <= site.shards()
         return "published" if is_published else f"{len(finished)} shards finished"
+
+
+def _is_merged(attempts: Path) -> bool:
+    """A merged shard is made again, and not taken over."""
+    return pq.read_table(attempts)["redone"][0].as_py() == "merge"
 
 
 def _change(sources: list[Path]) -> None:
