@@ -10,7 +10,8 @@ with levels as (
         using (table_id, col)
     join (select table_id, col from column_roles where role = 'figure') as own using (table_id)
     where text <> '' and (
-        own.col between cells.col and cells.col + cells.col_span - 1 or printed.role <> 'figure' and text not in printed.column_path
+        own.col between cells.col and cells.col + cells.col_span - 1
+        or printed.role <> 'figure' and text not in printed.column_path
     )
 ),
 

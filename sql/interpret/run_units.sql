@@ -34,7 +34,8 @@ slots as materialized (
 
 currencies as (select table_id, min(printed.currency) as any_currency from slots group by table_id),
 
--- Where every item names its goods with their unit, the table's money can only be theirs.
+-- A table in roubles whose every label is like "Cement, t" lists what the goods cost. Among plain
+-- items, such a row is a quantity.
 mixed_tables as (
     select table_id, bool_or(unit is null) as has_plain_items
     from (from runs where row_kind = 'body')
