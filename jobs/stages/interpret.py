@@ -68,6 +68,8 @@ STEPS: tuple[Step, ...] = (
     # The labels, units and periods of the figures, from which the view `facts` is made.
     "interpret/row_parents",
     "interpret/pivot_groups",
+    "interpret/inner_headings",
+    "interpret/inner_rows",
     "interpret/column_roles",
     "interpret/heading_rows",
     "interpret/later_headings",

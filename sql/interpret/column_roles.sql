@@ -1,7 +1,14 @@
--- A column, with its part in its table's facts. A table is judged by its first 200 rows.
-with sampled as (
+-- A column, with its part in its table's facts. A table is judged by its first 200 rows. A table
+-- within it has columns of its own, under an `inner_row` other than 0.
+with headed as (
+    select doc_id, table_id, 0 as inner_row, col, column_name, column_path from named_columns
+    union all
+    select doc_id, table_id, inner_row, col, column_name, column_path from inner_headings
+),
+
+sampled as (
     select
-        table_id, col,
+        table_id, coalesce(inner_row, 0) as inner_row, col,
         count(*) as n_filled,
         count(value) / n_filled as share_figures,
         count_if(value between 1900 and 2100 and strlen(text) = 4 or date is not null) / n_filled
@@ -9,15 +16,17 @@ with sampled as (
         count_if(value is null and date is null and has_letters(text)) / n_filled as share_words,
         bool_or(row_span > 1) as has_merges,
         count_if(value = trunc(value) and value between 1 and row + 1) / n_filled as share_serials
-    from cells
-    where row < 200 and row_kind in ('body', 'subtotal', 'total') and text <> ''
+    from (from cells where row < 200 or table_id in (select table_id from inner_rows))
+    left join inner_rows using (table_id, row)
+    where row - coalesce(inner_row, -1) between 1 and 200
+        and row_kind in ('body', 'subtotal', 'total') and text <> ''
         and (value is not null or not (marks_no_figure(text) or withholds_figure(text)))
-    group by table_id, col
+    group by all
 ),
 
 -- A row near the top may give each column's unit.
 unit_rows as (
-    select table_id, col, min(text) as unit_heading
+    select table_id, 0 as inner_row, col, min(text) as unit_heading
     from (from grid_cells where row < max_header_rows() and text <> '')
     semi join (
         from grid_cells where row < max_header_rows() and col = 0 and names_unit_column([text])
@@ -29,7 +38,7 @@ unit_rows as (
 
 classed as (
     select
-        doc_id, table_id, col, column_path, share_dates,
+        doc_id, table_id, inner_row, col, column_path, share_dates,
         '(' || unit_heading || ')' as unit_heading,
         share_dates >= 0.9 and (col = 0 or names_year(column_name)) as holds_dates,
         has_merges or (table_id, col) in (select (table_id, col) from pivot_groups) as holds_labels,
@@ -45,11 +54,11 @@ classed as (
         len(column_path) > 1 and column_path[1] = lead(column_path[1]) over own
             and column_path[1] is distinct from lag(column_path[1]) over own as opens_group,
         count_if(holds_figures and is_numbering is not true) over before as n_figures_before
-    from named_columns
-    left join sampled using (table_id, col)
-    left join unit_rows using (table_id, col)
+    from headed
+    left join sampled using (table_id, inner_row, col)
+    left join unit_rows using (table_id, inner_row, col)
     window
-        own as (partition by table_id order by col),
+        own as (partition by table_id, inner_row order by col),
         before as (own rows between unbounded preceding and 1 preceding)
 ),
 
@@ -60,7 +69,7 @@ sided as (
             and first(opens_group and is_text) over own and nth_value(holds_figures, 2) over own
             as opens_side
     from classed
-    window own as (partition by table_id order by col)
+    window own as (partition by table_id, inner_row order by col)
 ),
 
 panelled as (
@@ -71,7 +80,7 @@ panelled as (
             and holds_units is not true
         ) over own, 0) as panel
     from sided
-    window own as (partition by table_id order by col)
+    window own as (partition by table_id, inner_row order by col)
 ),
 
 labelled as (
@@ -83,23 +92,23 @@ labelled as (
             min(col) filter (col = 0 and (share_dates > 0.5 or not holds_figures)) over whole_panel
         ) as first_label
     from panelled
-    window whole_panel as (partition by table_id, panel)
+    window whole_panel as (partition by table_id, inner_row, panel)
 )
 
 select
-    doc_id, table_id, col, column_path, unit_heading, share_dates, panel,
-    max(col) over (partition by table_id, panel) as last_col,
-    bool_or(col = 0 and is_numbering) over (partition by table_id) as is_numbered,
+    doc_id, table_id, inner_row, col, column_path, unit_heading, share_dates, panel,
+    max(col) over own_panel as last_col,
+    bool_or(col = 0 and is_numbering) over (partition by table_id, inner_row) as is_numbered,
     case
         -- A merged label, or that of a pivot table's group, holds the labels beside it.
         when col = first_label or col > first_label and is_text and bool_and(
             col < first_label or holds_labels and is_text
-        ) over (partition by table_id, panel order by col
-            rows between unbounded preceding and 1 preceding) then 'label'
+        ) over (own_panel order by col rows between unbounded preceding and 1 preceding) then 'label'
         when holds_units then 'unit'
         when is_numbering or holds_dates then 'number'
         else 'figure'
     end as role,
     bool_or((col = first_label or col = 0 and share_dates >= 0.9) and heads_maturities(column_path[-1]))
-        over (partition by table_id, panel) as lists_maturities
+        over own_panel as lists_maturities
 from labelled
+window own_panel as (partition by table_id, inner_row, panel)

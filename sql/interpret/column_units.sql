@@ -10,13 +10,13 @@ from (
     select
         table_id, heading_row, col, unnest(path) as text, generate_subscripts(path, 1) as step
     from (
-        select table_id, 0 as heading_row, col, column_path || [unit_heading] as path
+        select table_id, inner_row as heading_row, col, column_path || [unit_heading] as path
         from column_roles
         union all
         select table_id, heading_row, col, column_path from later_headings
     )
     union all
-    select table_id, 0, col, note, len(column_path) + 2
+    select table_id, inner_row, col, note, len(column_path) + 2
     from column_roles
     join (select table_id, unnest(notes) as note from table_notes) using (table_id)
     where is_scale_note(note) and contains(array_to_string(column_path, ''), raised_mark(note))

@@ -10,7 +10,7 @@ with worded as materialized (
             column_path = [] or holds_year(column_path::varchar) as may_hold_years
         from column_roles
         join headers using (table_id)
-        where role = 'figure' and share_dates < 0.5
+        where inner_row = 0 and role = 'figure' and share_dates < 0.5
     ) using (table_id, col)
     where row >= header_rows and text <> '' and strlen(text) < 100
         and (value is null or may_hold_years and value between 1900 and 2100 and strlen(text) = 4)
@@ -26,6 +26,7 @@ named as (
     select table_id, row, count(*) as n_periods
     from worded
     semi join periods using (text)
+    anti join inner_rows using (table_id, row)
     group by table_id, row
 ),
 
@@ -35,7 +36,7 @@ candidates as materialized (
         min(text) filter (role <> 'figure' and text <> '' and text not in column_path) as label
     from cells
     join named using (table_id, row)
-    join column_roles using (table_id, col)
+    join (from column_roles where inner_row = 0) using (table_id, col)
     group by table_id, row, n_periods
     having n_periods >= count_if(role = 'figure' and text <> '') / 2
         and count_if(value is not null and not is_year_or_date(text)) = 0

@@ -1,14 +1,15 @@
 -- A column under the heading rows that begin at `heading_row`, with its headings from there on. It
 -- keeps those of the header, but for the parts of a period that the new ones name.
-with levels as (
+with columns as (from column_roles where inner_row = 0),
+
+levels as (
     select
         table_id, first_row as heading_row, own.col, row, one_line(text) as heading,
         cells.col_span > 1 or cells.col < own.col as is_shared
     from cells
     join heading_rows using (table_id, row)
-    join (select table_id, col, role, column_path from column_roles) as printed
-        using (table_id, col)
-    join (select table_id, col from column_roles where role = 'figure') as own using (table_id)
+    join (select table_id, col, role, column_path from columns) as printed using (table_id, col)
+    join (select table_id, col from columns where role = 'figure') as own using (table_id)
     where text <> '' and (
         own.col between cells.col and cells.col + cells.col_span - 1
         or printed.role <> 'figure' and text not in printed.column_path
@@ -33,4 +34,4 @@ select
         and not list_has_any(period_parts(plain_wording(level)), parts)
     ] || own_levels as column_path
 from gathered
-join column_roles using (table_id, col)
+join columns using (table_id, col)

@@ -2,7 +2,7 @@
 -- side by side, each `panel` has its own.
 with printed as (
     select
-        doc_id, table_id, panel, last_col, row,
+        doc_id, table_id, inner_row, owner, panel, last_col, row,
         any_value(row_kind) as row_kind,
         bool_or(lists_maturities) as is_maturity,
         min(date) filter ((col = 0 or col = 1 and is_numbered) and lists_maturities is not true)
@@ -11,44 +11,63 @@ with printed as (
             filter (value_unit is not null or places > 0) as marks,
         count(value) filter (role = 'figure') as n_figures
     from (
-        select *, if(page is null, 0, shown_places(text)) as places
+        select
+            cells.*, coalesce(inner_row, 0) as inner_row, owner,
+            if(page is null, 0, shown_places(text)) as places
         from cells
+        left join inner_rows using (table_id, row)
         where (value is not null or date is not null) and row_kind <> 'header'
+            and row is distinct from inner_rows.inner_row
     )
-    join column_roles using (doc_id, table_id, col)
+    join column_roles using (doc_id, table_id, inner_row, col)
     anti join heading_rows using (table_id, row)
     anti join (select table_id, row from top_rows where numbers_columns) using (table_id, row)
-    group by doc_id, table_id, panel, last_col, row
+    group by doc_id, table_id, inner_row, owner, panel, last_col, row
     having n_figures > 0
+),
+
+label_columns as (
+    select table_id, inner_row, col as own_col, panel, role
+    from column_roles
+    where role in ('label', 'unit')
+),
+
+-- A total's label may start further left, and span the labels' columns.
+label_cells as (
+    select
+        table_id, col, col_span, one_line(text) as text,
+        unnest(range(row, row + row_span))::integer as row
+    from (
+        select table_id, row, col, row_span, col_span, text from grid_cells
+        union all
+        select table_id, first_row + 1, col, end_row - first_row - 1, 1, label from pivot_groups
+    ) as own
+    semi join (select distinct table_id, own_col from label_columns) as wanted
+        on wanted.table_id = own.table_id and own_col between col and col + col_span - 1
+    where text <> ''
 ),
 
 worded as (
     select
-        table_id, panel, row,
-        list_sort(list({col: col, text: text}) filter (role = 'label')) as labels,
+        table_id, inner_row, panel, row,
+        list_sort(list_distinct(list({col: col, text: text}) filter (role = 'label'))) as labels,
         any_value(text) filter (role = 'unit') as own_unit
     from (
-        select
-            table_id, panel, col, role, one_line(text) as text,
-            unnest(range(row, row + row_span))::integer as row
-        from (
-            select table_id, row, col, row_span, col_span, text from grid_cells
-            union all
-            select table_id, first_row + 1, col, end_row - first_row - 1, 1, label from pivot_groups
-        )
-        -- A total's label may start further left, and span the labels' column.
-        join (select table_id, col as own_col, panel, role from column_roles
-            where role in ('label', 'unit')) using (table_id)
-        where own_col between col and col + col_span - 1 and text <> ''
+        select label_cells.*, coalesce(inner_row, 0) as inner_row
+        from label_cells
+        left join inner_rows using (table_id, row)
     )
-    group by table_id, panel, row
+    join label_columns using (table_id, inner_row)
+    where own_col between col and col + col_span - 1
+    group by table_id, inner_row, panel, row
 )
 
 select
-    doc_id, table_id, panel, last_col, row, row_kind, date, is_maturity, marks, own_unit,
+    doc_id, table_id, inner_row, panel, last_col, row, row_kind, date, is_maturity, marks, own_unit,
     labels[-1].text as row_label,
-    if(panel = 0, coalesce(parents, []), []) || coalesce([label.text for label in labels], [])
-        as row_path
+    if(panel = 0, coalesce(parents, []), [])
+        || if(owner is null or owner in parents or owner = labels[1].text, [], [owner])
+        || coalesce([label.text for label in labels], []) as row_path
 from printed
-left join worded using (table_id, panel, row)
+left join worded using (table_id, inner_row, panel, row)
 left join row_parents using (table_id, row)

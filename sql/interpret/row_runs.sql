@@ -25,7 +25,7 @@ dating_sections as (
 compared as (
     select
         row_labels.table_id, panel, row_labels.row,
-        headings.first_row as heading_row,
+        if(inner_row > 0, inner_row, headings.first_row) as heading_row,
         sections.label as section_period,
         case
             when own.is_bare then if(is_maturity or heads_maturities(row_path[-2]), null, own.text)

@@ -37,7 +37,7 @@ headed as materialized (
         stated_periods as c
     from runs
     join (select *, panel as first_col from column_roles where role = 'figure') as figures
-        using (doc_id, table_id, first_col)
+        using (doc_id, table_id, inner_row, first_col)
     left join later_headings as later using (table_id, heading_row, col)
     left join stated_periods
         on text = array_to_string(coalesce(later.column_path, figures.column_path), ' / ')

@@ -19,15 +19,15 @@ slots as materialized (
         doc_id, table_id, run, first_col, col, n_rows, row_label, own_unit, column_path, printed,
         coalesce(row_path[-2], '') as parent,
         holds_money, has_money_column,
-        if(by_column.col is null, 0, heading_row) as heading_row
+        if(by_column.col is null, inner_row, heading_row) as heading_row
     from runs
     join (
         select
             *, panel as first_col, names_money(column_path[-1]) as holds_money,
-            bool_or(holds_money) over (partition by table_id) as has_money_column
+            bool_or(holds_money) over (partition by table_id, inner_row) as has_money_column
         from column_roles
         where role = 'figure'
-    ) using (doc_id, table_id, first_col)
+    ) using (doc_id, table_id, inner_row, first_col)
     left join printed using (table_id, run, col)
     left join column_units as by_column using (table_id, heading_row, col)
 ),

@@ -1,7 +1,7 @@
 -- A run of rows, as its first row has it.
 select
     doc_id, table_id, row, run, n_rows, panel as first_col, row_kind, row_label, row_path,
-    own_unit, heading_row, section_period, own_period
+    own_unit, inner_row, heading_row, section_period, own_period
 from row_labels
 join (
     select

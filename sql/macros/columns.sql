@@ -26,6 +26,8 @@ create macro names_numbering(name) as name_ends_in(
     || '|^(no\.|#|№|s/n|clause|section|notes?( no| ref)?|пункт|номер|прим|примечание|пояснени[ея])|п/п'
     || '|((^|/)exhibit|^page) ?(no|number)?|\bsymbol'
 );
+create macro heads_serials(text) as
+    regexp_full_match(text, '序\s*号|№(\s*п[/.]\s*п\.?)?|(?i:no\.|s/n)|#');
 create macro names_year(name) as
     name_ends_in(name, '(^|/)((fiscal |reference )?year|(maturity|due)( date)?|maturities|年[份度]|год)');
 create macro names_date(name) as

@@ -165,3 +165,48 @@ def test_figures_that_look_like_years_are_no_header():
 
 def test_a_second_header_has_its_own_unit():
     assert shard.facts(larger_units, "amount") == [(1_200_000,), (500_000_000,)]
+
+
+scores = shard.under(
+    [],
+    rows_of(
+        "序号|评分项|<|<|权重（%） / 1|价格|<|<|30 / 2|技术部分|<|<|60"
+        " / ^|序号|评分因素|分值|评分准则 / ^|1|实施方案|35|方案完整 / ^|2|售后服务|25|响应及时"
+        " / 3|诚信情况|<|<|10"
+    ),
+    (90,) * 5,
+)
+two_lots = shard.under(
+    [],
+    rows_of(
+        "№|Товар|Цена / 1|Стол|450 / 2|Стул|120 / №|Работа|Часы / 1|Сборка|16 / 2|Доставка|4"
+        " / №|Товар|Цена / 1|Шкаф|700"
+    ),
+    WIDTHS,
+)
+wide_label = shard.under(
+    [], rows_of("Region|Town|Sales / North|Alby|40 / ^|Brill|50 / Elsewhere|<|70"), WIDTHS
+)
+
+
+def test_a_table_within_a_table_has_its_own_headings_and_its_serials_are_no_facts():
+    assert shard.facts(scores, "row_path, column_path, value, unit") == [
+        (["价格"], ["权重（%）"], 30, "%"),
+        (["技术部分"], ["权重（%）"], 60, "%"),
+        (["技术部分", "实施方案"], ["分值"], 35, None),
+        (["技术部分", "售后服务"], ["分值"], 25, None),
+        (["诚信情况"], ["权重（%）"], 10, "%"),
+    ]
+
+
+def test_a_list_under_another_header_ends_at_the_next():
+    assert shard.facts(two_lots, "row_label, column_path[1]")[1:] == [
+        ("Стул", "Цена"),
+        ("Сборка", "Часы"),
+        ("Доставка", "Часы"),
+        ("Шкаф", "Цена"),
+    ]
+
+
+def test_a_label_across_two_columns_of_labels_is_one_step_of_the_path():
+    assert shard.facts(wide_label, "row_path")[1:] == [(["North", "Brill"],), (["Elsewhere"],)]
