@@ -6,22 +6,44 @@ with headed as (
     select doc_id, table_id, inner_row, col, column_name, column_path from inner_headings
 ),
 
-sampled as (
-    select
-        table_id, coalesce(inner_row, 0) as inner_row, col,
-        count(*) as n_filled,
-        count(value) / n_filled as share_figures,
-        count_if(value between 1900 and 2100 and strlen(text) = 4 or date is not null) / n_filled
-            as share_dates,
-        count_if(value is null and date is null and has_letters(text)) / n_filled as share_words,
-        bool_or(row_span > 1) as has_merges,
-        count_if(value = trunc(value) and value between 1 and row + 1) / n_filled as share_serials
+filled as materialized (
+    select table_id, coalesce(inner_row, 0) as inner_row, row, col, row_span, text, value, date
     from (from cells where row < 200 or table_id in (select table_id from inner_rows))
     left join inner_rows using (table_id, row)
     where row - coalesce(inner_row, -1) between 1 and 200
         and row_kind in ('body', 'subtotal', 'total') and text <> ''
         and (value is not null or not (marks_no_figure(text) or withholds_figure(text)))
-    group by all
+),
+
+sampled as (
+    select
+        table_id, inner_row, col,
+        count(*) as n_filled,
+        count(value) / n_filled as share_figures,
+        count_if(value between 1900 and 2100 and is_year_heading(text) or date is not null)
+            / n_filled as share_dates,
+        count_if(value is null and date is null and has_letters(text)) / n_filled as share_words,
+        bool_or(row_span > 1) as has_merges,
+        count_if(value = trunc(value) and value between 1 and row + 1) / n_filled as share_serials,
+        max(abs(value)) < 1000 as is_small
+    from filled
+    group by table_id, inner_row, col
+),
+
+-- A label that is printed again on each row of its group does the work of a merged one.
+grouped as (
+    select
+        table_id, inner_row, col,
+        sum(n_rows) filter (is_unbroken and n_rows > 1) > 0.8 * sum(n_rows) as is_grouped,
+        count(*) = 1 and sum(n_rows) > 1 as is_constant
+    from (
+        select
+            table_id, inner_row, col, count(*) as n_rows, max(row) - min(row) < n_rows as is_unbroken
+        from filled
+        where value is null
+        group by table_id, inner_row, col, text
+    )
+    group by table_id, inner_row, col
 ),
 
 -- A row near the top may give each column's unit.
@@ -38,10 +60,14 @@ unit_rows as (
 
 classed as (
     select
-        doc_id, table_id, inner_row, col, column_path, share_dates,
+        doc_id, table_id, inner_row, col, column_path, share_dates, is_small,
         '(' || unit_heading || ')' as unit_heading,
         share_dates >= 0.9 and (col = 0 or names_year(column_name)) as holds_dates,
-        has_merges or (table_id, col) in (select (table_id, col) from pivot_groups) as holds_labels,
+        share_dates >= 0.9 and names_period(column_name) as holds_periods,
+        has_merges or is_grouped is true
+            or (table_id, col) in (select (table_id, col) from pivot_groups) as holds_labels,
+        is_constant or is_grouped and names_code(column_name) as is_redundant,
+        is_constant and names_indicator(column_name) as holds_subject,
         share_words > 0.5 as is_text,
         coalesce(share_figures >= 0.5 and share_dates < 0.9, false) as holds_figures,
         names_numbering(column_name) or col = 0 and share_serials > 0.8 and n_filled > 2
@@ -56,6 +82,7 @@ classed as (
         count_if(holds_figures and is_numbering is not true) over before as n_figures_before
     from headed
     left join sampled using (table_id, inner_row, col)
+    left join grouped using (table_id, inner_row, col)
     left join unit_rows using (table_id, inner_row, col)
     window
         own as (partition by table_id, inner_row order by col),
@@ -96,18 +123,23 @@ labelled as (
 )
 
 select
-    doc_id, table_id, inner_row, col, column_path, unit_heading, share_dates, panel,
+    doc_id, table_id, inner_row, col, column_path, unit_heading, share_dates, is_small, panel,
     max(col) over own_panel as last_col,
     bool_or(col = 0 and is_numbering) over (partition by table_id, inner_row) as is_numbered,
     case
-        -- A merged label, or that of a pivot table's group, holds the labels beside it.
-        when col = first_label or col > first_label and is_text and bool_and(
+        when col = first_label then 'label'
+        when holds_units then 'unit'
+        when holds_subject and is_text then 'subject'
+        -- A merged label, or that of a group, holds the labels beside it.
+        when col > first_label and is_text and is_redundant is not true and bool_and(
             col < first_label or holds_labels and is_text
         ) over (own_panel order by col rows between unbounded preceding and 1 preceding) then 'label'
-        when holds_units then 'unit'
         when is_numbering or holds_dates then 'number'
         else 'figure'
     end as role,
+    -- Headings with years of their own count for more.
+    holds_periods and count_if(holds_periods) over own_panel = 1
+        and not bool_or(holds_year(column_path::varchar)) over own_panel as dates_rows,
     bool_or((col = first_label or col = 0 and share_dates >= 0.9) and heads_maturities(column_path[-1]))
         over own_panel as lists_maturities
 from labelled

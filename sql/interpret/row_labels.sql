@@ -5,8 +5,11 @@ with printed as (
         doc_id, table_id, inner_row, owner, panel, last_col, row,
         any_value(row_kind) as row_kind,
         bool_or(lists_maturities) as is_maturity,
-        min(date) filter ((col = 0 or col = 1 and is_numbered) and lists_maturities is not true)
-            as date,
+        min(date) filter (
+            (col = 0 or col = 1 and is_numbered or dates_rows) and lists_maturities is not true
+        ) as date,
+        min(value) filter (dates_rows and role <> 'label' and value between 1900 and 2100)::integer
+            as year,
         bit_xor(hash(col, value_unit, places, is_stored_fraction(text, stored_text)))
             filter (value_unit is not null or places > 0) as marks,
         count(value) filter (role = 'figure') as n_figures
@@ -29,7 +32,7 @@ with printed as (
 label_columns as (
     select table_id, inner_row, col as own_col, panel, role
     from column_roles
-    where role in ('label', 'unit')
+    where role in ('label', 'subject', 'unit')
 ),
 
 -- A total's label may start further left, and span the labels' columns.
@@ -50,7 +53,9 @@ label_cells as (
 worded as (
     select
         table_id, inner_row, panel, row,
-        list_sort(list_distinct(list({col: col, text: text}) filter (role = 'label'))) as labels,
+        list_sort(list_distinct(
+            list({col: if(role = 'subject', -1, col), text: text}) filter (role <> 'unit')
+        )) as labels,
         any_value(text) filter (role = 'unit') as own_unit
     from (
         select label_cells.*, coalesce(inner_row, 0) as inner_row
@@ -63,7 +68,8 @@ worded as (
 )
 
 select
-    doc_id, table_id, inner_row, panel, last_col, row, row_kind, date, is_maturity, marks, own_unit,
+    doc_id, table_id, inner_row, panel, last_col, row, row_kind, date, year, is_maturity, marks,
+    own_unit,
     labels[-1].text as row_label,
     if(panel = 0, coalesce(parents, []), [])
         || if(owner is null or owner in parents or owner = labels[1].text, [], [owner])

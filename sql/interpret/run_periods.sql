@@ -79,8 +79,11 @@ merged as materialized (
         coalesce(r.year, c.year) as near_year,
         coalesce(day_in_order(r, day_order), day_in_order(c, day_order)) as near_day,
         coalesce(r.months, c.months) as near_months,
-        c.is_fiscal and bool_or(c.months < 12) over (partition by table_id) as is_year_among_parts,
+        c.is_fiscal and bool_or(c.months < 12) over whole_table as is_year_among_parts,
         coalesce(r.last_month, c.last_month) as near_last_month,
+        -- Of several quarters or months, one at most ends on the day that stands over them.
+        coalesce(r.part, c.part) as part,
+        part is not null and min(part) over whole_table <> max(part) over whole_table as is_one_of_parts,
         -- An opening balance under 本期 or 上期 stands before that period.
         is_own and r.relative = 'opening' and c.relative in ('this', 'last') and not c.is_vague
             as opens_column,
@@ -100,11 +103,12 @@ merged as materialized (
         or c.is_comparison and c.year is null or c.names_several
         or near_year is null and c.is_other as is_undated
     from slots
+    window whole_table as (partition by table_id)
 ),
 
 dated as (
     select
-        doc_id, table_id, run, col, is_row_balance,
+        doc_id, table_id, run, col, is_row_balance, is_one_of_parts,
         coalesce(near_year, base.year - years_back) as own_year,
         coalesce(
             day_of(own_year, near_day),
@@ -115,7 +119,7 @@ dated as (
                     report.last_month > 0 or base.month_day = [12, 31] or base.is_day_start
                 ) then month_end(own_year, 12)
                 when relative = 'opening' and base.months is distinct from 12 then null
-                when coalesce(r.month_day, c.month_day) is not null then null
+                when coalesce(r.month_day, c.month_day) is not null or is_one_of_parts then null
                 when relative is not null or coalesce(base.year = own_year, true)
                     or base.months > 0 and not base.is_in_weeks and r.year is null
                     and (own_year > report.year) is not true
@@ -160,7 +164,7 @@ bounded as (
 
 ended as (
     select
-        doc_id, table_id, run, col, may_be_year,
+        doc_id, table_id, run, col, may_be_year, is_one_of_parts,
         if(is_movement, closing, period_end) as period_end,
         if(is_movement, year(closing), own_year)::integer as year,
         if(is_movement, round((closing - opening) / 30.4)::integer, months) as period_months
@@ -183,3 +187,4 @@ from ended
 -- "Fiscal 2023" is twelve months in a document that reports on all twelve.
 left join known_ends as known on known.doc_id = ended.doc_id and known.year = ended.year
     and known.period_months = coalesce(ended.period_months, if(may_be_year, 12, null))
+    and not is_one_of_parts

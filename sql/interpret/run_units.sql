@@ -18,12 +18,13 @@ slots as materialized (
     select
         doc_id, table_id, run, first_col, col, n_rows, row_label, own_unit, column_path, printed,
         coalesce(row_path[-2], '') as parent,
-        holds_money, has_money_column,
+        holds_money, has_money_column, is_small_column,
         if(by_column.col is null, inner_row, heading_row) as heading_row
     from runs
     join (
         select
-            *, panel as first_col, names_money(column_path[-1]) as holds_money,
+            *, panel as first_col, is_small as is_small_column,
+            names_money(column_path[-1]) as holds_money,
             bool_or(holds_money) over (partition by table_id, inner_row) as has_money_column
         from column_roles
         where role = 'figure'
@@ -95,6 +96,9 @@ measured as (
             when by_row.measure = 'shares' and by_column.currency is null then 'shares'
             when by_row.measure = 'other' and not (holds_money and by_column.currency is not null)
                 or has_row_unit then 'other'
+            when stated.is_in_percent and coalesce(by_column.scale, by_row.scale) is null
+                and by_column.currency is null and marked.currency is null
+                then if(is_small_column, '%', 'unknown')
             when marked.measure is distinct from '%' or by_column.scale is not null
                 or by_row.scale is not null then 'money'
             when not printed.is_small then 'money'
@@ -171,5 +175,6 @@ scaled as (
 
 select
     doc_id, table_id, run, col, scale,
-    if(named_unit = '$', [code for code in near_currencies if code like '%D'][1], named_unit) as unit
+    if(named_unit = '$', coalesce([code for code in near_currencies if code like '%D'][1], '$'), named_unit)
+        as unit
 from scaled

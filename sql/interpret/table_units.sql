@@ -54,14 +54,26 @@ inherited as (
         on general.doc_id = tops.doc_id and general.top <= tops.top
 ),
 
--- The dollar that a document reports in, if it names just one.
+-- The dollar that a document reports in, if it hardly names another.
 dollars as (
-    select doc_id, any_value(currency) as reporting_dollar
+    select doc_id, currency as reporting_dollar
     from statement_lines
     join stated_units using (text)
     where currency like '%D' and states_reporting_currency(text)
+    group by doc_id, currency
+    qualify count(*) > 0.8 * sum(count(*)) over (partition by doc_id)
+),
+
+-- A document that speaks more of Australia or Canada than of the United States may mean their $.
+other_dollars as (
+    select doc_id, '$' as unnamed_dollar
+    from (
+        select doc_id, text from statement_lines where page <= 2
+        union all
+        select doc_id, text from sheet_margins
+    )
     group by doc_id
-    having count(distinct currency) = 1
+    having count_if(names_home_of_other_dollar(text)) > count_if(names_home_of_usd(text))
 ),
 
 -- A statement may stand in the prose of a scan that was not read.
@@ -79,6 +91,8 @@ unread_scales as (
     anti join (from stated_units where scale is not null) using (text)
     where length(text) < 120 and has_scale_word(text)
 ),
+
+in_percent as (select table_id from context_texts where distance <= 5 and says_all_percent(text)),
 
 largest as (
     select
@@ -98,6 +112,7 @@ stated as (
     select
         doc_id, table_id, number,
         coalesce(own.scales, inherited.scales) as scales,
+        own.scales as own_scales,
         own_share_scale,
         own.currency as own_currency,
         own.scales is null as is_inherited,
@@ -140,8 +155,13 @@ select
     ) as share_scale,
     carried_currency as currency,
     own_currency,
-    if(carried_currency like '%D', carried_currency, coalesce(reporting_dollar, 'USD')) as dollar,
+    case
+        when carried_currency like '%D' then carried_currency
+        else coalesce(reporting_dollar, unnamed_dollar, 'USD')
+    end as dollar,
+    own_scales is null and table_id in (from in_percent) as is_in_percent,
     is_inherited and scale > 1 as is_inherited
 from carried
 left join largest using (table_id)
 left join dollars using (doc_id)
+left join other_dollars using (doc_id)

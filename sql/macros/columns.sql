@@ -30,6 +30,14 @@ create macro heads_serials(text) as
     regexp_full_match(text, '序\s*号|№(\s*п[/.]\s*п\.?)?|(?i:no\.|s/n)|#');
 create macro names_year(name) as
     name_ends_in(name, '(^|/)((fiscal |reference )?year|(maturity|due)( date)?|maturities|年[份度]|год)');
+-- Unlike "Pay date" or "Year built", such a column gives the period of the figures beside it.
+create macro names_period(name) as name_ends_in(
+    name,
+    '(^|/)((fiscal |calendar |reference |reporting |transaction )?(year|date|period)|年[份度]|(交易)?日期'
+    || '|год|период|дата( операции)?)'
+);
+create macro names_indicator(name) as
+    name_ends_in(name, '(^|/)((indicator|series|variable)( name)?|指标(名称)?|показатель)');
 create macro names_date(name) as
     name_ends_in(name, '日期|年月|\bdate|^date of .*|(^|/)дата( [^/]*)?')
     and not name_ends_in(name, '\bto.date');

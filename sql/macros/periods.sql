@@ -41,11 +41,12 @@ create macro heads_period(plain) as period_parts(plain) <> [] and (
     and regexp_matches(plain, lexicon_balance() || '|' || lexicon_relative_periods())
 );
 
--- Spell out the short forms of years: FY24, 1H24, 2023-24, and a printed form's 20 24 г.
+-- Spell out the short forms of years: FY24, 1H24, 2023-24, 2024.0 and a printed form's 20 24 г.
 create macro with_whole_years(plain) as plain
     .regexp_replace('\b(fy|[1-4]q|[12]h|q[1-4]|h[12]) ?[''’]?([0-4]\d)\b', '\1 20\2', 'g')
     -- 2011-12 may be a month.
     .regexp_replace('\b(20\d\d)(?:–(\d\d)|[-/](1[3-9]|[2-9]\d))($|[^\d./–-])', '\1-20\2\3\4', 'g')
+    .regexp_replace('(^|/ )((?:19|20)\d\d)\.0($| /)', '\1\2\3', 'g')
     .regexp_replace('\b20 (\d\d ?г)', '20\1', 'g')
     -- Under "На 31 декабря", "2024 г." ends a date, and is no whole year.
     .regexp_replace('(\d»? [а-я]+) / (\d{4} ?г)', '\1 \2');
@@ -56,7 +57,9 @@ with cued as (
     select
         text,
         with_whole_years(plain_wording(text))
-            .regexp_replace(lexicon_maturity() || '|' || lexicon_index_base(), '…', 'g') as plain
+            .regexp_replace(
+                lexicon_maturity() || '|' || lexicon_index_base() || '|' || lexicon_issue_date(), '…', 'g'
+            ) as plain
     from query_table(texts)
     where may_name_period(text)
 ),
@@ -119,6 +122,9 @@ select
     coalesce(round(try_cast(weeks as integer) * 7 / 30.4)::integer, length) as months,
     day_order, relative, is_bare, is_balance, is_comparison, is_vague, is_other, names_several,
     relative is null and regexp_matches(plain, lexicon_dated_amount()) as dates_own_amount,
+    case when days = [] and last_month is null then nullif(
+        regexp_extract(plain, lexicon_part_of_year() || '|\b' || lexicon_month() || '\b'), ''
+    ) end as part,
     -- Its last day moves from year to year.
     weeks <> '' as is_in_weeks,
     is_fiscal, is_day_start and month_day[2] = 1 as is_day_start

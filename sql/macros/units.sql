@@ -87,5 +87,9 @@ end;
 create macro is_per_share_basis(text) as regexp_matches(lower(text), lexicon_per_share_basis());
 create macro states_reporting_currency(text) as
     regexp_matches(lower(text), lexicon_reporting_currency());
+create macro names_home_of_usd(text) as regexp_matches(lower(text), lexicon_home_of_usd());
+create macro names_home_of_other_dollar(text) as
+    regexp_matches(lower(text), lexicon_home_of_other_dollar());
+create macro says_all_percent(text) as regexp_matches(plain_wording(text), lexicon_all_percent());
 create macro has_letters(text) as regexp_matches(text, '[a-zA-Z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}]');
 create macro labels_unit(text) as regexp_matches(text, unit_label_pattern());

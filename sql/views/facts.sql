@@ -8,8 +8,10 @@ select
         then (value::decimal(34, 10) * scale)::decimal(38, 10)
     end as amount,
     fact_columns.unit,
-    coalesce(year(fact_rows.date), year)::integer as year,
-    coalesce(fact_rows.date, period_end) as period_end,
+    coalesce(year(fact_rows.date), fact_rows.year, fact_columns.year)::integer as year,
+    coalesce(fact_rows.date, case when coalesce(fact_rows.year = year(period_end), true)
+        then period_end
+    end) as period_end,
     case when fact_rows.date is null then period_months end as period_months,
     page, bbox, confidence, caption, section_path, is_struck,
     cells.is_hidden is true as is_hidden

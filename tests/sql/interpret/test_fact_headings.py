@@ -210,3 +210,72 @@ def test_a_list_under_another_header_ends_at_the_next():
 
 def test_a_label_across_two_columns_of_labels_is_one_step_of_the_path():
     assert shard.facts(wide_label, "row_path")[1:] == [(["North", "Brill"],), (["Elsewhere"],)]
+
+
+repeated_labels = shard.under(
+    [],
+    rows_of("Region|Town|Sales / North|Alby|40 / North|Brill|50 / South|Alby|60 / South|Cray|70"),
+    WIDTHS,
+)
+scattered_labels = shard.under(
+    [],
+    rows_of("Payee|Memo|Paid / Mill|Flour|40 / Dairy|Milk|50 / Mill|Bran|60 / Dairy|Cream|70"),
+    WIDTHS,
+)
+one_indicator = shard.under(
+    [],
+    rows_of("Country|Indicator Name|2020.0 / Aland|Forest area (%)|41 / Bergen|Forest area (%)|7"),
+    WIDTHS,
+)
+
+
+def test_a_label_repeated_down_its_group_holds_the_labels_beside_it():
+    assert shard.facts(repeated_labels, "row_path")[::2] == [
+        (["North", "Alby"],),
+        (["South", "Alby"],),
+    ]
+    assert shard.facts(scattered_labels, "row_path")[0] == (["Mill"],)
+
+
+def test_the_one_indicator_of_a_table_heads_its_rows_and_gives_their_unit():
+    assert shard.facts(one_indicator, "row_path, unit, year")[1:] == [
+        (["Forest area (%)", "Bergen"], "%", 2020)
+    ]
+
+
+BY_YEAR = "Town|{}|Visits / Alby|2014|40 / Brill|2016|50 / Cray|2017|60"
+year_column = shard.under(
+    ["Visits as of December 31, 2017"], rows_of(BY_YEAR.format("Year")), WIDTHS
+)
+founding_years = shard.under([], rows_of(BY_YEAR.format("Year built")), WIDTHS)
+quarters = shard.under(
+    ["Sales for the six months ended June 30, 2023"],
+    rows_of("Item|First Quarter|Second Quarter / Tea|40|45 / Rice|50|55"),
+    WIDTHS,
+)
+named_quarters = shard.under(
+    [], rows_of("Item|March Quarter 2020|June Quarter 2020 / Tea|40|45 / Rice|50|55"), WIDTHS
+)
+released = shard.under(
+    ["Prices, released at 11.30 am 30 July 2020"], rows_of("Item|Low|High / Tea|40|45"), WIDTHS
+)
+
+
+def test_a_column_of_years_dates_its_rows_only_if_it_names_their_period():
+    assert shard.facts(year_column, "value, year, period_end")[::2] == [
+        (40, 2014, None),
+        (60, 2017, date(2017, 12, 31)),
+    ]
+    assert set(shard.facts(founding_years, "year")) == {(None,)}
+
+
+def test_one_of_several_quarters_does_not_end_on_the_day_over_them_all():
+    assert shard.facts(quarters, "year, period_end")[0] == (2023, None)
+    assert shard.facts(named_quarters, "period_end, period_months")[:2] == [
+        (date(2020, 3, 31), 3),
+        (date(2020, 6, 30), 3),
+    ]
+
+
+def test_the_day_of_release_dates_nothing():
+    assert set(shard.facts(released, "year, period_end")) == {(None, None)}

@@ -47,6 +47,8 @@ OWN_UNITS = {
     ("Чистый долг / EBITDA", "1,2", ROUBLES, "2024"): (None, None),
     ("Earnings per share (pence)", "18.2", "Results", "2024 £m"): (Decimal("18.2"), "pence"),
     ("Number of stores", "410", "Results", "2024 £m"): (None, None),
+    ("No. of branches", "410", "Results", "2024 £m"): (None, None),
+    ("Average employees", "410", "Results", "2024 £m"): (None, None),
     ("Production (boe/d)", "45,000", DOLLARS, "2024"): (45_000, "boe/d"),
     ("Oil (US$/bbl)", "70.27", DOLLARS, "2024"): (Decimal("70.27"), "USD"),
     ("Pensions (K)", "81", DOLLARS, "2024"): (81_000_000, "CAD"),
@@ -99,6 +101,44 @@ def canadian(pen):
 
 def test_a_bare_dollar_is_the_one_that_its_column_or_its_document_names():
     assert shard.facts(canadian, "unit")[:2] == [("CAD",), ("USD",)]
+
+
+FEES = rows_of("Item|Low|High / Survey|$ 50|$ 70 / Plans|$ 60|$ 80")
+HOMES = {"Sydney, Australia": "$", "Boston": "USD", "U.S. exports to Canada": "USD"}
+FEES_BY_HOME = {home: shard.under([home], FEES, WIDTHS) for home in HOMES}
+
+
+@pytest.mark.parametrize("home", HOMES)
+def test_a_bare_dollar_is_not_usd_in_a_document_from_the_home_of_another(home):
+    assert set(shard.facts(FEES_BY_HOME[home], "unit")) == {(HOMES[home],)}
+
+
+@shard.add
+def mostly_american(pen):
+    for number in range(5):
+        pen.text(LEFT, TOP + 40 * number, "Toronto, Canada (Expressed in U.S. dollars)")
+    pen.text(LEFT, TOP + 200, "The statements of the branch are presented in Canadian dollars.")
+    pen.turn_page()
+    pen.table(FEES, widths=WIDTHS)
+
+
+def test_a_dollar_named_in_passing_leaves_that_of_the_document():
+    assert set(shard.facts(mostly_american, "unit")) == {("USD",)}
+
+
+SHARES = rows_of("Age|Voted|People / Young|41.5|12,400 / Old|70.2|9,800")
+IN_PERCENT = {
+    line: shard.under([line], SHARES, WIDTHS)
+    for line in ["Turnout (in percent)", "单位：%", "Явка, в процентах"]
+}
+
+
+@pytest.mark.parametrize("line", IN_PERCENT)
+def test_a_table_in_percent_has_percentages_but_for_columns_too_large_for_that(line):
+    assert shard.facts(IN_PERCENT[line], "amount, unit")[:2] == [
+        (Decimal("0.415"), "%"),
+        (None, None),
+    ]
 
 
 @shard.add
