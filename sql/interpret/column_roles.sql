@@ -25,7 +25,8 @@ sampled as (
         count_if(value is null and date is null and has_letters(text)) / n_filled as share_words,
         bool_or(row_span > 1) as has_merges,
         count_if(value = trunc(value) and value between 1 and row + 1) / n_filled as share_serials,
-        max(abs(value)) < 1000 as is_small
+        max(abs(value)) < 1000 as is_small,
+        max(shown_places(text)) filter (value is not null) as places
     from filled
     group by table_id, inner_row, col
 ),
@@ -79,12 +80,20 @@ classed as (
         -- Or each side has a heading over both its labels and its figures.
         len(column_path) > 1 and column_path[1] = lead(column_path[1]) over own
             and column_path[1] is distinct from lag(column_path[1]) over own as opens_group,
+        -- Or there are no headings, and names take turns with figures of one kind.
+        bool_and(
+            column_path = [] and holds_figures = (col % 2 = 1) and is_text = (col % 2 = 0)
+            and is_grouped is not true
+        ) over whole and count(*) over whole % 2 = 0
+            and min(places) filter (holds_figures) over whole
+                = max(places) filter (holds_figures) over whole as alternates,
         count_if(holds_figures and is_numbering is not true) over before as n_figures_before
     from headed
     left join sampled using (table_id, inner_row, col)
     left join grouped using (table_id, inner_row, col)
     left join unit_rows using (table_id, inner_row, col)
     window
+        whole as (partition by table_id, inner_row),
         own as (partition by table_id, inner_row order by col),
         before as (own rows between unbounded preceding and 1 preceding)
 ),
@@ -103,7 +112,7 @@ panelled as (
     select
         *,
         coalesce(max(col) filter (
-            is_text and (precedes_repeat or opens_side) and n_figures_before > 0
+            is_text and (precedes_repeat or opens_side or alternates) and n_figures_before > 0
             and holds_units is not true
         ) over own, 0) as panel
     from sided

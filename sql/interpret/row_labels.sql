@@ -12,7 +12,8 @@ with printed as (
             as year,
         bit_xor(hash(col, value_unit, places, is_stored_fraction(text, stored_text)))
             filter (value_unit is not null or places > 0) as marks,
-        count(value) filter (role = 'figure') as n_figures
+        count(value) filter (role = 'figure') as n_figures,
+        row + min(row_span) filter (role = 'figure' and value is not null) as figures_end
     from (
         select
             cells.*, coalesce(inner_row, 0) as inner_row, owner,
@@ -38,7 +39,7 @@ label_columns as (
 -- A total's label may start further left, and span the labels' columns.
 label_cells as (
     select
-        table_id, col, col_span, one_line(text) as text,
+        table_id, col, col_span, one_line(text) as text, row + row_span as end_row,
         unnest(range(row, row + row_span))::integer as row
     from (
         select table_id, row, col, row_span, col_span, text from grid_cells
@@ -54,8 +55,9 @@ worded as (
     select
         table_id, inner_row, panel, row,
         list_sort(list_distinct(
-            list({col: if(role = 'subject', -1, col), text: text}) filter (role <> 'unit')
-        )) as labels,
+            list({col: if(role = 'subject', -1, col), text: text, end_row: end_row})
+                filter (role <> 'unit')
+        )) as all_labels,
         any_value(text) filter (role = 'unit') as own_unit
     from (
         select label_cells.*, coalesce(inner_row, 0) as inner_row
@@ -65,6 +67,18 @@ worded as (
     join label_columns using (table_id, inner_row)
     where own_col between col and col + col_span - 1
     group by table_id, inner_row, panel, row
+),
+
+-- Figures that are merged down a group belong to the group, and not to its first item.
+labelled as (
+    select
+        *,
+        case when figures_end > row + 1 and figures_end in [label.end_row for label in all_labels]
+            then [label for label in all_labels if label.end_row >= figures_end]
+            else all_labels
+        end as labels
+    from printed
+    left join worded using (table_id, inner_row, panel, row)
 )
 
 select
@@ -74,6 +88,5 @@ select
     if(panel = 0, coalesce(parents, []), [])
         || if(owner is null or owner in parents or owner = labels[1].text, [], [owner])
         || coalesce([label.text for label in labels], []) as row_path
-from printed
-left join worded using (table_id, inner_row, panel, row)
+from labelled
 left join row_parents using (table_id, row)

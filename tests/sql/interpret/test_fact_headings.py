@@ -97,6 +97,37 @@ def test_each_side_of_an_account_has_its_own_labels():
     assert shard.facts(accounts, "row_label, value")[:2] == [("财政拨款", 970), ("住房保障", 460)]
 
 
+two_lists = shard.under(
+    [], rows_of("Alby|33.8|Dunn|6.5 / Brill|24.2|Eyre|5.1 / Cray|22.7|Frome|4.8"), (110,) * 4
+)
+one_list = shard.under(
+    [], rows_of("Tea|33|Dunn|6.50 / Rice|24|Eyre|5.10 / Salt|22|Frome|4.80"), (110,) * 4
+)
+
+
+def test_like_lists_abreast_under_no_header_each_have_their_labels():
+    assert shard.facts(two_lists, "row_label")[:2] == [("Alby",), ("Dunn",)]
+    assert shard.facts(one_list, "row_label")[:2] == [("Tea",), ("Tea",)]
+
+
+merged_counts = shard.under(
+    [],
+    rows_of(
+        "Goods|Terms|Quantity / Screen|Wide|20 / ^|Bright|^"
+        " / Printer|Laser|30 / ^|Spare drum|^ / ^|Paper|500"
+    ),
+    WIDTHS,
+)
+
+
+def test_a_figure_merged_down_a_whole_group_has_the_groups_label():
+    assert shard.facts(merged_counts, "row_path") == [
+        (["Screen"],),
+        (["Printer", "Laser"],),
+        (["Printer", "Paper"],),
+    ]
+
+
 @shard.add
 def indented_total(pen):
     rows = rows_of("|2024|2023 / Products|1,200|1,100 / Services|2,300|2,100 / |3,500|3,200")
