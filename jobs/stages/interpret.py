@@ -70,6 +70,7 @@ STEPS: tuple[Step, ...] = (
     "interpret/pivot_groups",
     "interpret/inner_headings",
     "interpret/inner_rows",
+    "interpret/series_notes",
     "interpret/column_roles",
     "interpret/heading_rows",
     "interpret/later_headings",

@@ -10,6 +10,7 @@ filled as materialized (
     select table_id, coalesce(inner_row, 0) as inner_row, row, col, row_span, text, value, date
     from (from cells where row < 200 or table_id in (select table_id from inner_rows))
     left join inner_rows using (table_id, row)
+    anti join series_notes using (table_id, row)
     where row - coalesce(inner_row, -1) between 1 and 200
         and row_kind in ('body', 'subtotal', 'total') and text <> ''
         and (value is not null or not (marks_no_figure(text) or withholds_figure(text)))
@@ -22,7 +23,10 @@ sampled as (
         count(value) / n_filled as share_figures,
         count_if(value between 1900 and 2100 and is_year_heading(text) or date is not null)
             / n_filled as share_dates,
-        count_if(value is null and date is null and has_letters(text)) / n_filled as share_words,
+        -- Among figures, a lone capital stands for one that is withheld.
+        (count_if(value is null and date is null and has_letters(text))
+            - if(count(value) > 0, count_if(regexp_full_match(text, '[A-Z]')), 0))
+            / n_filled as share_words,
         bool_or(row_span > 1) as has_merges,
         count_if(value = trunc(value) and value between 1 and row + 1) / n_filled as share_serials,
         max(abs(value)) < 1000 as is_small,
@@ -61,7 +65,7 @@ unit_rows as (
 
 classed as (
     select
-        doc_id, table_id, inner_row, col, column_path, share_dates, is_small,
+        doc_id, table_id, inner_row, col, column_path, share_dates, share_words, is_small,
         '(' || unit_heading || ')' as unit_heading,
         share_dates >= 0.9 and (col = 0 or names_year(column_name)) as holds_dates,
         share_dates >= 0.9 and names_period(column_name) as holds_periods,
@@ -73,7 +77,8 @@ classed as (
         coalesce(share_figures >= 0.5 and share_dates < 0.9, false) as holds_figures,
         names_numbering(column_name) or col = 0 and share_serials > 0.8 and n_filled > 2
         and not names_amount(column_name) as is_numbering,
-        names_unit_column(column_path) as holds_units,
+        names_unit_column(column_path) and not (holds_figures and lower(column_name) = 'units')
+            as holds_units,
         -- Assets and liabilities side by side each have their labels, and repeat the headings.
         coalesce(lead(column_path[1]) over own in list(column_path[1]) over before, false)
             as precedes_repeat,
@@ -125,7 +130,9 @@ labelled as (
         coalesce(
             min(col) filter (is_text and is_numbering is not true and holds_units is not true
                 and (panel > 0 or coalesce(n_figures_before, 0) <= 1)) over whole_panel,
-            min(col) filter (col = 0 and (share_dates > 0.5 or not holds_figures)) over whole_panel
+            min(col) filter (col = 0 and (
+                share_dates > 0.5 or not holds_figures or share_dates + share_words > 0.9
+            )) over whole_panel
         ) as first_label
     from panelled
     window whole_panel as (partition by table_id, inner_row, panel)

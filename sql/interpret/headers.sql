@@ -59,6 +59,8 @@ judged as (
         or has_label and n_filled <= n_cells / 2 and not (has_groups or is_over_figures)
         or longest > 100
         or n_cells = 2 and not (has_heading_word or is_over_figures or has_groups and not has_label)
+        -- A wide heading may stand beside one tall one.
+        and not (has_groups and texts[-1].col = n_cols - 1 and row_end > row + 1)
         and (row > 0 or strlen(texts[-1].text) > 24 or regexp_matches(texts[-1].text, '[\d@]'))
             as is_form,
         case

@@ -1,10 +1,30 @@
 -- A label that makes its row a section's title, or says that it is a total.
-with leading_cells as materialized (
+with openings as (
+    select table_id, row
+    from (from grid_cells where col = 1 and text <> '' and holds_figure(text, stored_value))
+    semi join (select table_id, row + 1 as row from grid_cells where col = 1 and text = '')
+        using (table_id, row)
+),
+
+-- However plainly it is set, a label is a title if the same item opens the figures under another.
+repeating as (
+    select item.table_id, title.row, true as opens_like_another
+    from (from grid_cells semi join openings using (table_id, row) where col = 0) as item
+    join (from grid_cells where col = 0 and text <> '') as title
+        on title.table_id = item.table_id and title.row = item.row - 1
+    where has_letters(item.text) and not says_total(item.text)
+    qualify count(distinct title.text) over (partition by item.table_id, item.text) > 1
+),
+
+leading_cells as materialized (
     select
         doc_id, table_id, row, col, row_span, col_span, text, style,
         says_total(text) as says_total,
-        if(col = 0, is_section or is_bold(style) or looks_like_section(text), false) as is_marked
+        case when col = 0 then
+            is_section or is_bold(style) or looks_like_section(text) or opens_like_another
+        end as is_marked
     from named_cells
+    left join repeating using (table_id, row)
     where col < max_label_cols() and not is_header and not is_typed
         and text <> '' and length(text) <= 80
 ),

@@ -25,6 +25,7 @@ with printed as (
     )
     join column_roles using (doc_id, table_id, inner_row, col)
     anti join heading_rows using (table_id, row)
+    anti join series_notes using (table_id, row)
     anti join (select table_id, row from top_rows where numbers_columns) using (table_id, row)
     group by doc_id, table_id, inner_row, owner, panel, last_col, row
     having n_figures > 0
@@ -73,20 +74,22 @@ worded as (
 labelled as (
     select
         *,
+        if(panel = 0, coalesce(parents, []), []) as own_parents,
         case when figures_end > row + 1 and figures_end in [label.end_row for label in all_labels]
             then [label for label in all_labels if label.end_row >= figures_end]
             else all_labels
         end as labels
     from printed
     left join worded using (table_id, inner_row, panel, row)
+    left join row_parents using (table_id, row)
 )
 
 select
     doc_id, table_id, inner_row, panel, last_col, row, row_kind, date, year, is_maturity, marks,
     own_unit,
     labels[-1].text as row_label,
-    if(panel = 0, coalesce(parents, []), [])
+    own_parents
         || if(owner is null or owner in parents or owner = labels[1].text, [], [owner])
-        || coalesce([label.text for label in labels], []) as row_path
+        || coalesce([label.text for label in labels[:-2] if label.text not in own_parents], [])
+        || if(row_label is null, [], [row_label]) as row_path
 from labelled
-left join row_parents using (table_id, row)

@@ -55,6 +55,7 @@ placed as (
         -- A section that does not indent its rows ends with its first total.
         first(is_flat) over part and section > 0
         and count_if(is_total) over part = is_total::integer as is_in_flat_section,
+        lag(is_over_section, 1, false) over own as is_under_section,
         last(if(is_over_section, text, null) ignore nulls) over own as outer_label
     from sectioned
     window own as (partition by table_id order by row),
@@ -71,7 +72,8 @@ select
     end + case
         when is_over_section then 0
         -- "ASSETS" ends at "LIABILITIES", and after "Total assets".
-        when is_section and is_in_capitals(text) and is_in_capitals(outer_label) then 0
+        when is_section and is_in_capitals(text) and is_in_capitals(outer_label)
+            and not is_under_section then 0
         when is_section and total_above is not null
             and is_plain_total(replace(bare_label(total_above), bare_label(outer_label), '')) then 0
         when is_section or not is_in_flat_section then 1

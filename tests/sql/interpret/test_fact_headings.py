@@ -110,6 +110,81 @@ def test_like_lists_abreast_under_no_header_each_have_their_labels():
     assert shard.facts(one_list, "row_label")[:2] == [("Tea",), ("Tea",)]
 
 
+coded_ranges = shard.under(
+    [],
+    rows_of(
+        "Trade|Asia|<|< / ^|All|China|Japan / Mining|8.5|H|0.1 / Food|9.5|J|2.5"
+        " / Retail|7.5|6.9|4.5"
+    ),
+    (110,) * 4,
+)
+
+
+def test_letters_in_place_of_figures_make_no_column_of_labels():
+    assert shard.facts(coded_ranges, "row_label, text")[-3:] == [
+        ("Retail", "7.5"),
+        ("Retail", "6.9"),
+        ("Retail", "4.5"),
+    ]
+
+
+printed_once = shard.under(
+    [],
+    rows_of(
+        "Product|Market|Sales / Tea|Home|310 / |Abroad|120 / Rice|Home|450 / |Abroad|80"
+        " / Salt|Home|20"
+    ),
+    WIDTHS,
+)
+lacking_data = shard.under(
+    [],
+    rows_of("Firm|Buyer|Sales / Acme|Ann|310 / |Bob|120 / Acme|Carl|450 / |Dora|80 / Zinc|Eve|20"),
+    WIDTHS,
+)
+
+
+def test_a_label_printed_once_holds_the_rows_down_to_the_next():
+    assert shard.facts(printed_once, "row_path")[1:] == [
+        (["Tea", "Abroad"],),
+        (["Rice", "Home"],),
+        (["Rice", "Abroad"],),
+        (["Salt", "Home"],),
+    ]
+    assert "Acme" not in shard.facts(lacking_data, "row_path")[1][0]
+
+
+future_rents = shard.under(
+    ["(in millions)"],
+    rows_of("Year|Rent / 2023 (the rest)|27 / 2024|106 / 2025|102 / Later|900"),
+    WIDTHS[:2],
+)
+unit_counts = shard.under(
+    [], rows_of("Award|Units|Price / Restricted|9.0|60.59 / Market|1.5|58.18"), WIDTHS
+)
+
+
+def test_years_among_words_are_labels_and_a_count_of_units_is_a_figure():
+    assert shard.facts(future_rents, "row_label, text")[1:3] == [("2024", "106"), ("2025", "102")]
+    assert shard.facts(unit_counts, "column_path, text")[0] == (["Units"], "9.0")
+
+
+one_row_budget = shard.under(
+    [],
+    rows_of(
+        "公务经费预算数|<|<|机关运行经费全年预算数 / 合计|出国费|接待费|^"
+        " / 346.30|320.90|25.40|2,517.78"
+    ),
+    (110, 110, 110, 140),
+)
+
+
+def test_a_wide_heading_beside_a_tall_one_is_no_form():
+    assert shard.facts(one_row_budget, "column_path, text")[0] == (
+        ["公务经费预算数", "合计"],
+        "346.30",
+    )
+
+
 merged_counts = shard.under(
     [],
     rows_of(

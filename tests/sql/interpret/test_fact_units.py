@@ -188,6 +188,22 @@ def test_a_row_of_units_speaks_for_its_columns():
     assert shard.facts(series, "amount, unit")[:2] == [(4_969_000, "USD"), (Decimal("0.051"), "%")]
 
 
+described_series = shard.under(
+    [],
+    rows_of(
+        "|Loans|Jobless / Unit|$'000|Percent / Entries|4|4 / 2020-01-31|4,969|5.1"
+        " / 2020-02-29|4,870|5.3 / 2020-03-31|4,811|5.6 / 2020-04-30|4,702|6.0"
+    ),
+    WIDTHS,
+)
+
+
+def test_rows_that_describe_a_series_hold_none_of_its_figures():
+    assert shard.facts(described_series, "amount")[::2] == [
+        (thousands * 1000,) for thousands in (4969, 4870, 4811, 4702)
+    ]
+
+
 survey = shard.under(
     [], rows_of("Answer|Men|Women / Asked|425|380 / Share|52.5%|47.5% / Agreed|138|120"), WIDTHS
 )

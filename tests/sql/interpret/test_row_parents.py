@@ -23,6 +23,15 @@ PATHS = {
         "Assets>Current:>Total assets",
         "Debts>Loans",
     ],
+    "Item|Now|Then / CARE|<|< / OTC|<|< / Home|3|2 / Skin|<|< / Home|2|1": [
+        "CARE>OTC>Home",
+        "CARE>Skin>Home",
+    ],
+    "Item|Now|Then / Shops|| / Home|3|2 / Abroad|4|1 / Licences|| / Home|2|1": [
+        "Shops>Home",
+        "Shops>Abroad",
+        "Licences>Home",
+    ],
     "Item|Cost / Balance at 1 May|9 / of which cash|4 / Total|9 / of which tax|1": [
         "Balance at 1 May",
         "of which cash",
