@@ -144,6 +144,9 @@ scaled as (
                 when by_row.is_own_scale or by_column.currency is null and near_scale is not null
                     then near_scale
                 when coalesce(by_column.scale, stated.scale, 1) = 1 then 1
+                -- The scale of a table of nothing but counts can only be theirs.
+                when stated.currency is null and not stated.is_inherited
+                    and bool_and(measure = 'other') over (partition by table_id) then stated.scale
                 when has_row_unit and printed.places = 0 and strlen(by_row.unit) > 1
                     and coalesce(by_column.currency, stated.currency) is not null then 1
             end

@@ -204,6 +204,17 @@ def test_rows_that_describe_a_series_hold_none_of_its_figures():
     ]
 
 
+staff = shard.under(
+    ["[In thousands]"],
+    rows_of("Region|Number of nurses|Number of porters / North|3,634|241 / South|2,910|180"),
+    WIDTHS,
+)
+
+
+def test_a_table_of_counts_alone_takes_its_scale():
+    assert shard.facts(staff, "amount")[:2] == [(3_634_000,), (241_000,)]
+
+
 survey = shard.under(
     [], rows_of("Answer|Men|Women / Asked|425|380 / Share|52.5%|47.5% / Agreed|138|120"), WIDTHS
 )
