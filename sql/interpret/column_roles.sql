@@ -72,6 +72,11 @@ classed as (
         has_merges or is_grouped is true
             or (table_id, col) in (select (table_id, col) from pivot_groups) as holds_labels,
         is_constant or is_grouped and names_code(column_name) as is_redundant,
+        -- All that stands before a row of years describes the row, unless it is a rare note.
+        count_if(is_year_heading(column_path[-1])) over whole > 2
+            and not bool_or(is_year_heading(column_path[-1]) is true) over own
+            and n_filled > max(n_filled) over whole / 2 and not names_code(column_name)
+            as precedes_years,
         is_constant and names_indicator(column_name) as holds_subject,
         share_words > 0.5 as is_text,
         coalesce(share_figures >= 0.5 and share_dates < 0.9, false) as holds_figures,
@@ -150,6 +155,8 @@ select
         when col > first_label and is_text and is_redundant is not true and bool_and(
             col < first_label or holds_labels and is_text
         ) over (own_panel order by col rows between unbounded preceding and 1 preceding) then 'label'
+        when col > first_label and is_text and is_redundant is not true and precedes_years
+            and bool_or(col = first_label and holds_labels) over own_panel then 'label'
         when is_numbering or holds_dates then 'number'
         else 'figure'
     end as role,

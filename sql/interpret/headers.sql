@@ -57,7 +57,7 @@ judged as (
         read_as_headings(texts[1].text, texts[-1].text) as has_heading_word,
         is_side_headed and is_over_labels
         or has_label and n_filled <= n_cells / 2 and not (has_groups or is_over_figures)
-        or longest > 100
+        or longest > 100 and (has_label or n_filled < greatest(n_cols - 1, 3))
         or n_cells = 2 and not (has_heading_word or is_over_figures or has_groups and not has_label)
         -- A wide heading may stand beside one tall one.
         and not (has_groups and texts[-1].col = n_cols - 1 and row_end > row + 1)

@@ -153,6 +153,20 @@ def test_a_label_printed_once_holds_the_rows_down_to_the_next():
     assert "Acme" not in shard.facts(lacking_data, "row_path")[1][0]
 
 
+by_line_code = shard.under(
+    [],
+    rows_of(
+        "State|Line|Measure|2020|2021|2022 / Alby|1|Income|53|52|54 / Alby|2|Rent|28|27|29"
+        " / Brill|1|Income|44|45|46 / Brill|2|Rent|21|22|23"
+    ),
+    (75,) * 6,
+)
+
+
+def test_a_code_between_two_labels_does_not_hide_the_second():
+    assert shard.facts(by_line_code, "row_path, year")[-1] == (["Brill", "Rent"], 2022)
+
+
 future_rents = shard.under(
     ["(in millions)"],
     rows_of("Year|Rent / 2023 (the rest)|27 / 2024|106 / 2025|102 / Later|900"),

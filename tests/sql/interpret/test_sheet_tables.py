@@ -1,5 +1,6 @@
 """Headers, groups and values of sheets as people save them."""
 
+import csv
 from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 import pytest
 import xlsxwriter
 
+import tablemill
 from tablemill.engine.sheets.blocks import find_blocks
 from tablemill.engine.sheets.extraction import extract_sheets
 from tablemill.engine.sheets.readers import read_tabs
@@ -167,3 +169,13 @@ def test_a_decimal_comma_needs_no_zero_before_it(read: Read) -> None:
 def test_a_quoted_text_after_an_equals_sign_is_that_text(read: Read) -> None:
     assert body_column(read, "equals_quoted", 1, "text")[0] == "00045"
     assert body_column(read, "equals_quoted", 2)[0] == Decimal("10.5")
+
+
+def test_very_long_names_head_series_that_start_late(tmp_path: Path) -> None:
+    names = [f"Value of work {'in each sector, ' * 7}in region {n}" for n in range(4)]
+    rows = [["", *names], ["Unit", *["$'000"] * 4], ["Frequency", *["Quarter"] * 4]]
+    rows += [[f"{1900 + n}-06-30", n, *[n * 3 if n > 100 else ""] * 3] for n in range(120)]
+    with (tmp_path / "series.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+    [table] = tablemill.read(tmp_path / "series.csv")
+    assert table.header[1].startswith(names[0])
