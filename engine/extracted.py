@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tablemill.engine.arrays import Array, Box
 
-EXTRACTOR_VERSION = 17  # raise it when the same file would give other rows
+EXTRACTOR_VERSION = 18  # raise it when the same file would give other rows
 NAMED = 2.0  # the `is_table` of an area that a person named as a table, which no model reaches
 UNDECIDED = -1  # the `header_rows` of a closed grid, which the interpret stage judges
 

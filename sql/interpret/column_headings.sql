@@ -10,7 +10,11 @@ with slots as (
         select table_id, row, found_header_rows
         from top_rows
         join headers using (doc_id, table_id)
-        where row < header_rows and not (is_title or is_statement or numbers_columns)
+        where row < header_rows
+        -- A bar such as "Account No. 1612-7771" heads no columns, and nor does what is above it.
+        qualify not (is_title or is_statement or numbers_columns) and not bool_or(
+            names_account and row < header_rows - 1
+        ) over (partition by table_id order by row desc)
     ) using (table_id, row)
 ),
 

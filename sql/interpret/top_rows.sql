@@ -29,6 +29,7 @@ select
     -- "Project: Stadium" names no column.
     n_filled = 1 and n_cols > 2 and texts[1].col = 0 and regexp_matches(texts[1].text, '[:：].')
         as is_statement,
+    count(*) filter (gives_code(text)) = 1 as names_account,
     -- The first columns may be lettered: А, Б, 1, 2, 3.
     n_filled > 2 and regexp_matches(
         array_to_string([cell.text for cell in texts], '|'), '^([A-ZА-Я甲乙丙]\|){0,3}1\|2\|3(\||$)'

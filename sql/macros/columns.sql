@@ -20,6 +20,7 @@ create macro names_code(name) as name_ends_in(
     || '|(^|[ /])(телефон|тел|факс|инн|кпп|огрн|огрнип|бик|снилс|кбк|окпо|октмо|оквэд2?|окпд ?2?'
     || '|артикул|сч[её]т|[рк]/с|(номер|№) (сч[её]та|телефона|карты|договора))|(^|/)код( [^/]*)?'
 );
+create macro gives_code(text) as names_code(regexp_extract(text, '^(.+?)[ :：]*\d[\d -]{7,}$', 1));
 create macro names_numbering(name) as name_ends_in(
     name,
     '[序编项目]号|条款号?|章节号?|第.章[)）]?|附注'

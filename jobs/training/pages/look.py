@@ -51,7 +51,7 @@ RULINGS = {
 }
 TYPED_RULINGS = (GRID, *["top header bottom sides columns levels"] * 2, "header columns levels")
 TEXT_RULINGS = ("top header bottom rows", "header bottom rows", "header rows", "", "top bottom")
-NUMERIC_KINDS = ("statistics", "accounts", "results", "ticks")
+NUMERIC_KINDS = ("statistics", "ranking", "accounts", "results", "ticks")
 
 
 class TableDesign:
@@ -69,6 +69,8 @@ class TableDesign:
         self.rules = set(dice.weighted(RULINGS).split())
         if kind == "accounts" and dice.chance(0.45):
             self.rules = set(dice.pick("", "", "header", "header bottom").split())
+        if kind == "ranking" and dice.chance(0.8):
+            self.rules = set(dice.pick("", "", "", "bottom").split())
         if kind == "passages" and dice.chance(0.6):
             self.rules = set(dice.pick(*TEXT_RULINGS).split())
         if kind == "clauses":

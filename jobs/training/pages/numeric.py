@@ -1,8 +1,8 @@
-"""Tables of figures: statistics and financial accounts."""
+"""Tables of figures: statistics, rankings and financial accounts."""
 
 from itertools import count
 
-from tablemill.jobs.training.pages.draft import Column, Draft, Role, add_header
+from tablemill.jobs.training.pages.draft import Column, Draft, DraftCell, Role, add_header
 from tablemill.jobs.training.pages.flow import END, MIDDLE, START
 from tablemill.jobs.training.pages.writer import Source, Writer
 
@@ -38,6 +38,35 @@ def statistics(writer: Writer, most_columns: int, rows: int) -> Draft:
     add_header(draft, writer, len(stubs) + lone, period, levels)
     has_sections = bool(stubs) and stubs[0].kind == "text" and dice.chance(0.5)
     add_body(draft, writer, rows, has_sections, subtotals=dice.pick(0, 0, 0.8))
+    return draft
+
+
+def ranking(writer: Writer, most_columns: int, rows: int) -> Draft:
+    """Names with a figure each, in one list or several abreast, under few headings or none.
+
+    Only its fractions or its large numbers tell such a list from a table of contents.
+    """
+    dice, decimals = writer.dice, writer.dice.pick(0, 1, 1, 1, 2)
+    digits = dice.uniform(1.3, 3.5) if decimals else dice.uniform(5.5, 8)
+    name = writer.either(lambda: writer.any("places"), lambda: writer.phrase(4))
+    unit, n_lists = writer.any("measures"), min(dice.pick(1, 1, 2, 2, 2, 3), most_columns // 2)
+    title = dice.pick("", "", writer.any("titles"))
+    columns = []
+    for _ in range(n_lists):
+        figure = writer.numbers(decimals, digits, dice.pick(0, 0, 0, 0.3, 1))
+        columns += [Column(title, name, "text"), Column(unit, figure, "figure", END)]
+    draft = Draft("ranking", columns)
+    if n_lists > 1 and dice.chance(0.5):
+        case, longest = writer.casing(0.5), dice.pick(1, 4, 10)
+        draft.cells += [
+            DraftCell(case(writer.phrase(longest, longest // 2 + 1)), 0, col, 1, 2)
+            for col in range(0, len(columns), 2)
+        ]
+        draft.roles.append("header")
+    if not draft.roles or dice.chance(0.8):
+        draft.add("header", [column.title for column in columns])
+    for _ in range(min(max(rows, 4), 20)):
+        draft.add("data", [column.source() for column in columns])
     return draft
 
 

@@ -62,7 +62,7 @@ def add_tables(flow: Flow, count: int, rows: int, is_continued: bool = False) ->
             if kind in ("statistics", "accounts") and dice.chance(0.25):
                 prose.units(near)
         near.skip(dice.skewed(0.1, 1.2) + bool(look.dash) + (i > 0 and not above))
-        headless = 0.6 if is_continued else 0.25 if kind == "glossary" else 0.06
+        headless = 0.6 if is_continued else 0.25 if kind in ("glossary", "ranking") else 0.06
         has_header = (i > 0 and not above) or not dice.chance(headless)
         resumed = dice.getrandbits(32)
         if twin:

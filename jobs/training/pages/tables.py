@@ -14,6 +14,7 @@ from tablemill.jobs.training.pages.look import TableDesign
 
 DRAFTERS = {
     "statistics": numeric.statistics,
+    "ranking": numeric.ranking,
     "accounts": numeric.accounts,
     "statement": textual.statement,
     "register": textual.register,
@@ -28,6 +29,7 @@ KINDS: dict[str, float] = {
     "statistics": 26,
     "results": 16,
     "accounts": 11,
+    "ranking": 5,
     "statement": 8,
     "register": 19,
     "passages": 14,

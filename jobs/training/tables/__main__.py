@@ -2,7 +2,7 @@
 
 They first learn from invented pages alone. Copies then go on with the real pages added: one with
 all of them, and one for each fold without that fold's sources. A mean of the copies' weights is
-shipped, as it errs less than the first copy alone.
+shipped, as it errs less than the first copy alone. Or one trained network is adapted to the pages.
 """
 
 import copy
@@ -29,11 +29,11 @@ from tablemill.jobs.training.corpus import N_FOLDS, Document, folds_of, read_cor
 from tablemill.jobs.training.labelling import labelled_pages
 from tablemill.jobs.training.pages import LabelledPage, generate_page
 from tablemill.jobs.training.tables.examples import Example, page_examples
-from tablemill.jobs.training.tables.network import GraphNetwork, as_onnx, fit, mean_of
+from tablemill.jobs.training.tables.network import GraphNetwork, as_onnx, fit, load_weights, mean_of
 from tablemill.jobs.training.tables.variation import varied
 
 INVENTED = -1  # in place of a fold
-FIRST_RATE, LATER_RATE = 0.006, 0.004
+FIRST_RATE, LATER_RATE, ADAPTING_RATE = 0.006, 0.004, 0.0005
 PROSE_SHARE = 0.1  # kept of the pages that the networks would never be shown
 HIDDEN_SHARE = 0.2  # of the pages with column rules, on which a table stands for a closed grid
 PAGES_PER_TASK = 1000
@@ -110,26 +110,44 @@ def train(
     output: Path,
     folds: Path | None,
 ) -> None:
-    torch.set_num_threads(1)
-    torch.manual_seed(0)
     sample = by_fold[INVENTED][0]
-    first = GraphNetwork(sample, design.width, design.message, design.depth)
+    first = new_network(design, sample)
     fit(first, by_fold[INVENTED], steps[0], FIRST_RATE, reporter(design.name))
     whole, *partial = copies = [copy.deepcopy(first) for _ in range(1 + N_FOLDS)]
     for left_out, network in zip((None, *range(N_FOLDS)), copies, strict=True):
-        # Half of the invented pages, so that the real ones weigh more.
-        examples = by_fold[INVENTED][::2] + [
-            example
-            for fold, own in by_fold.items()
-            if fold not in (INVENTED, left_out)
-            for example in own
-        ]
+        examples = with_real(by_fold, left_out)
         fit(network, examples, steps[1], LATER_RATE, reporter(f"{design.name} without {left_out}"))
     kept = {folds / str(fold): own for fold, own in enumerate(partial)} if folds else {}
     for folder, network in {output: mean_of([whole, mean_of(partial)]), **kept}.items():
-        folder.mkdir(parents=True, exist_ok=True)
-        model = as_onnx(network, sample, design.features, design.outputs)
-        (folder / f"{design.name}.onnx").write_bytes(model)
+        save(design, network, sample, folder)
+
+
+def adapt(design: Design, by_fold: dict[int, list[Example]], steps: int, output: Path) -> None:
+    """Move the network in `output` a little. A new one would make other mistakes on other pages."""
+    sample = by_fold[INVENTED][0]
+    first = new_network(design, sample)
+    load_weights(first, (output / f"{design.name}.onnx").read_bytes())
+    adapted = copy.deepcopy(first)
+    fit(adapted, with_real(by_fold), steps, ADAPTING_RATE, reporter(design.name))
+    save(design, mean_of([first, adapted]), sample, output)
+
+
+def new_network(design: Design, sample: Example) -> GraphNetwork:
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    return GraphNetwork(sample, design.width, design.message, design.depth)
+
+
+def with_real(by_fold: dict[int, list[Example]], left_out: int | None = None) -> list[Example]:
+    """The real pages, and half of the invented ones, so that the real ones weigh more."""
+    real = (own for fold, own in by_fold.items() if fold not in (INVENTED, left_out))
+    return by_fold[INVENTED][::2] + [example for own in real for example in own]
+
+
+def save(design: Design, network: GraphNetwork, sample: Example, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    model = as_onnx(network, sample, design.features, design.outputs)
+    (folder / f"{design.name}.onnx").write_bytes(model)
 
 
 def reporter(subject: object) -> Callable[[str], None]:
@@ -151,6 +169,12 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option(
     "--folds", type=click.Path(path_type=Path), help="Also write each fold's models here."
 )
+@click.option(
+    "--adapt",
+    "adapted",
+    type=click.Choice([design.name for design in DESIGNS]),
+    help="Only go on training this network of the output folder.",
+)
 @click.option("-o", "--output", required=True, type=click.Path(file_okay=False, path_type=Path))
 def main(
     real: Sequence[tuple[Path, int]],
@@ -160,6 +184,7 @@ def main(
     steps: tuple[int, int],
     cache: Path,
     folds: Path | None,
+    adapted: str | None,
     output: Path,
 ) -> None:
     """Train on generated pages and on corpora, which are folders of NAME.pdf and NAME.json."""
@@ -181,8 +206,11 @@ def main(
         for by_fold, examples in zip(by_design, lesson.examples, strict=True):
             by_fold.setdefault(lesson.fold, []).extend(examples)
     joblib.Parallel(-1, max_nbytes=None)(
-        joblib.delayed(train)(design, by_fold, steps, output, folds)
+        joblib.delayed(adapt)(design, by_fold, steps[1], output)
+        if adapted
+        else joblib.delayed(train)(design, by_fold, steps, output, folds)
         for design, by_fold in zip(DESIGNS, by_design, strict=True)
+        if adapted in (None, design.name)
     )
 
 

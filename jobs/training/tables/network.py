@@ -133,6 +133,17 @@ def mean_of(networks: Sequence[GraphNetwork]) -> GraphNetwork:
     return mean
 
 
+def load_weights(network: GraphNetwork, model: bytes) -> None:
+    """From the network's export, in which a layer without a bias is known only by its node."""
+    graph = onnx.load_from_string(model).graph
+    weights = {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in graph.initializer}
+    for node in graph.node:
+        if node.op_type == "MatMul":
+            layer = ".".join(node.name.split("/")[1:-1])
+            weights[f"{layer}.weight"] = weights.pop(node.input[1]).T
+    network.load_state_dict(weights)
+
+
 def batches(examples: Sequence[Example]) -> Iterator[list[Example]]:
     rng, chosen, n_nodes = np.random.default_rng(0), [], 0
     while True:

@@ -18,6 +18,7 @@ def table_of(document: Document) -> dict[str, Any]:
 HEADERS = {
     "Item|2024|2023 / Tea|3|4": (1, "Item|2024|2023"),
     "站|本月|< / ^|取水量|同比 / 甲|3|4%": (2, "站|本月/取水量|本月/同比"),
+    "Savings|Joint|Account No. 1612-7771|< / Day|Item|In|Out / May|Tea|3|4": (2, "Day|Item|In|Out"),
     "Prices|<|< / Item|Net|Gross / Tea|3|4": (2, "Item|Net|Gross"),
     "Item|Net|Gross / 1|2|3 / Tea|3|4": (2, "Item|Net|Gross"),
     "Goods|<|Sums / Day|Item|Net / May|Tea|3": (2, "Goods/Day|Goods/Item|Sums/Net"),
