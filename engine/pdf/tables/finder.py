@@ -27,6 +27,7 @@ MIN_COVER = 0.9  # of a grid's phrases, that a region must hold to extend it
 MIN_GAIN = 1.1  # the networks' filled cells over a framed grid's, for them to replace it
 MAX_FUSED = 0.05  # share of a framed grid's cells that they may put together
 MIN_GRID_PROBABILITY = 0.1  # that a grid which may be a chart is a table
+MIN_TABLE_PROBABILITY = 0.5  # as in sql/score/parts.sql
 MIN_CHART_LABELS = 8
 MIN_TABLE_SHAPES = 2  # on a page, apart from the rules of its header and footer
 MAX_NOTE_SIZE = 0.95  # of the size of the row above
@@ -65,20 +66,36 @@ def complete_tables(
         return ruled
     found = read_regions(judged, without(closed, settled), networks)
     written = [part for part in settled if len(part.text.lines)]
-    found = [one for one in found if not any(overlaps(one.fragment, part) for part in written)]
+    filled = [part for part in closed if len(part.text.lines)]
+    found = [
+        one
+        for one in found
+        if not any(overlaps(one.fragment, part) for part in written)
+        and (stands_alone(one) or not any(overlaps(one.fragment, part) for part in filled))
+    ]
     dropped = [
         part
         for part in without(ruled, doubtful + written)
         if any(overlaps(part, one.fragment) for one in found)
     ]
+    outdone = []
     for part in doubtful:
         cells = judged.of_phrases(own_pieces(part.grid, pieces))
         rivals = [one for one in found if (one.owners[cells != NO_OWNER] != NO_OWNER).any()]
-        if is_outdone(part, cells, rivals, judged) if rivals else is_drawing(part, cells, judged):
+        if not rivals and is_drawing(part, cells, judged):
             dropped.append(part)
+        elif rivals and is_outdone(part, cells, rivals, judged):
+            outdone.append((part, rivals))
         else:
             found = without(found, rivals)
+    # A grid stays if a later one has put out all that would have taken its place.
+    dropped += [part for part, rivals in outdone if len(without(rivals, found)) < len(rivals)]
     return without(ruled, dropped) + [one.fragment for one in found]
+
+
+def stands_alone(one: Candidate) -> bool:
+    """SQL drops any other unless it continues a table, and would lose the grids under it."""
+    return one.fragment.is_table >= MIN_TABLE_PROBABILITY and len(one.fragment.grid.ys) > 2
 
 
 def read_regions(judged: JudgedPage, closed: list[Fragment], networks: Networks) -> list[Candidate]:
