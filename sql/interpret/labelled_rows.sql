@@ -1,19 +1,26 @@
 -- A label that makes its row a section's title, or says that it is a total.
-with openings as (
-    select table_id, row
-    from (from grid_cells where col = 1 and text <> '' and holds_figure(text, stored_value))
-    semi join (select table_id, row + 1 as row from grid_cells where col = 1 and text = '')
-        using (table_id, row)
+with bare_rows as materialized (
+    select table_id, row, text as title
+    from (from grid_cells where col = 0 and text <> '')
+    semi join (from grid_cells where col = 1 and text = '') using (table_id, row)
+),
+
+first_items as (
+    select
+        table_id, row, title,
+        any_value(text) filter (col = 0) as item,
+        bool_or(col = 1 and holds_figure(text, stored_value)) as has_figure
+    from (select * replace (row - 1 as row) from grid_cells where col < 2)
+    join bare_rows using (table_id, row)
+    group by table_id, row, title
 ),
 
 -- However plainly it is set, a label is a title if the same item opens the figures under another.
 repeating as (
-    select item.table_id, title.row, true as opens_like_another
-    from (from grid_cells semi join openings using (table_id, row) where col = 0) as item
-    join (from grid_cells where col = 0 and text <> '') as title
-        on title.table_id = item.table_id and title.row = item.row - 1
-    where has_letters(item.text) and not says_total(item.text)
-    qualify count(distinct title.text) over (partition by item.table_id, item.text) > 1
+    select table_id, row, true as opens_like_another
+    from first_items
+    where has_figure and has_letters(item) and not says_total(item)
+    qualify count(distinct title) over (partition by table_id, item) > 1
 ),
 
 leading_cells as materialized (
