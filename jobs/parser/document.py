@@ -3,6 +3,7 @@
 Every failure comes back as a value.
 """
 
+import gc
 import hashlib
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -52,6 +53,21 @@ HASH_BLOCK_BYTES = 1 << 18
 
 
 def answer(request: FileRequest, beat: Beat) -> AnyReply:
+    reply = _reply_to(request, beat)
+    reads_scans = isinstance(request, ParseRequest) and request.ocr_model
+    if reads_scans or isinstance(request, DrawRequest):
+        _restart_pdfium()
+    return reply
+
+
+def _restart_pdfium() -> None:
+    """Drawing reshapes PDFium's substitute fonts, and so moves the next document's glyphs."""
+    gc.collect()  # no handle may outlive the library
+    pypdfium2.raw.FPDF_DestroyLibrary()
+    pypdfium2.raw.FPDF_InitLibrary()
+
+
+def _reply_to(request: FileRequest, beat: Beat) -> AnyReply:
     sha256 = None
     try:
         if isinstance(request, DrawRequest):
