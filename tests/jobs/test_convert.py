@@ -9,6 +9,8 @@ from tablemill import read
 from tests.jobs.pdfs import SAMPLE, make_pdf
 from tests.jobs.sites import tablemill
 
+pytestmark = pytest.mark.system  # many whole runs
+
 
 @pytest.fixture
 def pdf(tmp_path):

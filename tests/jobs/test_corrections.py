@@ -8,6 +8,8 @@ from tablemill.jobs.errors import JobError
 from tests.drawing.pen import Pen
 from tests.jobs.sites import Site, tablemill
 
+pytestmark = pytest.mark.system  # many whole runs
+
 WHOLE_PAGE = (0, 0, 595, 842)
 ENTRY = '[[join]]\ndocument = "a.pdf"\nsha256 = "0123456789abcdef"\npage = 2\n'
 AREA = ENTRY.replace("join", "table") + "area = [10, 10, 90, 90]\n"

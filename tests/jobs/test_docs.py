@@ -14,6 +14,8 @@ from tests.jobs.pdfs import SAMPLE
 from tests.jobs.sites import Site, tablemill
 from tests.jobs.training.reports import OWN_TABLE, write_report
 
+pytestmark = pytest.mark.system  # many whole runs
+
 PROJECT = SAMPLE.parents[1]
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)

@@ -11,6 +11,8 @@ from tablemill.jobs.store.layout import Store
 from tests.jobs.pdfs import SAMPLE, make_pdf
 from tests.jobs.sites import Site, tablemill
 
+pytestmark = pytest.mark.system  # many whole runs
+
 EVERY_FORMAT = "docx,xlsx,csv,html,md,jsonl"
 TENDER = "tender_property.pdf"
 SECOND_TABLE = f"path = '{TENDER}' and number = 2"

@@ -7,6 +7,8 @@ import pytest
 import tablemill as api
 from tests.jobs.sites import Site, tablemill
 
+pytestmark = pytest.mark.system  # many whole runs
+
 STOCK = "Depot,In,Out\nNorth,10,4\nSouth,7,2\nWest,5,1\n"
 
 

@@ -10,6 +10,8 @@ from tests.drawing import Pen
 from tests.jobs.maps.loads import LEDGER, ODD_HEADER, Loader
 from tests.jobs.pdfs import SAMPLE
 
+pytestmark = pytest.mark.system  # many whole runs
+
 WATER = (SAMPLE.parent / "maps/water.toml").read_text(encoding="utf-8")
 
 

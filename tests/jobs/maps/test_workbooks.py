@@ -7,6 +7,8 @@ import xlsxwriter
 from tests.jobs.maps.loads import Loader
 from tests.jobs.sites import tablemill
 
+pytestmark = pytest.mark.system  # many whole runs
+
 
 def test_a_workbook_loads_with_no_decimal_mark_and_without_its_struck_figure(site, tmp_path):
     with xlsxwriter.Workbook(site.share / "осв 02.2025.xlsx") as book:

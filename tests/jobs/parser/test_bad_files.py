@@ -28,7 +28,6 @@ def check_troublemakers(site: Site, summary: str) -> None:
     assert f"{site.share}/balloon.pdf: parsing took over 600 MiB; raise --max-memory" in summary
 
 
-@pytest.mark.system
 def test_a_crash_a_hang_and_a_blow_up_each_cost_one_document_on_loky(site):
     add_troublemakers(site)
     check_troublemakers(site, finish(start(site, "--jobs", 2, *LIMITS, faulty=True), status=3))
@@ -42,7 +41,6 @@ def test_a_failure_of_io_is_tried_on_three_more_runs(site, faulty_parser):
     assert site.run().startswith("0 documents")
 
 
-@pytest.mark.system
 def test_a_file_that_crashes_pdfium_is_read_by_pdfplumber(site, faulty_parser):
     site.add("pdfium_crash.pdf", "apple")
     site.run()

@@ -14,6 +14,8 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from tablemill.jobs.workers import tasks
 from tests.drawing.pen import FOOT, HEIGHT, LEADING, LEFT, SIZE, TOP, Pen
 
+pytestmark = pytest.mark.system  # many whole runs
+
 TEMPLATE = """
 name = "letters"
 start = "code"

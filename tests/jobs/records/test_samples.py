@@ -9,6 +9,8 @@ from PIL import Image
 from tests.jobs.pdfs import SAMPLE
 from tests.jobs.sites import Site, tablemill
 
+pytestmark = pytest.mark.system  # many whole runs
+
 RECORDS = SAMPLE.with_name("records")
 BOTH = ("--records", RECORDS / "appeals.toml", "--records", RECORDS / "tenders.toml")
 

@@ -12,6 +12,8 @@ from tests.drawing import LEFT, Pen
 from tests.jobs.sites import Site, tablemill
 from tests.jobs.test_corrections import correct
 
+pytestmark = pytest.mark.system  # many whole runs
+
 MARKUP = "<script>alert(1)</script>"
 ODD_NAME = "<img src=x> \"a\" & 'b'.pdf"
 

@@ -12,6 +12,8 @@ import xlsxwriter
 from tablemill.jobs.options import FORMATS
 from tests.jobs.sites import Site, tablemill
 
+pytestmark = pytest.mark.system  # many whole runs
+
 FAULTS = Path(__file__).parents[2] / "faults"
 TOWNS = ["Alby", "Secret town", "Corby", "Derby", "Ely"]
 

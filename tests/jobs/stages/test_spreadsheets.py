@@ -14,6 +14,8 @@ from tablemill.jobs.stages import steps
 from tests.engine.sheets.books import Error, make_workbook
 from tests.jobs.sites import Site, tablemill
 
+pytestmark = pytest.mark.system  # many whole runs
+
 DETAILS = [["Company:", "Harbour Foods"], ["Issued:", date(2025, 4, 2)], ["Staff:", 42]]
 SALES = [
     ["Region", "Opened", "Sales", None],
@@ -175,7 +177,6 @@ def test_an_encoding_that_rests_on_one_character_is_named_in_the_summary(site):
     assert site.statuses() == {"a.csv": "partial"}
 
 
-@pytest.mark.system
 def test_the_same_workbook_saved_by_libreoffice_in_each_format_gives_the_same_cells(site, tmp_path):
     rows = [
         ["Счёт", "Дата", "Сумма"],

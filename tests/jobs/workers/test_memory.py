@@ -16,6 +16,8 @@ from tablemill.jobs.workers.pool import open_workers
 from tests.jobs.processes import finish, start
 from tests.jobs.sites import Site
 
+pytestmark = pytest.mark.system  # many whole runs
+
 SPARSE = Path(__file__).parents[2] / "faults/values/sparse_2800.xlsx"
 
 
@@ -33,7 +35,6 @@ def test_a_huge_table_that_is_nearly_empty_is_refused(site):
     assert "2,801 rows and 2,801 columns has only 8,401 filled cells" in site.run(status=3)
 
 
-@pytest.mark.system
 def test_a_document_that_outgrows_the_limit_after_parsing_fails_alone(site):
     size = 1200
     rows = [f"Guest {n},{',' * n}1{',' * (size - n - 1)}" for n in range(size)]
@@ -62,12 +63,10 @@ def test_a_step_is_held_to_the_limit():
         runner.db.execute("create table pairs as from range(10_000) a, range(10_000) b")
 
 
-@pytest.mark.system
 def test_a_document_that_kills_its_worker_fails_alone(site):
     check_that_a_killer_fails_alone(site, "--jobs", 2)
 
 
-@pytest.mark.system
 def test_a_task_that_keeps_killing_its_worker_ends_the_run():
     with (
         pytest.raises(JobError, match="Workers keep being killed"),
