@@ -22,7 +22,7 @@ from tablemill.engine.errors import (
     PasswordError,
     UnreadScanError,
 )
-from tablemill.engine.extracted import Spreadsheet
+from tablemill.engine.extracted import Extracted, Spreadsheet
 from tablemill.engine.file_types import is_spreadsheet
 from tablemill.engine.limits import MAX_FILE_BYTES, check_limit
 from tablemill.engine.pdf.extraction import ReadScan, extract_pages
@@ -54,9 +54,9 @@ HASH_BLOCK_BYTES = 1 << 18
 
 def answer(request: FileRequest, beat: Beat) -> AnyReply:
     reply = _reply_to(request, beat)
-    reads_scans = isinstance(request, ParseRequest) and request.ocr_model
-    if reads_scans or isinstance(request, DrawRequest):
-        _restart_pdfium()
+    match reply:
+        case DrawnPages() | Parsed(parts=[Extracted(has_scans=True)]) | Failure():
+            _restart_pdfium()  # a failure may have come after a page was drawn
     return reply
 
 
